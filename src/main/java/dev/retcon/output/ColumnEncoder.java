@@ -19,29 +19,27 @@ import org.jspecify.annotations.Nullable;
 final class ColumnEncoder {
     static final byte[] NULL = "null".getBytes(UTF_8);
 
-    // Undeclared names come from the input, so what is kept of them has a bound.
-    private static final int MAX_CACHED_NAMES = 4096;
-    private static final int MAX_CACHED_NAME_LENGTH = 256;
-
     private final Dialect dialect;
     private final boolean declared;
     private final List<Column> keyColumns = new ArrayList<>();
     private final List<Column> otherColumns = new ArrayList<>();
-    private final Map<String, Integer> places = new HashMap<>();
+    private final ByName<Integer> places;
     private final @Nullable Value[] placed;
-    private final Map<String, byte[]> cachedNames = new HashMap<>();
+    private final ByName<byte[]> names = new ByName<>(JsonBuffer::nextName);
     private final JsonBuffer scratch = new JsonBuffer();
 
     ColumnEncoder(Table table, Dialect dialect) {
         this.dialect = dialect;
         declared = !table.columns().isEmpty();
         Fields.ofEntity(table).forEach((name, type) -> keyColumns.add(new Column(name, type)));
+        Map<String, Integer> declaredPlaces = new HashMap<>();
         table.columns().forEach((name, type) -> {
             if (!table.key().contains(name)) {
-                places.put(name, otherColumns.size());
+                declaredPlaces.put(name, otherColumns.size());
                 otherColumns.add(new Column(name, type));
             }
         });
+        places = new ByName<>(name -> declaredPlaces.getOrDefault(name, -1));
         placed = new Value[otherColumns.size()];
     }
 
@@ -61,7 +59,7 @@ final class ColumnEncoder {
             return;
         }
         for (int i = 0; i < row.size(); i++) {
-            addValue(out.add(nextName(row.name(i))), row.value(i));
+            addValue(out.add(names.get(row.name(i), i)), row.value(i));
         }
     }
 
@@ -77,8 +75,8 @@ final class ColumnEncoder {
 
     private void addDeclared(JsonBuffer out, Row row) {
         for (int i = 0; i < row.size(); i++) {
-            Integer place = places.get(row.name(i));
-            if (place != null) {
+            int place = places.get(row.name(i), i);
+            if (place >= 0) {
                 placed[place] = row.value(i);
             }
         }
@@ -104,24 +102,10 @@ final class ColumnEncoder {
         Row object = (Row) value;
         out.add('{');
         for (int i = 0; i < object.size(); i++) {
-            byte[] name = nextName(object.name(i));
+            byte[] name = names.get(object.name(i), i);
             addValue(out.add(name, i == 0 ? 1 : 0, name.length), object.value(i));
         }
         out.add('}');
-    }
-
-    private byte[] nextName(String name) {
-        byte[] encoded = cachedNames.get(name);
-        if (encoded == null) {
-            encoded = JsonBuffer.nextName(name);
-            if (cachedNames.size() == MAX_CACHED_NAMES) {
-                cachedNames.clear();
-            }
-            if (name.length() <= MAX_CACHED_NAME_LENGTH) {
-                cachedNames.put(name, encoded);
-            }
-        }
-        return encoded;
     }
 
     private static final class Column {

@@ -11,7 +11,12 @@ import java.util.Arrays;
 final class JsonBuffer {
     private static final long MICROS_PER_SECOND = 1_000_000;
     private static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
+    private static final byte[] TIME_OF_DAY = "THH:mm:ss.SSSSSSZ\"".getBytes(UTF_8);
 
+    /** Neighbouring times mostly fall on one day, and the calendar is the slow part of a timestamp. */
+    private final byte[] lastDay = "1970-01-01".getBytes(UTF_8);
+
+    private long lastEpochDay;
     private byte[] bytes = new byte[512];
     private int length;
 
@@ -67,10 +72,16 @@ final class JsonBuffer {
         long microOfDay = Math.floorMod(micros, MICROS_PER_DAY);
         int second = (int) (microOfDay / MICROS_PER_SECOND);
         int fraction = (int) (microOfDay % MICROS_PER_SECOND);
-        add('"').addDay(Math.floorDiv(micros, MICROS_PER_DAY)).add('T');
-        addPair(second / 3600).add(':').addPair(second / 60 % 60).add(':').addPair(second % 60);
-        add('.').addPair(fraction / 10_000).addPair(fraction / 100 % 100).addPair(fraction % 100);
-        return add('Z').add('"');
+        add('"').addDay(Math.floorDiv(micros, MICROS_PER_DAY));
+        int at = length;
+        add(TIME_OF_DAY);
+        setPair(bytes, at + 1, second / 3600);
+        setPair(bytes, at + 4, second / 60 % 60);
+        setPair(bytes, at + 7, second % 60);
+        setPair(bytes, at + 10, fraction / 10_000);
+        setPair(bytes, at + 12, fraction / 100 % 100);
+        setPair(bytes, at + 14, fraction % 100);
+        return this;
     }
 
     boolean holdsSameAs(JsonBuffer other) {
@@ -101,20 +112,25 @@ final class JsonBuffer {
     }
 
     private JsonBuffer addDay(long epochDay) {
+        if (epochDay == lastEpochDay) {
+            return add(lastDay);
+        }
         LocalDate day = LocalDate.ofEpochDay(epochDay);
         int year = day.getYear();
         if (year < 0 || year > 9999) {
             return add(day.toString());
         }
-        addPair(year / 100).addPair(year % 100).add('-');
-        return addPair(day.getMonthValue()).add('-').addPair(day.getDayOfMonth());
+        setPair(lastDay, 0, year / 100);
+        setPair(lastDay, 2, year % 100);
+        setPair(lastDay, 5, day.getMonthValue());
+        setPair(lastDay, 8, day.getDayOfMonth());
+        lastEpochDay = epochDay;
+        return add(lastDay);
     }
 
-    private JsonBuffer addPair(int below100) {
-        reserve(2);
-        bytes[length++] = (byte) ('0' + below100 / 10);
-        bytes[length++] = (byte) ('0' + below100 % 10);
-        return this;
+    private static void setPair(byte[] digits, int at, int below100) {
+        digits[at] = (byte) ('0' + below100 / 10);
+        digits[at + 1] = (byte) ('0' + below100 % 10);
     }
 
     private void reserve(int more) {
