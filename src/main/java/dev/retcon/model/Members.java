@@ -10,7 +10,7 @@ public abstract sealed class Members<T> permits Row, Patch {
     /** The order of columns and of an object's members. Stored rows depend on it. */
     public static final Comparator<String> NAME_ORDER = Members::compareNames;
 
-    private final String[] names;
+    final String[] names;
     private final T[] values;
 
     Members(String[] names, T[] values) {
@@ -28,6 +28,11 @@ public abstract sealed class Members<T> permits Row, Patch {
 
     public T value(int index) {
         return values[index];
+    }
+
+    /** A copy of the values by index. */
+    public T[] values() {
+        return values.clone();
     }
 
     public @Nullable T get(String name) {

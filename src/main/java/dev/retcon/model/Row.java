@@ -8,4 +8,9 @@ public final class Row extends Members<Value> implements Value {
     public Row(String[] names, Value[] values) {
         super(names, values);
     }
+
+    /** The same columns with other values. Takes over the array. */
+    public Row with(Value[] values) {
+        return new Row(names, values);
+    }
 }

@@ -60,7 +60,9 @@ final class Decoder {
     }
 
     String text() {
-        return new String(bytes(), UTF_8);
+        int length = smallCount();
+        position += length;
+        return new String(buffer, position - length, length, UTF_8);
     }
 
     String name() {

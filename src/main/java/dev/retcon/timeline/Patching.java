@@ -15,12 +15,29 @@ final class Patching {
 
     /** A partial row: what the patch does not name stays. */
     static Row merge(Row row, Patch patch) {
-        return apply(row, patch, true);
+        Row overwritten = overwrite(row, patch);
+        return overwritten != null ? overwritten : apply(row, patch, true);
     }
 
     /** A full row: the old one only serves the edits that refer to it. */
     static Row replace(Row row, Patch patch) {
         return apply(row, patch, false);
+    }
+
+    /** The usual patch only gives new values to columns that the row has. Null for any other. */
+    private static @Nullable Row overwrite(Row row, Patch patch) {
+        Value[] values = row.values();
+        int at = 0;
+        for (int i = 0; i < patch.size(); i++) {
+            while (at < values.length && !row.name(at).equals(patch.name(i))) {
+                at++;
+            }
+            if (at == values.length || !(patch.value(i) instanceof Literal literal)) {
+                return null;
+            }
+            values[at++] = literal;
+        }
+        return row.with(values);
     }
 
     private static Row apply(Row row, Patch patch, boolean inherit) {
