@@ -5,82 +5,105 @@ import dev.retcon.model.Key;
 import dev.retcon.state.ChangePacker;
 import dev.retcon.state.ChangePacker.Pack;
 import dev.retcon.state.StateKey;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.streaming.api.operators.StreamingRuntimeContext;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a table's changes back, by key. Readers see nothing before the next checkpoint anyway, and a key's changes
- * together cost one visit to its state and one net correction.
+ * Holds a table's changes back. Readers see nothing before the next checkpoint anyway, and a key's changes together
+ * cost one visit to its state and one net correction. They wait by key group, which is small enough to be sorted by key
+ * within the processor's cache.
  */
 final class Batches {
-    /** Bounds the heap that a batch takes once it is unpacked. */
-    private static final int MAX_BATCH_BYTES = 1 << 20;
+    /** More would save little, and would hold the barrier up for longer. */
+    private static final long MAX_BUDGET_BYTES = 192L << 20;
 
-    /** A map entry, a string and a pack. */
-    private static final int BYTES_PER_KEY = 128;
+    /** Bounds the heap that a pack takes once it is unpacked. */
+    private static final int MAX_PACK_BYTES = 1 << 20;
 
     private final String table;
     private final long budget;
-    private final ToIntFunction<String> rank;
-    private final Consumer<Parcel> out;
+    private final BiConsumer<String, byte[]> out;
     private final ChangePacker packer = new ChangePacker();
-    private final Map<String, Pack> packs = new HashMap<>();
+    private final @Nullable Waiting[] groups;
+    private final int[] sendingOrder;
     private long bytes;
 
-    private record Due(String key, Pack pack) {}
+    private record Waiting(String stateKey, Pack pack) {}
 
-    /** @param rank of a state key's group; keys leave in the order of their state, so RocksDB reads each block once */
-    Batches(String table, long budget, ToIntFunction<String> rank, Consumer<Parcel> out) {
+    /** @param out takes a key group's pack, with the state key of one of its changes */
+    Batches(String table, int keyGroups, int parallelism, long budget, BiConsumer<String, byte[]> out) {
         this.table = table;
         this.budget = budget;
-        this.rank = rank;
         this.out = out;
+        this.groups = new Waiting[keyGroups];
+        // Each subtask's first group, then each one's second, and so on, which keeps them all busy at once.
+        this.sendingOrder = IntStream.range(0, keyGroups)
+                .boxed()
+                .sorted(Comparator.comparingInt(group -> group * parallelism % keyGroups))
+                .mapToInt(Integer::intValue)
+                .toArray();
+    }
+
+    /**
+     * Each side of the shuffle takes an eighth of the heap.
+     *
+     * @param sharers how many such buffers a slot has on this side
+     */
+    static Batches of(String table, StreamingRuntimeContext context, int sharers, BiConsumer<String, byte[]> out) {
+        int slots = context.getTaskManagerRuntimeInfo().getConfiguration().get(TaskManagerOptions.NUM_TASK_SLOTS);
+        long budget = Math.min(MAX_BUDGET_BYTES, Runtime.getRuntime().maxMemory() / 8 / slots / sharers);
+        TaskInfo task = context.getTaskInfo();
+        return new Batches(
+                table, task.getMaxNumberOfParallelSubtasks(), task.getNumberOfParallelSubtasks(), budget, out);
     }
 
     void add(Key key, Change change) {
-        Pack pack = packs.get(key.json());
-        if (pack == null) {
-            pack = new Pack();
-            packs.put(key.json(), pack);
-            bytes += BYTES_PER_KEY + key.json().length();
+        grow(new StateKey(table, key).text(), pack -> packer.add(pack, key, change));
+    }
+
+    /** Takes in what another instance has handed out. */
+    void addAll(String stateKey, byte[] changes) {
+        grow(stateKey, pack -> pack.append(changes, changes.length));
+    }
+
+    void flush() {
+        for (int group : sendingOrder) {
+            send(group);
         }
+    }
+
+    private void grow(String stateKey, Consumer<Pack> addition) {
+        int group = KeyGroupRangeAssignment.assignToKeyGroup(stateKey, groups.length);
+        Waiting waiting = groups[group];
+        if (waiting == null) {
+            waiting = new Waiting(stateKey, new Pack());
+            groups[group] = waiting;
+        }
+        Pack pack = waiting.pack();
         bytes -= pack.capacity();
-        packer.add(pack, change);
-        if (pack.capacity() < MAX_BATCH_BYTES) {
-            bytes += pack.capacity();
-        } else {
-            packs.remove(key.json());
-            send(new StateKey(table, key).text(), pack);
+        addition.accept(pack);
+        bytes += pack.capacity();
+        if (pack.capacity() > MAX_PACK_BYTES) {
+            send(group);
         }
         if (bytes > budget) {
             flush();
         }
     }
 
-    void flush() {
-        // Sorting group by group keeps each sort within the processor's cache.
-        Map<Integer, List<Due>> groups = new HashMap<>();
-        packs.forEach((json, pack) -> {
-            String key = new StateKey(table, new Key(json)).text();
-            groups.computeIfAbsent(rank.applyAsInt(key), group -> new ArrayList<>())
-                    .add(new Due(key, pack));
-        });
-        packs.clear();
-        bytes = 0;
-        for (List<Due> group : new TreeMap<>(groups).values()) {
-            group.sort(Comparator.comparing(Due::key));
-            group.forEach(next -> send(next.key(), next.pack()));
-            group.clear();
+    private void send(int group) {
+        Waiting waiting = groups[group];
+        if (waiting != null) {
+            groups[group] = null;
+            bytes -= waiting.pack().capacity();
+            out.accept(waiting.stateKey(), waiting.pack().toBytes());
         }
-    }
-
-    private void send(String key, Pack pack) {
-        out.accept(new Parcel(key, pack.toBytes(), null));
     }
 }

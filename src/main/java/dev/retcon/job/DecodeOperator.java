@@ -17,24 +17,18 @@ import dev.retcon.output.RejectionWriter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
-import org.apache.flink.api.common.TaskInfo;
-import org.apache.flink.configuration.TaskManagerOptions;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
- * Decodes one input, and groups its changes by key until the next checkpoint. It has no state: all that it holds goes
+ * Decodes one input, and holds its changes until the next checkpoint. It has no state: all that it holds goes
  * out ahead of the barrier, which a plain function could not do, along with how far it has read.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in open().
 final class DecodeOperator extends AbstractStreamOperator<Parcel>
         implements OneInputStreamOperator<Fetched, Parcel>, Decoded {
     private static final long serialVersionUID = 1L;
-
-    /** More would save little, and would hold the barrier up for longer. */
-    private static final long MAX_BUFFER_BYTES = 192L << 20;
 
     private final Run run;
     private final Table table;
@@ -58,7 +52,11 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
     @Override
     public void open() {
         decoder = new Decoder(table, input);
-        batches = new Batches(table.name(), bufferBytes(), this::rank, this::send);
+        int inputs = run.job().tables().stream()
+                .mapToInt(each -> each.inputs().size())
+                .sum();
+        batches = Batches.of(
+                table.name(), getRuntimeContext(), inputs, (key, changes) -> send(new Parcel(key, changes, null)));
         rejections = run.rejectionWriter();
         inputMetrics = new InputMetrics(getMetricGroup(), table);
         writer = UUID.randomUUID().toString();
@@ -127,25 +125,5 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
 
     private void send(Parcel parcel) {
         output.collect(new StreamRecord<>(parcel));
-    }
-
-    /** A key group's place among those of its subtask. Sending by it keeps all subtasks busy at once. */
-    private int rank(String stateKey) {
-        TaskInfo task = getRuntimeContext().getTaskInfo();
-        int groups = task.getMaxNumberOfParallelSubtasks();
-        int parallelism = task.getNumberOfParallelSubtasks();
-        return KeyGroupRangeAssignment.assignToKeyGroup(stateKey, groups) * parallelism % groups;
-    }
-
-    /** All the decoders that may share this JVM take a quarter of its heap. */
-    private long bufferBytes() {
-        int slots = getRuntimeContext()
-                .getTaskManagerRuntimeInfo()
-                .getConfiguration()
-                .get(TaskManagerOptions.NUM_TASK_SLOTS);
-        long inputs = run.job().tables().stream()
-                .mapToLong(each -> each.inputs().size())
-                .sum();
-        return Math.min(MAX_BUFFER_BYTES, Runtime.getRuntime().maxMemory() / 4 / slots / inputs);
     }
 }

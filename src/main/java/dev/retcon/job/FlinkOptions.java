@@ -2,7 +2,6 @@ package dev.retcon.job;
 
 import dev.retcon.config.Job;
 import dev.retcon.model.Refusal;
-import java.time.Duration;
 import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -19,8 +18,6 @@ import org.apache.flink.core.execution.CheckpointingMode;
 public final class FlinkOptions {
     /** Has many divisors, so keys spread evenly. State is bound to it. */
     private static final int MAX_PARALLELISM = 720;
-
-    private static final Duration CHECKPOINT_COST = Duration.ofMillis(800);
 
     /** What exactly-once output rests on. Another value is refused rather than overruled. */
     private static final Map<ConfigOption<?>, Object> REQUIRED = Map.of(
@@ -39,7 +36,11 @@ public final class FlinkOptions {
             "state.backend.rocksdb.memory.partitioned-index-filters", "true",
             "state.backend.rocksdb.compression.per.level", "ZSTD_COMPRESSION",
             // Keys are visited in order, so a larger block costs no more reads, and it compresses better.
-            "state.backend.rocksdb.block.blocksize", "16kb");
+            "state.backend.rocksdb.block.blocksize", "16kb",
+            // Each batch writes its keys anew. Small files are merged soon, so few old copies stay in the state,
+            // and each holds a narrow range of keys, so a merge rewrites little else.
+            "state.backend.rocksdb.writebuffer.size", "16mb",
+            "state.backend.rocksdb.compaction.level.target-file-size-base", "16mb");
 
     private FlinkOptions() {}
 
@@ -52,10 +53,6 @@ public final class FlinkOptions {
                 options,
                 CheckpointingOptions.CHECKPOINTING_INTERVAL,
                 job.targetLag().multipliedBy(2).dividedBy(5));
-        fallBack(
-                options,
-                CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS,
-                pause(options.get(CheckpointingOptions.CHECKPOINTING_INTERVAL)));
         fallBack(options, CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
         fallBack(
                 options,
@@ -78,14 +75,6 @@ public final class FlinkOptions {
         // The functions hold no closures, and the cleaner would pry open the JDK's classes in their settings.
         options.setString(PipelineOptions.CLOSURE_CLEANER_LEVEL.key(), "NONE");
         return options;
-    }
-
-    /**
-     * Under a backlog checkpoints are slow, and one that followed at once would leave no time to group changes. A short
-     * interval gets no pause, as a checkpoint's own length already takes up most of its lag.
-     */
-    private static Duration pause(Duration interval) {
-        return interval.compareTo(CHECKPOINT_COST) > 0 ? interval.minus(CHECKPOINT_COST) : Duration.ZERO;
     }
 
     private static void requireSupported(Configuration options) {

@@ -42,8 +42,7 @@ public final class Topology {
         TypeInformation<OutputRecord> records = TypeInformation.of(OutputRecord.class);
         inputs(env, run)
                 .keyBy(Parcel::key, Types.STRING)
-                .process(new TimelineFunction(run, revisionFloor), records)
-                .name("Timelines")
+                .transform("Timelines", records, new TimelineOperator(run, revisionFloor))
                 .uid(Uids.TIMELINES)
                 .transform("Marks", records, new MarkOperator(run))
                 .uid(Uids.MARKS)
