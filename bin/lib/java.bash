@@ -52,3 +52,7 @@ exec_java() {
 flink_options=("--add-opens=java.base/java.util=ALL-UNNAMED" "--add-opens=java.base/java.lang=ALL-UNNAMED")
 # The heap starts at its limit, as growing there takes full collections. Unlike -Xms, this yields to a lower -Xmx.
 flink_options+=(-XX:InitialRAMPercentage=25)
+# Subtasks whose objects lie side by side would otherwise fight over the cache lines of the collector's card table.
+flink_options+=(-XX:+UseCondCardMark)
+# Waiting changes are spread over the heap, and large pages make it cheaper to reach them. Only Linux has the option.
+[[ $OSTYPE != linux* ]] || flink_options+=(-XX:+UseTransparentHugePages)
