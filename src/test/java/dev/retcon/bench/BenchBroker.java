@@ -99,6 +99,10 @@ final class BenchBroker implements AutoCloseable {
                 .equals(ends(partitions, IsolationLevel.READ_UNCOMMITTED)));
     }
 
+    Map<TopicPartition, Long> stableEnds(String topic) throws Exception {
+        return ends(partitions(List.of(topic)), IsolationLevel.READ_COMMITTED);
+    }
+
     /** Drops a topic's records but keeps its identity, which a job's state may have recorded. */
     void empty(String topic) throws Exception {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);

@@ -11,6 +11,14 @@ record Event(int number, String id, String json) {
     private static final long FIRST_TIME = Instant.parse("2020-01-01T00:00:00Z").toEpochMilli();
     private static final long MILLIS_APART = 37;
 
+    /** Of JSON that starts as {@link Customers} writes it: <code>{"id":"C1","ts":2,</code>. */
+    static Event parse(String json) {
+        int idStart = json.indexOf(':') + 2;
+        int timeStart = json.indexOf(':', idStart) + 1;
+        long time = Long.parseLong(json, timeStart, json.indexOf(',', timeStart), 10);
+        return new Event(numberAt(time), json.substring(idStart, json.indexOf('"', idStart)), json);
+    }
+
     static long timeOf(int number) {
         return FIRST_TIME + number * MILLIS_APART;
     }

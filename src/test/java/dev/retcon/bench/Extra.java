@@ -19,7 +19,7 @@ enum Extra {
         return switch (this) {
             case DEPTH -> Depth.measure(rig);
             case TEN_TIMES -> TenTimes.measure(rig, race);
-            case STATE -> List.of(stateSize(race.baseline()));
+            case STATE -> List.of(stateSize(race.baseline(Workload.WIDE)));
             case LAG -> Lag.measure(rig, race);
             case THREE_OUTPUTS -> List.of(threeOutputs(rig, race));
             case DUCKDB -> recompute(rig);

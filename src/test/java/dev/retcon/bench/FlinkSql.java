@@ -2,6 +2,7 @@ package dev.retcon.bench;
 
 import dev.retcon.config.Job;
 import dev.retcon.kafka.Clients;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
@@ -44,8 +45,9 @@ final class FlinkSql {
     private FlinkSql() {}
 
     static void define(StreamExecutionEnvironment environment, Job job) {
+        Duration interval = Duration.ofMillis(environment.getCheckpointInterval());
         StreamTableEnvironment tables = StreamTableEnvironment.create(environment);
-        tables.getConfig().addConfiguration(Configuration.fromMap(tuning(job)));
+        tables.getConfig().addConfiguration(Configuration.fromMap(tuning(interval)));
         tables.getConfig().addConfiguration(Configuration.fromMap(job.flink()));
         tables.createTemporarySystemFunction("versions_of", SqlVersions.class);
         tables.executeSql(EVENTS.formatted(
@@ -61,11 +63,13 @@ final class FlinkSql {
                 .attachAsDataStream();
     }
 
-    private static Map<String, String> tuning(Job job) {
+    private static Map<String, String> tuning(Duration interval) {
         return Map.of(
-                // A batch also ends at each checkpoint, so this holds changes for as long as the lag allows.
                 "table.exec.mini-batch.enabled", "true",
-                "table.exec.mini-batch.allow-latency", job.targetLag().toMillis() + " ms",
+                // Each checkpoint ends a batch, as it does for Retcon. A timer would only add small ones.
+                "table.exec.mini-batch.allow-latency", "1 h",
+                // Under a backlog checkpoints are slow, and one that followed at once would find almost no changes.
+                "execution.checkpointing.min-pause", interval.toMillis() * 4 / 5 + " ms",
                 "table.exec.mini-batch.size", "1000000",
                 // A first phase in front of the shuffle would only build each array twice.
                 "table.optimizer.agg-phase-strategy", "ONE_PHASE",

@@ -5,15 +5,15 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import dev.retcon.kafka.Clients;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -38,17 +38,39 @@ final class InputTopic implements AutoCloseable {
 
     /** Sends the events that come before the clock starts, and tells how many there are. */
     long sendPreload() throws IOException {
-        send(arrivals::preload);
+        write(arrivals::preload);
+        sendWritten(event -> {});
         return sent;
     }
 
     void sendMeasured() throws IOException {
-        sendMeasured(event -> {});
+        writeMeasured();
+        sendWritten(event -> {});
+        Rig.progress("%s: %,d events sent, %,d MB of JSON", workload, sent, jsonBytes / 1_000_000);
     }
 
-    void sendMeasured(Consumer<Event> beforeEach) throws IOException {
-        send(out -> arrivals.measured(beforeEach.andThen(out)));
-        Rig.progress("%s: %,d events sent, %,d MB of JSON", workload, sent, jsonBytes / 1_000_000);
+    /** Only into the file, so that sending them later takes little from a running job. */
+    void writeMeasured() throws IOException {
+        write(arrivals::measured);
+    }
+
+    /** Sends what the file has and the topic lacks. */
+    void sendWritten(Consumer<Event> beforeEach) throws IOException {
+        AtomicReference<Exception> failure = new AtomicReference<>();
+        Callback noteFailure = (metadata, exception) -> failure.compareAndSet(null, exception);
+        try (Producer<byte[], byte[]> producer = Clients.producer(rig.broker().settings());
+                Stream<String> lines = Files.lines(file())) {
+            lines.skip(sent).map(Event::parse).forEach(event -> {
+                beforeEach.accept(event);
+                byte[] json = event.json().getBytes(UTF_8);
+                producer.send(new ProducerRecord<>(name, event.id().getBytes(UTF_8), json), noteFailure);
+                sent++;
+                jsonBytes += json.length;
+            });
+        }
+        if (failure.get() != null) {
+            throw new IOException("Could not send the events", failure.get());
+        }
     }
 
     Workload workload() {
@@ -81,30 +103,15 @@ final class InputTopic implements AutoCloseable {
         Files.deleteIfExists(file());
     }
 
-    private void send(Consumer<Consumer<Event>> events) throws IOException {
-        AtomicReference<Exception> failure = new AtomicReference<>();
-        Callback noteFailure = (metadata, exception) -> failure.compareAndSet(null, exception);
-        try (Producer<byte[], byte[]> producer = Clients.producer(rig.broker().settings());
-                OutputStream lines = new BufferedOutputStream(Files.newOutputStream(file(), CREATE, APPEND), 1 << 16)) {
+    private void write(Consumer<Consumer<Event>> events) throws IOException {
+        try (Writer lines = Files.newBufferedWriter(file(), CREATE, APPEND)) {
             events.accept(event -> {
-                byte[] json = event.json().getBytes(UTF_8);
-                producer.send(new ProducerRecord<>(name, event.id().getBytes(UTF_8), json), noteFailure);
-                writeLine(lines, json);
-                sent++;
-                jsonBytes += json.length;
+                try {
+                    lines.append(event.json()).append('\n');
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
             });
-        }
-        if (failure.get() != null) {
-            throw new IOException("Could not send the events", failure.get());
-        }
-    }
-
-    private static void writeLine(OutputStream lines, byte[] json) {
-        try {
-            lines.write(json);
-            lines.write('\n');
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

@@ -3,64 +3,70 @@ package dev.retcon.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Job;
-import dev.retcon.kafka.Clients;
+import dev.retcon.kafka.TopicReader;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
 
 /**
- * Sends {@code wide} to a running job at a steady rate, and times each change until a {@code read_committed}
- * consumer has the version that starts with it. Every event changes something, so every event has such a version.
+ * Sends a workload to a running job at a steady rate, and times each change until a {@code read_committed}
+ * consumer can read the version that starts with it. Every event changes something, so every event has such a version.
  */
 final class Lag {
     private static final String VALID_FROM = "\"valid_from\":\"";
     private static final long NEVER = Long.MAX_VALUE;
-    private static final long SHORTEST_NAP = TimeUnit.MILLISECONDS.toNanos(2);
-    /** How many times the target lag the consumer waits for the last changes. */
-    private static final int PATIENCE = 10;
+    private static final long SHORTEST_NAP = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final double nanosApart;
-    private final long origin = System.nanoTime();
     private final long[] dueAt;
-    private final long[] seenAt;
     private long firstDue;
     private int sent;
 
     private Lag(int events, double rate) {
         this.nanosApart = 1e9 / rate;
         this.dueAt = new long[events];
-        this.seenAt = new long[events];
-        Arrays.fill(seenAt, NEVER);
     }
 
     static List<Finding> measure(Rig rig, Race race) throws Exception {
-        Double rate = rig.options().lagRate();
-        if (rate == null) {
-            Result topRate = race.baseline().result();
-            if (!topRate.hasFigure()) {
-                return List.of(Finding.wrong("Lag"));
-            }
-            rate = topRate.median() / 2;
-        }
         race.warmUp(List.of(Contender.RETCON));
-        return List.of(measure(rig, rate, Duration.ofSeconds(10)), measure(rig, rate, Duration.ofSeconds(2)));
+        Double chosenRate = rig.options().lagRate();
+        if (chosenRate != null) {
+            return measure(rig, Workload.WIDE, chosenRate);
+        }
+        List<Finding> findings = new ArrayList<>();
+        for (Workload workload : List.of(Workload.WIDE, Workload.DEEP)) {
+            Result topRate = race.baseline(workload).result();
+            findings.addAll(
+                    topRate.hasFigure()
+                            ? measure(rig, workload, topRate.median() / 2)
+                            : List.of(Finding.wrong("Lag on `" + workload + "`")));
+        }
+        return findings;
     }
 
-    private static Finding measure(Rig rig, double rate, Duration targetLag) throws Exception {
-        String subject = "Lag with `target_lag: " + targetLag.toSeconds() + "s`";
-        try (InputTopic input = new InputTopic(rig, Workload.WIDE, rig.options().scale());
+    private static List<Finding> measure(Rig rig, Workload workload, double rate) throws Exception {
+        return List.of(
+                measure(rig, workload, rate, Duration.ofSeconds(10)),
+                measure(rig, workload, rate, Duration.ofSeconds(2)));
+    }
+
+    private static Finding measure(Rig rig, Workload workload, double rate, Duration targetLag) throws Exception {
+        String subject = Report.text("Lag on `%s` with `target_lag: %ds`", workload, targetLag.toSeconds());
+        try (InputTopic input = new InputTopic(rig, workload, rig.options().scale());
                 Trial trial = new Trial(rig, Contender.RETCON, input, new Setup(targetLag, false))) {
+            input.writeMeasured();
             Lag lag = new Lag(input.measuredCount(), rate);
-            try (Flink flink = new Flink(trial.job())) {
+            StableEnds ends = new StableEnds(rig.broker(), Setup.history(trial.job()));
+            try (Flink flink = new Flink(trial.job());
+                    ends) {
                 RunningJob running = RunningJob.start(flink, Contender.RETCON, trial.job(), null);
-                rig.profile().of(() -> lag.follow(input, trial.job()));
+                rig.profile().of(() -> lag.send(input));
+                // Only the job's own checkpoints commit what counts as being in time.
+                Thread.sleep(targetLag.toMillis());
                 running.awaitRead(input.sent(), 0, null, read -> {});
                 trial.commit(running);
                 running.stop();
@@ -68,7 +74,7 @@ final class Lag {
             if (trial.isWrong()) {
                 return Finding.wrong(subject);
             }
-            long[] lags = lag.sorted();
+            long[] lags = lag.sorted(trial.job(), ends);
             long p99 = lags[(int) (lags.length * 0.99)];
             return Finding.judged(
                     subject,
@@ -80,67 +86,38 @@ final class Lag {
         }
     }
 
-    /** Only the job's own checkpoints commit here; none is triggered. */
-    private int follow(InputTopic input, Job job) throws Exception {
+    private int send(InputTopic input) throws IOException {
         SourceGate.open();
-        FutureTask<Integer> reading = new FutureTask<>(() -> read(job));
-        new Thread(reading, "lag reader").start();
-        input.sendMeasured(this::awaitTurn);
-        try {
-            return reading.get();
-        } finally {
-            reading.cancel(true);
-        }
+        input.sendWritten(this::awaitTurn);
+        return sent;
     }
 
     /** An event's lag counts from when it was due, so a sender that falls behind hides nothing. */
     private void awaitTurn(Event event) {
         if (sent == 0) {
-            firstDue = now();
+            firstDue = System.nanoTime();
         }
         long due = firstDue + (long) (sent++ * nanosApart);
         dueAt[event.number()] = due;
-        if (due > now()) {
-            LockSupport.parkNanos(Math.max(due - now(), SHORTEST_NAP));
+        if (due > System.nanoTime()) {
+            LockSupport.parkNanos(Math.max(due - System.nanoTime(), SHORTEST_NAP));
         }
     }
 
-    private int read(Job job) {
-        long giveUp = now()
-                + (long) (seenAt.length * nanosApart)
-                + PATIENCE * job.targetLag().toNanos();
-        int seen = 0;
-        try (KafkaConsumer<byte[], byte[]> consumer = Clients.consumer(job.kafka())) {
-            consumer.assign(IntStream.range(0, Setup.PARALLELISM)
-                    .mapToObj(partition -> new TopicPartition(Setup.history(job), partition))
-                    .toList());
-            while (seen < seenAt.length && now() < giveUp) {
-                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(50))) {
-                    String key = new String(record.key(), UTF_8);
-                    String time = key.substring(key.indexOf(VALID_FROM) + VALID_FROM.length(), key.lastIndexOf('"'));
-                    int event = Event.numberAt(RowHash.epochMillis(time));
-                    if (seenAt[event] == NEVER) {
-                        seenAt[event] = now();
-                        seen++;
-                    }
-                }
-            }
-        }
-        return seen;
-    }
-
-    private long[] sorted() {
-        return IntStream.range(0, seenAt.length)
-                .mapToLong(event -> seenAt[event] == NEVER ? NEVER : seenAt[event] - dueAt[event])
-                .sorted()
-                .toArray();
-    }
-
-    private long now() {
-        return System.nanoTime() - origin;
+    private long[] sorted(Job job, StableEnds ends) {
+        long[] lags = new long[dueAt.length];
+        Arrays.fill(lags, NEVER);
+        TopicReader.read(job.kafka(), Setup.history(job), record -> {
+            String key = new String(record.key(), UTF_8);
+            String time = key.substring(key.indexOf(VALID_FROM) + VALID_FROM.length(), key.lastIndexOf('"'));
+            int event = Event.numberAt(RowHash.epochMillis(time));
+            lags[event] = Math.min(lags[event], ends.readableAt(record.partition(), record.offset()) - dueAt[event]);
+        });
+        Arrays.sort(lags);
+        return lags;
     }
 
     private static String seconds(long nanos) {
-        return nanos == NEVER ? "not seen in time" : Report.text("%.2f s", nanos / 1e9);
+        return nanos == NEVER ? "never" : Report.text("%.2f s", nanos / 1e9);
     }
 }

@@ -46,7 +46,7 @@ final class Options {
     @Option(
             names = "--lag-rate",
             paramLabel = "N",
-            description = "Events per second for --also lag. Default: half of Retcon's rate on wide.")
+            description = "Measures the lag on wide alone, at so many events per second. Default: half the top rate.")
     private @Nullable Double lagRate;
 
     @Option(names = "--no-check", description = "Do not compare the output with DuckDB's.")

@@ -1,5 +1,6 @@
 package dev.retcon.bench;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -8,21 +9,23 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.LongConsumer;
 import org.apache.flink.util.IOUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Warms the contenders up and takes them in turns, so that a slow spell of the machine falls on all of them. */
 final class Race {
     private static final double WARM_UP_SCALE = 0.1;
 
     /** On a small machine the compiler competes with the job for the cores, and takes about this long. */
-    private static final double WARM_UP_SECONDS = 12;
+    private static final double WARM_UP_SECONDS = 20;
+
+    /** So little input would otherwise be one batch, and the code for keys that are in state would stay cold. */
+    private static final Setup WARM_UP_SETUP = new Setup(Duration.ofSeconds(1), false);
 
     private final Rig rig;
     private final Options options;
     private final Set<Contender> warm = EnumSet.noneOf(Contender.class);
-    private @Nullable Baseline baseline;
+    private final Map<Workload, Baseline> baselines = new EnumMap<>(Workload.class);
 
-    /** Retcon on {@code wide}, which several other measurements are compared with. */
+    /** Retcon on a workload, which several other measurements are compared with. */
     record Baseline(Result result, long jsonBytes) {}
 
     Race(Rig rig) {
@@ -34,12 +37,12 @@ final class Race {
         return run(workload, options.contenders(), options.runs());
     }
 
-    /** The turns that Retcon has had on {@code wide}, or else one now. */
-    Baseline baseline() throws Exception {
-        if (baseline == null) {
-            run(Workload.WIDE, List.of(Contender.RETCON), 1);
+    /** The turns that Retcon has had on a workload, or else one now. */
+    Baseline baseline(Workload workload) throws Exception {
+        if (!baselines.containsKey(workload)) {
+            run(workload, List.of(Contender.RETCON), 1);
         }
-        return baseline;
+        return baselines.get(workload);
     }
 
     /** One measured run from no state. */
@@ -68,7 +71,7 @@ final class Race {
     }
 
     private double warmUp(Contender contender, InputTopic input) throws Exception {
-        try (Trial trial = new Trial(rig, contender, input, Setup.STANDARD)) {
+        try (Trial trial = new Trial(rig, contender, input, WARM_UP_SETUP)) {
             Run run = trial.run(Profile.NONE, read -> {});
             Rig.progress("warm-up: %s %s", contender, run);
             if (run.ending() == Run.Ending.WRONG) {
@@ -88,8 +91,8 @@ final class Race {
             } else {
                 turnsFromNothing(input, turns, results);
             }
-            if (workload == Workload.WIDE && results.containsKey(Contender.RETCON)) {
-                baseline = new Baseline(results.get(Contender.RETCON), input.jsonBytes());
+            if (results.containsKey(Contender.RETCON)) {
+                baselines.put(workload, new Baseline(results.get(Contender.RETCON), input.jsonBytes()));
             }
         }
         return results;
@@ -148,8 +151,12 @@ final class Race {
 
     private static Run announced(InputTopic input, Contender contender, Run run) {
         Rig.progress(
-                "%s: %s %s, slowest checkpoint %.1f s",
-                input.workload(), contender, run, run.state().slowestSeconds());
+                "%s: %s %s, slowest checkpoint %.1f s, %,d MB of state",
+                input.workload(),
+                contender,
+                run,
+                run.state().slowestSeconds(),
+                run.state().bytes() / 1_000_000);
         return run;
     }
 }

@@ -19,8 +19,8 @@ record Setup(@Nullable Duration targetLag, boolean defaultOutputs) {
     static final Setup STANDARD = new Setup(null, false);
     static final int PARALLELISM = 2;
 
-    /** RocksDB's memory in {@code cold}, over all slots. Below this it would flush its write buffers without pause. */
-    private static final String COLD_MEMORY = "128m";
+    /** RocksDB's memory in {@code cold}, over all slots. Much below this it would flush its write buffers without pause. */
+    private static final String COLD_MEMORY = "96m";
 
     private static final String JOB_FILE = """
             name: %s
