@@ -67,7 +67,7 @@ final class Lag {
                 rig.profile().of(() -> lag.send(input));
                 // Only the job's own checkpoints commit what counts as being in time.
                 Thread.sleep(targetLag.toMillis());
-                running.awaitRead(input.sent(), 0, null, read -> {});
+                running.awaitRead(input.sent(), System.nanoTime() + RunningJob.NO_LIMIT.toNanos(), read -> {});
                 trial.commit(running);
                 running.stop();
             }

@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 
 /** What to measure, and how much of it. */
 final class Options {
-    @Option(names = "--quick", description = "A quarter of the size, once, with a cut-off of 60 s.")
+    @Option(names = "--quick", description = "A quarter of the size, once, with a cut-off of 30 s.")
     private boolean quick;
 
     @Option(
@@ -82,7 +82,7 @@ final class Options {
     }
 
     Duration cutOff() {
-        return Duration.ofSeconds(Objects.requireNonNullElse(cutOff, quick ? 60 : 120));
+        return Duration.ofSeconds(Objects.requireNonNullElse(cutOff, quick ? 30 : 120));
     }
 
     @Nullable

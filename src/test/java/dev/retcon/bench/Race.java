@@ -1,5 +1,9 @@
 package dev.retcon.bench;
 
+import static dev.retcon.bench.Contender.FLINK_SQL;
+import static dev.retcon.bench.Contender.PASS_THROUGH;
+import static dev.retcon.bench.Contender.RETCON;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -14,8 +18,9 @@ import org.apache.flink.util.IOUtils;
 final class Race {
     private static final double WARM_UP_SCALE = 0.1;
 
-    /** On a small machine the compiler competes with the job for the cores, and takes about this long. */
-    private static final double WARM_UP_SECONDS = 20;
+    /** Flink SQL's one run is longer than all the others. It goes first, or it would undo what was compiled for them. */
+    private static final List<Contender> WARM_UP_TURNS =
+            List.of(FLINK_SQL, PASS_THROUGH, RETCON, RETCON, PASS_THROUGH, RETCON);
 
     /** So little input would otherwise be one batch, and the code for keys that are in state would stay cold. */
     private static final Setup WARM_UP_SETUP = new Setup(Duration.ofSeconds(1), false);
@@ -40,7 +45,7 @@ final class Race {
     /** The turns that Retcon has had on a workload, or else one now. */
     Baseline baseline(Workload workload) throws Exception {
         if (!baselines.containsKey(workload)) {
-            run(workload, List.of(Contender.RETCON), 1);
+            run(workload, List.of(RETCON), 1);
         }
         return baselines.get(workload);
     }
@@ -60,24 +65,22 @@ final class Race {
         }
         try (InputTopic input = new InputTopic(rig, Workload.WIDE, Math.min(WARM_UP_SCALE, options.scale()))) {
             input.sendMeasured();
-            for (Contender contender : contenders) {
-                double seconds = 0;
-                while (!warm.contains(contender) && seconds < WARM_UP_SECONDS) {
-                    seconds += warmUp(contender, input);
+            for (Contender contender : WARM_UP_TURNS) {
+                if (contenders.contains(contender) && !warm.contains(contender)) {
+                    warmUp(contender, input);
                 }
             }
         }
         warm.addAll(contenders);
     }
 
-    private double warmUp(Contender contender, InputTopic input) throws Exception {
+    private void warmUp(Contender contender, InputTopic input) throws Exception {
         try (Trial trial = new Trial(rig, contender, input, WARM_UP_SETUP)) {
             Run run = trial.run(Profile.NONE, read -> {});
             Rig.progress("warm-up: %s %s", contender, run);
             if (run.ending() == Run.Ending.WRONG) {
                 throw new IllegalStateException(contender + " wrote wrong output in the warm-up");
             }
-            return run.seconds();
         }
     }
 
@@ -91,8 +94,8 @@ final class Race {
             } else {
                 turnsFromNothing(input, turns, results);
             }
-            if (results.containsKey(Contender.RETCON)) {
-                baselines.put(workload, new Baseline(results.get(Contender.RETCON), input.jsonBytes()));
+            if (results.containsKey(RETCON)) {
+                baselines.put(workload, new Baseline(results.get(RETCON), input.jsonBytes()));
             }
         }
         return results;
@@ -138,7 +141,7 @@ final class Race {
                             + preload);
             return false;
         }
-        if (contender != Contender.PASS_THROUGH) {
+        if (contender != PASS_THROUGH) {
             long bytes = preload.state().bytes();
             long memory = preload.state().memoryBytes();
             result.notes()

@@ -107,8 +107,8 @@ final class Report {
         });
         if (options.contenders().contains(Contender.FLINK_SQL)) {
             out.append(text(
-                    "- Flink SQL is cut off after %d s. It is then credited with every event that it has read,"
-                            + " committed or not.\n",
+                    "- Flink SQL is cut off after %d s, or half as long again if it has only to commit. It is then"
+                            + " credited with every event that it has read, committed or not.\n",
                     options.cutOff().toSeconds()));
         }
         out.append('\n');

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A contender's job once all of it is up, with its source held at the {@link SourceGate}. */
 final class RunningJob {
+    static final Duration NO_LIMIT = Duration.ofDays(1);
+
     /** Far more than any step should take. It turns a hang into a failure. */
     private static final int PATIENCE_MINUTES = 5;
 
@@ -53,11 +55,11 @@ final class RunningJob {
         }
     }
 
-    /** Returns once the source has read so many records, or at the cut-off, and tells how many it has read. */
-    long awaitRead(long events, long startNanos, @Nullable Duration cutOff, LongConsumer watcher) throws Exception {
+    /** Returns once the source has read so many records, or at the deadline, and tells how many it has read. */
+    long awaitRead(long events, long deadlineNanos, LongConsumer watcher) throws Exception {
         long read = 0;
         long lastProgress = System.nanoTime();
-        while (read < events && (cutOff == null || System.nanoTime() - startNanos < cutOff.toNanos())) {
+        while (read < events && System.nanoTime() - deadlineNanos < 0) {
             pause();
             if (SourceCounter.read() > read) {
                 read = SourceCounter.read();
@@ -71,10 +73,23 @@ final class RunningJob {
     }
 
     void checkpoint() throws Exception {
+        if (!checkpointBy(System.nanoTime() + MINUTES.toNanos(PATIENCE_MINUTES))) {
+            throw new IllegalStateException("A checkpoint has taken over " + PATIENCE_MINUTES + " minutes");
+        }
+    }
+
+    /** Triggers a checkpoint, and tells whether it has completed by the deadline. */
+    boolean checkpointBy(long deadlineNanos) throws Exception {
         CompletableFuture<String> checkpoint = flink.cluster().triggerCheckpoint(id);
-        CompletableFuture.anyOf(checkpoint.exceptionally(failure -> ""), ended).get(PATIENCE_MINUTES, MINUTES);
+        while (!checkpoint.isDone()) {
+            if (System.nanoTime() - deadlineNanos > 0) {
+                return false;
+            }
+            pause();
+        }
         failIfEnded();
         checkpoint.get();
+        return true;
     }
 
     /** Cancels the job, and describes the checkpoint that it leaves behind. */

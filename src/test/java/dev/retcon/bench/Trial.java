@@ -25,7 +25,7 @@ final class Trial implements AutoCloseable {
     private final List<ProducerRecord<byte[], byte[]>> preloadedCommits = new ArrayList<>();
     private @Nullable String preloadedState;
 
-    private record Clocked(long events, double seconds) {}
+    private record Clocked(Run.Ending ending, long events, double seconds) {}
 
     Trial(Rig rig, Contender contender, InputTopic input, Setup setup) throws Exception {
         this.rig = rig;
@@ -85,17 +85,22 @@ final class Trial implements AutoCloseable {
         try (Flink flink = new Flink(job)) {
             RunningJob running = RunningJob.start(flink, contender, job, preloadedState);
             System.gc();
-            Clocked clocked = profile.of(() -> {
-                long start = SourceGate.open().get(1, TimeUnit.MINUTES);
-                long read = running.awaitRead(events, start, contender == Contender.FLINK_SQL ? cutOff : null, watcher);
-                if (read >= events) {
-                    commit(running);
-                }
-                return new Clocked(read, (System.nanoTime() - start) / 1e9);
-            });
-            Run.Ending ending = clocked.events() >= events ? Run.Ending.FINISHED : Run.Ending.CUT_OFF;
-            return new Run(ending, clocked.events(), clocked.seconds(), running.stop());
+            Duration limit = contender == Contender.FLINK_SQL ? cutOff : RunningJob.NO_LIMIT;
+            Clocked clocked = profile.of(() -> clock(running, events, limit, watcher));
+            return new Run(clocked.ending(), clocked.events(), clocked.seconds(), running.stop());
         }
+    }
+
+    /** A job that has read everything in time gets half as long again to commit, since a finished run can be checked. */
+    private Clocked clock(RunningJob running, long events, Duration limit, LongConsumer watcher) throws Exception {
+        long start = SourceGate.open().get(1, TimeUnit.MINUTES);
+        long read = running.awaitRead(events, start + limit.toNanos(), watcher);
+        boolean finished = read >= events && running.checkpointBy(start + limit.toNanos() * 3 / 2);
+        if (finished) {
+            rig.broker().awaitCommitted(topics());
+        }
+        return new Clocked(
+                finished ? Run.Ending.FINISHED : Run.Ending.CUT_OFF, read, (System.nanoTime() - start) / 1e9);
     }
 
     /** Retcon refuses a state that is older than its commits, so they go back to what they were with it. */
