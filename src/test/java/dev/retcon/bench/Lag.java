@@ -67,8 +67,9 @@ final class Lag {
                 rig.profile().of(() -> lag.send(input));
                 // Only the job's own checkpoints commit what counts as being in time.
                 Thread.sleep(targetLag.toMillis());
-                running.awaitRead(input.sent(), System.nanoTime() + RunningJob.NO_LIMIT.toNanos(), read -> {});
-                trial.commit(running);
+                long never = System.nanoTime() + RunningJob.NO_LIMIT.toNanos();
+                running.awaitRead(input.sent(), never, read -> {});
+                trial.commitBy(running, never);
                 running.stop();
             }
             if (trial.isWrong()) {

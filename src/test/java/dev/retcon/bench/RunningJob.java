@@ -47,7 +47,7 @@ final class RunningJob {
                 running.pause();
             }
             // The first checkpoint after a restore copies all state. A job that has been running has that behind it.
-            running.checkpoint();
+            running.checkpointBy(System.nanoTime() + NO_LIMIT.toNanos());
             return running;
         } catch (Exception e) {
             SourceGate.open();
@@ -72,16 +72,14 @@ final class RunningJob {
         return read;
     }
 
-    void checkpoint() throws Exception {
-        if (!checkpointBy(System.nanoTime() + MINUTES.toNanos(PATIENCE_MINUTES))) {
-            throw new IllegalStateException("A checkpoint has taken over " + PATIENCE_MINUTES + " minutes");
-        }
-    }
-
     /** Triggers a checkpoint, and tells whether it has completed by the deadline. */
     boolean checkpointBy(long deadlineNanos) throws Exception {
         CompletableFuture<String> checkpoint = flink.cluster().triggerCheckpoint(id);
+        long triggered = System.nanoTime();
         while (!checkpoint.isDone()) {
+            if (System.nanoTime() - triggered > MINUTES.toNanos(PATIENCE_MINUTES)) {
+                throw new IllegalStateException("A checkpoint has taken over " + PATIENCE_MINUTES + " minutes");
+            }
             if (System.nanoTime() - deadlineNanos > 0) {
                 return false;
             }

@@ -64,10 +64,13 @@ final class Trial implements AutoCloseable {
         return run.ending() == Run.Ending.FINISHED && isWrong() ? run.wrong() : run;
     }
 
-    /** Makes everything that the job has read so far readable in its outputs. */
-    void commit(RunningJob running) throws Exception {
-        running.checkpoint();
+    /** Makes everything that the job has read so far readable, unless its checkpoint misses the deadline. */
+    boolean commitBy(RunningJob running, long deadlineNanos) throws Exception {
+        if (!running.checkpointBy(deadlineNanos)) {
+            return false;
+        }
         rig.broker().awaitCommitted(topics());
+        return true;
     }
 
     boolean isWrong() throws Exception {
@@ -95,10 +98,7 @@ final class Trial implements AutoCloseable {
     private Clocked clock(RunningJob running, long events, Duration limit, LongConsumer watcher) throws Exception {
         long start = SourceGate.open().get(1, TimeUnit.MINUTES);
         long read = running.awaitRead(events, start + limit.toNanos(), watcher);
-        boolean finished = read >= events && running.checkpointBy(start + limit.toNanos() * 3 / 2);
-        if (finished) {
-            rig.broker().awaitCommitted(topics());
-        }
+        boolean finished = read >= events && commitBy(running, start + limit.toNanos() * 3 / 2);
         return new Clocked(
                 finished ? Run.Ending.FINISHED : Run.Ending.CUT_OFF, read, (System.nanoTime() - start) / 1e9);
     }
