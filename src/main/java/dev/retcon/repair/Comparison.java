@@ -37,18 +37,19 @@ final class Comparison implements MapPartitionFunction<Sighting, Difference> {
 
     @Override
     public void mapPartition(Iterable<Sighting> sightings, Collector<Difference> out) {
-        List<Sighting> wanted = new ArrayList<>();
+        // By place, since Flink's state reader may hand a key over once for each state that holds it.
+        Map<Place, Sighting> wanted = new HashMap<>();
         Map<Place, Sighting> held = new HashMap<>();
         Sighting erasure = null;
         for (Sighting row : sightings) {
             switch (row.source()) {
-                case STATE -> wanted.add(row);
+                case STATE -> wanted.put(Place.of(row), row);
                 case ERASURE -> erasure = row;
                 default -> held.merge(Place.of(row), row, (one, other) -> one.order() > other.order() ? one : other);
             }
         }
         held.values().removeIf(row -> row.value() == null);
-        List<Difference> differences = compare(wanted, held, erasure != null);
+        List<Difference> differences = compare(new ArrayList<>(wanted.values()), held, erasure != null);
         differences.forEach(out::collect);
         if (erasure != null && !differences.isEmpty()) {
             out.collect(new Difference(Kind.ERASED, erasure, null, true));
