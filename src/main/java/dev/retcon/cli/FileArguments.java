@@ -1,6 +1,8 @@
 package dev.retcon.cli;
 
 import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.files.RecordFiles;
 import dev.retcon.model.Refusal;
 import java.io.File;
 import java.io.FileInputStream;
@@ -20,7 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code JOB FILE...} and {@code --set}, as {@code load} and {@code preview} take them. */
+/** {@code JOB FILE...} and how to read the files, as {@code load} and {@code preview} take them. */
 final class FileArguments {
     private static final String STANDARD_INPUT = "-";
     private static final int MEGABYTE = 1 << 20;
@@ -40,8 +42,10 @@ final class FileArguments {
     @Option(names = "--set", paramLabel = "FIELD=VALUE", description = "Add a field to each record. May be repeated.")
     private Map<String, String> set = new LinkedHashMap<>();
 
-    /**
-     * A file while it is being read.
+    @Option(names = "--force", description = "Take full rows from a CSV file that lacks a column, which they clear.")
+    private boolean force;
+
+    /** A file while it is being read.
      *
      * @param label as it was given, for messages
      * @param name without its folder, for the {@code retcon.file} header
@@ -54,6 +58,10 @@ final class FileArguments {
 
     Map<String, String> set() {
         return set;
+    }
+
+    RecordFiles reader(List<Table> tablesReadingTheTopic, String topic) {
+        return new RecordFiles(tablesReadingTheTopic, topic, set, force);
     }
 
     /** Finds a mistake in any argument before the first file is used. */

@@ -15,16 +15,19 @@ import dev.retcon.input.Decoder;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
+import dev.retcon.model.NameUse;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes files through the job's own decoding as one log. Each file is one batch for each of its keys. */
 final class Preview {
+    private final String tableName;
     private final String topic;
     private final Query query;
     private final Terminal terminal;
@@ -36,6 +39,7 @@ final class Preview {
     private boolean rejectedAny;
 
     Preview(Table table, String topic, Query query, Terminal terminal) {
+        this.tableName = table.name();
         this.topic = topic;
         this.query = query;
         this.terminal = terminal;
@@ -57,6 +61,12 @@ final class Preview {
     }
 
     Listing listing() {
+        NameUse.warnings(
+                        tableName,
+                        decoders.stream()
+                                .flatMap(decoder -> decoder.names().stream())
+                                .toList())
+                .forEach(warning -> terminal.message("warning: " + warning));
         if (skipped > 0) {
             terminal.message("Events skipped as not meant for this table: " + skipped + ".");
         }
@@ -103,6 +113,11 @@ final class Preview {
         @Override
         public void bad(long line, Reason reason, String message, byte[] bytes) {
             reject(file, line, reason, message, bytes);
+        }
+
+        @Override
+        public void header(Optional<String> doubt) {
+            doubt.ifPresent(warning -> terminal.message("warning: " + warning));
         }
 
         @Override

@@ -32,7 +32,7 @@ final class PreviewCommand implements Callable<Integer> {
         String topic = target.topic(job);
         Query query = view.query(table);
         files.check();
-        RecordFiles reader = new RecordFiles(target.tablesReadingTopic(job), topic, files.set());
+        RecordFiles reader = files.reader(target.tablesReadingTopic(job), topic);
         Preview preview = new Preview(table, topic, query, terminal);
         files.forEach(terminal, file -> preview.take(file, reader));
         view.print(preview.listing(), terminal);

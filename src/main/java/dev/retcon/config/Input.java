@@ -1,8 +1,10 @@
 package dev.retcon.config;
 
+import dev.retcon.model.InputId;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param time null where the format supplies it
  * @param maxFuture null for no limit
  * @param sequence empty where there is none, or the format supplies it
+ * @param sequenceWins null for none
  * @param rows null where the job file does not say: the format decides, and plain JSON is partial
  * @param fields column to source field
  */
@@ -28,7 +31,8 @@ public record Input(
         ZoneId timeZone,
         @Nullable String timeFormat,
         @Nullable Duration maxFuture,
-        List<String> sequence,
+        List<SequenceField> sequence,
+        @Nullable Duration sequenceWins,
         @Nullable Rows rows,
         @Nullable String until,
         Nulls nulls,
@@ -40,6 +44,38 @@ public record Input(
         @Nullable Condition onlyWhen,
         Tombstones tombstones)
         implements Serializable {
+    public InputId id() {
+        return new InputId(topic, ordinal);
+    }
+
+    /** The source field of a column. */
+    public String fieldOf(String column) {
+        return fields.getOrDefault(column, column);
+    }
+
+    /** Each condition that is set, by the name of its setting. */
+    public Map<String, Condition> conditions() {
+        Map<String, Condition> conditions = new LinkedHashMap<>();
+        conditions.computeIfAbsent("only_when", name -> onlyWhen);
+        conditions.computeIfAbsent("erase_when", name -> eraseWhen);
+        conditions.computeIfAbsent("delete_when", name -> deleteWhen);
+        conditions.computeIfAbsent("restore_when", name -> restoreWhen);
+        return conditions;
+    }
+
+    /**
+     * One entry of {@code sequence}.
+     *
+     * @param hex whether its values are hexadecimal numbers
+     */
+    public record SequenceField(String name, boolean hex) implements Serializable {
+        /** The state records this spelling. */
+        @Override
+        public String toString() {
+            return hex ? name + " as hex" : name;
+        }
+    }
+
     /** Who wrote the records. */
     public enum Format {
         JSON,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.retcon.model.TimeType;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads one input of a table. */
 final class InputReader {
     private static final Duration DEFAULT_MAX_FUTURE = Duration.ofDays(1);
+
+    private static final Duration DEBEZIUM_SEQUENCE_WINS = Duration.ofDays(1);
+
+    private enum Radix {
+        HEX
+    }
 
     private final Section input;
     private final Columns columns;
@@ -58,7 +65,8 @@ final class InputReader {
                         ZoneOffset.UTC),
                 input.get("time_format").as("a java.time pattern such as dd/MM/yyyy HH:mm:ss", Values::timePattern),
                 maxFuture(),
-                input.get("sequence").names(),
+                sequence(),
+                sequenceWins(),
                 rows,
                 until(rows),
                 input.get("nulls").oneOf(Input.Nulls.CLEAR),
@@ -90,9 +98,52 @@ final class InputReader {
     }
 
     private @Nullable Duration maxFuture() {
-        Setting setting = input.get("max_future");
+        return duration(input.get("max_future"), DEFAULT_MAX_FUTURE);
+    }
+
+    private List<Input.SequenceField> sequence() {
+        Setting setting = input.get("sequence");
+        List<Input.SequenceField> sequence = new ArrayList<>();
+        for (Setting item : setting.items()) {
+            if (item.isMap()) {
+                Section entry = new Section(item, Section.Kind.SEQUENCE);
+                String field =
+                        entry.require("field", "the name of a source field").text();
+                sequence.add(new Input.SequenceField(
+                        requireNonNullElse(field, ""), entry.get("as").oneOf(Radix.class) != null));
+            } else if (item.isGiven() && !item.isList()) {
+                item.names().forEach(name -> sequence.add(new Input.SequenceField(name, false)));
+            } else {
+                item.expected("a name");
+            }
+        }
+        if (sequence.stream().distinct().count() < sequence.size()) {
+            setting.fault("lists a name twice.");
+        }
+        return List.copyOf(sequence);
+    }
+
+    /** Only the database's own clock is overruled unasked: a time that the user names may be backdated on purpose. */
+    private @Nullable Duration sequenceWins() {
+        Setting setting = input.get("sequence_wins");
+        boolean imports = input.get("until").isGiven();
+        boolean byDatabaseClock =
+                format == Input.Format.DEBEZIUM && !input.get("time").isGiven() && !imports;
+        Duration duration = duration(setting, byDatabaseClock ? DEBEZIUM_SEQUENCE_WINS : null);
+        boolean lacksSequence = (format == Input.Format.JSON || format == Input.Format.HUBSPOT)
+                && !input.get("sequence").isGiven();
+        if (duration != null && lacksSequence) {
+            setting.fault("needs sequence: the fields that give the source's own order.");
+        } else if (duration != null && imports) {
+            setting.fault("cannot be combined with until, whose rows keep the times that they have.");
+        }
+        return duration;
+    }
+
+    /** Null for none, which is all that a table of numbers can have. */
+    private @Nullable Duration duration(Setting setting, @Nullable Duration fallback) {
         if (!setting.isGiven()) {
-            return timeType == TimeType.NUMBER ? null : DEFAULT_MAX_FUTURE;
+            return timeType == TimeType.NUMBER ? null : fallback;
         }
         String text = setting.text();
         if (text == null || text.equalsIgnoreCase("none")) {

@@ -19,8 +19,9 @@ final class Section {
                         + " max_row_bytes outputs"),
         INPUT(
                 "an input",
-                "topic format object time time_unit time_zone time_format max_future sequence rows until nulls fields"
-                        + " exclude delete_when restore_when erase_when only_when tombstones"),
+                "topic format object time time_unit time_zone time_format max_future sequence sequence_wins rows until"
+                        + " nulls fields exclude delete_when restore_when erase_when only_when tombstones"),
+        SEQUENCE("an entry of sequence", "field as"),
         OUTPUT("an output", "topic rows style schema");
 
         private final String label;

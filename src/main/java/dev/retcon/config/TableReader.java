@@ -2,10 +2,14 @@ package dev.retcon.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.retcon.model.InputId;
+import dev.retcon.model.Reach;
 import dev.retcon.model.Rules;
 import dev.retcon.model.TimeType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +40,8 @@ final class TableReader {
     }
 
     Table read(String jobName) {
-        Rules rules = rules();
+        List<Input> inputs = inputs();
+        Rules rules = rules(inputs);
         return new Table(
                 name,
                 columns.key(),
@@ -49,11 +54,11 @@ final class TableReader {
                 requireNonNullElse(
                         table.get("max_row_bytes").as("a number of bytes, such as 1000000", Values::byteCount),
                         DEFAULT_MAX_ROW_BYTES),
-                inputs(),
+                inputs,
                 outputs(jobName + "." + name));
     }
 
-    private Rules rules() {
+    private Rules rules(List<Input> inputs) {
         Setting track = table.get("track");
         Setting trackExcept = table.get("track_except");
         if (track.isGiven() && trackExcept.isGiven()) {
@@ -63,11 +68,18 @@ final class TableReader {
         Set<String> listed = list.names().stream()
                 .map(column -> columns.resolve(column, list))
                 .collect(Collectors.toSet());
+        Map<InputId, Reach> reaches = new HashMap<>();
+        for (Input input : inputs) {
+            if (input.sequenceWins() != null) {
+                reaches.put(input.id(), new Reach(input.sequenceWins(), timeType, input.timeZone()));
+            }
+        }
         return new Rules(
                 track.isGiven() ? Rules.Tracking.ONLY_LISTED : Rules.Tracking.ALL_BUT_LISTED,
                 listed,
                 table.get("new_version").oneOf(Rules.NewVersion.ON_CHANGE),
-                table.get("valid_to").oneOf(Rules.ValidTo.NEXT_START));
+                table.get("valid_to").oneOf(Rules.ValidTo.NEXT_START),
+                reaches);
     }
 
     private @Nullable Long openEnd(Rules rules) {

@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Sets text fields in each record, and leaves the bytes of its other fields as they are. */
@@ -50,6 +51,11 @@ final class AddedFields implements FileRecords {
     @Override
     public void bad(long line, Reason reason, String message, byte[] bytes) {
         out.bad(line, reason, message, bytes);
+    }
+
+    @Override
+    public void header(Optional<String> doubt) {
+        out.header(doubt);
     }
 
     private void write(byte[] json, int from, int to, ByteArrayOutputStream result) throws IOException {

@@ -49,11 +49,7 @@ record CsvHeader(CsvDialect dialect, List<String> names, int end) {
 
     /** Two for each expected name, and one for being more than a title's single cell. */
     private static long score(List<String> names, SourceFields fields) {
-        long expected = names.stream()
-                .map(SourceFields::fold)
-                .distinct()
-                .filter(fields::isNamed)
-                .count();
+        long expected = names.stream().distinct().filter(fields::isNamed).count();
         return 2 * expected + (names.stream().filter(name -> !name.isEmpty()).count() > 1 ? 1 : 0);
     }
 

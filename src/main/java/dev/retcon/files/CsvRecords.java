@@ -17,7 +17,7 @@ final class CsvRecords {
     /** How far ahead numbers are looked at, to settle those at the top. */
     private static final int SAMPLE_BYTES = 1 << 20;
 
-    private record Column(String name, boolean isUsed, boolean isNumber, boolean isJson) {}
+    private record Column(String name, boolean isShadowed, boolean isUsed, boolean isNumber, boolean isJson) {}
 
     private final Window text;
     private final CsvHeader header;
@@ -27,7 +27,8 @@ final class CsvRecords {
     private final List<Column> columns = new ArrayList<>();
     private final FileRecords out;
 
-    CsvRecords(Window text, CsvHeader header, CsvEncoding encoding, SourceFields fields, FileRecords out) {
+    CsvRecords(Window text, CsvHeader header, CsvEncoding encoding, HeaderCheck check, FileRecords out) {
+        SourceFields fields = check.fields();
         this.text = text;
         this.header = header;
         this.dialect = header.dialect();
@@ -40,7 +41,8 @@ final class CsvRecords {
         }
         for (String given : header.names().subList(0, named)) {
             String name = given.isEmpty() ? "column_" + (columns.size() + 1) : given;
-            columns.add(new Column(name, fields.isUsed(name), fields.isNumber(name), fields.isJson(name)));
+            columns.add(new Column(
+                    name, check.isShadowed(name), fields.isUsed(name), fields.isNumber(name), fields.isJson(name)));
         }
     }
 
@@ -128,7 +130,7 @@ final class CsvRecords {
         Map<String, String> members = new LinkedHashMap<>();
         for (int i = 0; i < Math.min(cells.size(), columns.size()); i++) {
             Column column = columns.get(i);
-            if (!cells.get(i).isEmpty()) {
+            if (!cells.get(i).isEmpty() && !column.isShadowed()) {
                 String value = toJson(column, cells.get(i));
                 String earlier = members.putIfAbsent(column.name(), value);
                 if (earlier != null && !earlier.equals(value) && column.isUsed()) {

@@ -1,6 +1,7 @@
 package dev.retcon.files;
 
 import dev.retcon.model.Reason;
+import java.util.Optional;
 
 /** Takes the records of a file, in order. Lines count from 1, and a record's line is the one on which it starts. */
 public interface FileRecords {
@@ -9,4 +10,7 @@ public interface FileRecords {
 
     /** A part of the file that is no record. Of a long one, {@code bytes} holds only the start. */
     void bad(long line, Reason reason, String message, byte[] bytes);
+
+    /** Comes ahead of a CSV file's records, with what looks wrong about its header if anything does. */
+    default void header(Optional<String> doubt) {}
 }

@@ -23,8 +23,18 @@ public final class RecordFiles {
     private final SourceFields fields;
     private final Map<String, String> set;
 
-    /** Each record gains the fields of {@code set}, in place of any that it has by those names. */
+    private final boolean force;
+
     public RecordFiles(List<Table> tablesReadingTheTopic, String topic, Map<String, String> set) {
+        this(tablesReadingTheTopic, topic, set, false);
+    }
+
+    /**
+     * @param set fields that each record gains, in place of any that it has by those names
+     * @param force whether full rows may lack a column
+     */
+    public RecordFiles(List<Table> tablesReadingTheTopic, String topic, Map<String, String> set, boolean force) {
+        this.force = force;
         this.fields = new SourceFields(tablesReadingTheTopic, topic, set.keySet());
         this.set = Map.copyOf(set);
     }
@@ -66,7 +76,13 @@ public final class RecordFiles {
         }
         CsvHeader header = CsvHeader.find(text, fields);
         if (header != null) {
-            new CsvRecords(text, header, new CsvEncoding(file.isUnicode()), fields, out).read();
+            HeaderCheck check = new HeaderCheck(fileName, header.names(), fields);
+            check.requireClear();
+            if (!force) {
+                check.requireWhole();
+            }
+            out.header(check.doubt());
+            new CsvRecords(text, header, new CsvEncoding(file.isUnicode()), check, out).read();
         } else if (sample.isBlank() || namedJson || JSON_LINE.matcher(sample).find()) {
             new JsonRecords(text, out).read();
         } else {

@@ -3,18 +3,17 @@ package dev.retcon.files;
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.model.Names;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What the tables that read a topic expect of its records. Names match ignoring case and surrounding spaces. */
+/** What the tables that read a topic expect of its records. Names match if they are {@link Names#alike}. */
 final class SourceFields {
     private static final Set<ColumnType.Kind> NUMBERS = EnumSet.of(ColumnType.Kind.LONG, ColumnType.Kind.DECIMAL);
 
@@ -23,6 +22,10 @@ final class SourceFields {
     /** Each field that a setting names, with the types of the columns that it fills. */
     private final Map<String, Set<ColumnType.Kind>> named = new HashMap<>();
 
+    /** The fields of the columns that are not in a key, of inputs of full rows and of partial ones. */
+    private final Set<String> ofFullRows = new LinkedHashSet<>();
+
+    private final Set<String> ofPartialRows = new LinkedHashSet<>();
     private boolean keepsEveryField;
 
     /** Files need not have the fields that are {@code supplied} from elsewhere. */
@@ -30,12 +33,32 @@ final class SourceFields {
         for (Table table : tables) {
             table.inputs().stream().filter(input -> input.topic().equals(topic)).forEach(input -> add(table, input));
         }
-        required.removeIf(
-                name -> supplied.stream().anyMatch(other -> fold(other).equals(fold(name))));
+        Stream.of(required, ofFullRows, ofPartialRows)
+                .forEach(
+                        fields -> fields.removeIf(name -> !alike(name, supplied).isEmpty()));
     }
 
-    static String fold(String name) {
-        return name.strip().toLowerCase(Locale.ROOT);
+    /** Those of the names that could be this one. One that is spelled just so is the only one. */
+    static List<String> alike(String name, Collection<String> names) {
+        return names.contains(name)
+                ? List.of(name)
+                : names.stream()
+                        .filter(other -> Names.alike(name, other))
+                        .distinct()
+                        .toList();
+    }
+
+    /** Every field that a setting names. */
+    Set<String> named() {
+        return named.keySet();
+    }
+
+    Set<String> ofFullRows() {
+        return ofFullRows;
+    }
+
+    Set<String> ofPartialRows() {
+        return ofPartialRows;
     }
 
     /** The fields of keys and times. */
@@ -44,7 +67,11 @@ final class SourceFields {
     }
 
     boolean isNamed(String field) {
-        return named.containsKey(fold(field));
+        return !alike(field, named()).isEmpty();
+    }
+
+    boolean keepsEveryField() {
+        return keepsEveryField;
     }
 
     boolean isUsed(String field) {
@@ -60,13 +87,15 @@ final class SourceFields {
     }
 
     private boolean fillsOnly(String field, Set<ColumnType.Kind> kinds) {
-        Set<ColumnType.Kind> filled = named.getOrDefault(fold(field), Set.of());
+        List<ColumnType.Kind> filled = alike(field, named()).stream()
+                .flatMap(name -> name(name).stream())
+                .toList();
         return !filled.isEmpty() && kinds.containsAll(filled);
     }
 
     private void add(Table table, Input input) {
         keepsEveryField |= table.columns().isEmpty();
-        table.key().forEach(column -> required.add(input.fields().getOrDefault(column, column)));
+        table.key().forEach(column -> required.add(input.fieldOf(column)));
         if (input.time() != null) {
             required.add(input.time());
         }
@@ -74,16 +103,23 @@ final class SourceFields {
             name(input.until());
         }
         required.forEach(this::name);
-        input.sequence().forEach(this::name);
+        input.sequence().forEach(field -> name(field.name()));
+        input.exclude().forEach(this::name);
         input.fields().values().forEach(this::name);
-        Stream.of(input.deleteWhen(), input.restoreWhen(), input.eraseWhen(), input.onlyWhen())
-                .filter(Objects::nonNull)
+        input.conditions()
+                .values()
                 .forEach(condition -> condition.values().keySet().forEach(this::name));
-        table.columns().forEach((column, type) -> name(input.fields().getOrDefault(column, column))
-                .add(type.kind()));
+        table.columns().forEach((column, type) -> name(input.fieldOf(column)).add(type.kind()));
+        Stream.concat(table.columns().keySet().stream(), input.fields().keySet().stream())
+                .filter(column -> !table.key().contains(column)
+                        && alike(column, input.exclude()).isEmpty())
+                .map(input::fieldOf)
+                .filter(field ->
+                        input.format() == Input.Format.JSON && !field.matches("\\$(timestamp|key|(key|header)\\..*)"))
+                .forEach((input.rows() == Input.Rows.FULL ? ofFullRows : ofPartialRows)::add);
     }
 
     private Set<ColumnType.Kind> name(String field) {
-        return named.computeIfAbsent(fold(field), unused -> EnumSet.noneOf(ColumnType.Kind.class));
+        return named.computeIfAbsent(field, unused -> EnumSet.noneOf(ColumnType.Kind.class));
     }
 }

@@ -5,6 +5,7 @@ import dev.retcon.config.Table;
 import dev.retcon.model.Change;
 import dev.retcon.model.Key;
 import dev.retcon.model.LogPlace;
+import dev.retcon.model.Moment;
 import dev.retcon.model.Ordinal;
 import dev.retcon.model.Origin;
 import dev.retcon.model.Patch;
@@ -24,7 +25,7 @@ final class ChangeReader {
     private final String formatTime;
     private final @Nullable SourceField time;
     private final @Nullable SourceField until;
-    private final List<SourceField> sequence;
+    private final List<Sequence> sequence;
     private final @Nullable Condition eraseWhen;
     private final @Nullable Condition deleteWhen;
     private final @Nullable Condition restoreWhen;
@@ -34,17 +35,21 @@ final class ChangeReader {
     /** A change with its key. */
     record Keyed(Key key, Change change) {}
 
+    private record Sequence(SourceField field, boolean hex) {}
+
     ChangeReader(Table table, Input input, Format format) {
         TimeUnit unit = input.timeUnit() != null ? input.timeUnit() : format.timeUnit();
         Times times = new Times(unit, input.timeZone(), input.timeFormat());
-        ColumnValues values = new ColumnValues(times);
+        ColumnValues values = new ColumnValues(times, unit == null && input.format() == Input.Format.DEBEZIUM);
         keys = new KeyReader(table, input, values);
         patches = new PatchReader(table, input, values);
         positions = new Positions(table, input, times);
         formatTime = format.timeField();
         time = input.time() == null ? null : new SourceField(input.time());
         until = input.until() == null ? null : new SourceField(input.until());
-        sequence = input.sequence().stream().map(SourceField::new).toList();
+        sequence = input.sequence().stream()
+                .map(field -> new Sequence(new SourceField(field.name()), field.hex()))
+                .toList();
         eraseWhen = Condition.of(input.eraseWhen());
         deleteWhen = Condition.of(input.deleteWhen());
         restoreWhen = Condition.of(input.restoreWhen());
@@ -56,9 +61,7 @@ final class ChangeReader {
     void read(Event event, RecordParts record, LogPlace place, List<Keyed> out) {
         Key key = keys.read(event, record);
         long recordTime = record.record().timestamp();
-        Position start = time == null
-                ? positions.start(event.time(), formatTime, recordTime, sequence(event, record), place)
-                : positions.start(time.find(event, record), time.name(), recordTime, sequence(event, record), place);
+        Position start = start(event, record, place);
         Change.Kind kind = kind(event, record);
         Origin origin = lineage ? record.origin() : null;
         if (kind == Change.Kind.DELETE || kind == Change.Kind.ERASE) {
@@ -69,13 +72,24 @@ final class ChangeReader {
         Patch patch = shared(patches.read(event, kind, record), out);
         Position end = until == null ? null : positions.end(until.find(event, record), until.name(), recordTime, start);
         boolean instantaneous = end != null && end.time() == start.time();
+        Moment imported = end == null || instantaneous || kind != Change.Kind.FULL ? null : start.moment();
         if (lastSeen || !instantaneous) {
-            out.add(new Keyed(key, new Change(start, kind, patch, origin)));
+            out.add(new Keyed(key, new Change(start, kind, patch, origin, imported, null)));
         }
         if (end != null && !lastSeen) {
-            out.add(new Keyed(key, new Change(end, Change.Kind.DELETE, Patch.EMPTY, null)));
+            out.add(new Keyed(key, new Change(end, Change.Kind.DELETE, Patch.EMPTY, null, imported, null)));
         } else if (end != null && !instantaneous) {
-            out.add(new Keyed(key, new Change(end, Change.Kind.FULL, patch, origin)));
+            out.add(new Keyed(key, new Change(end, Change.Kind.FULL, patch, origin, imported, null)));
+        }
+    }
+
+    /** Adds the delete of the key that the row had before an update, if that was another. */
+    void readKeyChange(Event event, Fields before, RecordParts record, LogPlace place, List<Keyed> out) {
+        Key old = keys.readIfWhole(
+                new Event(Change.Kind.DELETE, before, event.envelope(), null, List.of(), false), record);
+        Key now = old == null ? null : keys.readIfWhole(event, record);
+        if (old != null && now != null && !old.equals(now)) {
+            out.add(new Keyed(old, delete(start(event, record, place), record)));
         }
     }
 
@@ -83,7 +97,18 @@ final class ChangeReader {
         Key key = keys.read(event, record);
         Position position = positions.start(
                 record.timestamp(), RECORD_TIME, record.record().timestamp(), sequence(event, record), place);
-        return new Keyed(key, new Change(position, Change.Kind.DELETE, Patch.EMPTY, lineage ? record.origin() : null));
+        return new Keyed(key, delete(position, record));
+    }
+
+    private Change delete(Position position, RecordParts record) {
+        return new Change(position, Change.Kind.DELETE, Patch.EMPTY, lineage ? record.origin() : null);
+    }
+
+    private Position start(Event event, RecordParts record, LogPlace place) {
+        long recordTime = record.record().timestamp();
+        return time == null
+                ? positions.start(event.time(), formatTime, recordTime, sequence(event, record), place)
+                : positions.start(time.find(event, record), time.name(), recordTime, sequence(event, record), place);
     }
 
     /** One message can give thousands of keys the same wide patch, which is then held once. */
@@ -110,8 +135,9 @@ final class ChangeReader {
         }
         Ordinal[] ordinals = new Ordinal[sequence.size()];
         for (int i = 0; i < ordinals.length; i++) {
-            ordinals[i] = Positions.ordinal(
-                    sequence.get(i).find(event, record), sequence.get(i).name());
+            SourceField field = sequence.get(i).field();
+            Node found = field.find(event, record);
+            ordinals[i] = sequence.get(i).hex() ? Ordinals.hex(found, field.name()) : Ordinals.of(found, field.name());
         }
         return List.of(ordinals);
     }

@@ -15,18 +15,33 @@ import org.jspecify.annotations.Nullable;
 final class ColumnValues {
     private static final Pattern WITH_COMMA = Pattern.compile("[-+]?[0-9][0-9.]*+,[0-9][0-9.,]*+");
 
-    private final Times times;
+    /** How databases write null in an unload, and MySQL's zero date. */
+    private static final Pattern NULL =
+            Pattern.compile("\"(?:\\\\\\\\N|NULL|null|0000-00-00(?:[ T]00:00(?::00(?:\\.0+)?)?Z?)?)?\"");
 
-    ColumnValues(Times times) {
+    private final Times times;
+    private final boolean datesCountDays;
+
+    /** @param datesCountDays whether a number in a {@code date} column counts the days since 1970 */
+    ColumnValues(Times times, boolean datesCountDays) {
         this.times = times;
+        this.datesCountDays = datesCountDays;
+    }
+
+    /** Whether text, in a place where no text belongs, is empty or one of the words for null. */
+    static boolean spellsNull(Node node) {
+        return node instanceof Leaf leaf
+                && leaf.isText()
+                && "\"\\Nn0".indexOf(leaf.literal().json()[1]) >= 0
+                && NULL.matcher(leaf.literal().toString()).matches();
     }
 
     /** Null where the value stands for null. */
     @Nullable
     Literal convert(Node node, ColumnType type, String field) {
         ColumnType.Kind kind = type.kind();
-        boolean takesEmptyText = kind == ColumnType.Kind.STRING || kind == ColumnType.Kind.JSON;
-        if (node instanceof Node.Null || (!takesEmptyText && node instanceof Leaf leaf && leaf.isEmptyText())) {
+        boolean takesText = kind == ColumnType.Kind.STRING || kind == ColumnType.Kind.JSON;
+        if (node instanceof Node.Null || (!takesText && spellsNull(node))) {
             return null;
         }
         Literal converted =
@@ -35,7 +50,8 @@ final class ColumnValues {
                     case LONG -> whole(node, field);
                     case DECIMAL -> decimal(node, type.digits(), field);
                     case BOOLEAN -> truth(node);
-                    case DATE -> date(times.columnValue(node, field));
+                    case DATE ->
+                        date(datesCountDays ? times.dayOrColumnValue(node, field) : times.columnValue(node, field));
                     case TIMESTAMP ->
                         Epoch.spell(times.columnValue(node, field).toInstant()).literal();
                     case JSON -> CanonicalJson.of(node);
@@ -100,12 +116,12 @@ final class ColumnValues {
         return number;
     }
 
-    /** Databases without a boolean type, and Salesforce's weekly export, write 1 and 0. */
+    /** Databases without a boolean type, and Salesforce's weekly export, write 1 and 0. PostgreSQL writes t and f. */
     private static @Nullable Literal truth(Node node) {
         Leaf leaf = Node.scalar(node);
         return switch (leaf == null ? "" : leaf.text().strip().toLowerCase(Locale.ROOT)) {
-            case "true", "1" -> Leaf.TRUE.literal();
-            case "false", "0" -> Leaf.FALSE.literal();
+            case "true", "t", "1" -> Leaf.TRUE.literal();
+            case "false", "f", "0" -> Leaf.FALSE.literal();
             default -> null;
         };
     }

@@ -60,10 +60,13 @@ final class Condition {
         return true;
     }
 
-    /** A tombstone has no value, so only its key and headers can speak against it. */
-    boolean admitsTombstone(Event event, RecordParts record) {
+    /** For a delete, which lacks most fields: only those that it has, and the record's key and headers, speak against it. */
+    boolean admits(Fields known, Fields envelope, RecordParts record) {
         for (Clause clause : clauses) {
-            Node found = clause.field().find(event, record);
+            Node found = clause.field().find(known, envelope, record);
+            if (found == null && clause.field().isInEvent()) {
+                found = record.fieldOfKey(clause.field().path());
+            }
             if (found == null ? !clause.field().isInEvent() : !clause.accepts(found)) {
                 return false;
             }

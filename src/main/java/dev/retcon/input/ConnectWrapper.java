@@ -48,7 +48,7 @@ final class ConnectWrapper {
         if (!(node instanceof Fields schema)) {
             return null;
         }
-        LogicalType logical = LogicalType.named(schema.text("name"));
+        LogicalType logical = LogicalType.named(schema.text("name"), json);
         if (logical != null) {
             return (value, field) -> logical.decode(value, schema, field);
         }

@@ -1,22 +1,26 @@
 package dev.retcon.input;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.retcon.config.Input;
 import dev.retcon.model.Change;
-import dev.retcon.model.Edit;
 import dev.retcon.model.Ordinal;
 import dev.retcon.model.Reason;
-import java.util.ArrayList;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Debezium's change events: {@code before}, {@code after}, {@code source} and {@code op}. */
 final class Debezium implements Format {
-    private static final Node UNCHANGED = new Node.Marker(Edit.KEEP);
+    /** PostgreSQL's {@code source.sequence}: the last commit before the event, and then the event's own position. */
+    private static final Pattern LAST_COMMIT = Pattern.compile("\\[\\s*+\"?(\\d{1,20})");
 
     private static final List<String> MYSQL = List.of("file", "pos", "row");
-    private static final List<String> POSTGRESQL = List.of("lsn");
+
     private static final List<String> ORACLE = List.of("commit_scn", "scn");
 
     private final Change.Kind written;
@@ -36,14 +40,14 @@ final class Debezium implements Format {
                     message,
                     "op",
                     "so this is not a Debezium change event; read flattened events as format: json with rows: full,"
-                            + " time: __source_ts_ms and delete_when: {__deleted: true}");
+                            + " as docs/formats.md shows");
         }
         return switch (op) {
             case "r", "c", "u" -> {
                 if (!(message.get("after") instanceof Fields after)) {
                     throw unsupported(message, "after", "but op " + op + " needs the row there as an object");
                 }
-                yield List.of(event(written, markUnchanged(after), message));
+                yield List.of(event(written, UnavailableValue.mark(after), message));
             }
             case "d" -> {
                 Fields before = message.get("before") instanceof Fields row ? row : Fields.EMPTY;
@@ -66,16 +70,6 @@ final class Debezium implements Format {
         return message.size() > 0 && message.namesAsSent().stream().allMatch(name -> name.startsWith("ts_"));
     }
 
-    private static Fields markUnchanged(Fields row) {
-        @Nullable Node[] values = row.values();
-        for (int i = 0; i < values.length; i++) {
-            if (UnavailableValue.matches(row.value(i))) {
-                values[i] = UNCHANGED;
-            }
-        }
-        return row.with(values);
-    }
-
     /** The outer {@code ts_ms} says when the connector ran, so only the source's own time counts. */
     private static Event event(Change.Kind kind, Fields row, Fields message) {
         Fields source = message.get("source") instanceof Fields fields ? fields : Fields.EMPTY;
@@ -87,22 +81,38 @@ final class Debezium implements Format {
         if (!deleted) {
             envelope[message.match("after")] = row;
         }
-        return new Event(kind, row, message.with(envelope), time, sequence(source), deleted);
+        Fields before = !deleted && message.get("before") instanceof Fields old ? UnavailableValue.mark(old) : null;
+        List<Ordinal> sequence = sequence(source, "r".equals(message.text("op")));
+        return new Event(kind, row, message.with(envelope), time, sequence, deleted, before);
     }
 
-    private static List<Ordinal> sequence(Fields source) {
+    private static List<Ordinal> sequence(Fields source, boolean snapshot) {
         if (source.get("commit_lsn") != null || source.get("change_lsn") != null) {
             return List.of(
                     hex(source.text("commit_lsn")),
                     hex(source.text("change_lsn")),
-                    Positions.ordinal(source.get("event_serial_no"), "source.event_serial_no"));
+                    Ordinals.of(source.get("event_serial_no"), "source.event_serial_no"));
         }
-        List<String> names = source.get("file") != null ? MYSQL : source.get("scn") != null ? ORACLE : POSTGRESQL;
-        List<Ordinal> sequence = new ArrayList<>(names.size());
-        for (String name : names) {
-            sequence.add(Positions.ordinal(source.get(name), name));
+        if (source.get("file") == null && source.get("scn") == null) {
+            return postgresql(source, snapshot);
         }
-        return sequence;
+        List<String> names = source.get("file") != null ? MYSQL : ORACLE;
+        return names.stream().map(name -> Ordinals.of(source.get(name), name)).toList();
+    }
+
+    /**
+     * An {@code lsn} says where a change was written, which for a long transaction is well before a snapshot that does not
+     * hold it. So a snapshot's row stands just after the last commit that it knows of, or ahead of all if it knows of
+     * none, and a change stands after the commit that precedes its own.
+     */
+    private static List<Ordinal> postgresql(Fields source, boolean snapshot) {
+        Matcher last = LAST_COMMIT.matcher(requireNonNullElse(source.text("sequence"), ""));
+        Ordinal commit = last.lookingAt() ? new Ordinal.Numeric(new BigDecimal(last.group(1))) : Ordinal.MISSING;
+        if (snapshot) {
+            return List.of(commit);
+        }
+        Ordinal lsn = Ordinals.of(source.get("lsn"), "lsn");
+        return commit.compareTo(lsn) < 0 ? List.of(lsn) : List.of(commit, lsn);
     }
 
     /** SQL Server's positions have a fixed width, so they sort as text, even one that looks like a number. */

@@ -5,6 +5,7 @@ import dev.retcon.config.Table;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.LogPlace;
+import dev.retcon.model.NameUse;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
 import java.util.ArrayList;
@@ -27,19 +28,26 @@ public final class Decoder {
     private final ConnectWrapper valueWrapper = new ConnectWrapper(json);
     private final ConnectWrapper keyWrapper = new ConnectWrapper(json);
     private final Format format;
-    private final @Nullable Condition onlyWhen;
+    private final Filter filter;
+    private final NameWatch names;
     private final ChangeReader changes;
 
     public Decoder(Table table, Input input) {
         this.table = table.name();
         this.input = input;
         this.format = Format.of(input, json);
-        this.onlyWhen = Condition.of(input.onlyWhen());
+        this.filter = new Filter(table, input);
+        this.names = new NameWatch(table, input);
         this.changes = new ChangeReader(table, input, format);
     }
 
     public void decode(InputRecord record, Decoded out) {
         new Reading(record, out).run();
+    }
+
+    /** What the records so far have shown of the names that the job file relies on. Empty before the first event. */
+    public List<NameUse> names() {
+        return names.uses();
     }
 
     /** The way through one record. */
@@ -116,8 +124,12 @@ public final class Decoder {
             List<ChangeReader.Keyed> found = new ArrayList<>(1);
             try {
                 for (Event event : events(message)) {
-                    if (onlyWhen == null || onlyWhen.holds(event, parts)) {
+                    names.see(event, parts);
+                    if (filter.admits(event, parts)) {
                         changes.read(event, parts, place, found);
+                    }
+                    if (event.before() != null && filter.admitsDelete(event.before(), event, parts)) {
+                        changes.readKeyChange(event, event.before(), parts, place, found);
                     }
                 }
             } catch (BadRecord fault) {
@@ -128,6 +140,7 @@ public final class Decoder {
                 out.skipped();
             }
             for (ChangeReader.Keyed keyed : found) {
+                names.see(keyed.change().patch());
                 out.change(keyed.key(), keyed.change());
             }
         }
@@ -138,7 +151,7 @@ public final class Decoder {
                 return format.read(message);
             } catch (BadRecord fault) {
                 Event unusable = Event.plain(Change.Kind.PARTIAL, format.envelope(message));
-                if (onlyWhen == null || onlyWhen.holds(unusable, parts)) {
+                if (filter.admits(unusable, parts)) {
                     throw fault;
                 }
                 return List.of();
@@ -152,7 +165,7 @@ public final class Decoder {
                 if (input.tombstones() == Input.Tombstones.DELETE) {
                     Fields keyFields = parts.key() instanceof Fields fields ? fields : Fields.EMPTY;
                     Event event = new Event(Change.Kind.DELETE, keyFields, Fields.EMPTY, null, List.of(), true);
-                    if (onlyWhen == null || onlyWhen.admitsTombstone(event, parts)) {
+                    if (filter.admits(event, parts)) {
                         delete = changes.readTombstone(event, parts, place);
                     }
                 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param time what counts unless the input sets {@code time}
  * @param sequence what counts unless the input sets {@code sequence}
  * @param keyInRecordKey whether the Kafka key holds the key fields that the row lacks
+ * @param before the row ahead of an update, whose key may have been another
  */
 record Event(
         Change.Kind kind,
@@ -20,7 +21,18 @@ record Event(
         Fields envelope,
         @Nullable Node time,
         List<Ordinal> sequence,
-        boolean keyInRecordKey) {
+        boolean keyInRecordKey,
+        @Nullable Fields before) {
+    Event(
+            Change.Kind kind,
+            Fields row,
+            Fields envelope,
+            @Nullable Node time,
+            List<Ordinal> sequence,
+            boolean keyInRecordKey) {
+        this(kind, row, envelope, time, sequence, keyInRecordKey, null);
+    }
+
     /** An event with nothing but its fields. */
     static Event plain(Change.Kind kind, Fields row) {
         return new Event(kind, row, Fields.EMPTY, null, List.of(), false);

@@ -1,11 +1,13 @@
 package dev.retcon.input;
 
 import dev.retcon.model.Members;
+import dev.retcon.model.Names;
 import dev.retcon.model.Reason;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,19 +113,34 @@ final class Fields implements Node {
         return leaf == null ? null : leaf.text();
     }
 
-    /** Finds a configured name: exactly or, failing that, ignoring case and surrounding spaces. Negative if absent. */
+    /** Finds a configured name: exactly or, failing that, the one that is {@link Names#alike}. Negative if absent. */
     int match(String name) {
-        int exact = indexOf(name);
-        if (exact >= 0) {
-            return exact;
+        int found = indexOf(name);
+        if (found >= 0) {
+            return found;
         }
-        String stripped = name.strip();
         for (int i = 0; i < names.length; i++) {
-            if (names[i].strip().equalsIgnoreCase(stripped)) {
-                return i;
+            if (Names.alike(names[i], name)) {
+                if (found >= 0) {
+                    throw new BadRecord(
+                            Reason.MALFORMED,
+                            "the fields " + BadRecord.show(names[found]) + " and " + BadRecord.show(names[i])
+                                    + " could both be " + BadRecord.show(name)
+                                    + "; spell the one that is meant exactly in the job file");
+                }
+                found = i;
             }
         }
-        return -1;
+        return found;
+    }
+
+    /** The members whose names pass. */
+    Fields only(Predicate<String> keeps) {
+        @Nullable Node[] kept = values();
+        for (int i = 0; i < names.length; i++) {
+            kept[i] = keeps.test(names[i]) ? values[i] : null;
+        }
+        return with(kept);
     }
 
     private int indexOf(String name) {

@@ -12,7 +12,7 @@ interface Format {
         return switch (input.format()) {
             case JSON -> {
                 Change.Kind kind = input.rows() == Input.Rows.FULL ? Change.Kind.FULL : Change.Kind.PARTIAL;
-                yield message -> List.of(Event.plain(kind, message));
+                yield message -> List.of(Event.plain(kind, UnavailableValue.mark(message)));
             }
             case SALESFORCE -> new Salesforce(input, json);
             case HUBSPOT -> new HubSpot(input, json);

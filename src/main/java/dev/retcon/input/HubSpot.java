@@ -21,6 +21,9 @@ final class HubSpot implements Format {
     private static final String ID = "objectId";
     private static final String TIME = "occurredAt";
 
+    /** What stands for the value of a sensitive property. */
+    private static final String REDACTED = "REDACTED";
+
     /** The type ids of standard objects, by their names in lower case and without underscores. */
     private static final Map<String, String> TYPE_IDS = Map.ofEntries(
             Map.entry("contact", "0-1"),
@@ -112,6 +115,9 @@ final class HubSpot implements Format {
         String name = message.text("propertyName");
         if (name == null || name.isBlank()) {
             throw unsupported(message, "propertyName", "so the event does not say what changed");
+        }
+        if (REDACTED.equals(message.text("propertyValue"))) {
+            return Map.of();
         }
         Node value = message.get("propertyValue");
         return Map.of(name, value == null || (value instanceof Leaf leaf && leaf.isEmptyText()) ? Node.NULL : value);

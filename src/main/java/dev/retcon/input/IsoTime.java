@@ -6,6 +6,8 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class IsoTime {
     private static final int NANO_DIGITS = 9;
+
+    private static final Pattern DAY_FIRST = Pattern.compile("(\\d\\d?)\\.(\\d\\d?)\\.(\\d{4})(?:,?( .*))?");
 
     private final String text;
     private int at;
@@ -30,6 +34,12 @@ final class IsoTime {
         } catch (DateTimeException impossible) {
             return null;
         }
+    }
+
+    /** The same for {@code 20.02.2025}: wherever dates have dots, the day comes first. */
+    static @Nullable ZonedDateTime parseDayFirst(String text, ZoneId defaultZone) {
+        Matcher parts = DAY_FIRST.matcher(text);
+        return parts.matches() ? parse(parts.replaceFirst("$3-$2-$1$4"), defaultZone) : null;
     }
 
     private @Nullable ZonedDateTime dateTime(ZoneId defaultZone) {
@@ -60,7 +70,7 @@ final class IsoTime {
         int nanos = at > beforeSeconds && (skip('.') || skip(',')) ? fraction() : 0;
         skip(' ');
         boolean afternoon = skip("PM");
-        if (afternoon || skip("AM")) {
+        if (afternoon || (!text.startsWith("America/", at) && skip("AM"))) {
             failed |= hour < 1 || hour > 12;
             hour = hour % 12 + (afternoon ? 12 : 0);
             skip(' ');

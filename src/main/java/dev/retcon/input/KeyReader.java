@@ -10,10 +10,18 @@ import dev.retcon.model.Literal;
 import dev.retcon.model.Reason;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds an event's key, spelled as rows write it. */
 final class KeyReader {
+    /** What a spreadsheet makes of a long number. */
+    private static final Pattern WITH_EXPONENT = Pattern.compile("-?\\d(?:[.,](\\d+))?[eE]\\+(\\d\\d)");
+
+    /** Spreadsheets write shorter whole numbers out, so 1e+05 is exact. */
+    private static final int FIRST_ROUNDED_EXPONENT = 11;
+
     private final List<Part> parts = new ArrayList<>();
     private final ColumnValues values;
     private final boolean takesBareKey;
@@ -25,7 +33,7 @@ final class KeyReader {
         for (String column : table.key()) {
             parts.add(new Part(
                     column,
-                    new SourceField(input.fields().getOrDefault(column, column)),
+                    new SourceField(input.fieldOf(column)),
                     table.columns().getOrDefault(column, ColumnType.STRING),
                     SalesforceIds.mayBeShort(table, input, column)));
         }
@@ -46,6 +54,16 @@ final class KeyReader {
         return Key.of(key);
     }
 
+    /** Null where the event lacks a part of the key, or has one that cannot be used. */
+    @Nullable
+    Key readIfWhole(Event event, RecordParts record) {
+        try {
+            return read(event, record);
+        } catch (BadRecord unusable) {
+            return null;
+        }
+    }
+
     private Literal value(Part part, Event event, RecordParts record) {
         SourceField source = part.source();
         Node found = null;
@@ -55,6 +73,14 @@ final class KeyReader {
         }
         if (found == null) {
             found = source.find(event, record);
+        }
+        if (found instanceof Leaf leaf && isRounded(leaf)) {
+            throw BadRecord.inField(
+                    Reason.BAD_VALUE,
+                    source.name(),
+                    found,
+                    "a long number that a spreadsheet has rounded, so several keys may have become one; export the"
+                            + " file again, and open it only with this column as text");
         }
         boolean usable = Node.scalar(found) != null && !Node.isBlank(found);
         Literal value = found != null && usable ? values.convert(found, part.type(), source.name()) : null;
@@ -68,6 +94,21 @@ final class KeyReader {
                             + "; if another field holds it, name that under fields");
         }
         return part.shortSalesforceId() ? SalesforceIds.lengthen(value) : value;
+    }
+
+    private static boolean isRounded(Leaf leaf) {
+        byte[] json = leaf.literal().json();
+        if (json.length < 7 || json[json.length - 4] != '+') {
+            return false;
+        }
+        Matcher number = WITH_EXPONENT.matcher(leaf.text());
+        if (!number.matches()) {
+            return false;
+        }
+        int exponent = Integer.parseInt(number.group(2));
+        return number.group(1) == null
+                ? exponent >= FIRST_ROUNDED_EXPONENT
+                : number.group(1).length() < exponent;
     }
 
     private @Nullable Node inRecordKey(Part part, RecordParts record) {

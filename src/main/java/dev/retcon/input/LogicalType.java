@@ -1,5 +1,6 @@
 package dev.retcon.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.retcon.model.Reason;
@@ -19,7 +20,7 @@ interface LogicalType {
     /** A time that cannot be decoded, such as PostgreSQL's infinity, is passed on as it came. */
     Node decode(Node value, Fields schema, String field);
 
-    static @Nullable LogicalType named(@Nullable String name) {
+    static @Nullable LogicalType named(@Nullable String name, JsonReader json) {
         return switch (requireNonNullElse(name, "")) {
             case "org.apache.kafka.connect.data.Decimal" ->
                 (value, schema, field) -> schema.get("parameters") instanceof Fields parameters
@@ -39,8 +40,22 @@ interface LogicalType {
             case "org.apache.kafka.connect.data.Time", "io.debezium.time.Time" -> timeOfDay(TimeUnit.MILLISECONDS);
             case "io.debezium.time.MicroTime" -> timeOfDay(TimeUnit.MICROSECONDS);
             case "io.debezium.time.NanoTime" -> timeOfDay(TimeUnit.NANOSECONDS);
+            case "io.debezium.data.Json" -> (value, schema, field) -> document(value, json);
             default -> null;
         };
+    }
+
+    /** A database spells one document differently in its snapshot and in its log. It stays text, in one spelling. */
+    private static Node document(Node value, JsonReader json) {
+        if (!(value instanceof Leaf text && text.isText()) || UnavailableValue.matches(value)) {
+            return value;
+        }
+        try {
+            return Leaf.ofText(
+                    CanonicalJson.of(json.read(text.text().getBytes(UTF_8))).toString());
+        } catch (BadRecord hasNoOneSpelling) {
+            return value;
+        }
     }
 
     /** Text is the base64 of the unscaled value. With {@code decimal.format=NUMERIC} it is a number already. */

@@ -8,7 +8,9 @@ import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.model.Change;
 import dev.retcon.model.Edit;
+import dev.retcon.model.Literal;
 import dev.retcon.model.Members;
+import dev.retcon.model.Names;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Reason;
 import java.util.ArrayList;
@@ -49,9 +51,16 @@ final class PatchReader {
     /**
      * @param mapped whether {@code fields} names its source, which may then be in the envelope
      * @param beatsExclude whether that source is excluded or lies in an excluded object: it is asked for all the same
+     * @param exact whether another column has nearly its name, so that only the very name can feed it
      */
     private record Column(
-            String name, SourceField source, @Nullable ColumnType type, boolean mapped, boolean beatsExclude) {}
+            String name,
+            SourceField source,
+            @Nullable ColumnType type,
+            boolean mapped,
+            boolean beatsExclude,
+            boolean exact,
+            boolean shortSalesforceId) {}
 
     PatchReader(Table table, Input input, ColumnValues values) {
         this.values = values;
@@ -65,7 +74,14 @@ final class PatchReader {
                         new SourceField(requireNonNullElse(source, name)),
                         table.columns().get(name),
                         source != null,
-                        source != null && input.exclude().stream().anyMatch(parent -> covers(parent, source))));
+                        source != null && input.exclude().stream().anyMatch(parent -> covers(parent, source)),
+                        source == null
+                                && table.columns().keySet().stream()
+                                                .filter(other -> Names.alike(other, name)
+                                                        && !input.fields().containsKey(other))
+                                                .count()
+                                        > 1,
+                        SalesforceIds.mayBeShort(table, input, name)));
             }
         }
         named.sort(Comparator.comparing(Column::name, Members.NAME_ORDER));
@@ -82,9 +98,9 @@ final class PatchReader {
 
     private static Set<String> consumedNames(Table table, Input input) {
         Set<String> names = new LinkedHashSet<>(input.exclude());
-        table.key().forEach(column -> names.add(input.fields().getOrDefault(column, column)));
+        table.key().forEach(column -> names.add(input.fieldOf(column)));
         names.addAll(input.fields().values());
-        names.addAll(input.sequence());
+        input.sequence().forEach(field -> names.add(field.name()));
         Stream.of(input.time(), input.until()).filter(Objects::nonNull).forEach(names::add);
         Stream.of(input.deleteWhen(), input.restoreWhen(), input.eraseWhen())
                 .filter(Objects::nonNull)
@@ -148,13 +164,17 @@ final class PatchReader {
     private void add(Column column, Fields included, Event event, RecordParts record, Edits edits) {
         SourceField source = column.source();
         Fields row = column.beatsExclude() ? event.row() : included;
-        Node found = source.find(row, column.mapped() ? event.envelope() : Fields.EMPTY, record);
+        Node found = column.exact()
+                ? row.get(column.name())
+                : source.find(row, column.mapped() ? event.envelope() : Fields.EMPTY, record);
         ColumnType type = column.type();
         if (found == null) {
             return;
         }
         if (type != null && !(found instanceof Node.Marker)) {
-            edits.put(column.name(), values.convert(found, type, source.name()));
+            Literal value = values.convert(found, type, source.name());
+            edits.put(
+                    column.name(), value != null && column.shortSalesforceId() ? SalesforceIds.lengthen(value) : value);
             return;
         }
         if (type != null && found instanceof Node.Marker marker && marker.edit() instanceof Edit.TextDiff) {

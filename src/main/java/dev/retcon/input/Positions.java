@@ -3,11 +3,11 @@ package dev.retcon.input;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.model.LogPlace;
+import dev.retcon.model.Moment;
 import dev.retcon.model.Ordinal;
 import dev.retcon.model.Position;
 import dev.retcon.model.Reason;
 import dev.retcon.model.TimeType;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Finds a change's place in its key's order: its time, checked against the table's bounds, and its sequence. */
 final class Positions {
     private static final long DAY_SECONDS = 86_400;
-    private static final long SECOND_NANOS = 1_000_000_000;
 
     private final TimeType type;
     private final @Nullable Long openEnd;
@@ -32,22 +31,6 @@ final class Positions {
         this.times = times;
     }
 
-    static Ordinal ordinal(@Nullable Node node, String field) {
-        if (node == null || node instanceof Node.Null) {
-            return Ordinal.MISSING;
-        }
-        Leaf leaf = Node.scalar(node);
-        if (leaf == null) {
-            throw BadRecord.inField(Reason.BAD_VALUE, field, node, "but sequence takes a number or text");
-        }
-        Leaf number = Numbers.of(leaf);
-        if (number == null) {
-            return new Ordinal.Text(leaf.text());
-        }
-        long small = number.smallWhole();
-        return new Ordinal.Numeric(small != Leaf.NOT_SMALL ? BigDecimal.valueOf(small) : new BigDecimal(number.text()));
-    }
-
     /** @param recordTime the Kafka timestamp, which is negative if the record has none */
     Position start(@Nullable Node node, String field, long recordTime, List<Ordinal> sequence, LogPlace place) {
         if (node == null || Node.isBlank(node)) {
@@ -58,22 +41,22 @@ final class Positions {
             return new Position(beforeOpenEnd(Times.whole(node, field), node, field), 0, sequence, place);
         }
         Instant instant = times.instant(node, field, Reason.BAD_TIME);
-        long time = beforeOpenEnd(time(instant, node, field), node, field);
+        Moment moment = moment(instant, node, field);
+        beforeOpenEnd(moment.time(), node, field);
         checkFuture(instant, recordTime, node, field);
-        long nanos = type == TimeType.DATE
-                ? (instant.getEpochSecond() - time * DAY_SECONDS) * SECOND_NANOS + instant.getNano()
-                : instant.getNano() % 1_000;
-        return new Position(time, nanos, sequence, place);
+        return new Position(moment.time(), moment.nanos(), sequence, place);
     }
 
     /** Where an imported row ends; null if it is still open. */
     @Nullable
     Position end(@Nullable Node node, String field, long recordTime, Position start) {
-        if (node == null || Node.isBlank(node)) {
+        if (node == null || Node.isBlank(node) || ColumnValues.spellsNull(node)) {
             return null;
         }
         Instant instant = type == TimeType.NUMBER ? null : times.instant(node, field, Reason.BAD_TIME);
-        long time = instant == null ? Times.whole(node, field) : time(instant, node, field);
+        long time = instant == null
+                ? Times.whole(node, field)
+                : moment(instant, node, field).time();
         if (openEnd != null && (time == openEnd || (instant != null && wallClock(instant) == openEnd))) {
             return null;
         }
@@ -90,15 +73,12 @@ final class Positions {
         return new Position(time, Position.AHEAD, List.of(), start.place());
     }
 
-    private long time(Instant instant, Node node, String field) {
-        if (type == TimeType.TIMESTAMP) {
-            return Epoch.micros(instant);
-        }
-        long day = times.day(instant);
-        if (!Epoch.isWritable(day * DAY_SECONDS)) {
+    private Moment moment(Instant instant, Node node, String field) {
+        Moment moment = Moment.of(instant, type, times.zone());
+        if (type == TimeType.DATE && !Epoch.isWritable(moment.time() * DAY_SECONDS)) {
             throw BadRecord.inField(Reason.BAD_TIME, field, node, "which is outside the years 1 to 9999 in time_zone");
         }
-        return day;
+        return moment;
     }
 
     /** An end of 9999-12-31 means "open" in whatever zone the input is read. */

@@ -43,6 +43,16 @@ final class RecordParts {
         return key;
     }
 
+    /** Null also where the key cannot be read, for a caller that can do without it. */
+    @Nullable
+    Node fieldOfKey(FieldPath path) {
+        try {
+            return key() instanceof Fields fields ? path.find(fields) : null;
+        } catch (BadRecord unreadable) {
+            return null;
+        }
+    }
+
     /** A key is JSON only if it starts like an object, array or string: the text 1.10 must not become 1.1. */
     private Node readKey(byte[] bytes) {
         byte first = JsonReader.firstByte(bytes);

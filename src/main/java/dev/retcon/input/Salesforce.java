@@ -73,8 +73,8 @@ final class Salesforce implements Format {
             Change.Kind kind, List<Node> ids, Map<String, Node> row, Fields header, Fields envelope) {
         Node time = Node.sinceEpoch(header.get("commitTimestamp"), TimeUnit.MILLISECONDS);
         List<Ordinal> sequence = List.of(
-                Positions.ordinal(header.get("commitNumber"), HEADER + ".commitNumber"),
-                Positions.ordinal(header.get("sequenceNumber"), HEADER + ".sequenceNumber"));
+                Ordinals.of(header.get("commitNumber"), HEADER + ".commitNumber"),
+                Ordinals.of(header.get("sequenceNumber"), HEADER + ".sequenceNumber"));
         row.put(ID, Node.NULL);
         Fields shared = Fields.of(row);
         int idIndex = shared.match(ID);

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /**
  * Salesforce spells a record's id with 18 characters in its events and APIs, but with the first 15 in its reports. A
- * report loaded beside the live feed would otherwise give every record a second key.
+ * report loaded beside the live feed would otherwise give every record a second key, and a false version for each id that it refers to.
  */
 final class SalesforceIds {
     private static final Pattern SHORT_ID = Pattern.compile("[0-9A-Za-z]{15}");
@@ -21,7 +21,9 @@ final class SalesforceIds {
         return input.format() == Input.Format.JSON
                 && table.inputs().stream()
                         .anyMatch(feed -> feed.format() == Input.Format.SALESFORCE
-                                && feed.fields().getOrDefault(column, column).equalsIgnoreCase("Id"));
+                                && (column.endsWith("Id")
+                                        || feed.fieldOf(column).endsWith("Id")
+                                        || feed.fieldOf(column).equalsIgnoreCase("Id")));
     }
 
     /** Each of the three added characters says which of five in the id are capitals. Other values stay as they are. */

@@ -19,6 +19,8 @@ import java.time.temporal.TemporalQueries;
 import java.time.temporal.WeekFields;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +29,25 @@ final class TimePattern {
     private static final List<ChronoField> PARTS_OF_A_DAY = List.of(
             ChronoField.HOUR_OF_AMPM, ChronoField.AMPM_OF_DAY, ChronoField.HOUR_OF_DAY, ChronoField.MINUTE_OF_HOUR);
 
+    /** Quoted text, or a year of two digits. */
+    private static final Pattern SHORT_YEAR = Pattern.compile("'[^']*'|(?<![yu])(yy|uu)(?![yu])");
+
+    private static final int FIRST_SHORT_YEAR = 1950;
+
     private final DateTimeFormatter formatter;
 
     TimePattern(String pattern) {
+        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+        int appended = 0;
+        for (Matcher part = SHORT_YEAR.matcher(pattern); part.find(); ) {
+            if (part.group(1) != null) {
+                builder.appendPattern(pattern.substring(appended, part.start()))
+                        .appendValueReduced(ChronoField.YEAR, 2, 2, FIRST_SHORT_YEAR);
+                appended = part.end();
+            }
+        }
         // Strict reading refuses 30 February, and wants an era for the yyyy that everybody writes.
-        formatter = new DateTimeFormatterBuilder()
-                .parseCaseInsensitive()
-                .appendPattern(pattern)
+        formatter = builder.appendPattern(pattern.substring(appended))
                 .parseDefaulting(ChronoField.ERA, 1)
                 .toFormatter(Locale.US)
                 .withResolverStyle(ResolverStyle.STRICT);

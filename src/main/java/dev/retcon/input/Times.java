@@ -1,5 +1,7 @@
 package dev.retcon.input;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.retcon.config.Table;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Refusal;
@@ -9,12 +11,20 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers and text as points in time, by one input's unit, zone and pattern. */
 public final class Times {
     private static final int LONGEST_TEXT = 200;
     private static final String OUT_OF_RANGE = "which is outside the years 1 to 9999";
+
+    /** As Microsoft's serializers write a time. The count is in UTC, and the offset only says where it was written. */
+    private static final Pattern MICROSOFT =
+            Pattern.compile("\\\\?/Date\\((-?\\d{1,18})([+-](?:0\\d|1[0-7])[0-5]\\d)?\\)\\\\?/");
+
+    private static final Pattern MONTH_DOT_DAY = Pattern.compile("M\\.d");
 
     private final @Nullable TimeUnit unit;
     private final ZoneId zone;
@@ -88,6 +98,16 @@ public final class Times {
         return read(node, field, Reason.BAD_VALUE, false);
     }
 
+    /** The same, where a whole number that {@code time_format} does not read counts the days since 1970. */
+    ZonedDateTime dayOrColumnValue(Node node, String field) {
+        Long days = node instanceof Leaf leaf && leaf.isNumber() && parseText(leaf.text()) == null
+                ? Numbers.toLong(leaf)
+                : null;
+        return days != null && Epoch.isWritable(TimeUnit.DAYS.toSeconds(days))
+                ? LocalDate.ofEpochDay(days).atStartOfDay(ZoneOffset.UTC)
+                : columnValue(node, field);
+    }
+
     private ZonedDateTime read(Node node, String field, Reason reason, boolean guessUnit) {
         if (node instanceof Node.Counted counted && counted.instant() != null) {
             return counted.instant().atZone(ZoneOffset.UTC);
@@ -107,7 +127,7 @@ public final class Times {
         if (number != null) {
             return counted(number, node, field, reason, guessUnit).atZone(ZoneOffset.UTC);
         }
-        time = TimePattern.parseNamedMonth(leaf.text().strip(), zone);
+        time = parseRare(leaf.text().strip());
         if (time == null || !Epoch.isWritable(time.toEpochSecond())) {
             throw BadRecord.inField(reason, field, node, advice());
         }
@@ -119,6 +139,18 @@ public final class Times {
         String stripped = text.strip();
         ZonedDateTime time = pattern == null ? null : pattern.parse(stripped, zone);
         return time != null ? time : IsoTime.parse(stripped, zone);
+    }
+
+    private @Nullable ZonedDateTime parseRare(String text) {
+        Matcher microsoft = MICROSOFT.matcher(text);
+        if (microsoft.matches()) {
+            return Instant.ofEpochMilli(Long.parseLong(microsoft.group(1)))
+                    .atZone(ZoneOffset.of(requireNonNullElse(microsoft.group(2), "Z")));
+        }
+        // Where time_format puts the month first, 13.02.2025 is a slip and not a day in February.
+        boolean monthFirst = format != null && MONTH_DOT_DAY.matcher(format).find();
+        ZonedDateTime dotted = monthFirst ? null : IsoTime.parseDayFirst(text, zone);
+        return dotted != null ? dotted : TimePattern.parseNamedMonth(text, zone);
     }
 
     private Instant counted(Leaf number, Node node, String field, Reason reason, boolean guessUnit) {

@@ -2,6 +2,7 @@ package dev.retcon.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.model.Edit;
 import dev.retcon.model.JsonText;
 import dev.retcon.model.Literal;
 import java.util.Arrays;
@@ -11,11 +12,13 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Recognises what Debezium sends for a large column that did not change, in each form that the column's type gives it. */
 final class UnavailableValue {
     private static final String MARKER = "__debezium_unavailable_value";
     private static final Set<Literal> SPELLINGS = spellings();
+    private static final Node UNCHANGED = new Node.Marker(Edit.KEEP);
     private static final int SHORTEST = MARKER.length() + 2;
     private static final int LONGEST = 4 * SHORTEST;
 
@@ -37,6 +40,19 @@ final class UnavailableValue {
         }
         spellings.add(Literal.ofJson(Arrays.toString(bytes).replace(" ", "")));
         return spellings;
+    }
+
+    /** The row, with each such column marked as unchanged. */
+    static Fields mark(Fields row) {
+        Fields marked = row;
+        for (int i = 0; i < row.size(); i++) {
+            if (matches(row.value(i))) {
+                @Nullable Node[] values = marked.values();
+                values[i] = UNCHANGED;
+                marked = marked.with(values);
+            }
+        }
+        return marked;
     }
 
     static boolean matches(Node node) {

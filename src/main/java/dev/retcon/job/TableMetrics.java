@@ -19,6 +19,7 @@ final class TableMetrics {
     private final Counter late;
     private final Counter repeated;
     private final Counter skipped;
+    private final Counter moved;
     private final Counter conflictingTies;
     private final Counter rowsWritten;
     private final Counter rowsTakenBack;
@@ -33,6 +34,7 @@ final class TableMetrics {
         late = group.counter("changesLate");
         repeated = group.counter("changesRepeated");
         skipped = group.counter("changesSkipped");
+        moved = group.counter("changesMoved");
         conflictingTies = group.counter("conflictingTies");
         rowsWritten = group.counter("rowsWritten");
         rowsTakenBack = group.counter("rowsTakenBack");
@@ -54,6 +56,7 @@ final class TableMetrics {
         late.inc(outcome.late());
         repeated.inc(outcome.repeated());
         skipped.inc(outcome.erased());
+        moved.inc(outcome.moved());
         conflictingTies.inc(outcome.conflictingTies());
         rowsWritten.inc(outcome.written());
         rowsTakenBack.inc(outcome.takenBack());

@@ -7,9 +7,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param patch empty for a delete and an erase
  * @param origin only where the table has lineage, and never on the delete that ends an imported row
+ * @param imported on an imported row that has an end, and on that end: when the row starts
+ * @param movedFrom the change's own time, if {@code sequence_wins} has moved it to a later one
  */
 public record Change(
-        Position position, Kind kind, Patch patch, @Nullable Origin origin) {
+        Position position,
+        Kind kind,
+        Patch patch,
+        @Nullable Origin origin,
+        @Nullable Moment imported,
+        @Nullable Moment movedFrom) {
+    public Change(Position position, Kind kind, Patch patch, @Nullable Origin origin) {
+        this(position, kind, patch, origin, null, null);
+    }
+
+    public Change movedTo(Moment later) {
+        Position moved = new Position(later.time(), later.nanos(), position.sequence(), position.place());
+        return new Change(moved, kind, patch, origin, imported, position.moment());
+    }
+
+    /** Whether it stands for the end of an imported row. */
+    public boolean isEnd() {
+        return position.nanos() == Position.AHEAD;
+    }
+
     /** What the change does to its key. */
     public enum Kind {
         /** Patches the row, or nothing if the key is gone. */

@@ -8,6 +8,15 @@ package dev.retcon.model;
  */
 public record LogPlace(String topic, int partition, long offset, int element, int input)
         implements Comparable<LogPlace> {
+    public InputId inputId() {
+        return new InputId(topic, input);
+    }
+
+    /** Whether both came through one input and one partition, so that their offsets say which came first. */
+    public boolean sharesLogWith(LogPlace other) {
+        return partition == other.partition && input == other.input && topic.equals(other.topic);
+    }
+
     @Override
     public int compareTo(LogPlace other) {
         if (!topic.equals(other.topic)) {

@@ -24,16 +24,24 @@ public record Position(long time, long nanos, List<Ordinal> sequence, LogPlace p
         return compareInSource(other) == 0;
     }
 
-    private int compareInSource(Position other) {
-        if (time != other.time) {
-            return Long.compare(time, other.time);
-        }
-        int order = Long.compare(nanos, other.nanos);
+    public Moment moment() {
+        return new Moment(time, nanos);
+    }
+
+    public int compareSequences(Position other) {
+        int order = 0;
         int fields = Math.max(sequence.size(), other.sequence.size());
         for (int i = 0; order == 0 && i < fields; i++) {
             order = ordinal(i).compareTo(other.ordinal(i));
         }
         return order;
+    }
+
+    private int compareInSource(Position other) {
+        if (time != other.time) {
+            return Long.compare(time, other.time);
+        }
+        return nanos != other.nanos ? Long.compare(nanos, other.nanos) : compareSequences(other);
     }
 
     private Ordinal ordinal(int index) {

@@ -1,6 +1,7 @@
 package dev.retcon.model;
 
 import java.io.Serializable;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -8,11 +9,13 @@ import java.util.function.Predicate;
  * The settings of a table that decide where versions start and end.
  *
  * @param listed the columns of {@code track} or {@code track_except}
+ * @param reaches of the inputs that have {@code sequence_wins}
  */
-public record Rules(Tracking tracking, Set<String> listed, NewVersion newVersion, ValidTo validTo)
+public record Rules(
+        Tracking tracking, Set<String> listed, NewVersion newVersion, ValidTo validTo, Map<InputId, Reach> reaches)
         implements Serializable {
     public static final Rules DEFAULT =
-            new Rules(Tracking.ALL_BUT_LISTED, Set.of(), NewVersion.ON_CHANGE, ValidTo.NEXT_START);
+            new Rules(Tracking.ALL_BUT_LISTED, Set.of(), NewVersion.ON_CHANGE, ValidTo.NEXT_START, Map.of());
 
     /** Which columns open a version when they change. */
     public enum Tracking {
@@ -34,10 +37,16 @@ public record Rules(Tracking tracking, Set<String> listed, NewVersion newVersion
 
     public Rules {
         listed = Set.copyOf(listed);
+        reaches = Map.copyOf(reaches);
     }
 
     public boolean tracksAll() {
         return tracking == Tracking.ALL_BUT_LISTED && listed.isEmpty();
+    }
+
+    /** Stricter than {@link Names#alike}: the versions that have been written rest on it. */
+    public static boolean isSpelling(String listed, String column) {
+        return listed.strip().equalsIgnoreCase(column.strip());
     }
 
     /** Whether a column is tracked, in a row that has no other of nearly its name. */
@@ -48,8 +57,7 @@ public record Rules(Tracking tracking, Set<String> listed, NewVersion newVersion
     /** A listed name means the column of just that name or, if there is none, one that differs in case or spaces. */
     public boolean tracks(String column, Predicate<String> isColumn) {
         boolean isListed = listed.contains(column)
-                || listed.stream()
-                        .anyMatch(name -> name.strip().equalsIgnoreCase(column.strip()) && !isColumn.test(name));
+                || listed.stream().anyMatch(name -> isSpelling(name, column) && !isColumn.test(name));
         return isListed == (tracking == Tracking.ONLY_LISTED);
     }
 }

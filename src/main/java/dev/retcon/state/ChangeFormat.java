@@ -4,6 +4,7 @@ import dev.retcon.model.Change;
 import dev.retcon.model.Change.Kind;
 import dev.retcon.model.Edit;
 import dev.retcon.model.Literal;
+import dev.retcon.model.Moment;
 import dev.retcon.model.Origin;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Position;
@@ -14,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  * A change.
  *
  * <pre>
- * change  count kind (partial, full, delete, restore, erase), position, origin, patch
+ * change  count kind (partial, full, delete, restore, erase) plus flags, position, origin, patch, then by flag:
+ *            8  moment   (the start of the imported row)
+ *           16  moment   (where it was moved from)
+ * moment  signed time, signed nanos
  * origin  count 0 (none) | count 1, text source, signed loaded-at
  * patch   count, then that many times: name, edit
  * edit    count 0, patch | count 1 (clear) | count 2 (keep) | count 3, text diff | count 8 + n, n bytes of JSON
@@ -25,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class ChangeFormat {
     private static final List<Kind> KINDS = List.of(Kind.PARTIAL, Kind.FULL, Kind.DELETE, Kind.RESTORE, Kind.ERASE);
 
+    private static final int IMPORTED = 8;
+    private static final int MOVED = 16;
+
     private static final int PATCH = 0;
     private static final int CLEAR = 1;
     private static final int KEEP = 2;
@@ -34,17 +41,38 @@ final class ChangeFormat {
     private ChangeFormat() {}
 
     static void write(Encoder out, Change change, Position before) {
-        out.count(KINDS.indexOf(change.kind()));
+        Moment imported = change.imported();
+        Moment movedFrom = change.movedFrom();
+        out.count(KINDS.indexOf(change.kind()) | (imported == null ? 0 : IMPORTED) | (movedFrom == null ? 0 : MOVED));
         PositionFormat.write(out, change.position(), before);
         writeOrigin(out, change.origin());
         writePatch(out, change.patch());
+        writeIfAny(out, imported);
+        writeIfAny(out, movedFrom);
     }
 
     static Change read(Decoder in, Position before) {
-        Kind kind = KINDS.get(in.smallCount());
+        int flags = in.smallCount();
         Position position = PositionFormat.read(in, before);
         Origin origin = readOrigin(in);
-        return new Change(position, kind, readPatch(in), origin);
+        return new Change(
+                position,
+                KINDS.get(flags % IMPORTED),
+                readPatch(in),
+                origin,
+                readMomentIf(in, (flags & IMPORTED) != 0),
+                readMomentIf(in, (flags & MOVED) != 0));
+    }
+
+    static void writeIfAny(Encoder out, @Nullable Moment moment) {
+        if (moment != null) {
+            out.signed(moment.time());
+            out.signed(moment.nanos());
+        }
+    }
+
+    static @Nullable Moment readMomentIf(Decoder in, boolean written) {
+        return written ? new Moment(in.signed(), in.signed()) : null;
     }
 
     static void writeOrigin(Encoder out, @Nullable Origin origin) {

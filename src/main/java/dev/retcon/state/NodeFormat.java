@@ -10,7 +10,8 @@ import java.util.List;
  *
  * <pre>
  * node   count 1 for a leaf or else 0, count, then that many entries
- * entry  position told against the one before, count id, count 1 for a boundary or else 0
+ * entry  position told against the one before, count id, count 2n plus 1 for a boundary,
+ *        then the n lowest positions, each told against the entry's own
  * </pre>
  */
 final class NodeFormat {
@@ -23,7 +24,8 @@ final class NodeFormat {
         for (Node.Entry entry : node.entries()) {
             PositionFormat.write(out, entry.first(), before);
             out.count(entry.id());
-            out.count(entry.boundary() ? 1 : 0);
+            out.count(2L * entry.lowest().size() + (entry.boundary() ? 1 : 0));
+            entry.lowest().forEach(lowest -> PositionFormat.write(out, lowest, entry.first()));
             before = entry.first();
         }
     }
@@ -35,7 +37,13 @@ final class NodeFormat {
         Position position = PositionFormat.ZERO;
         for (int i = 0; i < count; i++) {
             position = PositionFormat.read(in, position);
-            entries.add(new Node.Entry(position, in.count(), in.count() == 1));
+            long id = in.count();
+            int summary = in.smallCount();
+            Position[] lowest = new Position[summary / 2];
+            for (int j = 0; j < lowest.length; j++) {
+                lowest[j] = PositionFormat.read(in, position);
+            }
+            entries.add(new Node.Entry(position, id, summary % 2 == 1, List.of(lowest)));
         }
         return new Node(leaf, entries);
     }

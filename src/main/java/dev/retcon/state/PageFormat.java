@@ -19,6 +19,7 @@ import java.util.Objects;
  * <pre>
  * page   step latest, step settled, count, then that many changes, each told against the one before
  * step   count 0 (none) | count 1 (gone) or 2 (present), signed time, origin, row
+ *        | count 5 (gone) or 6 (present), the same, then the moment at which its imported row started
  * row    count, then that many times: name, value
  * value  count 0, row | count 1 (as in the latest step) | count 2 + n, n bytes of JSON
  * </pre>
@@ -27,6 +28,7 @@ final class PageFormat {
     private static final int NONE = 0;
     private static final int GONE = 1;
     private static final int PRESENT = 2;
+    private static final int IMPORTED = 4;
 
     private static final int OBJECT = 0;
     private static final int SAME = 1;
@@ -65,10 +67,11 @@ final class PageFormat {
             out.count(NONE);
             return;
         }
-        out.count(step.present() ? PRESENT : GONE);
+        out.count((step.present() ? PRESENT : GONE) | (step.imported() == null ? 0 : IMPORTED));
         out.signed(step.time());
         ChangeFormat.writeOrigin(out, step.origin());
         writeRow(out, step.row(), known);
+        ChangeFormat.writeIfAny(out, step.imported());
     }
 
     private static Step readStep(Decoder in, Row known) {
@@ -78,7 +81,12 @@ final class PageFormat {
         }
         long time = in.signed();
         Origin origin = ChangeFormat.readOrigin(in);
-        return new Step(time, origin, standing == PRESENT, readRow(in, known));
+        return new Step(
+                time,
+                origin,
+                (standing & PRESENT) != 0,
+                readRow(in, known),
+                ChangeFormat.readMomentIf(in, (standing & IMPORTED) != 0));
     }
 
     private static void writeRow(Encoder out, Row row, Row known) {

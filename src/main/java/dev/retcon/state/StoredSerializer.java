@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * its version, a later release can read old and new ones side by side and need not rewrite any.
  */
 final class StoredSerializer<T> extends TypeSerializer<T> {
-    static final int VERSION = 1;
+    /** Format 2 only adds flags to format 1, so one reader serves both. */
+    static final int VERSION = 2;
 
     private static final long serialVersionUID = 1L;
 

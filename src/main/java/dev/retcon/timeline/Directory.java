@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +62,23 @@ final class Directory {
     @Nullable
     Entry boundaryBefore(Position position) {
         return isEmpty() ? null : search(root, position, -1, true);
+    }
+
+    /** Asks pages, from the last to the first, until one has an answer. It passes over all below an entry that cannot. */
+    <T> @Nullable T lastAnswer(Predicate<Entry> mayAnswer, Function<Entry, @Nullable T> ask) {
+        return isEmpty() ? null : lastAnswer(root, mayAnswer, ask);
+    }
+
+    private <T> @Nullable T lastAnswer(long id, Predicate<Entry> mayAnswer, Function<Entry, @Nullable T> ask) {
+        Node node = read(id);
+        T answer = null;
+        for (int i = node.entries().size() - 1; i >= 0 && answer == null; i--) {
+            Entry entry = node.entries().get(i);
+            if (mayAnswer.test(entry)) {
+                answer = node.leaf() ? ask.apply(entry) : lastAnswer(entry.id(), mayAnswer, ask);
+            }
+        }
+        return answer;
     }
 
     /** Puts pages in the place of one, or with no {@code old} page after all others. */
@@ -135,7 +154,11 @@ final class Directory {
     }
 
     private static Entry summary(long id, List<Entry> entries) {
-        return new Entry(entries.get(0).first(), id, entries.stream().anyMatch(Entry::boundary));
+        return new Entry(
+                entries.get(0).first(),
+                id,
+                entries.stream().anyMatch(Entry::boundary),
+                LogOrder.lowest(entries.stream().flatMap(entry -> entry.lowest().stream())));
     }
 
     private static int indexHolding(Node node, Position position) {

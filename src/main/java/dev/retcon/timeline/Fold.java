@@ -7,7 +7,7 @@ import dev.retcon.model.Change;
  * folds are equal again soon after a late change, even within a long version.
  *
  * @param settled the last step that is known to be whole
- * @param latest the step after it, which more changes of the same time may still join
+ * @param latest the step after it, which more changes of the same time may still join; the same step if there is none
  */
 public record Fold(Step settled, Step latest) {
     public static final Fold START = new Fold(Step.NONE, Step.NONE);
@@ -17,6 +17,6 @@ public record Fold(Step settled, Step latest) {
     }
 
     Fold then(Change change) {
-        return new Fold(isSettledBy(change) ? latest : settled, latest.then(change));
+        return new Fold(isSettledBy(change) ? latest : settled, latest.voids(change) ? latest : latest.then(change));
     }
 }

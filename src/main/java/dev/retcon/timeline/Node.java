@@ -14,6 +14,7 @@ public record Node(boolean leaf, List<Entry> entries) {
      *
      * @param first the position of its first change
      * @param boundary whether a version starts or ends in it
+     * @param lowest for each partition of an input with {@code sequence_wins}, the position with the lowest sequence
      */
-    public record Entry(Position first, long id, boolean boundary) {}
+    public record Entry(Position first, long id, boolean boundary, List<Position> lowest) {}
 }

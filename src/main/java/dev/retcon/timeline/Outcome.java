@@ -16,6 +16,7 @@ public final class Outcome {
     private int late;
     private int repeated;
     private int erased;
+    private int moved;
     private int conflictingTies;
     private long lateness;
     private long written;
@@ -39,6 +40,11 @@ public final class Outcome {
     /** Changes that an erase had covered. */
     public int erased() {
         return erased;
+    }
+
+    /** Changes that {@code sequence_wins} moved to a later time, other than repeats. */
+    public int moved() {
+        return moved;
     }
 
     /** Changes that contradict another, with nothing but their places in the log to decide between them. */
@@ -79,6 +85,7 @@ public final class Outcome {
     }
 
     void countNew(Change change, long newest) {
+        moved += change.movedFrom() == null ? 0 : 1;
         long time = change.position().time();
         if (time < newest) {
             late++;

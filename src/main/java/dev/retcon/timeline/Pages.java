@@ -1,11 +1,13 @@
 package dev.retcon.timeline;
 
+import dev.retcon.model.Change;
 import dev.retcon.model.Position;
 import dev.retcon.model.Rules;
 import dev.retcon.timeline.Node.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One key's pages as a sequence, for the length of a batch: those in the directory, and then the tail. */
@@ -16,6 +18,9 @@ final class Pages {
     private long lastId;
     private Page tail;
     private @Nullable Opening tailOpening;
+
+    /** The page that the last search ended in. The next one mostly ends there too. */
+    private @Nullable Held searched;
 
     /**
      * A page that has been read.
@@ -92,8 +97,29 @@ final class Pages {
         return walk.opening();
     }
 
+    /** The key's last change, if it has any. */
+    @Nullable
+    Change newest() {
+        return lastIn(tail, change -> true);
+    }
+
+    /** The last change that fits, in the tail or in a page whose entry says that it may hold one. */
+    @Nullable
+    Change last(Predicate<Entry> mayHold, Predicate<Change> fits) {
+        Change inTail = lastIn(tail, fits);
+        return inTail != null
+                ? inTail
+                : directory.lastAnswer(mayHold, entry -> {
+                    if (searched == null || !entry.equals(searched.entry())) {
+                        searched = read(entry);
+                    }
+                    return lastIn(searched.page(), fits);
+                });
+    }
+
     /** Puts any number of pages in the place of one. In the place of the tail, the last of them is the new tail. */
     void replace(Held old, List<Draft> drafts) {
+        searched = null;
         if (!old.isTail()) {
             shelve(old.entry(), drafts);
             return;
@@ -104,14 +130,14 @@ final class Pages {
         }
     }
 
-    /** Finds the boundaries again, after the rules have changed. */
+    /** Works the directory's entries out again, after the rules have changed. */
     void rederive() {
         tailOpening = null;
         for (Held held = first(); held.entry() != null; held = after(held)) {
             Entry entry = held.entry();
             boolean boundary = new Walk(rules, held.page().start(), null, version -> {})
                     .take(held.page().changes());
-            directory.replace(entry, List.of(new Entry(entry.first(), entry.id(), boundary)));
+            directory.replace(entry, List.of(entryOf(entry.id(), new Draft(held.page(), boundary))));
         }
     }
 
@@ -123,10 +149,28 @@ final class Pages {
         for (Draft draft : drafts) {
             long id = old != null && entries.isEmpty() ? old.id() : newId();
             shelf.put(id, draft.page());
-            entries.add(new Entry(firstOf(draft.page()), id, draft.boundary()));
+            entries.add(entryOf(id, draft));
         }
         directory.replace(old, entries);
         tailOpening = null;
+    }
+
+    private Entry entryOf(long id, Draft draft) {
+        List<Position> lowest = rules.reaches().isEmpty()
+                ? List.of()
+                : LogOrder.lowest(
+                        draft.page().changes().stream().map(Change::position).filter(position -> rules.reaches()
+                                .containsKey(position.place().inputId())));
+        return new Entry(firstOf(draft.page()), id, draft.boundary(), lowest);
+    }
+
+    private static @Nullable Change lastIn(Page page, Predicate<Change> fits) {
+        for (int i = page.changes().size() - 1; i >= 0; i--) {
+            if (fits.test(page.changes().get(i))) {
+                return page.changes().get(i);
+            }
+        }
+        return null;
     }
 
     private Held read(@Nullable Entry entry) {

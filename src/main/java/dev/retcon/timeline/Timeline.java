@@ -39,7 +39,7 @@ public final class Timeline {
             // A repair has brought the outputs in line with the new rules, so nothing is written for this.
             pages.rederive();
         }
-        Arrivals arrivals = new Arrivals(head, batch);
+        Arrivals arrivals = new Arrivals(head, LogOrder.move(batch, rules.reaches(), pages));
         if (arrivals.erases()) {
             new Rewrite(rules, paging, pages, arrivals, pages.first(), out).run();
         }
@@ -57,15 +57,20 @@ public final class Timeline {
 
     /** Hands on all of a key's versions in order of time, whatever rules its pages were written under. */
     public void versions(PageStore store, Consumer<Version> out) {
-        Pages pages = new Pages(rules, store, headOf(store), paging.fanOut());
         Walk walk = new Walk(rules, Fold.START, null, out);
+        changes(store, walk::take);
+        walk.finish();
+    }
+
+    /** Hands on all of a key's changes in order, a page at a time. */
+    public void changes(PageStore store, Consumer<List<Change>> out) {
+        Pages pages = new Pages(rules, store, headOf(store), paging.fanOut());
         Held held = pages.first();
-        walk.take(held.page().changes());
+        out.accept(held.page().changes());
         while (!held.isTail()) {
             held = pages.after(held);
-            walk.take(held.page().changes());
+            out.accept(held.page().changes());
         }
-        walk.finish();
     }
 
     private Head headOf(PageStore store) {
@@ -73,7 +78,7 @@ public final class Timeline {
         return head != null ? head : new Head(fingerprint, null, Head.NO_DIRECTORY, 0, Page.EMPTY, null);
     }
 
-    /** Of the rules that decide where boundaries are. It is stored, so it rests on nothing that a JVM may change. */
+    /** Of the rules that the directory's entries follow. It is stored, so it rests on nothing that a JVM may change. */
     private static int fingerprint(Rules rules) {
         CRC32 checksum = new CRC32();
         checksum.update(rules.newVersion() == Rules.NewVersion.ON_EVENT ? 1 : 0);
@@ -81,6 +86,10 @@ public final class Timeline {
         rules.listed().stream()
                 .sorted()
                 .forEach(column -> checksum.update(JsonText.quote(column).getBytes(UTF_8)));
+        rules.reaches().keySet().stream()
+                .map(input -> input.topic() + "/" + input.ordinal() + ";")
+                .sorted()
+                .forEach(input -> checksum.update(input.getBytes(UTF_8)));
         return (int) checksum.getValue();
     }
 }

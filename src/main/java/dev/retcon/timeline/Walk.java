@@ -78,7 +78,9 @@ final class Walk {
         if (!before.present() || !step.present()) {
             return before.present() != step.present();
         }
-        return rules.newVersion() == Rules.NewVersion.ON_EVENT || differInTracked(before.row(), step.row());
+        return rules.newVersion() == Rules.NewVersion.ON_EVENT
+                ? before.time() != step.time()
+                : differInTracked(before.row(), step.row());
     }
 
     private boolean differInTracked(Row one, Row other) {

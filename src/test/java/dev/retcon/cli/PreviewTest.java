@@ -95,6 +95,7 @@ class PreviewTest {
         assertThat(outcome.out()).isEqualTo("id,_too_large\nbig,true\nk,\n");
         assertThat(outcome.err()).doesNotContain("\033");
         assertThat(outcome.err().lines())
+                .filteredOn(line -> !line.startsWith("warning: "))
                 .map(line -> line.replaceFirst("(:\\d+: \\w+): .*", "$1"))
                 .containsExactly(file + ":2: bad_time", file + ":3: malformed", file + ":4: over_limit");
         assertThat(files.preview("--rejected", "--format", "jsonl").out().lines())

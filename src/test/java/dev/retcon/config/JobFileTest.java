@@ -19,6 +19,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -145,7 +146,10 @@ class JobFileTest {
                         ZoneId.of("Europe/Paris"),
                         "dd/MM/yyyy",
                         null,
-                        List.of("METADATA$ACTION"),
+                        Stream.of("METADATA$ACTION")
+                                .map(name -> new Input.SequenceField(name, false))
+                                .toList(),
+                        null,
                         Input.Rows.FULL,
                         null,
                         Input.Nulls.IGNORE,

@@ -29,6 +29,8 @@ class ConnectWrapperTest {
             io.debezium.time.NanoTimestamp          | 1999                        | '1970-01-01T00:00:00.000001Z'
             io.debezium.time.ZonedTimestamp         | '2025-03-26T12:00:00+01:00' | '2025-03-26T11:00:00.000000Z'
             io.debezium.time.MicroTime              | 64822000000                 | '18:00:22.000000'
+            io.debezium.data.Json                   | '[1.0,  2]'                 | '[1,2]'
+            io.debezium.data.Json                   | 'no document'               | 'no document'
             io.debezium.data.Enum                   | 'red'                       | 'red'
             """)
     void logicalTypesAreDecodedAndDefaultsNeverApplied(String name, String sent, String result) {

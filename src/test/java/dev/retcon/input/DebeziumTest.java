@@ -1,6 +1,7 @@
 package dev.retcon.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,9 +81,86 @@ class DebeziumTest {
     void whatHoldsNoRowIsSkippedOrUnsupported() {
         assertThat(trial.send("[{'ts_ms':1},{'op':'m','message':{}},{'op':'t'},{'op':'u','after':'text'},{'id':1}]"))
                 .isEqualTo("skipped; skipped; unsupported; unsupported; unsupported");
-        assertThat(trial.rejection().message()).contains("__source_ts_ms");
+        assertThat(trial.rejection().message()).contains("flattened");
         assertThat(table("only_when: {source.table: b}").send(event("t", "null", "null", "'ts_ms':1")))
                 .isEqualTo("skipped");
+    }
+
+    /** Captured from PostgreSQL 15. Each transaction wrote before its snapshot, and committed after it. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        'lsn':3856,'sequence':'[null,\\'3856\\']'       | 'lsn':3560,'sequence':'[null,\\'3560\\']'
+        'lsn':null,'sequence':'[\\'5056\\',\\'5056\\']' | 'lsn':4176,'sequence':'[\\'6168\\',\\'4176\\']'
+        """)
+    void aTransactionThatIsOpenAcrossASnapshotBeatsItsRow(String snapshot, String change) {
+        trial.send(event("r", "null", "{'id':1,'v':'old'}", "'ts_ms':5000," + snapshot));
+        trial.send(event("u", "null", "{'id':1,'v':'new'}", "'ts_ms':1000," + change));
+
+        assertThat(trial.versions()).singleElement().satisfies(version -> assertThat(version.row())
+                .hasToString("{\"v\":\"new\"}"));
+    }
+
+    @Test
+    void theLogOutranksOnlyTheDatabasesOwnClockUnasked() {
+        assertThat(trial.table.inputs().get(0).sequenceWins()).hasDays(1);
+        assertThat(table("time: changed").table.rules().reaches()).isEmpty();
+        assertThat(table("sequence_wins: none").table.rules().reaches()).isEmpty();
+        assertThat(new Trial("key: id, time_type: number, inputs: {topic: in, format: debezium}")
+                        .table
+                        .rules()
+                        .reaches())
+                .isEmpty();
+        assertThatThrownBy(() -> Trial.of("", "sequence_wins: 1h")).hasMessageContaining("needs sequence");
+    }
+
+    @Test
+    void anUpdateOfTheKeyEndsTheOldOne() {
+        assertThat(trial.send(event("u", "{'id':1}", "{'id':2}", "'ts_ms':1")))
+                .isEqualTo("FULL ['2'] {}; DELETE ['1'] {}");
+        assertThat(trial.send(event("u", "{'id':'2'}", "{'id':2}", "'ts_ms':1")))
+                .isEqualTo("FULL ['2'] {}");
+        assertThat(trial.send("{'id':9}", event("u", "{'id':null}", "{'id':2}", "'ts_ms':1")))
+                .isEqualTo("FULL ['2'] {}");
+        assertThat(table("only_when: {land: FI}").send(event("u", "{'id':1}", "{'id':2,'land':'SE'}", "'ts_ms':1")))
+                .isEqualTo("DELETE ['1'] {}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        land: FI        | true
+        after.land: FI  | true
+        source.table: b | false
+        id: 2           | false
+        tenant: x       | false
+        """)
+    void onlyTheEnvelopeAndTheKeyCanSkipADelete(String condition, boolean deletes) {
+        assertThat(table("only_when: {" + condition + "}")
+                        .send("{'id':1,'tenant':'y'}", event("d", "{'id':1,'land':''}", "null", "'ts_ms':1")))
+                .isEqualTo(deletes ? "DELETE ['1'] {}" : "skipped");
+    }
+
+    @Test
+    void flattenedEventsFollowTheSameRules() {
+        Trial flat = Trial.of(
+                "",
+                "rows: full, delete_when: {__deleted: true}, only_when: {land: FI, __table: a}, exclude: [__table, land]");
+
+        assertThat(flat.send("{'id':1,'t':0,'land':'FI','__table':'a','v':'__debezium_unavailable_value'}"))
+                .isEqualTo("FULL ['1'] {v=KEEP}");
+        assertThat(flat.send("{'id':1,'t':0,'land':null,'__table':'a','__deleted':'true'}"))
+                .isEqualTo("DELETE ['1'] {}");
+        assertThat(flat.send("{'id':1,'t':0,'land':null,'__table':'b','__deleted':'true'}"))
+                .isEqualTo("skipped");
+    }
+
+    @Test
+    void aNumberInADateColumnCountsDaysUnlessAUnitIsSet() {
+        String table = "key: [id], columns: {d: date}, inputs: [{topic: in, format: debezium, %s}]";
+
+        assertThat(new Trial(table.formatted("")).send(update("{'id':1,'d':-1}")))
+                .endsWith("{d='1969-12-31'}");
+        assertThat(new Trial(table.formatted("time_unit: s")).send(update("{'id':1,'d':86400}")))
+                .endsWith("{d='1970-01-02'}");
     }
 
     @Test

@@ -6,16 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
 import dev.retcon.model.Change;
-import dev.retcon.model.Corrections;
 import dev.retcon.model.Edit;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.Literal;
+import dev.retcon.model.NameUse;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Position;
 import dev.retcon.model.Rejection;
-import dev.retcon.model.Row;
 import dev.retcon.model.Version;
+import dev.retcon.testkit.Unheard;
 import dev.retcon.timeline.MemoryPageStore;
 import dev.retcon.timeline.Timeline;
 import java.nio.file.Path;
@@ -101,6 +101,12 @@ final class Trial implements Decoded {
                 .toString();
     }
 
+    List<String> warnings() {
+        return NameUse.warnings(
+                "t",
+                decoders.stream().flatMap(decoder -> decoder.names().stream()).toList());
+    }
+
     Rejection rejection() {
         return rejections.get(rejections.size() - 1);
     }
@@ -145,16 +151,5 @@ final class Trial implements Decoded {
             return edit.toString();
         }
         return edit instanceof Edit.Clear ? "CLEAR" : edit instanceof Edit.Keep ? "KEEP" : "DIFF";
-    }
-
-    private static final class Unheard implements Corrections {
-        @Override
-        public void history(Version before, Version after, boolean erasing) {}
-
-        @Override
-        public void current(Row before, Row after, boolean erasing) {}
-
-        @Override
-        public void erased(long time) {}
     }
 }

@@ -116,8 +116,11 @@ public record Events(Settings settings, Shape shape) {
         }
     }
 
-    /** Under {@code last_seen} an imported row is repeated at its end, where it may outlive an erase. */
+    /** Under {@code last_seen} an imported row is repeated at its end, and a change that may move has no step of its own. */
     private long lastStep(JsonNode event, JsonNode input) {
+        if (input.has("sequence_wins")) {
+            return Long.MAX_VALUE;
+        }
         JsonNode time = settings.lastSeen() && event.hasNonNull("end") ? event.path("end") : event.path("t");
         return settings.scale()
                 .read(time, ZoneId.of(input.path("time_zone").asText("UTC")))

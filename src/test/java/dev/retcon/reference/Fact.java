@@ -7,18 +7,19 @@ import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one event says about one key.
  *
  * @param key the key columns
- * @param rowEnd whether it stands for the end of an imported row, which goes ahead of the other facts of its time
+ * @param endOf the imported row whose end it stands for, which puts it ahead of the other facts of its time
  * @param fields a merge patch, in which a POJO is a {@link Rewrite}
  */
 record Fact(
         ObjectNode key,
         Moment time,
-        boolean rowEnd,
+        @Nullable Fact endOf,
         List<JsonNode> sequence,
         Logged record,
         int element,
@@ -50,7 +51,15 @@ record Fact(
         JsonNode from(JsonNode old);
     }
 
-    private static int compareSequences(List<JsonNode> left, List<JsonNode> right) {
+    boolean rowEnd() {
+        return endOf != null;
+    }
+
+    Fact at(Moment later) {
+        return new Fact(key, later, endOf, sequence, record, element, effect, fields);
+    }
+
+    static int compareSequences(List<JsonNode> left, List<JsonNode> right) {
         for (int i = 0; i < Math.max(left.size(), right.size()); i++) {
             String one = textAt(left, i);
             String other = textAt(right, i);

@@ -34,11 +34,23 @@ final class Fold {
 
     static List<Span> of(List<Fact> facts, Settings settings) {
         Fold fold = new Fold(settings);
-        surviving(facts, settings).stream()
+        List<Fact> surviving = surviving(facts, settings);
+        surviving.stream()
+                .filter(fact -> !fact.rowEnd() || stillStands(fact.endOf(), fact, surviving))
                 .sorted(Fact.ORDER)
                 .collect(Collectors.groupingBy(fact -> fact.time().step(), TreeMap::new, Collectors.toList()))
                 .forEach(fold::step);
         return fold.spans;
+    }
+
+    /** An imported row is gone before its end if it is erased, or once a full row with a later start has come. */
+    private static boolean stillStands(Fact row, Fact end, List<Fact> surviving) {
+        return surviving.contains(row)
+                && surviving.stream()
+                        .noneMatch(other -> other.effect() == Effect.FULL
+                                && !other.rowEnd()
+                                && other.time().isAfter(row.time())
+                                && other.time().step() < end.time().step());
     }
 
     static List<Fact> surviving(List<Fact> facts, Settings settings) {

@@ -3,6 +3,8 @@ package dev.retcon.reference;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.retcon.reference.Fact.Effect;
 import dev.retcon.reference.Fold.Span;
+import dev.retcon.reference.Scale.Moment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,7 +30,8 @@ public final class Model {
         for (JsonNode input : settings.inputs()) {
             if (input.path("topic").asText().equals(record.topic())) {
                 for (int element = 0; element < events.size(); element++) {
-                    read(input, record, element, events.get(element)).forEach(this::add);
+                    read(input, record, element, events.get(element))
+                            .forEach(fact -> add(fact, settings.sequenceWins(input)));
                 }
             }
         }
@@ -79,9 +82,26 @@ public final class Model {
         };
     }
 
-    private void add(Fact fact) {
-        String key = Json.write(fact.key());
+    /** The latest time, within reach, of the facts that came before in the partition and have a lower sequence. */
+    private static Fact moved(Fact fact, List<Fact> earlier, Duration reach) {
+        Moment latest = fact.time();
+        for (Fact other : earlier) {
+            if (!reach.isZero()
+                    && other.record().topic().equals(fact.record().topic())
+                    && other.record().partition() == fact.record().partition()
+                    && Fact.compareSequences(other.sequence(), fact.sequence()) < 0
+                    && other.time().isAfter(latest)
+                    && !other.time().exact().isAfter(fact.time().exact().plus(reach))) {
+                latest = other.time();
+            }
+        }
+        return fact.at(latest);
+    }
+
+    private void add(Fact sent, Duration reach) {
+        String key = Json.write(sent.key());
         List<Fact> facts = factsByKey.computeIfAbsent(key, unused -> new ArrayList<>());
+        Fact fact = moved(sent, facts, reach);
         if (fact.effect() == Effect.ERASE
                 && facts.stream().noneMatch(old -> old.effect() == Effect.ERASE && Fold.covers(old, fact, settings))) {
             erasures++;

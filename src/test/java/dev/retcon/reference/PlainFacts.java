@@ -35,13 +35,13 @@ record PlainFacts(Settings settings, JsonNode input) {
                 Settings.texts(input.path("sequence")).stream().map(event::path).toList();
         Effect effect = effect(event);
         List<Fact> facts = new ArrayList<>();
-        facts.add(new Fact(key, time(event, "time"), false, sequence, record, element, effect, fields));
+        facts.add(new Fact(key, time(event, "time"), null, sequence, record, element, effect, fields));
         if (effect == Effect.FULL && event.hasNonNull(input.path("until").asText())) {
             Moment end = new Moment(time(event, "until").step(), Instant.MIN);
             Effect atEnd = settings.lastSeen() ? Effect.FULL : Effect.DELETE;
             if (!event.path(input.path("until").asText())
                     .equals(settings.table().path("open_end"))) {
-                facts.add(new Fact(key, end, true, List.of(), record, element, atEnd, fields));
+                facts.add(new Fact(key, end, facts.get(0), List.of(), record, element, atEnd, fields));
             }
         }
         return facts;

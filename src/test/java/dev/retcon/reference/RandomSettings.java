@@ -35,7 +35,12 @@ public final class RandomSettings {
         table.put("lineage", chance(random, 0.3));
         ArrayNode inputs = table.putArray("inputs");
         String zone = oneOf(random, "UTC", "Asia/Tokyo", "America/New_York");
-        inputs.add(input("live", table, zone, random));
+        ObjectNode live = input("live", table, zone, random);
+        inputs.add(live);
+        String timeType = table.path("time_type").asText();
+        if (live.has("sequence") && !timeType.equals("number") && chance(random, 0.5)) {
+            live.put("sequence_wins", timeType.equals("date") ? oneOf(random, "7h", "3d") : oneOf(random, "2s", "1d"));
+        }
         if (chance(random, 0.4)) {
             ObjectNode export = input("export", table, zone, random).put("rows", "full");
             inputs.add(export.put("until", "end").without("nulls"));
@@ -52,6 +57,8 @@ public final class RandomSettings {
         input.put("topic", "live").put("format", format);
         if (salesforce) {
             input.put("object", "Contact");
+        } else if (chance(random, 0.5)) {
+            input.put("sequence_wins", oneOf(random, "none", "3s"));
         }
         chooseRules(table, random);
         return new Settings(table);

@@ -23,7 +23,11 @@ enum Scale {
             .withZone(ZoneOffset.UTC);
 
     /** A time as the table counts it, and as finely as the event gave it. */
-    record Moment(long step, Instant exact) {}
+    record Moment(long step, Instant exact) {
+        boolean isAfter(Moment other) {
+            return step != other.step ? step > other.step : exact.isAfter(other.exact);
+        }
+    }
 
     static Scale named(String name) {
         return valueOf(name.toUpperCase(Locale.ROOT));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,13 @@ public record Settings(JsonNode table) {
         return table.has("track")
                 ? texts(table.path("track")).contains(column)
                 : !texts(table.path("track_except")).contains(column);
+    }
+
+    /** Zero for none. */
+    Duration sequenceWins(JsonNode input) {
+        String text =
+                input.path("sequence_wins").asText(input.path("format").asText().equals("debezium") ? "1d" : "none");
+        return text.equals("none") ? Duration.ZERO : Duration.parse((text.endsWith("d") ? "P" : "PT") + text);
     }
 
     boolean onEvent() {

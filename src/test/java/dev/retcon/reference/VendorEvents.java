@@ -31,10 +31,16 @@ final class VendorEvents {
         row.putArray("tags").add(oneOf(random, "new", "old", VendorFacts.UNAVAILABLE));
         ObjectNode event = Json.object().putNull("before").putNull("after");
         event.set(operation.equals("d") ? "before" : "after", row);
+        if (operation.equals("u") && chance(random, 0.4)) {
+            event.putObject("before").put("id", random.nextInt(shape.keys() + 1));
+        }
+        int lsn = 9 + random.nextInt(6);
+        String commit = chance(random, 0.3) ? "null" : "\"" + (8 + random.nextInt(6)) + "\"";
         event.putObject("source")
                 .put("connector", "postgresql")
                 .put("ts_ms", time(shape, random))
-                .put("lsn", 9 + random.nextInt(3));
+                .put("sequence", "[" + commit + ",\"" + lsn + "\"]")
+                .put("lsn", lsn);
         return event.put("op", operation).put("ts_ms", START);
     }
 

@@ -35,7 +35,23 @@ final class VendorFacts {
         JsonNode source = event.path("source");
         Moment time = Scale.TIMESTAMP.read(source.path("ts_ms"), ZoneOffset.UTC);
         Effect effect = deleted ? Effect.DELETE : Effect.FULL;
-        return List.of(new Fact(key, time, false, List.of(source.path("lsn")), record, 0, effect, fields));
+        List<JsonNode> sequence = commitOrder(event);
+        Fact fact = new Fact(key, time, null, sequence, record, 0, effect, fields);
+        ObjectNode oldKey = Json.object()
+                .put("id", event.at("/before/id").asText(key.path("id").asText()));
+        return oldKey.equals(key)
+                ? List.of(fact)
+                : List.of(fact, new Fact(oldKey, time, null, sequence, record, 0, Effect.DELETE, Json.object()));
+    }
+
+    /** A snapshot's row comes right after the last commit before it. A change comes no earlier than that commit. */
+    private static List<JsonNode> commitOrder(JsonNode event) {
+        JsonNode commit = Json.parse(event.at("/source/sequence").asText()).path(0);
+        JsonNode lsn = event.at("/source/lsn");
+        if (event.path("op").asText().equals("r")) {
+            return List.of(commit);
+        }
+        return commit.asLong() >= lsn.asLong() ? List.of(commit, lsn) : List.of(lsn);
     }
 
     static List<Fact> salesforce(Logged record, JsonNode event) {
@@ -52,7 +68,7 @@ final class VendorFacts {
         List<JsonNode> sequence = List.of(header.path("commitNumber"), header.path("sequenceNumber"));
         return header.path("recordIds")
                 .valueStream()
-                .map(id -> new Fact(Json.object().set("Id", id), time, false, sequence, record, 0, effect, fields))
+                .map(id -> new Fact(Json.object().set("Id", id), time, null, sequence, record, 0, effect, fields))
                 .toList();
     }
 

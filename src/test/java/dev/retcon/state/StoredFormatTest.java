@@ -7,6 +7,7 @@ import dev.retcon.model.Change;
 import dev.retcon.model.Edit;
 import dev.retcon.model.Literal;
 import dev.retcon.model.LogPlace;
+import dev.retcon.model.Moment;
 import dev.retcon.model.Ordinal;
 import dev.retcon.model.Origin;
 import dev.retcon.model.Patch;
@@ -30,7 +31,7 @@ import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.junit.jupiter.api.Test;
 
-/** The bytes of state format 1, with every tag and flag in use. They must stay readable for good. */
+/** The bytes of the state formats, with every tag and flag in use. They must stay readable for good. */
 class StoredFormatTest {
     private static final Origin ORIGIN = new Origin("a.csv", 1_700_000_000_000L);
     private static final Position PLAIN = new Position(-5, 0, List.of(), new LogPlace("in", 0, 7, 0, 0));
@@ -45,8 +46,8 @@ class StoredFormatTest {
         Literal one = Literal.ofJson("1");
         Row object = new Row(new String[] {"a"}, new Value[] {one});
         Fold start = new Fold(
-                new Step(-7, null, false, object),
-                new Step(-6, ORIGIN, true, new Row(new String[] {"a", "b"}, new Value[] {one, object})));
+                new Step(-7, null, false, object, null),
+                new Step(-6, ORIGIN, true, new Row(new String[] {"a", "b"}, new Value[] {one, object}), null));
         Patch patch = Patch.of(Map.of(
                 "a",
                 Edit.CLEAR,
@@ -82,8 +83,24 @@ class StoredFormatTest {
 
     @Test
     void node() throws IOException {
-        Node node = new Node(true, List.of(new Node.Entry(PLAIN, 1, true), new Node.Entry(PLAIN, 200, false)));
+        Node node = new Node(
+                true, List.of(new Node.Entry(PLAIN, 1, true, List.of()), new Node.Entry(PLAIN, 200, false, List.of())));
         assertStoredAs(StoredFormat.NODE, node, "0100000013010201090e0002696e00000101100000c80100");
+    }
+
+    @Test
+    void whatFormat2Adds() throws IOException {
+        Moment start = new Moment(-7, 3);
+        Step imported = new Step(-7, null, true, Row.EMPTY, start);
+        Change change = new Change(PLAIN, Change.Kind.FULL, Patch.EMPTY, null, start, new Moment(-6, 0));
+        assertStoredAs(
+                StoredFormat.PAGE,
+                new Page(new Fold(Step.NONE, imported), List.of(change)),
+                "020000001806" + "0d00000d06" + "0001" + "1901090e0002696e00000000" + "0d060b00");
+        assertStoredAs(
+                StoredFormat.NODE,
+                new Node(true, List.of(new Node.Entry(PLAIN, 1, true, List.of(PLAIN)))),
+                "0200000010" + "010101090e0002696e00000103100000");
     }
 
     @Test
@@ -99,17 +116,19 @@ class StoredFormatTest {
 
     @Test
     void aLaterFormatIsRefused() {
-        DataInputDeserializer later = new DataInputDeserializer(new byte[] {2, 0, 0, 0, 0});
+        DataInputDeserializer later = new DataInputDeserializer(new byte[] {3, 0, 0, 0, 0});
         assertThatThrownBy(() -> new StoredSerializer<>(StoredFormat.HEAD).deserialize(later))
                 .isInstanceOf(Refusal.class)
-                .hasMessageContaining("format 2");
+                .hasMessageContaining("format 3");
     }
 
     private static <T> void assertStoredAs(StoredFormat<T> format, T value, String hex) throws IOException {
         StoredSerializer<T> serializer = new StoredSerializer<>(format);
         DataOutputSerializer bytes = new DataOutputSerializer(16);
         serializer.serialize(value, bytes);
-        assertThat(HexFormat.of().formatHex(bytes.getCopyOfBuffer())).isEqualTo(hex);
+        assertThat(HexFormat.of().formatHex(bytes.getCopyOfBuffer()))
+                .as("the same bytes, under the present version")
+                .isEqualTo("02" + hex.substring(2));
         assertThat(serializer.deserialize(
                         new DataInputDeserializer(HexFormat.of().parseHex(hex))))
                 .isEqualTo(value);

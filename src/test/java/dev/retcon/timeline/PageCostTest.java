@@ -3,13 +3,10 @@ package dev.retcon.timeline;
 import static dev.retcon.timeline.DeepKey.GAP;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.model.Corrections;
-import dev.retcon.model.Row;
-import dev.retcon.model.Version;
+import dev.retcon.testkit.Unheard;
 import java.util.HashMap;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -96,17 +93,6 @@ class PageCostTest {
     }
 
     private static DeepKey empty() {
-        return new DeepKey(new HashMap<>(), new Unread());
-    }
-
-    private static final class Unread implements Corrections {
-        @Override
-        public void history(@Nullable Version before, @Nullable Version after, boolean erasing) {}
-
-        @Override
-        public void current(@Nullable Row before, @Nullable Row after, boolean erasing) {}
-
-        @Override
-        public void erased(long time) {}
+        return new DeepKey(new HashMap<>(), new Unheard());
     }
 }

@@ -62,7 +62,7 @@ class TimelinePropertyTest {
     }
 
     @Property(seed = "6")
-    void unavailableValuesKeepWhatCameBefore(@ForAll("debezium") Story story) {
+    void aDatabasesLogOutranksItsClockAndUnavailableValuesKeepWhatCameBefore(@ForAll("debezium") Story story) {
         oneByOne(story);
         inBatches(story, 0);
     }
@@ -95,7 +95,7 @@ class TimelinePropertyTest {
 
     @Provide
     Arbitrary<Story> debezium() {
-        return stories(random -> RandomSettings.vendor("debezium", random), new Shape(1, 12, 0, 0), 30);
+        return stories(random -> RandomSettings.vendor("debezium", random), new Shape(1, 12, 0, 0), 50);
     }
 
     @Provide
