@@ -534,11 +534,11 @@
       </build>
     </profile>
 
-    <!-- mvn -Ppostgres verify: the one test that needs PostgreSQL installed -->
+    <!-- mvn -Pdatabases verify: the tests that need PostgreSQL and MariaDB installed -->
     <profile>
-      <id>postgres</id>
+      <id>databases</id>
       <properties>
-        <it.test>DebeziumPostgresIT</it.test>
+        <it.test>dev/retcon/databases/*IT</it.test>
         <assembly.skipAssembly>true</assembly.skipAssembly>
       </properties>
       <dependencies>
@@ -555,6 +555,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>io.debezium</groupId>
+          <artifactId>debezium-connector-mariadb</artifactId>
+          <version>${debezium.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.apache.kafka</groupId>
           <artifactId>connect-runtime</artifactId>
           <version>${kafka.version}</version>
@@ -563,7 +569,7 @@
       </dependencies>
       <build>
         <!-- Keeps Debezium out of the classpaths that the scripts in bin read -->
-        <directory>${project.basedir}/target/postgres</directory>
+        <directory>${project.basedir}/target/databases</directory>
         <plugins>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
@@ -576,7 +582,7 @@
                 </goals>
                 <configuration>
                   <sources>
-                    <source>src/postgres/java</source>
+                    <source>src/databases/java</source>
                   </sources>
                 </configuration>
               </execution>

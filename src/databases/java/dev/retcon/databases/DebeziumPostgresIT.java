@@ -1,16 +1,12 @@
-package dev.retcon.input;
+package dev.retcon.databases;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.retcon.kafka.Clients;
-import dev.retcon.kafka.Topics;
 import dev.retcon.testkit.TestJob;
-import io.debezium.engine.ChangeEvent;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -24,8 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -93,18 +87,17 @@ class DebeziumPostgresIT {
     @Test
     void shuffledAndRepeatedEventsGiveTheDatabasesOwnHistory(@TempDir Path database, @TempDir Path folder)
             throws Exception {
-        List<ChangeEvent<String, String>> events = capture(database);
-        assertThat(events).anyMatch(event -> String.valueOf(event.value()).contains("__debezium_unavailable_value"));
+        List<Event> events = capture(database, folder);
+        assertThat(events).hasSize(ALL_EVENTS).anyMatch(event -> event.holds("__debezium_unavailable_value"));
         assertThat(history).hasSize(8);
 
-        List<ChangeEvent<String, String>> log = new ArrayList<>(events);
+        List<Event> log = new ArrayList<>(events);
         log.addAll(events);
         Collections.shuffle(log, new Random(1));
         TestJob job = new TestJob(folder, JOB);
-        for (List<ChangeEvent<String, String>> part : List.of(log.subList(0, 12), log.subList(12, log.size()))) {
-            send(job, part);
-            job.runOnce();
-        }
+        Input input = new Input(job);
+        input.deliver(log.subList(0, 12));
+        input.deliver(log.subList(12, log.size()));
 
         assertThat(job.records("rejected")).isEmpty();
         assertThat(job.rows("customer.current"))
@@ -113,25 +106,24 @@ class DebeziumPostgresIT {
         assertThat(job.rows("customer.history")).map(JSON::readTree).containsExactlyInAnyOrderElementsOf(history);
     }
 
-    private List<ChangeEvent<String, String>> capture(Path database) throws IOException, SQLException {
+    private List<Event> capture(Path database, Path folder) throws IOException, SQLException {
         try (PostgresServer server = new PostgresServer(database);
                 Connection connection = server.connect();
                 Statement sql = connection.createStatement()) {
             sql.execute(SETUP);
-            try (Capture capture = new Capture(server)) {
+            try (Capture capture = new Capture(server, folder, Map.of())) {
+                capture.start();
                 Map<String, String> snapshotTimes = new HashMap<>();
-                for (ChangeEvent<String, String> event : capture.events(SNAPSHOT_EVENTS)) {
-                    JsonNode payload = JSON.readTree(event.value()).get("payload");
-                    String time =
-                            "timestamp 'epoch' + interval '%s microseconds'".formatted(payload.at("/source/ts_us"));
-                    snapshotTimes.put(payload.at("/after/id").asText(), one(sql, "select " + spelled(time)));
+                for (Event event : capture.awaitEvents(SNAPSHOT_EVENTS)) {
+                    String time = "timestamp 'epoch' + interval '%d microseconds'".formatted(event.micros());
+                    snapshotTimes.put(String.valueOf(event.id()), one(sql, "select " + spelled(time)));
                 }
                 noteVersions(sql, snapshotTimes::get);
                 for (String statements : TRANSACTIONS) {
                     String time = commit(sql, statements);
                     noteVersions(sql, id -> time);
                 }
-                return capture.events(ALL_EVENTS);
+                return capture.awaitEvents(ALL_EVENTS);
             }
         }
     }
@@ -176,17 +168,6 @@ class DebeziumPostgresIT {
         try (ResultSet result = sql.executeQuery(query)) {
             assertThat(result.next()).isTrue();
             return result.getString(1);
-        }
-    }
-
-    private static void send(TestJob job, List<ChangeEvent<String, String>> events) throws Exception {
-        Topics.prepareInput(job.job(), job.topic("in"));
-        try (KafkaProducer<byte[], byte[]> producer = Clients.producer(job.job().kafka())) {
-            for (ChangeEvent<String, String> event : events) {
-                byte[] value = event.value() == null ? null : event.value().getBytes(UTF_8);
-                producer.send(new ProducerRecord<>(job.topic("in"), event.key().getBytes(UTF_8), value))
-                        .get();
-            }
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.retcon.input;
+package dev.retcon.databases;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,13 +14,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** A PostgreSQL server of Debian's package, with logical decoding, on the loopback address and in a folder of its own. */
-final class PostgresServer implements AutoCloseable {
-    static final String HOST = "127.0.0.1";
-    static final String USER = "postgres";
+/** PostgreSQL with logical decoding. */
+final class PostgresServer implements Server {
+    private static final String USER = "postgres";
 
     /** PostgreSQL refuses to run as root. */
     private static final boolean ROOT = System.getProperty("user.name").equals("root");
@@ -48,11 +48,25 @@ final class PostgresServer implements AutoCloseable {
         run("pg_ctl", "start", "--wait", "--log", "server.log", "--options", settings);
     }
 
-    int port() {
-        return port;
+    @Override
+    public Map<String, String> connectorSettings() {
+        return Map.of(
+                "connector.class", "io.debezium.connector.postgresql.PostgresConnector",
+                "plugin.name", "pgoutput",
+                "database.hostname", HOST,
+                "database.port", String.valueOf(port),
+                "database.user", USER,
+                "database.password", "unchecked",
+                "database.dbname", "postgres");
     }
 
-    Connection connect() throws SQLException {
+    @Override
+    public String qualified(String table) {
+        return "public." + table;
+    }
+
+    @Override
+    public Connection connect() throws SQLException {
         return DriverManager.getConnection("jdbc:postgresql://" + HOST + ":" + port + "/postgres", USER, "");
     }
 
