@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "bin/chaos",
         description = "Kills, pauses and rescales real processes under load, checks each output record as it comes,"
-                + " and compares the tables with a model's at the end.")
+                + " and at the end compares the tables with a model's and with what repair derives.")
 public final class Chaos implements Callable<Integer> {
     @Option(names = "--seed", required = true, paramLabel = "N", description = "Picks the events and the faults.")
     private long seed;

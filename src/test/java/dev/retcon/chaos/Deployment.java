@@ -8,6 +8,9 @@ interface Deployment extends AutoCloseable {
     /** Throws if the job has ended by itself. */
     void checkAlive();
 
+    /** Stops the job cleanly, and throws unless a {@code repair} then exits with 0. Returns what that printed. */
+    String stopAndRepair();
+
     @Override
     void close();
 }

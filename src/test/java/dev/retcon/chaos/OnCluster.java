@@ -3,6 +3,7 @@ package dev.retcon.chaos;
 import dev.retcon.cluster.FlinkCluster;
 import dev.retcon.cluster.FlinkJob;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.Map;
 /** The job jar on a Flink cluster without high availability. */
 final class OnCluster implements Deployment {
     private static final List<Integer> PARALLELISMS = List.of(2, 3, 1);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Path jobFile;
     private final Path checkpoints;
@@ -36,7 +38,7 @@ final class OnCluster implements Deployment {
                 job = submit("--fromSavepoint", checkpoint.toString(), "--claimMode", "CLAIM");
             }
             case RESCALE -> {
-                String savepoint = job.stopWithSavepoint(jobFile.resolveSibling("savepoints"));
+                String savepoint = stop();
                 rescales++;
                 job = submit("--fromSavepoint", savepoint);
             }
@@ -50,8 +52,19 @@ final class OnCluster implements Deployment {
     }
 
     @Override
+    public String stopAndRepair() {
+        return cluster.run(List.of(FlinkCluster.JOB_JAR, "repair", jobFile.toString(), "--from", stop()))
+                .awaitSuccess(PATIENCE);
+    }
+
+    @Override
     public void close() {
         cluster.close();
+    }
+
+    /** Returns where the savepoint is. */
+    private String stop() {
+        return job.stopWithSavepoint(jobFile.resolveSibling("savepoints"));
     }
 
     private FlinkJob submit(String... state) {

@@ -1,5 +1,7 @@
 package dev.retcon.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.retcon.cluster.KillableBroker;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Feed;
@@ -14,7 +16,7 @@ import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
-/** One job from its first start, through its faults, to the comparison of its tables with the model's. */
+/** One job from its first start, through its faults, to the comparison of its tables with the model's and its state's. */
 final class Stage {
     private static final Duration RECOVERY = Duration.ofMinutes(2);
 
@@ -59,7 +61,9 @@ final class Stage {
                 }
             }
             watch.awaitTables(feed, RECOVERY);
-            return "%s: %,d records in; %,d out, which kept every promise; all %,d versions are the model's"
+            say("stop and repair");
+            assertThat(deployment.stopAndRepair()).contains("The outputs hold the rows that the state gives.");
+            return "%s: %,d records in; %,d out, which kept every promise; all %,d versions are the model's; nothing to repair"
                     .formatted(
                             name,
                             feed.sent(),
