@@ -56,11 +56,11 @@ build_launcher() {
 
 build_tests() {
   local stamp=$home/target/test.classpath
-  [ -d "$home/target/test-classes" ] && is_fresh "$stamp" "$home/src/main" "$home/src/test" && return
+  [ -d "$home/target/test-classes" ] && is_fresh "$stamp" "$home/src/main" "$home/src/test" "$home/src/tools" && return
   build "$stamp" package -DskipTests -Dassembly.skipAssembly
 }
 
-# For tools that live among the tests: exec_test_class [JAVA_OPTION...] MAIN_CLASS [ARGUMENT...]
+# For the tools in src/tools, which are compiled with the tests: exec_test_class [JAVA_OPTION...] MAIN_CLASS [ARGUMENT...]
 # Runs in the checkout's folder, as tests do, with target/retcon-job.jar built.
 exec_test_class() {
   find_java
