@@ -1,9 +1,11 @@
 package dev.retcon.databases;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,6 +24,8 @@ class BusyMariaDbIT {
         try (Server server = new MariaDbServer(folder);
                 Shop shop = new Shop(server, folder, Map.of())) {
             shop.writers().start();
+            await("a first write").atMost(Duration.ofMinutes(1)).until(() -> shop.sql()
+                    .finds("select id from customer where note like 'write%'"));
             shop.capture().start();
             shop.awaitStreaming();
             shop.snapshotIncrementally();

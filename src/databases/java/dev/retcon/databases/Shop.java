@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 final class Shop implements AutoCloseable {
     private static final int UPDATED_ACROSS = 2;
     private static final int DELETED_ACROSS = 4;
-    private static final int LAST_WRITTEN = 99;
+    private static final int MARKER = 99;
     private static final int FIRST_FILLER = 100;
     private static final int LAST_ID = 1_000_000;
 
@@ -59,7 +59,7 @@ final class Shop implements AutoCloseable {
     /** Waits until the connector has sent the initial snapshot, and some changes after it. */
     void awaitStreaming() {
         capture.awaitEvent("the snapshot's last row", event -> event.id() == LAST_ID);
-        awaitMoreEvents();
+        awaitMoreChanges();
     }
 
     /** A transaction writes before the first chunk is read, and commits after that but before the chunk is sent. */
@@ -87,11 +87,11 @@ final class Shop implements AutoCloseable {
 
     /** Restarts a connector that has lost its offsets since {@link Capture#stopStoringOffsets}. */
     void restartConnector() throws IOException {
-        awaitMoreEvents();
+        awaitMoreChanges();
+        catchUp("before the restart");
         capture.stop();
-        int sent = capture.events().size();
         capture.start();
-        capture.awaitEvents(sent + 1);
+        catchUp("after the restart");
     }
 
     /** Stops the writers, and returns once the connector has sent all that they did. */
@@ -100,8 +100,7 @@ final class Shop implements AutoCloseable {
         capture.awaitEvent("the last chunk", event -> event.id() == LAST_ID && event.isIncremental());
         capture.awaitEvent("a key change", Event::isHalfOfKeyChange);
         writers.stop();
-        sql.run("update customer set note = 'last' where id = " + LAST_WRITTEN);
-        capture.awaitEvent("the last change", event -> event.id() == LAST_WRITTEN && event.isStreamed());
+        catchUp("at the end");
         capture.stop();
 
         Recording recording = new Recording(capture.events(), sql.rows("select * from customer"));
@@ -126,7 +125,18 @@ final class Shop implements AutoCloseable {
         }
     }
 
-    private void awaitMoreEvents() {
-        capture.awaitEvents(capture.events().size() + 200);
+    private void awaitMoreChanges() {
+        long wanted = changesSent() + 200;
+        capture.awaitThat("more changes", () -> changesSent() >= wanted);
+    }
+
+    private long changesSent() {
+        return capture.events().stream().filter(Event::isStreamed).count();
+    }
+
+    /** Waits until the connector has sent all that is committed now. */
+    private void catchUp(String note) {
+        sql.run("update customer set note = '" + note + "' where id = " + MARKER);
+        capture.awaitEvent(note, event -> event.id() == MARKER && event.holds(note));
     }
 }
