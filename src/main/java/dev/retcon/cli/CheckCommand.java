@@ -91,6 +91,15 @@ final class CheckCommand implements Callable<Integer> {
                 warnings.add(use.topic() + " is compacted. Changes that are compacted away before the job reads them"
                         + " are missing from the history.");
             }
+            long lag = number("max.compaction.lag.ms");
+            long wanted = TopicUse.COMPACTION_LAG.toMillis();
+            if (use.role() == TopicUse.Role.UPSERT && lag > wanted) {
+                warnings.add(use.topic() + " can keep erased values "
+                        + (lag == Long.MAX_VALUE ? "for good" : "for over " + time(lag))
+                        + ". To have them gone within two days, set max.compaction.lag.ms=" + wanted
+                        + (number("min.compaction.lag.ms") > wanted ? " and min.compaction.lag.ms=0" : "")
+                        + " on it, as with `kafka-configs.sh --alter --topic " + use.topic() + " --add-config`.");
+            }
             return warnings;
         }
 

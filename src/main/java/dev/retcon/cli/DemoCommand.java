@@ -51,33 +51,32 @@ final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Path temporary = Files.createTempDirectory("retcon-demo");
-        boolean told = tell(JobFile.parse(resource("job.yaml"), temporary, Map.of()));
+        int exitCode = tell(JobFile.parse(resource("job.yaml"), temporary, Map.of()));
         // After a failure the folder stays, for its log.
         StateFolder.discard(temporary);
-        if (told) {
+        if (exitCode == ExitCode.DONE) {
             terminal.result(
                     "\nThese tables were read back from Kafka. To try your own files, start from conf/job.yaml:\n"
                             + "  bin/retcon preview conf/job.yaml FILE...");
         }
-        return ExitCode.DONE;
+        return exitCode;
     }
 
-    /** False if the user stops it. */
-    private boolean tell(Job job) throws IOException {
+    private int tell(Job job) throws IOException {
         terminal.message("Starting Kafka and Flink in this process...");
-        try (StateFolder folder = StateFolder.lock(job);
+        try (StateFolder folder = StateFolder.lock(job, notice -> {});
                 StopSignal stop = StopSignal.listen();
                 Broker broker = Broker.open(job, terminal::message);
                 LocalRun run = LocalRun.start(broker.job(), folder, null, stop, terminal::message)) {
             for (Step step : STORY) {
                 send(broker.job(), step);
                 if (!run.catchUp(new Backlog(broker.job()), counts -> {})) {
-                    return false;
+                    return ExitCode.stoppedBy(stop.signal());
                 }
                 show(broker.job());
             }
         }
-        return true;
+        return ExitCode.DONE;
     }
 
     private void send(Job job, Step step) throws IOException {

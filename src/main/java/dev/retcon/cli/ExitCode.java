@@ -8,4 +8,9 @@ final class ExitCode {
     static final int REJECTED = 3;
 
     private ExitCode() {}
+
+    /** For work that a signal left unfinished, as a shell reports a process that the signal has killed. */
+    static int stoppedBy(int signal) {
+        return 128 + signal;
+    }
 }

@@ -5,12 +5,16 @@ import dev.retcon.config.Job;
 import dev.retcon.kafka.BrokerFaults;
 import dev.retcon.local.Broker;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(description = "Send files to an input topic, each key's records in order.")
 final class LoadCommand implements Callable<Integer> {
     private final Terminal terminal;
+
+    private volatile @Nullable Loader started;
+    private volatile @Nullable String unfinished;
 
     @Mixin
     private FileArguments files = new FileArguments();
@@ -27,22 +31,26 @@ final class LoadCommand implements Callable<Integer> {
         Job job = files.job();
         String topic = target.topic(job);
         files.check();
-        try (Broker broker = Broker.open(job, terminal::message)) {
+        LastWords lastWords = new LastWords(terminal, this::howFar);
+        try (lastWords;
+                Broker broker = Broker.open(job, terminal::message)) {
             return BrokerFaults.guard(broker.job().kafka(), () -> load(broker.job(), topic));
         }
     }
 
     private int load(Job job, String topic) {
         Loader loader = new Loader(job, topic, target.tablesReadingTopic(job), files.set(), terminal);
+        started = loader;
         try (loader) {
-            files.forEach(
-                    terminal,
-                    file -> terminal.result("Sent " + Words.count(loader.load(file), "record") + " from " + file.label()
-                            + " to " + topic + "."));
+            files.forEach(terminal, file -> {
+                unfinished = file.label();
+                long sent = loader.load(file);
+                unfinished = null;
+                terminal.result("Sent " + Words.count(sent, "record") + " from " + file.label() + " to " + topic + ".");
+            });
         } catch (RuntimeException e) {
             if (loader.sent() > 0) {
-                terminal.message("The load stopped after " + Words.count(loader.sent(), "record")
-                        + ". Loading the same files again is safe: a repeated change alters nothing.");
+                terminal.message(howFar());
             }
             throw e;
         }
@@ -52,5 +60,13 @@ final class LoadCommand implements Callable<Integer> {
         terminal.message(Words.count(loader.rejections(), "rejection") + ". The job moves those that were sent to "
                 + job.rejectedTopic() + ".");
         return ExitCode.REJECTED;
+    }
+
+    private String howFar() {
+        Loader loader = started;
+        String file = unfinished;
+        return "The load stopped after " + Words.count(loader == null ? 0 : loader.sent(), "record")
+                + (file == null ? "" : ", before the end of " + file)
+                + ". Loading the same files again is safe: a repeated change alters nothing.";
     }
 }

@@ -26,7 +26,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         commandListHeading = "%nCommands:%n",
         footer = {
             "%nStart with `retcon demo`. `retcon COMMAND --help` lists a command's options.",
-            "Exit codes: 0 done, 1 failed, 2 wrong call or job file, 3 done with rejections."
+            "Exit codes: 0 done, 1 failed, 2 wrong call or job file, 3 done with rejections,",
+            "128 plus the signal's number if a signal left the work unfinished."
         })
 public final class Main {
     @Option(
@@ -71,7 +72,7 @@ public final class Main {
     private static int run(String[] args, Terminal terminal) {
         try {
             int exitCode = execute(args, terminal);
-            terminal.out().flush();
+            terminal.flush();
             return exitCode;
         } catch (ParameterException wrongCall) {
             terminal.message(explain(wrongCall));

@@ -1,5 +1,6 @@
 package dev.retcon.cli;
 
+import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.local.Broker;
 import dev.retcon.local.LocalFlink;
@@ -37,7 +38,7 @@ final class RepairCommand implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         Job written = jobFile.read();
-        try (StateFolder folder = StateFolder.lock(written)) {
+        try (StateFolder folder = StateFolder.lock(written, terminal::message)) {
             String state = Optional.ofNullable(savepoint)
                     .map(StateFolder::savepoint)
                     .or(folder::resumePoint)
@@ -52,7 +53,13 @@ final class RepairCommand implements Callable<Integer> {
                     repair.list();
                     return report.foundDifferences() ? ExitCode.FAILED : ExitCode.DONE;
                 }
-                write(repair, folder, Broker.isEmbedded(written));
+                LastWords lastWords = new LastWords(
+                        terminal,
+                        () -> "The repair stopped after " + Words.count(report.differences(), "difference")
+                                + ", which may not all be written. Run the same command again.");
+                try (lastWords) {
+                    write(repair, folder, Broker.isEmbedded(written));
+                }
                 return ExitCode.DONE;
             }
         }

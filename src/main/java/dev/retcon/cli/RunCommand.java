@@ -5,14 +5,17 @@ import dev.retcon.config.Job;
 import dev.retcon.kafka.BrokerFaults;
 import dev.retcon.kafka.Commits;
 import dev.retcon.kafka.RunCounts;
+import dev.retcon.kafka.SegmentRoller;
 import dev.retcon.kafka.Topics;
 import dev.retcon.local.Backlog;
 import dev.retcon.local.Broker;
 import dev.retcon.local.JobDigest;
 import dev.retcon.local.LocalRun;
 import dev.retcon.local.LogFile;
+import dev.retcon.local.Outlook;
 import dev.retcon.local.StateFolder;
 import dev.retcon.local.StopSignal;
+import dev.retcon.model.Refusal;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,9 @@ final class RunCommand implements Callable<Integer> {
             description = "Start from this savepoint instead of the state folder's checkpoint.")
     private @Nullable String savepoint;
 
+    /** @param cutShort whether a signal stopped it before it had taken in the backlog that it was to */
+    private record Ending(boolean committed, boolean cutShort) {}
+
     RunCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -44,48 +50,66 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Job written = jobFile.read();
-        try (StateFolder folder = StateFolder.lock(written);
-                StopSignal stop = StopSignal.listen();
-                Broker broker = Broker.host(written, terminal::message, stop::isRequested)) {
-            Job job = broker.job();
-            String digest = JobDigest.of(written, Topics.prepare(job));
-            if (Broker.isEmbedded(written) && !once) {
-                terminal.message("Embedded Kafka: " + job.kafka().broker());
+        try (StateFolder folder = StateFolder.lock(written, terminal::message);
+                StopSignal stop = StopSignal.listen()) {
+            try (Broker broker = Broker.host(written, terminal::message, stop::isRequested)) {
+                Job job = broker.job();
+                String digest = JobDigest.of(written, Topics.prepare(job));
+                if (Broker.isEmbedded(written) && !once) {
+                    terminal.message("Embedded Kafka: " + job.kafka().broker() + ", with the login in "
+                            + Broker.clientFile(job));
+                }
+                Ending ending = BrokerFaults.guard(
+                        job.kafka(),
+                        () -> once ? runOnce(job, folder, stop, digest) : runUntilStopped(job, folder, stop));
+                if (ending.committed()) {
+                    folder.rememberLastRun(digest);
+                }
+                return ending.cutShort() ? ExitCode.stoppedBy(stop.signal()) : ExitCode.DONE;
+            } catch (Refusal refusal) {
+                if (!once || !stop.isRequested()) {
+                    throw refusal;
+                }
+                terminal.message(String.valueOf(refusal.getMessage()));
+                return ExitCode.stoppedBy(stop.signal());
             }
-            boolean committed = BrokerFaults.guard(
-                    job.kafka(), () -> once ? runOnce(job, folder, stop, digest) : runUntilStopped(job, folder, stop));
-            if (committed) {
-                folder.rememberLastRun(digest);
-            }
-            return ExitCode.DONE;
         }
     }
 
-    private boolean runUntilStopped(Job job, StateFolder folder, StopSignal stop) {
+    private Ending runUntilStopped(Job job, StateFolder folder, StopSignal stop) {
         try (LocalRun run = start(job, folder, stop)) {
             terminal.message("Running " + job.name() + ". Ctrl-C stops it cleanly. Log: " + LogFile.path());
             run.follow(this::progress);
-            return stopOnRequest(run);
+            return new Ending(stopOnRequest(run), false);
         }
     }
 
-    private boolean runOnce(Job job, StateFolder folder, StopSignal stop, String digest) {
+    private Ending runOnce(Job job, StateFolder folder, StopSignal stop, String digest) {
         Backlog backlog = new Backlog(job);
         if (savepoint == null
                 && folder.wasLastRun(digest)
-                && folder.resumePoint().isPresent()
-                && backlog.isEmpty(Commits.readStable(job))) {
+                && backlog.isEmpty(Commits.readStable(job))
+                && folder.resumePoint()
+                        .filter(state -> Outlook.from(job, state).isClear())
+                        .isPresent()) {
+            SegmentRoller.roll(job);
             terminal.result("Nothing new since the last run.");
-            return true;
+            return new Ending(true, false);
         }
         try (LocalRun run = start(job, folder, stop)) {
-            return run.catchUp(backlog, this::progress) ? summarize("Done", run.stop()) : stopOnRequest(run);
+            if (run.catchUp(backlog, this::progress)) {
+                return new Ending(summarize("Done", run.stop()), false);
+            }
+            boolean committed = stopOnRequest(run);
+            run.markCutShort();
+            return new Ending(committed, true);
         }
     }
 
     private LocalRun start(Job job, StateFolder folder, StopSignal stop) {
         LocalRun run = LocalRun.start(job, folder, savepoint, stop, terminal::message);
-        terminal.message("Flink's web UI: " + run.webAddress());
+        terminal.message(
+                "Flink's web UI: " + run.webAddress() + " (read-only without the header in " + run.webHeader() + ")");
         return run;
     }
 

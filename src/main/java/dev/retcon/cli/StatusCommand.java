@@ -10,6 +10,8 @@ import dev.retcon.kafka.RunCounts;
 import dev.retcon.kafka.TopicReader;
 import dev.retcon.local.Backlog;
 import dev.retcon.local.Broker;
+import dev.retcon.local.Outlook;
+import dev.retcon.model.Refusal;
 import dev.retcon.output.RejectionWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -46,14 +48,20 @@ final class StatusCommand implements Callable<Integer> {
 
     private int report(Job job) {
         Commits commits = Commits.readStable(job);
+        Refusal refusal = Outlook.of(job, commits).refusal();
         section(
                 "Inputs",
                 new Backlog(job)
-                        .lags(commits).stream().map(StatusCommand::describe).toList());
+                        .lags(commits).stream()
+                                .map(lag -> describe(lag, refusal == null))
+                                .toList());
         section("Rejections in " + job.rejectedTopic(), rejections(job));
         section(
                 "Recent runs",
                 commits.runs().stream().map(StatusCommand::describe).toList());
+        if (refusal != null) {
+            throw new Refusal("`retcon run` would refuse: " + refusal.getMessage());
+        }
         return ExitCode.DONE;
     }
 
@@ -74,14 +82,15 @@ final class StatusCommand implements Callable<Integer> {
                 .toList();
     }
 
-    private static String describe(Backlog.Lag lag) {
+    private static String describe(Backlog.Lag lag, boolean canGoOn) {
         return lag.input().topic() + " -> " + lag.table().name() + ": " + (lag.exact() ? "" : "about ")
                 + Words.count(lag.records(), "record") + " behind"
-                + (lag.lost() ? "; unread input may have expired" : lag.records() == 0 ? ", caught up" : "");
+                + (lag.lost() ? "; unread input may have expired" : lag.records() == 0 && canGoOn ? ", caught up" : "");
     }
 
     private static String describe(RunCounts run) {
-        return second(run.run()) + " to " + second(run.updated()) + ": " + Words.counts(run);
+        return second(run.run()) + " to " + second(run.updated()) + ": " + Words.counts(run)
+                + (run.cutShort() ? "; stopped by a signal before it had caught up" : "");
     }
 
     private static Instant second(long millis) {

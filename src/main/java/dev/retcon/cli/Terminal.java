@@ -13,6 +13,7 @@ final class Terminal {
     private final PrintStream err;
     private final boolean interactive;
     private boolean showsProgress;
+    private boolean readerHasLeft;
 
     Terminal(InputStream in, PrintStream out, PrintStream err, boolean interactive) {
         this.in = in;
@@ -35,11 +36,32 @@ final class Terminal {
         return interactive;
     }
 
-    /** Prints a result in words. Line breaks are kept, and other control characters are escaped. */
+    /**
+     * Prints a result in words. Line breaks are kept, and other control characters are escaped. The command goes on if
+     * nobody reads them any more, since its work and its exit code matter without them.
+     */
     synchronized void result(String text) {
         clearProgress();
-        out.print(Escapes.lines(text) + "\n");
-        out.flush();
+        try {
+            if (!readerHasLeft) {
+                out.print(Escapes.lines(text) + "\n");
+                out.flush();
+            }
+        } catch (ProcessStreams.PipeClosed e) {
+            readerHasLeft = true;
+        }
+    }
+
+    synchronized void flush() {
+        if (!readerHasLeft) {
+            out.flush();
+        }
+    }
+
+    /** For a process that is ending. It does not wait for a thread that a full pipe holds up in {@link #result}. */
+    void lastMessage(String text) {
+        err.print((interactive ? CLEAR_LINE : "") + Escapes.lines(text) + "\n");
+        err.flush();
     }
 
     /** Prints a message in the same way. */

@@ -4,18 +4,23 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A checked job file, with every default filled in.
  *
+ * @param targetLagGiven false where the job file leaves the lag to the default, and so to a cluster's own interval
  * @param stateDir an absolute path
+ * @param stateOwner the job file's absolute path where {@code stateDir} is the default, which no two files may share
  */
 public record Job(
         String name,
         KafkaSettings kafka,
         Map<String, String> flink,
         Duration targetLag,
+        boolean targetLagGiven,
         String stateDir,
+        @Nullable String stateOwner,
         String groupId,
         String transactionalIdPrefix,
         String rejectedTopic,
@@ -39,7 +44,9 @@ public record Job(
                 settings,
                 flink,
                 targetLag,
+                targetLagGiven,
                 stateDir,
+                stateOwner,
                 groupId,
                 transactionalIdPrefix,
                 rejectedTopic,

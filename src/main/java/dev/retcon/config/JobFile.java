@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Reads job files. Both ways throw {@link InvalidJobFile} with every fault that the file has. */
 public final class JobFile {
@@ -24,18 +25,18 @@ public final class JobFile {
     /** Variables come from this process's environment. */
     public static Job read(Path file) {
         String text = decode(bytesOf(file));
-        return parse(text, file.toAbsolutePath().resolveSibling(""), System.getenv(), file.toString());
+        return parse(text, file.toAbsolutePath().resolveSibling(""), System.getenv(), file);
     }
 
     /** A relative {@code state_dir} starts from {@code folder}. */
     public static Job parse(String yaml, Path folder, Map<String, String> environment) {
-        return parse(yaml, folder, environment, "The job file");
+        return parse(yaml, folder, environment, null);
     }
 
-    private static Job parse(String yaml, Path folder, Map<String, String> environment, String fileName) {
-        Faults faults = new Faults(fileName);
+    private static Job parse(String yaml, Path folder, Map<String, String> environment, @Nullable Path file) {
+        Faults faults = new Faults(file == null ? "The job file" : file.toString());
         Setting root = Setting.root(Yaml.parse(yaml, faults), new Variables(environment), faults);
-        Job job = JobReader.read(root, folder);
+        Job job = JobReader.read(root, folder, file);
         faults.throwIfAny();
         return job;
     }

@@ -15,7 +15,7 @@ final class JobReader {
 
     private JobReader() {}
 
-    static Job read(Setting root, Path folder) {
+    static Job read(Setting root, Path folder, @Nullable Path file) {
         Section job = new Section(root, Section.Kind.JOB);
         Setting nameSetting = job.require("name", "it names the job and its topics");
         String name = TopicNames.checked(nameSetting.text(), nameSetting);
@@ -27,9 +27,13 @@ final class JobReader {
                 requireNonNullElse(
                         job.get("target_lag").as("a duration from 1s up, such as 10s or 5m", JobReader::lag),
                         DEFAULT_LAG),
+                job.get("target_lag").isGiven(),
                 requireNonNullElse(
                         job.get("state_dir").as("a folder", text -> resolve(folder, text)),
                         requireNonNullElse(resolve(folder, ".retcon/" + name), "")),
+                file == null || job.get("state_dir").isGiven()
+                        ? null
+                        : file.toAbsolutePath().toString(),
                 requireNonNullElse(job.get("group_id").text(), name),
                 requireNonNullElse(job.get("transactional_id_prefix").text(), name),
                 topics.written(job.get("rejected"), name + ".rejected", "the rejected topic"),

@@ -15,9 +15,10 @@ public record KafkaSettings(Map<String, String> common, Map<String, String> cons
         return common.get(BROKER);
     }
 
-    public KafkaSettings withBroker(String bootstrapServers) {
+    /** With more properties for every client. */
+    public KafkaSettings with(Map<String, String> properties) {
         Map<String, String> changed = new HashMap<>(common);
-        changed.put(BROKER, bootstrapServers);
+        changed.putAll(properties);
         return new KafkaSettings(Map.copyOf(changed), consumer, producer);
     }
 

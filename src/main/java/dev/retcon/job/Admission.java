@@ -5,13 +5,16 @@ import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.CommitRecords;
 import dev.retcon.kafka.Commits;
+import dev.retcon.kafka.InStep;
 import dev.retcon.kafka.InputLoss;
 import dev.retcon.kafka.Notices;
 import dev.retcon.kafka.RepairNote;
 import dev.retcon.kafka.TopicFacts;
 import dev.retcon.kafka.TopicHistory;
 import dev.retcon.kafka.Topics;
+import dev.retcon.kafka.Transactions;
 import dev.retcon.model.Refusal;
+import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Ledger;
 import dev.retcon.state.RecordedTable;
 import java.io.Serializable;
@@ -21,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
@@ -33,18 +38,42 @@ public final class Admission implements Serializable {
 
     private static final String REPAIR = "`retcon repair JOB --write`";
 
-    private final Run run;
+    private final Job job;
+    private final Map<String, TopicFacts> topics;
+    private final boolean resumesParkedInput;
 
     /**
      * The job may go on.
      *
      * @param tables the settings to keep in state from now on
-     * @param obsoleteKeys what the commits topic no longer needs once a new checkpoint is there
+     * @param records what the commits topic gets with the first checkpoint
      */
-    record Admitted(Map<String, RecordedTable> tables, List<String> obsoleteKeys) {}
+    record Admitted(Map<String, RecordedTable> tables, List<OutputRecord> records) {}
 
-    Admission(Run run) {
-        this.run = run;
+    /** @param topics as they were when the job was submitted */
+    Admission(Job job, Map<String, TopicFacts> topics, boolean resumesParkedInput) {
+        this.job = job;
+        this.topics = topics;
+        this.resumesParkedInput = resumesParkedInput;
+    }
+
+    /**
+     * Refuses what a start from this state would, and changes nothing.
+     *
+     * @param saved null for a start without state
+     */
+    public static void rehearse(Job job, long checkpoint, @Nullable Ledger saved) {
+        Admission admission = new Admission(job, Topics.inspect(job), false);
+        // Looked at first, as the marks of a transaction that is open now may be committed in a moment, or by the
+        // start.
+        boolean settled = Transactions.open(job).isEmpty();
+        Commits commits = Commits.readStable(job);
+        if (saved == null) {
+            admission.checkTables(Map.of(), commits);
+        } else {
+            requireNothingAfter(checkpoint, commits);
+            admission.checkTables(settled ? admission.requireAgreement(saved, commits) : saved.tables(), commits);
+        }
     }
 
     /**
@@ -54,9 +83,9 @@ public final class Admission implements Serializable {
     void checkBeforeRecovery(OptionalLong restoredCheckpoint) {
         try {
             if (restoredCheckpoint.isEmpty()) {
-                run.job().tables().forEach(table -> requireNoOutput(run.job(), table));
+                job.tables().forEach(table -> requireNoOutput(job, table));
             } else {
-                requireNothingAfter(restoredCheckpoint.getAsLong());
+                requireNothingAfter(restoredCheckpoint.getAsLong(), Commits.readStable(job));
             }
         } catch (Refusal refusal) {
             throw new SuppressRestartsException(refusal);
@@ -66,27 +95,44 @@ public final class Admission implements Serializable {
     /** The full check, once the sink has committed what the restored checkpoint had left open. */
     Admitted admit(@Nullable Ledger restored) {
         try {
-            Commits commits = Commits.read(run.job());
+            Commits commits = Commits.read(job);
+            Map<String, RecordedTable> recorded = restored == null ? Map.of() : requireAgreement(restored, commits);
+            Map<String, RecordedTable> tables = checkTables(recorded, commits);
             List<String> obsolete = new ArrayList<>(commits.keysOfOldRuns());
+            List<OutputRecord> records = new ArrayList<>();
             if (restored == null) {
-                Map<String, RecordedTable> tables = checkTables(Map.of());
-                if (!commits.marks().isEmpty() || commits.repair().isPresent()) {
-                    // They are of tables that the job no longer has, or that never wrote a row.
-                    Commits.reset(run.job(), Map.of(), null);
-                }
-                return new Admitted(tables, obsolete);
+                clearAwayEarlierState(commits);
+            } else {
+                obsolete.addAll(restored.marks().keySet());
+                commits.repair().ifPresent(note -> obsolete.add(CommitRecords.REPAIR));
+                records.addAll(Parking.records(job, recorded, commits));
             }
-            Map<String, RecordedTable> tables = checkTables(requireAgreement(restored, commits));
-            obsolete.addAll(restored.marks().keySet());
-            commits.repair().ifPresent(note -> obsolete.add(CommitRecords.REPAIR));
-            return new Admitted(tables, obsolete);
+            obsolete.forEach(key -> records.add(CommitRecords.of(job, key, null)));
+            for (Table table : job.tables()) {
+                InStep outputs =
+                        new InStep(table.outputs().stream().map(Output::topic).toList());
+                records.add(CommitRecords.of(job, CommitRecords.inStepKey(table.name()), outputs));
+            }
+            return new Admitted(tables, records);
         } catch (Refusal refusal) {
             throw new SuppressRestartsException(refusal);
         }
     }
 
-    private void requireNothingAfter(long checkpoint) {
-        Commits.readStable(run.job()).marks().values().stream()
+    /** What the commits topic holds is of tables that the job no longer has, or that never wrote a row. */
+    private void clearAwayEarlierState(Commits commits) {
+        if (!commits.marks().isEmpty() || commits.repair().isPresent()) {
+            Commits.reset(job, Map.of(), null);
+        }
+        commits.forgetOffsets(job);
+        if (resumesParkedInput) {
+            throw new Refusal(
+                    "An input was to go on where it stood when it left the job file, but the job has no state. Its offsets are now forgotten. Start the job again, and it reads from the start.");
+        }
+    }
+
+    private static void requireNothingAfter(long checkpoint, Commits commits) {
+        commits.marks().values().stream()
                 .filter(mark -> mark.checkpoint() > checkpoint)
                 .findAny()
                 .ifPresent(mark -> {
@@ -106,18 +152,17 @@ public final class Admission implements Serializable {
         if (!commits.marks().equals(restored.marks())
                 || repair.filter(note -> !note.marks().equals(restored.marks())).isPresent()) {
             throw new Refusal("The state and the outputs disagree: a transaction was lost, most likely to"
-                    + " transaction.timeout.ms, or the topic " + run.job().commitsTopic() + " does not belong with"
+                    + " transaction.timeout.ms, or the topic " + job.commitsTopic() + " does not belong with"
                     + " this state. Run " + REPAIR + " to write what is missing, and start again.");
         }
         return repair.map(RepairNote::tables).orElse(restored.tables());
     }
 
-    private Map<String, RecordedTable> checkTables(Map<String, RecordedTable> recorded) {
-        Job job = run.job();
+    private Map<String, RecordedTable> checkTables(Map<String, RecordedTable> recorded, Commits commits) {
         Map<String, TopicFacts> topicsNow = Topics.inspect(job);
         Map<String, RecordedTable> tables = new HashMap<>(recorded);
         for (Table table : job.tables()) {
-            RecordedTable submitted = TableSettings.record(table, run.topics());
+            RecordedTable submitted = TableSettings.record(table, topics);
             if (!recorded.containsKey(table.name())) {
                 requireNoOutput(job, table);
             }
@@ -126,14 +171,19 @@ public final class Admission implements Serializable {
                     recorded.getOrDefault(table.name(), submitted),
                     TableSettings.record(table, topicsNow));
             edits.requireAllowed();
+            edits.requireOwnOffsets(input -> commits.offsets(table.name(), input.topic(), input.ordinal()));
             edits.requireRepaired();
             for (String topic : edits.replacedInputs()) {
                 InputLoss.report(
                         job,
-                        "the topic " + topic + " was deleted and made anew, so what it has before the"
-                                + " saved offsets is not read");
+                        "the topic " + topic + " was deleted and made anew, so the saved offsets mean nothing in it");
             }
-            edits.notices().forEach(Notices::tell);
+            Set<InputName> returning = table.inputs().stream()
+                    .filter(input -> !recorded.isEmpty()
+                            && !Parking.offsets(commits, table, input, topics).isEmpty())
+                    .map(InputName::of)
+                    .collect(Collectors.toSet());
+            edits.notices(returning).forEach(Notices::tell);
             tables.put(table.name(), submitted);
         }
         return tables;

@@ -9,6 +9,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** How a table's settings differ from those that its outputs were written under, and what follows from that. */
 public final class Edits {
@@ -54,6 +57,36 @@ public final class Edits {
         }
     }
 
+    /**
+     * Refuses an edit by which an input would take over the offsets of another, since inputs of one topic are known by
+     * their order.
+     *
+     * @param offsets how far an input has been read, by partition
+     */
+    void requireOwnOffsets(Function<InputName, Map<Integer, Long>> offsets) {
+        for (String topic : after.inputTopicIds().keySet()) {
+            List<Map<String, String>> old = inputsOn(before, topic);
+            List<Map<String, String>> now = inputsOn(after, topic);
+            boolean shifted = IntStream.range(0, Math.min(old.size(), now.size()))
+                    .filter(place -> !old.get(place).equals(now.get(place)))
+                    .anyMatch(place ->
+                            old.size() != now.size() || old.contains(now.get(place)) || now.contains(old.get(place)));
+            Set<Map<Integer, Long>> places = IntStream.range(0, old.size())
+                    .mapToObj(ordinal -> offsets.apply(new InputName(topic, ordinal)))
+                    .collect(Collectors.toSet());
+            boolean interchangeable = now.size() <= old.size()
+                    && old.containsAll(now)
+                    && places.size() == 1
+                    && !places.contains(Map.of());
+            if (shifted && !interchangeable) {
+                throw new Refusal(
+                        "An input of the table " + table + " on the topic " + topic
+                                + " could take over the offsets of another, and skip records."
+                                + " List a new input after the others on its topic, and edit those at another start. To reorder or remove some, first let the job catch up with them as they were.");
+            }
+        }
+    }
+
     /** Whether nothing has been written to the output from this state. A topic that was made anew counts as new. */
     public boolean isNew(String topic) {
         RecordedOutput old = before.outputs().get(topic);
@@ -71,12 +104,15 @@ public final class Edits {
                 .toList();
     }
 
-    List<String> notices() {
+    /** @param returning the inputs that go on where they once were */
+    List<String> notices(Set<InputName> returning) {
         List<String> notices = new ArrayList<>();
         after.inputs().forEach((input, settings) -> {
             Map<String, String> old = before.inputs().get(input);
             String subject = "The input " + input + " of the table " + table;
-            if (old == null) {
+            if (returning.contains(InputName.parse(input))) {
+                notices.add(subject + " is back, and goes on where it was.");
+            } else if (old == null) {
                 notices.add(subject + " is new, and is read from the start of its topic.");
             } else if (!old.equals(settings)) {
                 notices.add(subject + " has new settings, which apply to the records read from now on: "
@@ -84,6 +120,13 @@ public final class Edits {
             }
         });
         return notices;
+    }
+
+    private static List<Map<String, String>> inputsOn(RecordedTable table, String topic) {
+        return IntStream.iterate(0, ordinal -> ordinal + 1)
+                .mapToObj(ordinal -> table.inputs().get(new InputName(topic, ordinal).text()))
+                .takeWhile(Objects::nonNull)
+                .toList();
     }
 
     private boolean onlyAddsColumns() {

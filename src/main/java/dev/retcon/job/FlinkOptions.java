@@ -1,7 +1,11 @@
 package dev.retcon.job;
 
 import dev.retcon.config.Job;
+import dev.retcon.kafka.Clients;
 import dev.retcon.model.Refusal;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -48,11 +52,7 @@ public final class FlinkOptions {
         Configuration options = common(job, given);
         requireSupported(options);
 
-        // A change waits for the next checkpoint, which waits for the changes that were held back until then.
-        fallBack(
-                options,
-                CheckpointingOptions.CHECKPOINTING_INTERVAL,
-                job.targetLag().multipliedBy(2).dividedBy(5));
+        paceCheckpoints(job, options);
         fallBack(options, CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
         fallBack(
                 options,
@@ -75,6 +75,28 @@ public final class FlinkOptions {
         // The functions hold no closures, and the cleaner would pry open the JDK's classes in their settings.
         options.setString(PipelineOptions.CLOSURE_CLEANER_LEVEL.key(), "NONE");
         return options;
+    }
+
+    private static void paceCheckpoints(Job job, Configuration options) {
+        Configuration own = Configuration.fromMap(job.flink());
+        if (own.contains(CheckpointingOptions.CHECKPOINTING_INTERVAL)) {
+            return;
+        }
+        // A change waits for the next checkpoint, which waits for the changes that were held back until then.
+        Duration interval = job.targetLag().multipliedBy(2).dividedBy(5);
+        if (!job.targetLagGiven()) {
+            interval = options.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+                    .orElse(interval);
+        }
+        // A transaction can open as an interval starts, and must outlast that and the checkpoint at its end.
+        interval = Collections.min(
+                List.of(interval, Clients.transactionTimeout(job.kafka()).dividedBy(3)));
+        options.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, interval);
+        // Flink stretches the interval to a longer pause.
+        ConfigOption<Duration> pause = CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS;
+        if (!own.contains(pause) && (job.targetLagGiven() || options.get(pause).compareTo(interval) > 0)) {
+            options.set(pause, Duration.ZERO);
+        }
     }
 
     private static void requireSupported(Configuration options) {

@@ -2,12 +2,12 @@ package dev.retcon.job;
 
 import dev.retcon.kafka.CommitRecords;
 import dev.retcon.kafka.RunCounts;
+import dev.retcon.kafka.SegmentRoller;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
 import dev.retcon.state.Ledger;
 import dev.retcon.state.Mark;
 import dev.retcon.state.RecordedTable;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>At a start, the first subtask holds the ledger against the commits topic. No checkpoint is taken until it is
  * through, so nothing is committed by a job that it refuses. Its first transaction then clears away the marks of
- * earlier attempts, and it alone keeps the tables' settings.
+ * earlier attempts, and it alone keeps the tables' settings and runs the {@link SegmentRoller}.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in initializeState().
 final class MarkOperator extends AbstractStreamOperator<OutputRecord>
@@ -33,11 +33,14 @@ final class MarkOperator extends AbstractStreamOperator<OutputRecord>
     private static final long serialVersionUID = 1L;
 
     private final Run run;
+    private final Admission admission;
+    private final boolean local;
 
     private transient ListState<byte[]> ledger;
     private transient Map<String, Mark> marks;
     private transient Map<String, RecordedTable> tables;
-    private transient List<String> obsoleteKeys;
+    private transient List<OutputRecord> firstRecords;
+    private transient @Nullable SegmentRoller roller;
     private transient String writer;
     private transient long lastBarrier;
     private transient long lastCompleted;
@@ -45,8 +48,10 @@ final class MarkOperator extends AbstractStreamOperator<OutputRecord>
     private transient long written;
     private transient long rejected;
 
-    MarkOperator(Run run) {
+    MarkOperator(Run run, Admission admission, boolean local) {
         this.run = run;
+        this.admission = admission;
+        this.local = local;
     }
 
     @Override
@@ -55,13 +60,13 @@ final class MarkOperator extends AbstractStreamOperator<OutputRecord>
         lastBarrier = context.getRestoredCheckpointId().orElse(0);
         marks = new HashMap<>();
         tables = Map.of();
-        obsoleteKeys = new ArrayList<>();
+        firstRecords = List.of();
         writer = UUID.randomUUID().toString();
         if (getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
-            Admission.Admitted admitted =
-                    new Admission(run).admit(context.isRestored() ? Ledger.join(ledger.get()) : null);
+            Admission.Admitted admitted = admission.admit(context.isRestored() ? Ledger.join(ledger.get()) : null);
             tables = admitted.tables();
-            obsoleteKeys.addAll(admitted.obsoleteKeys());
+            firstRecords = admitted.records();
+            roller = new SegmentRoller(run.job());
             // The settings may be new, and a mark tells this state from the one before it.
             transactionHasRecords = true;
         }
@@ -96,14 +101,14 @@ final class MarkOperator extends AbstractStreamOperator<OutputRecord>
             return;
         }
         transactionHasRecords = false;
-        obsoleteKeys.forEach(key -> write(key, null));
-        obsoleteKeys.clear();
+        firstRecords.forEach(record -> output.collect(new StreamRecord<>(record)));
+        firstRecords = List.of();
         String key = freeMarkKey();
         marks.put(key, new Mark(checkpointId, UUID.randomUUID().toString()));
         write(key, marks.get(key));
         write(
                 CommitRecords.countsKey(writer),
-                new RunCounts(run.id(), System.currentTimeMillis(), 0, 0, rejected, written));
+                new RunCounts(run.id(), System.currentTimeMillis(), 0, 0, rejected, written, local, false));
     }
 
     @Override
@@ -114,6 +119,14 @@ final class MarkOperator extends AbstractStreamOperator<OutputRecord>
     @Override
     public void notifyCheckpointComplete(long checkpointId) {
         lastCompleted = Math.max(lastCompleted, checkpointId);
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (roller != null) {
+            roller.close();
+        }
+        super.close();
     }
 
     /** A mark is only replaced once its transaction is committed, so that a later commit cannot hide a lost one. */
@@ -127,7 +140,7 @@ final class MarkOperator extends AbstractStreamOperator<OutputRecord>
         }
     }
 
-    private void write(String key, @Nullable Object document) {
+    private void write(String key, Object document) {
         output.collect(new StreamRecord<>(CommitRecords.of(run.job(), key, document)));
     }
 }

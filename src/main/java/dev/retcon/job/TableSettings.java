@@ -42,7 +42,7 @@ public final class TableSettings {
         for (Input input : table.inputs()) {
             inputTopicIds.put(
                     input.topic(), topics.getOrDefault(input.topic(), NO_TOPIC).id());
-            inputs.put(input.topic() + (input.ordinal() == 0 ? "" : " #" + (input.ordinal() + 1)), of(input));
+            inputs.put(InputName.of(input).text(), of(input));
         }
         return new RecordedTable(fixed(table), repairable(table), columns, outputs, inputs, inputTopicIds);
     }
@@ -72,7 +72,7 @@ public final class TableSettings {
         return settings;
     }
 
-    private static Map<String, String> of(Input input) {
+    static Map<String, String> of(Input input) {
         Map<String, String> settings = new HashMap<>();
         put(settings, "format", input.format());
         put(settings, "object", input.object());

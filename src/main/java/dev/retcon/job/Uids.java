@@ -16,7 +16,7 @@ public final class Uids {
     private Uids() {}
 
     /** A new input has a new name, so it is read from the start. */
-    static String source(Table table, Input input) {
+    public static String source(Table table, Input input) {
         return "source/" + table.name() + "/" + input.topic() + "/" + input.ordinal();
     }
 

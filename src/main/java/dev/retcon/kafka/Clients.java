@@ -1,6 +1,7 @@
 package dev.retcon.kafka;
 
 import dev.retcon.config.KafkaSettings;
+import java.time.Duration;
 import java.util.Properties;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -19,6 +20,9 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 public final class Clients {
     /** The size of a producer's default buffer, and twice that of the largest input record. */
     private static final int MAX_REQUEST_BYTES = 32 << 20;
+
+    /** The most that a broker allows by default. Flink's connector would ask for more. */
+    private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
 
     private Clients() {}
 
@@ -52,6 +56,14 @@ public final class Clients {
         return properties;
     }
 
+    /** How long the broker leaves a transaction of the job's sink open. */
+    public static Duration transactionTimeout(KafkaSettings settings) {
+        String millis = producerProperties(settings)
+                .getProperty(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, "")
+                .strip();
+        return millis.matches("\\d{1,10}") ? Duration.ofMillis(Long.parseLong(millis)) : TRANSACTION_TIMEOUT;
+    }
+
     public static Admin admin(KafkaSettings settings) {
         return Admin.create(adminProperties(settings));
     }
@@ -68,6 +80,21 @@ public final class Clients {
 
     public static KafkaProducer<byte[], byte[]> producer(KafkaSettings settings) {
         return new KafkaProducer<>(producerProperties(settings), new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /** Ready for {@code beginTransaction}. It has aborted what an earlier producer with this id left open. */
+    static KafkaProducer<byte[], byte[]> transactionalProducer(KafkaSettings settings, String id) {
+        Properties properties = producerProperties(settings);
+        properties.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, id);
+        KafkaProducer<byte[], byte[]> producer =
+                new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
+        try {
+            producer.initTransactions();
+        } catch (RuntimeException e) {
+            producer.close(Duration.ZERO);
+            throw e;
+        }
+        return producer;
     }
 
     /** The largest request that the job's producers send. */

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * mark/WRITER/SLOT                     a Mark
  * read/TABLE/TOPIC/ORDINAL/PARTITION   a Progress
+ * parked/TABLE/TOPIC/ORDINAL           a ParkedInput
+ * outputs/TABLE                        an InStep
  * run/WRITER                           a RunCounts
  * repair                               a RepairNote
  * </pre>
@@ -27,6 +29,7 @@ public final class CommitRecords {
 
     static final String MARK = "mark/";
     static final String READ = "read/";
+    static final String PARKED = "parked/";
     static final String RUN = "run/";
 
     private CommitRecords() {}
@@ -36,7 +39,19 @@ public final class CommitRecords {
     }
 
     public static String progressKey(Table table, Input input, int partition) {
-        return READ + table.name() + "/" + input.topic() + "/" + input.ordinal() + "/" + partition;
+        return progressPrefix(table.name(), input.topic(), input.ordinal()) + partition;
+    }
+
+    static String progressPrefix(String table, String topic, int ordinal) {
+        return READ + table + "/" + topic + "/" + ordinal + "/";
+    }
+
+    public static String parkedKey(String table, String topic, int ordinal) {
+        return PARKED + table + "/" + topic + "/" + ordinal;
+    }
+
+    public static String inStepKey(String table) {
+        return "outputs/" + table;
     }
 
     public static String countsKey(String writer) {

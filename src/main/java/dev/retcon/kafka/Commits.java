@@ -48,6 +48,25 @@ public final class Commits {
         }
     }
 
+    /** Writes documents by their keys, in a transaction of its own. */
+    public static void write(Job job, Map<String, ?> documents) {
+        try (DirectWriter writer = new DirectWriter(job, Map.of())) {
+            documents.forEach((key, document) -> writer.write(CommitRecords.of(job, key, document)));
+            writer.commit();
+        }
+    }
+
+    /** Deletes all that tells how far inputs were read, for a state that has not read that far. */
+    public void forgetOffsets(Job job) {
+        Map<String, @Nullable Object> tombstones = new HashMap<>();
+        latest.keySet().stream()
+                .filter(key -> key.startsWith(CommitRecords.READ) || key.startsWith(CommitRecords.PARKED))
+                .forEach(key -> tombstones.put(key, null));
+        if (!tombstones.isEmpty()) {
+            write(job, tombstones);
+        }
+    }
+
     public Map<String, Mark> marks() {
         return all(CommitRecords.MARK, Mark.class);
     }
@@ -58,6 +77,25 @@ public final class Commits {
 
     public Optional<Progress> progress(Table table, Input input, int partition) {
         return one(CommitRecords.progressKey(table, input, partition), Progress.class);
+    }
+
+    /** The next offset that an input is to read, by partition. */
+    public Map<Integer, Long> offsets(String table, String topic, int ordinal) {
+        String prefix = CommitRecords.progressPrefix(table, topic, ordinal);
+        Map<Integer, Long> offsets = new HashMap<>();
+        all(prefix, Progress.class)
+                .forEach((key, progress) ->
+                        offsets.put(Integer.valueOf(key.substring(prefix.length())), progress.offset()));
+        return offsets;
+    }
+
+    public Optional<ParkedInput> parked(Table table, Input input) {
+        return one(CommitRecords.parkedKey(table.name(), input.topic(), input.ordinal()), ParkedInput.class);
+    }
+
+    /** Empty where only the first release has written the table. */
+    public Optional<InStep> inStep(Table table) {
+        return one(CommitRecords.inStepKey(table.name()), InStep.class);
     }
 
     /** The recent runs, newest first. */

@@ -6,11 +6,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Writes to a job's topics in transactions of its own, outside the sink. What is not committed is never seen. */
 public final class DirectWriter implements AutoCloseable {
@@ -21,16 +18,8 @@ public final class DirectWriter implements AutoCloseable {
 
     /** Aborts what an earlier writer of the job left open. */
     public DirectWriter(Job job, Map<String, TopicFacts> topics) {
-        Properties properties = Clients.producerProperties(job.kafka());
-        properties.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId(job));
-        producer = new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
+        producer = Clients.transactionalProducer(job.kafka(), transactionalId(job));
         router = new Router(topics);
-        try {
-            producer.initTransactions();
-        } catch (RuntimeException e) {
-            producer.close();
-            throw e;
-        }
     }
 
     static String transactionalId(Job job) {

@@ -2,14 +2,20 @@ package dev.retcon.kafka;
 
 import dev.retcon.config.Job;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 
 /** Holds a reader's offsets against what the input partitions have now. */
 final class InputLog implements AutoCloseable {
@@ -26,28 +32,54 @@ final class InputLog implements AutoCloseable {
         consumer = Clients.consumer(job.kafka());
     }
 
-    /** Where to read on from saved offsets. A negative one stands for a partition that has never been read. */
-    Map<TopicPartition, Long> resumeAt(Map<TopicPartition, Long> saved) {
-        Map<TopicPartition, Long> starts = consumer.beginningOffsets(saved.keySet());
-        Map<TopicPartition, Long> ends = consumer.endOffsets(saved.keySet());
-        Map<TopicPartition, Long> resumed = new HashMap<>();
-        saved.forEach((partition, offset) -> {
+    /**
+     * Where to read on from saved splits. A negative offset stands for a partition that has never been read. Nothing tells
+     * where a log was cut, so it is read again from its start.
+     *
+     * @param losses is told of each partition where input may go unread
+     */
+    List<KafkaPartitionSplit> resumeAt(List<KafkaPartitionSplit> saved, Consumer<String> losses) {
+        List<TopicPartition> partitions =
+                saved.stream().map(KafkaPartitionSplit::getTopicPartition).toList();
+        Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions);
+        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+        List<KafkaPartitionSplit> resumed = new ArrayList<>();
+        for (KafkaPartitionSplit split : saved) {
+            TopicPartition partition = split.getTopicPartition();
             long start = Objects.requireNonNull(starts.get(partition));
-            long end = Objects.requireNonNull(ends.get(partition));
-            if (offset >= 0 && offset < start) {
-                InputLoss.report(
-                        job,
-                        "offsets " + offset + " to " + (start - 1) + " of " + name(partition)
-                                + " expired or were deleted before they were read");
-            } else if (offset > end) {
-                InputLoss.report(
-                        job,
-                        name(partition) + " was read up to offset " + offset + " but now ends at " + end
-                                + ", so the topic was cut short or made anew");
-            }
-            resumed.put(partition, offset >= start && offset <= end ? offset : start);
-        });
+            Optional<String> loss = loss(split, start, Objects.requireNonNull(ends.get(partition)));
+            loss.ifPresent(losses);
+            resumed.add(
+                    loss.isEmpty() && split.getStartingOffset() >= 0
+                            ? split
+                            : new KafkaPartitionSplit(partition, start));
+        }
         return resumed;
+    }
+
+    /** Whether the offsets from the split's last record up to its place now hold anything other than that record. */
+    boolean wasCut(KafkaPartitionSplit split) {
+        Fingerprint last = ReadSplit.lastOf(split);
+        if (last == null) {
+            return false;
+        }
+        TopicPartition partition = split.getTopicPartition();
+        List<Fingerprint> found = new ArrayList<>();
+        TopicReader.scan(
+                consumer, Map.of(partition, last.offset()), Map.of(partition, split.getStartingOffset()), record -> {
+                    found.add(Fingerprint.of(record.offset(), record.timestamp(), record.key(), record.value()));
+                    return found.size() < 2;
+                });
+        if (!found.isEmpty()) {
+            return !found.equals(List.of(last));
+        }
+        // A marker or an aborted record has taken the offset, unless the broker itself has removed the record.
+        return consumer.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L) <= last.offset()
+                && !mayBeCompacted(partition.topic());
+    }
+
+    boolean has(TopicPartition partition) {
+        return partition.partition() < consumer.partitionsFor(partition.topic()).size();
     }
 
     /** Empty if the broker is away. */
@@ -74,8 +106,33 @@ final class InputLog implements AutoCloseable {
         consumer.close();
     }
 
+    private Optional<String> loss(KafkaPartitionSplit split, long start, long end) {
+        String name = name(split.getTopicPartition());
+        long offset = split.getStartingOffset();
+        if (offset >= 0 && offset < start) {
+            return Optional.of("offsets " + offset + " to " + (start - 1) + " of " + name
+                    + " expired or were deleted before they were read");
+        }
+        if (offset > end || wasCut(split)) {
+            return Optional.of(name + " was read up to offset " + offset + " but now "
+                    + (offset > end ? "ends at " + end : "holds other records there")
+                    + ", so the topic was cut short or made anew, and must be read again from its start");
+        }
+        return Optional.empty();
+    }
+
+    private boolean mayBeCompacted(String topic) {
+        try (Admin admin = Clients.admin(job.kafka())) {
+            return !TopicConfig.CLEANUP_POLICY_DELETE.equals(
+                    Topics.settings(admin, topic).get(TopicConfig.CLEANUP_POLICY_CONFIG));
+        } catch (TopicAuthorizationException mayNotAsk) {
+            return true;
+        }
+    }
+
     private boolean hasNoRecord(TopicPartition partition, long offset, long end) {
         consumer.assign(List.of(partition));
+        consumer.resume(List.of(partition));
         consumer.seek(partition, offset);
         long deadline = System.nanoTime() + LOOK.toNanos();
         while (consumer.position(partition, LOOK) < end) {

@@ -1,13 +1,11 @@
 package dev.retcon.kafka;
 
-import static org.apache.kafka.common.config.TopicConfig.MAX_MESSAGE_BYTES_CONFIG;
-
 import dev.retcon.model.Refusal;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaFuture;
@@ -41,9 +39,8 @@ final class MissingTopics {
         if (uses.isEmpty()) {
             return;
         }
-        int defaultBytes = defaultMessageBytes();
-        List<NewTopic> topics =
-                uses.stream().map(use -> use.newTopic(defaultBytes)).toList();
+        Map<String, String> defaults = defaults();
+        List<NewTopic> topics = uses.stream().map(use -> use.newTopic(defaults)).toList();
         Map<String, String> refused = new TreeMap<>();
         for (Map.Entry<String, KafkaFuture<Void>> answer :
                 admin.createTopics(topics, options).values().entrySet()) {
@@ -57,33 +54,31 @@ final class MissingTopics {
             }
         }
         if (!refused.isEmpty()) {
-            throw new Refusal(whatToAskFor(refused, defaultBytes));
+            throw new Refusal(whatToAskFor(refused, defaults));
         }
     }
 
     /** A rehearsed creation tells the broker's defaults, with no right on the cluster. */
-    private int defaultMessageBytes() {
-        NewTopic plain = uses.get(0).newTopic(Integer.MAX_VALUE);
+    private Map<String, String> defaults() {
+        NewTopic plain = new NewTopic(uses.get(0).topic(), Optional.empty(), Optional.empty());
         try {
-            ConfigEntry entry = Answers.await(
-                            admin.createTopics(List.of(plain), new CreateTopicsOptions().validateOnly(true))
-                                    .config(plain.name()))
-                    .get(MAX_MESSAGE_BYTES_CONFIG);
-            return entry == null ? KAFKA_MESSAGE_BYTES : Integer.parseInt(entry.value());
+            return Topics.valuesOf(
+                    Answers.await(admin.createTopics(List.of(plain), new CreateTopicsOptions().validateOnly(true))
+                            .config(plain.name())));
         } catch (RetriableException e) {
             throw e;
         } catch (ApiException e) {
-            return KAFKA_MESSAGE_BYTES;
+            return Map.of();
         }
     }
 
-    private String whatToAskFor(Map<String, String> refused, int defaultBytes) {
+    private String whatToAskFor(Map<String, String> refused, Map<String, String> defaults) {
         StringBuilder message = new StringBuilder("Retcon may not create the topics that it needs (")
                 .append(String.join(" ", refused.values().stream().distinct().toList()))
                 .append(") Ask for the right to Create them, or for these topics, settings and rights:");
         for (TopicUse use : uses) {
             if (refused.containsKey(use.topic())) {
-                NewTopic topic = use.newTopic(defaultBytes);
+                NewTopic topic = use.newTopic(defaults);
                 message.append("\n  ").append(use.topic()).append(": ");
                 if (use.role() == TopicUse.Role.COMMITS) {
                     message.append("one partition, ");

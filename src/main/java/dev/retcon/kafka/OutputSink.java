@@ -4,7 +4,6 @@ import dev.retcon.config.Job;
 import dev.retcon.output.OutputRecord;
 import java.io.IOException;
 import java.io.Serializable;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -34,9 +33,6 @@ public final class OutputSink
                 SupportsCommitter<KafkaCommittable> {
     private static final long serialVersionUID = 1L;
 
-    /** The most that a broker allows by default. The connector's own default is above it. */
-    private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
-
     private final KafkaSink<OutputRecord> sink;
     private final Guard guard;
 
@@ -48,7 +44,8 @@ public final class OutputSink
     public OutputSink(Job job, Map<String, TopicFacts> topics, Guard guard) {
         Properties properties = Clients.producerProperties(job.kafka());
         properties.putIfAbsent(
-                ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, String.valueOf(TRANSACTION_TIMEOUT.toMillis()));
+                ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+                String.valueOf(Clients.transactionTimeout(job.kafka()).toMillis()));
         this.guard = guard;
         this.sink = KafkaSink.<OutputRecord>builder()
                 .setKafkaProducerConfig(properties)

@@ -96,34 +96,44 @@ public final class TopicReader {
             Map<TopicPartition, Long> from,
             Map<TopicPartition, Long> ends,
             Predicate<ConsumerRecord<byte[], byte[]>> visitor) {
-        Map<TopicPartition, Long> unread = new HashMap<>(ends);
-        unread.entrySet().removeIf(end -> from.getOrDefault(end.getKey(), 0L) >= end.getValue());
-        if (unread.isEmpty()) {
+        if (ends.entrySet().stream().allMatch(end -> from.getOrDefault(end.getKey(), 0L) >= end.getValue())) {
             return true;
         }
         try (KafkaConsumer<byte[], byte[]> consumer = Clients.consumer(settings)) {
-            consumer.assign(List.copyOf(unread.keySet()));
-            // An offset that has expired is reset to the partition's start.
-            unread.keySet().forEach(partition -> consumer.seek(partition, from.getOrDefault(partition, 0L)));
-            long remaining = Long.MAX_VALUE;
-            long lastProgress = System.nanoTime();
-            while (!unread.isEmpty()) {
-                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-                    long end = unread.getOrDefault(new TopicPartition(record.topic(), record.partition()), 0L);
-                    if (record.offset() < end && !visitor.test(record)) {
-                        return false;
-                    }
-                }
-                long before = remaining;
-                remaining = dropFinished(consumer, unread);
-                if (remaining != before) {
-                    lastProgress = System.nanoTime();
-                } else if (System.nanoTime() - lastProgress > PATIENCE.toNanos()) {
-                    throw new Stalled(unread.keySet());
+            return scan(consumer, from, ends, visitor);
+        }
+    }
+
+    /** The same with a consumer that is already there. */
+    static boolean scan(
+            KafkaConsumer<byte[], byte[]> consumer,
+            Map<TopicPartition, Long> from,
+            Map<TopicPartition, Long> ends,
+            Predicate<ConsumerRecord<byte[], byte[]>> visitor) {
+        Map<TopicPartition, Long> unread = new HashMap<>(ends);
+        unread.entrySet().removeIf(end -> from.getOrDefault(end.getKey(), 0L) >= end.getValue());
+        consumer.assign(List.copyOf(unread.keySet()));
+        consumer.resume(unread.keySet());
+        // An offset that has expired is reset to the partition's start.
+        unread.keySet().forEach(partition -> consumer.seek(partition, from.getOrDefault(partition, 0L)));
+        long remaining = Long.MAX_VALUE;
+        long lastProgress = System.nanoTime();
+        while (!unread.isEmpty()) {
+            for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+                long end = unread.getOrDefault(new TopicPartition(record.topic(), record.partition()), 0L);
+                if (record.offset() < end && !visitor.test(record)) {
+                    return false;
                 }
             }
-            return true;
+            long before = remaining;
+            remaining = dropFinished(consumer, unread);
+            if (remaining != before) {
+                lastProgress = System.nanoTime();
+            } else if (System.nanoTime() - lastProgress > PATIENCE.toNanos()) {
+                throw new Stalled(unread.keySet());
+            }
         }
+        return true;
     }
 
     /** Stops reading the partitions that are at their end, and returns how many offsets the others have to go. */

@@ -3,13 +3,16 @@ package dev.retcon.kafka;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_COMPACT;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_DELETE;
+import static org.apache.kafka.common.config.TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.MAX_MESSAGE_BYTES_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.SEGMENT_BYTES_CONFIG;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.output.TableWriter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +28,9 @@ import org.apache.kafka.common.acl.AclOperation;
  * @param recordBytes the size of the largest record that it must take
  */
 public record TopicUse(String topic, Role role, int recordBytes) {
+    /** The longest that Retcon lets an upsert topic put off compaction, which is what removes erased values. */
+    public static final Duration COMPACTION_LAG = Duration.ofDays(1);
+
     /** A mark, or a rejection's headers and the start of its record. */
     private static final int SMALL_RECORD_BYTES = 32 << 10;
 
@@ -82,14 +88,19 @@ public record TopicUse(String topic, Role role, int recordBytes) {
      * The topic as Retcon creates it. An input gets one partition, so that records which name several keys keep their
      * order too; the outputs get the broker's default number.
      *
-     * @param defaultMessageBytes the size that the broker gives a topic unasked
+     * @param defaults the settings that the broker gives a topic unasked; Kafka's own where it has not told
      */
-    NewTopic newTopic(int defaultMessageBytes) {
+    NewTopic newTopic(Map<String, String> defaults) {
         Map<String, String> settings = new TreeMap<>();
         settings.put(CLEANUP_POLICY_CONFIG, compacted() ? CLEANUP_POLICY_COMPACT : CLEANUP_POLICY_DELETE);
         int bytes = role == Role.INPUT ? INPUT_MESSAGE_BYTES : messageBytes();
-        if (bytes > defaultMessageBytes) {
+        if (bytes > number(defaults, MAX_MESSAGE_BYTES_CONFIG, MissingTopics.KAFKA_MESSAGE_BYTES)) {
             settings.put(MAX_MESSAGE_BYTES_CONFIG, String.valueOf(bytes));
+        }
+        // The broker refuses a longest lag below its shortest.
+        long lag = Math.max(COMPACTION_LAG.toMillis(), number(defaults, MIN_COMPACTION_LAG_MS_CONFIG, 0));
+        if (role == Role.UPSERT && lag < number(defaults, MAX_COMPACTION_LAG_MS_CONFIG, Long.MAX_VALUE)) {
+            settings.put(MAX_COMPACTION_LAG_MS_CONFIG, String.valueOf(lag));
         }
         if (role == Role.COMMITS) {
             settings.put(SEGMENT_BYTES_CONFIG, String.valueOf(COMMITS_SEGMENT_BYTES));
@@ -124,6 +135,10 @@ public record TopicUse(String topic, Role role, int recordBytes) {
                     + ", too little for the largest record of " + topic + "." + remedy);
         }
         return faults;
+    }
+
+    private static long number(Map<String, String> settings, String name, long otherwise) {
+        return settings.containsKey(name) ? Long.parseLong(settings.get(name)) : otherwise;
     }
 
     private boolean compacted() {

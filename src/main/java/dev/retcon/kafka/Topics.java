@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
@@ -156,21 +159,26 @@ public final class Topics {
     }
 
     private Map<String, String> settings(TopicUse use) {
-        Map<String, String> settings = new HashMap<>();
         try {
-            Answers.await(admin.describeConfigs(List.of(new ConfigResource(ConfigResource.Type.TOPIC, use.topic())))
-                            .all())
-                    .values()
-                    .stream()
-                    .flatMap(config -> config.entries().stream())
-                    .filter(entry -> entry.value() != null)
-                    .forEach(entry -> settings.put(entry.name(), entry.value()));
+            return settings(admin, use.topic());
         } catch (TopicAuthorizationException e) {
             if (use.role() != TopicUse.Role.INPUT) {
                 throw e;
             }
+            return Map.of();
         }
-        return settings;
+    }
+
+    static Map<String, String> settings(Admin admin, String topic) {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        return valuesOf(Objects.requireNonNull(
+                Answers.await(admin.describeConfigs(List.of(resource)).all()).get(resource)));
+    }
+
+    static Map<String, String> valuesOf(Config config) {
+        return config.entries().stream()
+                .filter(entry -> entry.value() != null)
+                .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
     }
 
     private static List<TopicUse> missing(List<TopicUse> uses, Map<String, Found> found) {

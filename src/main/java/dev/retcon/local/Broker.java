@@ -3,6 +3,7 @@ package dev.retcon.local;
 import dev.retcon.config.Job;
 import dev.retcon.config.KafkaSettings;
 import dev.retcon.kafka.BrokerFaults;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -22,7 +23,7 @@ public final class Broker implements AutoCloseable {
     /**
      * Checks the connection to the job's own broker, or joins its running embedded one, or starts that.
      *
-     * @param notices gets a word for the user if closing has to wait for other commands
+     * @param notices gets a word for the user if the state folder is new, or closing has to wait for other commands
      */
     public static Broker open(Job job, Consumer<String> notices) {
         return isEmbedded(job) ? embedded(job, new BrokerFolder(job, notices).joinOrHost()) : own(job);
@@ -45,6 +46,11 @@ public final class Broker implements AutoCloseable {
         return isEmbedded(job) && !StateFolder.hasBroker(job);
     }
 
+    /** The Kafka client file with which other programs reach the job's embedded broker while it runs. */
+    public static Path clientFile(Job job) {
+        return Path.of(job.stateDir(), StateFolder.BROKER, BrokerFolder.CLIENT_FILE);
+    }
+
     /** The job, with a broker that can be reached. */
     public Job job() {
         return job;
@@ -61,7 +67,7 @@ public final class Broker implements AutoCloseable {
     }
 
     private static Broker embedded(Job job, BrokerFolder.Stay stay) {
-        KafkaSettings kafka = job.kafka().withBroker(stay.address());
+        KafkaSettings kafka = job.kafka().with(stay.clientSettings());
         Map<String, String> producer = new HashMap<>(kafka.producer());
         if (!kafka.common().containsKey(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG)) {
             producer.putIfAbsent(

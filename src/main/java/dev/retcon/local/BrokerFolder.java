@@ -5,6 +5,7 @@ import dev.retcon.model.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -20,10 +21,13 @@ import org.apache.kafka.common.utils.Utils;
  * host.lock   held by the host
  * guests/ID   held by a guest; the host does not stop the broker while there is one
  * address     where the host's broker listens
+ * client.properties  the same with the login, for any Kafka client
  * data/       Kafka's own
  * </pre>
  */
 final class BrokerFolder {
+    static final String CLIENT_FILE = "client.properties";
+
     private static final long RETRY_MILLIS = 100;
 
     private final Path folder;
@@ -31,10 +35,10 @@ final class BrokerFolder {
     private final Consumer<String> notices;
 
     /** One command's use of the broker. */
-    record Stay(String address, Runnable leave) {}
+    record Stay(Map<String, String> clientSettings, Runnable leave) {}
 
     BrokerFolder(Job job, Consumer<String> notices) {
-        this.folder = StateFolder.broker(job);
+        this.folder = StateFolder.broker(job, notices);
         this.guests = folder.resolve("guests");
         this.notices = notices;
         try {
@@ -60,9 +64,12 @@ final class BrokerFolder {
     private Optional<Stay> tryHost() {
         return LockFile.tryTake(folder.resolve("host.lock")).map(lock -> {
             try {
-                EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("data"));
+                BrokerLogin login = new BrokerLogin();
+                EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("data"), login);
+                String clientFile = login.clientFile(broker.address());
+                StateFiles.write(folder.resolve(CLIENT_FILE), clientFile);
                 StateFiles.write(folder.resolve("address"), broker.address());
-                return new Stay(broker.address(), () -> stop(broker, lock));
+                return new Stay(BrokerLogin.parse(clientFile), () -> stop(broker, lock));
             } catch (RuntimeException e) {
                 lock.close();
                 throw e;
@@ -71,13 +78,13 @@ final class BrokerFolder {
     }
 
     private Stay join() {
-        String address = StateFiles.read(folder.resolve("address"))
-                .orElseThrow(() -> new Refusal("The embedded broker is running, but its address is gone from " + folder
+        String clientFile = StateFiles.read(folder.resolve(CLIENT_FILE))
+                .orElseThrow(() -> new Refusal("The embedded broker is running, but its login is not in " + folder
                         + ". Stop the command that runs it, and try again."));
         // This also clears away the files of earlier guests, which would pile up beside a run that lasts for months.
         hasGuests();
         LockFile lock = LockFile.take(guests.resolve(UUID.randomUUID().toString()));
-        return new Stay(address, lock::close);
+        return new Stay(BrokerLogin.parse(clientFile), lock::close);
     }
 
     private void stop(EmbeddedBroker broker, LockFile lock) {

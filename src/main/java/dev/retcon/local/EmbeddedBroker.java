@@ -1,5 +1,6 @@
 package dev.retcon.local;
 
+import dev.retcon.kafka.TopicUse;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -33,6 +35,8 @@ public final class EmbeddedBroker implements AutoCloseable {
     private static final int NODE = 1;
     private static final String CONTROLLER_LISTENER = "CONTROLLER";
 
+    static final List<String> LISTENERS = List.of("CLIENT", "INTERNAL", CONTROLLER_LISTENER);
+
     private final KafkaRaftServer server;
     private final int port;
 
@@ -41,12 +45,18 @@ public final class EmbeddedBroker implements AutoCloseable {
         this.port = port;
     }
 
-    public static EmbeddedBroker start(Path folder) {
-        return start(folder, 0, Map.of());
+    /** The broker of a state folder, which holds the only copy of personal data. */
+    static EmbeddedBroker start(Path folder, BrokerLogin login) {
+        Map<String, String> settings = new HashMap<>(login.brokerSettings());
+        // With no replica, only the disk keeps what the broker has acknowledged through a power cut.
+        settings.put("log.flush.interval.messages", "1");
+        // As the broker's default, this also holds for the topics of earlier releases.
+        settings.put("log.cleaner.max.compaction.lag.ms", String.valueOf(TopicUse.COMPACTION_LAG.toMillis()));
+        return start(folder, 0, settings);
     }
 
     /**
-     * Starts a broker on the data in a folder, or on a new folder, and returns once it serves.
+     * Starts a broker, by default without a login, on the data in a folder, or on a new folder, and returns once it serves.
      *
      * @param port for clients, or 0 for any that is free
      * @param extra broker settings that win over Retcon's
@@ -83,6 +93,10 @@ public final class EmbeddedBroker implements AutoCloseable {
         server.awaitShutdown();
     }
 
+    static String protocolMap(String protocol) {
+        return LISTENERS.stream().map(listener -> listener + ":" + protocol).collect(Collectors.joining(","));
+    }
+
     private static void format(Path data) {
         Formatter formatter = new Formatter()
                 .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
@@ -109,7 +123,7 @@ public final class EmbeddedBroker implements AutoCloseable {
                 Map.entry("node.id", String.valueOf(NODE)),
                 Map.entry("listeners", brokers + "," + CONTROLLER_LISTENER + "://" + controller),
                 Map.entry("advertised.listeners", brokers),
-                Map.entry("listener.security.protocol.map", "CLIENT:PLAINTEXT,INTERNAL:PLAINTEXT,CONTROLLER:PLAINTEXT"),
+                Map.entry("listener.security.protocol.map", protocolMap("PLAINTEXT")),
                 Map.entry("inter.broker.listener.name", "INTERNAL"),
                 Map.entry("controller.listener.names", CONTROLLER_LISTENER),
                 Map.entry("controller.quorum.voters", NODE + "@" + controller));

@@ -5,6 +5,7 @@ import dev.retcon.model.Refusal;
 import java.net.BindException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ClusterOptions;
 import org.apache.flink.configuration.Configuration;
@@ -32,16 +33,20 @@ public final class LocalFlink implements AutoCloseable {
 
     private final MiniCluster cluster;
     private final Configuration configuration;
+    private final Path webHeader;
 
-    private LocalFlink(MiniCluster cluster, Configuration configuration) {
+    private LocalFlink(MiniCluster cluster, Configuration configuration, Path webHeader) {
         this.cluster = cluster;
         this.configuration = configuration;
+        this.webHeader = webHeader;
     }
 
     public static LocalFlink start(Job job, StateFolder folder) {
         Configuration configuration = defaults();
         configuration.addAll(Configuration.fromMap(job.flink()));
         confine(configuration, folder.work());
+        Path webHeader = folder.work().resolve("web-header");
+        WebGuard.protect(configuration, webHeader);
         int slots = configuration.get(CoreOptions.DEFAULT_PARALLELISM);
         configuration.set(TaskManagerOptions.NUM_TASK_SLOTS, slots);
         try {
@@ -51,7 +56,7 @@ public final class LocalFlink implements AutoCloseable {
                     .setCommonBindAddress(EmbeddedBroker.LOOPBACK)
                     .build());
             cluster.start();
-            return new LocalFlink(cluster, configuration);
+            return new LocalFlink(cluster, configuration, webHeader);
         } catch (Exception e) {
             boolean portTaken =
                     ExceptionUtils.findThrowable(e, BindException.class).isPresent();
@@ -82,6 +87,11 @@ public final class LocalFlink implements AutoCloseable {
         return cluster.getRestAddress().join();
     }
 
+    /** The file with the header that lets a request to the web port change something. */
+    Path webHeader() {
+        return webHeader;
+    }
+
     @Override
     public void close() {
         cluster.closeAsync().join();
@@ -105,6 +115,8 @@ public final class LocalFlink implements AutoCloseable {
         return new Configuration()
                 .set(CoreOptions.DEFAULT_PARALLELISM, PARALLELISM)
                 .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.parse(MANAGED_MEMORY))
+                // Flink waits this long before it stops, if nobody has fetched the outcome of a savepoint.
+                .set(RestOptions.ASYNC_OPERATION_STORE_DURATION, Duration.ofSeconds(30))
                 .set(RestOptions.PORT, 0);
     }
 
@@ -117,8 +129,10 @@ public final class LocalFlink implements AutoCloseable {
                 .set(TaskManagerOptions.BIND_HOST, EmbeddedBroker.LOOPBACK)
                 .set(TaskManagerOptions.HOST, EmbeddedBroker.LOOPBACK)
                 .set(HighAvailabilityOptions.HA_MODE, "NONE")
-                // Any page in a browser can post to a loopback port, and must not be able to run a jar.
+                // The page leaves out the buttons that WebGuard would refuse.
                 .set(WebOptions.SUBMIT_ENABLE, false)
+                .set(WebOptions.CANCEL_ENABLE, false)
+                .set(WebOptions.RESCALE_ENABLE, false)
                 .set(WebOptions.TMP_DIR, work.toString())
                 .set(ClusterOptions.PROCESS_WORKING_DIR_BASE, work.toString())
                 .removeConfig(RocksDBOptions.LOCAL_DIRECTORIES);

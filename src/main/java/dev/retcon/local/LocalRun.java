@@ -3,12 +3,16 @@ package dev.retcon.local;
 import dev.retcon.config.Job;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Topology;
+import dev.retcon.kafka.CommitRecords;
 import dev.retcon.kafka.Commits;
 import dev.retcon.kafka.RunCounts;
 import dev.retcon.model.Refusal;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.JobID;
@@ -82,6 +86,19 @@ public final class LocalRun implements AutoCloseable {
 
     public URI webAddress() {
         return flink.webAddress();
+    }
+
+    public Path webHeader() {
+        return flink.webHeader();
+    }
+
+    /** Notes in the commits topic that this run ended before it had taken in its backlog. */
+    public void markCutShort() {
+        Commits.write(
+                job,
+                Map.of(
+                        CommitRecords.countsKey(UUID.randomUUID().toString()),
+                        new RunCounts(id, System.currentTimeMillis(), 0, 0, 0, 0, true, true)));
     }
 
     /** Runs until it is asked to stop, and now and then hands over what is committed. */

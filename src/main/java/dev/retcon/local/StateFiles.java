@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,11 +22,14 @@ final class StateFiles {
         }
     }
 
-    /** Whole or not at all, since the process can be killed at any point. */
+    /** Whole or not at all, since the process or the power can go at any point. Only its owner may read the file. */
     static void write(Path file, String line) {
         try {
             Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), "draft", null);
-            Files.move(Files.writeString(draft, line + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(
+                    Files.writeString(draft, line + "\n", StandardOpenOption.WRITE, StandardOpenOption.SYNC),
+                    file,
+                    StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw unusable(file, e);
         }

@@ -2,18 +2,19 @@ package dev.retcon.local;
 
 import dev.retcon.config.Job;
 import dev.retcon.model.Refusal;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.apache.flink.util.FileUtils;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * A job's {@code state_dir}, locked for one {@code run} or {@code repair}.
  *
  * <pre>
  * retcon-format     the version of this layout
+ * job-file          the name of the job file that a default folder belongs to
  * run.lock          held by this object
  * checkpoints/RUN/  see {@link CheckpointFolder}
  * work/             RocksDB's and Flink's working files, worthless once the process ends
@@ -23,11 +24,12 @@ import org.apache.flink.util.FileUtils;
  * </pre>
  */
 public final class StateFolder implements AutoCloseable {
-    private static final String FORMAT = "1";
-    private static final String FORMAT_FILE = "retcon-format";
-    private static final String CHECKPOINTS = "checkpoints";
-    private static final String WORK = "work";
-    private static final String BROKER = "broker";
+    static final String CHECKPOINTS = "checkpoints";
+    static final String WORK = "work";
+    static final String BROKER = "broker";
+
+    private static final String LOCK = "run.lock";
+    private static final long GLANCE_MILLIS = 200;
     private static final String LAST_RUN = "last-run";
 
     private final Path folder;
@@ -41,9 +43,14 @@ public final class StateFolder implements AutoCloseable {
     }
 
     /** Takes the folder, making it if need be, and sends the log there unless it has a file already. */
-    public static StateFolder lock(Job job) {
-        Path folder = prepare(job);
-        LockFile lock = LockFile.tryTake(folder.resolve("run.lock"))
+    public static StateFolder lock(Job job, Consumer<String> notices) {
+        Path folder = FolderSetup.open(job, notices);
+        LockFile lock = LockFile.tryTake(folder.resolve(LOCK))
+                .or(() -> {
+                    // `status` takes the lock for an instant, to see whether anyone has it.
+                    Utils.sleep(GLANCE_MILLIS);
+                    return LockFile.tryTake(folder.resolve(LOCK));
+                })
                 .orElseThrow(() -> new Refusal("Another `retcon run` or `retcon repair` is using " + folder
                         + ". Stop it or wait for it to end."));
         LogFile.keepIn(folder);
@@ -102,37 +109,23 @@ public final class StateFolder implements AutoCloseable {
     }
 
     /** The embedded broker's part of the folder, which any command may use without the lock. */
-    static Path broker(Job job) {
-        return prepare(job).resolve(BROKER);
+    static Path broker(Job job, Consumer<String> notices) {
+        return FolderSetup.open(job, notices).resolve(BROKER);
     }
 
+    /** Whether a {@code run} or a {@code repair} has the folder at this moment. */
+    static boolean isLocked(Path folder) {
+        Optional<LockFile> lock = LockFile.tryTake(folder.resolve(LOCK));
+        lock.ifPresent(LockFile::close);
+        return lock.isEmpty();
+    }
+
+    /** Also true where another user's folder does not tell, so that opening it says what is wrong. */
     static boolean hasBroker(Job job) {
-        return Files.exists(Path.of(job.stateDir(), BROKER));
+        return !Files.notExists(Path.of(job.stateDir(), BROKER));
     }
 
     private void clearWork() {
         discard(work());
-    }
-
-    private static Path prepare(Job job) {
-        Path folder = Path.of(job.stateDir());
-        try {
-            folder = Files.createDirectories(folder).toRealPath();
-        } catch (IOException e) {
-            throw StateFiles.unusable(folder, e);
-        }
-        // Looked at first: a command that is making the folder right now writes the format before any of these.
-        boolean used = Stream.of(CHECKPOINTS, WORK, BROKER).map(folder::resolve).anyMatch(Files::exists);
-        Optional<String> format = StateFiles.read(folder.resolve(FORMAT_FILE));
-        if (format.isEmpty() && used) {
-            throw new Refusal("The state folder " + folder + " holds files that are not Retcon's, under names that"
-                    + " Retcon would clear. Set state_dir to a folder of its own.");
-        } else if (format.isEmpty()) {
-            StateFiles.write(folder.resolve(FORMAT_FILE), FORMAT);
-        } else if (!format.get().equals(FORMAT)) {
-            throw new Refusal("The state folder " + folder + " has format " + format.get() + ", and this Retcon reads"
-                    + " format " + FORMAT + ". Use the release that wrote it, or a newer one.");
-        }
-        return folder;
     }
 }

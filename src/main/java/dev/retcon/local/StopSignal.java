@@ -8,7 +8,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -18,10 +17,14 @@ import org.slf4j.LoggerFactory;
  * A request to stop: Ctrl-C, SIGTERM or an interrupt. A second signal ends the process at once.
  *
  * <p>A shutdown hook would not do. Flink's own hooks would run beside it and delete the working files that the last
- * checkpoint is made of, and the exit code would be the signal's. The JDK's only other way is {@code sun.misc.Signal},
+ * checkpoint is made of, and the exit code could not be chosen. The JDK's only other way is {@code sun.misc.Signal},
  * reached by reflection because the compiler's warning about it cannot be suppressed.
  */
 public final class StopSignal implements AutoCloseable {
+    /** The numbers are the same on every POSIX system. */
+    private static final Map<String, Integer> SIGNALS = Map.of("INT", 2, "TERM", 15);
+
+    private volatile int signal = 2;
     private final CountDownLatch requested = new CountDownLatch(1);
     private final Map<String, Object> replaced = new HashMap<>();
 
@@ -36,6 +39,11 @@ public final class StopSignal implements AutoCloseable {
 
     public boolean isRequested() {
         return await(Duration.ZERO);
+    }
+
+    /** The number of the signal that asked. An interrupt counts as Ctrl-C. */
+    public int signal() {
+        return signal;
     }
 
     /** Waits for the request for at most this long, and tells whether it has come. */
@@ -62,18 +70,19 @@ public final class StopSignal implements AutoCloseable {
     }
 
     private synchronized void install() {
-        Runnable request = () -> {
-            requested.countDown();
-            close();
-        };
         try {
-            MethodHandle run = MethodHandles.publicLookup()
-                    .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
-                    .bindTo(request);
-            Object handler = MethodHandleProxies.asInterfaceInstance(
-                    Class.forName("sun.misc.SignalHandler"), MethodHandles.dropArguments(run, 0, Object.class));
-            for (String name : List.of("INT", "TERM")) {
-                replaced.put(name, handle(name, handler));
+            MethodHandle run =
+                    MethodHandles.publicLookup().findVirtual(Runnable.class, "run", MethodType.methodType(void.class));
+            for (Map.Entry<String, Integer> taken : SIGNALS.entrySet()) {
+                Runnable request = () -> {
+                    signal = taken.getValue();
+                    requested.countDown();
+                    close();
+                };
+                Object handler = MethodHandleProxies.asInterfaceInstance(
+                        Class.forName("sun.misc.SignalHandler"),
+                        MethodHandles.dropArguments(run.bindTo(request), 0, Object.class));
+                replaced.put(taken.getKey(), handle(taken.getKey(), handler));
             }
         } catch (InvocationTargetException e) {
             LoggerFactory.getLogger(StopSignal.class).warn("This JVM keeps its signals, so they act like a kill", e);

@@ -3,7 +3,6 @@ package dev.retcon.repair;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.job.Edits;
 import dev.retcon.kafka.TopicHistory;
 import dev.retcon.model.Refusal;
 import java.io.Serializable;
@@ -16,14 +15,16 @@ import java.util.Map;
  * records, so the upsert topic that was written along with it tells; only failing that is the log itself replayed.
  *
  * @param witnesses by output
+ * @param inStep the outputs that have been written together, and stay so if a repair crashes
  */
-record Plan(Table table, Map<Output, Output> witnesses) implements Serializable {
-    static Plan of(Job job, Table table, Edits edits) {
+record Plan(Table table, Map<Output, Output> witnesses, List<String> inStep) implements Serializable {
+
+    static Plan of(Job job, Table table, List<String> inStep) {
         Map<Output, Output> witnesses = new LinkedHashMap<>();
         for (Output output : table.outputs()) {
-            witnesses.put(output, output.style() == Output.Style.UPSERT ? output : witness(job, table, edits, output));
+            witnesses.put(output, output.style() == Output.Style.UPSERT ? output : witness(job, table, inStep, output));
         }
-        return new Plan(table, witnesses);
+        return new Plan(table, witnesses, inStep);
     }
 
     /** The topics that are read and compared. */
@@ -39,13 +40,13 @@ record Plan(Table table, Map<Output, Output> witnesses) implements Serializable 
                 .toList();
     }
 
-    private static Output witness(Job job, Table table, Edits edits, Output log) {
+    private static Output witness(Job job, Table table, List<String> inStep, Output log) {
         for (Output other : table.outputs()) {
             if (other.style() == Output.Style.UPSERT
                     && other.rows() == log.rows()
                     && other.connect() == log.connect()
-                    && !edits.isNew(other.topic())
-                    && !edits.isNew(log.topic())) {
+                    && inStep.contains(other.topic())
+                    && inStep.contains(log.topic())) {
                 return other;
             }
         }

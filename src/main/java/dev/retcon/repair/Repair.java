@@ -1,13 +1,16 @@
 package dev.retcon.repair;
 
 import dev.retcon.config.Job;
+import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.job.Admission;
 import dev.retcon.job.Edits;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.TableSettings;
+import dev.retcon.kafka.CommitRecords;
 import dev.retcon.kafka.Commits;
 import dev.retcon.kafka.DirectWriter;
+import dev.retcon.kafka.InStep;
 import dev.retcon.kafka.RepairNote;
 import dev.retcon.kafka.TopicFacts;
 import dev.retcon.kafka.Topics;
@@ -23,6 +26,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -53,7 +58,7 @@ public final class Repair {
             report.say("The job has open transactions, so it is running or was killed. Their rows count as missing;"
                     + " a start from this state may still commit them.");
         }
-        state.compare(plans(writtenUnder(ledger, commits), topics), report::list);
+        state.compare(plans(ledger, commits, topics), report::list);
         report.say(report.summary());
         if (report.foundDifferences()) {
             report.say("Nothing was written. Add --write to correct them.");
@@ -77,16 +82,21 @@ public final class Repair {
     public void write() throws Exception {
         Map<String, TopicFacts> topics = Topics.prepare(job);
         Ledger ledger = state.ledger();
-        // An edit that is refused must cost nothing, so the plans are made before any transaction is aborted.
-        Map<String, RecordedTable> tables = writtenUnder(ledger, Commits.readStable(job));
-        List<Plan> plans = plans(tables, topics);
+        // An edit that is refused must cost nothing, so the plans are tried before any transaction is aborted.
+        plans(ledger, Commits.readStable(job), topics);
         Transactions.abortOpen(job);
         Commits commits = Commits.read(job);
+        Map<String, RecordedTable> tables = writtenUnder(ledger, commits);
+        List<Plan> plans = plans(ledger, commits, topics);
         Revisions revisions = new Revisions(Math.max(
                 state.revision(), commits.repair().map(RepairNote::revision).orElse(0L)));
         boolean agreed = commits.marks().equals(ledger.marks());
 
         Commits.reset(job, commits.marks(), new RepairNote(false, ledger.marks(), revisions.last(), tables));
+        noteInStep(plans, Plan::inStep);
+        if (!agreed) {
+            commits.forgetOffsets(job);
+        }
         try (DirectWriter writer = new DirectWriter(job, topics)) {
             Mender mender = new Mender(plans, writer, revisions);
             state.compare(plans, difference -> {
@@ -95,6 +105,9 @@ public final class Repair {
             });
             writer.commit();
         }
+        noteInStep(
+                plans,
+                plan -> plan.table().outputs().stream().map(Output::topic).toList());
         Commits.reset(
                 job,
                 ledger.marks(),
@@ -129,7 +142,33 @@ public final class Repair {
         return tables;
     }
 
-    private List<Plan> plans(Map<String, RecordedTable> recorded, Map<String, TopicFacts> topics) {
+    private void noteInStep(List<Plan> plans, Function<Plan, List<String>> topics) {
+        Commits.write(
+                job,
+                plans.stream()
+                        .collect(Collectors.toMap(
+                                plan -> CommitRecords.inStepKey(plan.table().name()),
+                                plan -> new InStep(topics.apply(plan)))));
+    }
+
+    /** The state only knows of outputs up to its own time. The commits topic knows which have been left out since. */
+    private static List<String> inStep(Table table, Edits edits, Ledger ledger, Commits commits) {
+        boolean older = lastCheckpoint(commits.marks()) > lastCheckpoint(ledger.marks());
+        return table.outputs().stream()
+                .map(Output::topic)
+                .filter(topic -> !edits.isNew(topic))
+                .filter(topic -> commits.inStep(table)
+                        .map(outputs -> outputs.topics().contains(topic))
+                        .orElse(!older))
+                .toList();
+    }
+
+    private static long lastCheckpoint(Map<String, Mark> marks) {
+        return marks.values().stream().mapToLong(Mark::checkpoint).max().orElse(0);
+    }
+
+    private List<Plan> plans(Ledger ledger, Commits commits, Map<String, TopicFacts> topics) {
+        Map<String, RecordedTable> recorded = writtenUnder(ledger, commits);
         List<Plan> plans = new ArrayList<>();
         for (Table table : job.tables()) {
             RecordedTable now = TableSettings.record(table, topics);
@@ -139,7 +178,7 @@ public final class Repair {
             }
             Edits edits = new Edits(table.name(), recorded.getOrDefault(table.name(), now), now);
             edits.requireAllowed();
-            plans.add(Plan.of(job, table, edits));
+            plans.add(Plan.of(job, table, inStep(table, edits, ledger, commits)));
         }
         return plans;
     }

@@ -3,16 +3,16 @@ package dev.retcon.repair;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.model.JsonText;
-import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** What a repair says: a line of results for each difference, and messages. */
 public final class Report {
     private final Consumer<String> results;
     private final Consumer<String> messages;
-    private final Map<Difference.Kind, Long> counts = new EnumMap<>(Difference.Kind.class);
+    private final Map<Difference.Kind, Long> counts = new ConcurrentHashMap<>();
 
     public Report(Consumer<String> results, Consumer<String> messages) {
         this.results = results;
@@ -21,6 +21,11 @@ public final class Report {
 
     public boolean foundDifferences() {
         return !counts.isEmpty();
+    }
+
+    /** How many have been listed so far. Any thread may ask. */
+    public long differences() {
+        return counts.values().stream().mapToLong(Long::longValue).sum();
     }
 
     void list(Difference difference) {

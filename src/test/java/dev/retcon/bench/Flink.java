@@ -22,7 +22,7 @@ final class Flink implements AutoCloseable {
 
     Flink(Job job) {
         this.job = job;
-        this.folder = StateFolder.lock(job);
+        this.folder = StateFolder.lock(job, notice -> {});
         this.local = LocalFlink.start(job, folder);
     }
 

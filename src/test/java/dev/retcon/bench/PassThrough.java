@@ -10,6 +10,7 @@ import dev.retcon.kafka.Topics;
 import dev.retcon.model.InputRecord;
 import dev.retcon.output.OutputRecord;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
@@ -31,7 +32,7 @@ final class PassThrough {
 
     static void define(StreamExecutionEnvironment environment, Job job) {
         environment
-                .fromSource(new InputSource(job, Setup.input(job)), WatermarkStrategy.noWatermarks(), "input")
+                .fromSource(new InputSource(job, Setup.input(job), Map.of()), WatermarkStrategy.noWatermarks(), "input")
                 .uid("input")
                 .flatMap(
                         PassThrough::keyAndValue,

@@ -39,6 +39,18 @@ class FormatsTest {
     }
 
     @Test
+    void csvAndJsonLinesGiveNoCommandToATerminalOrASpreadsheet() {
+        PreviewFolder files = new PreviewFolder(folder, BRIEF)
+                .file(
+                        "{'id':'k','ts':1,'a':'\\u001b]0;x\\u0007\\u009b\\r','b':'x;=1+1','c':'x; y\\r\\nz','d':'x\\t@y\\n+z'}");
+
+        assertThat(files.preview("--current", "--format", "csv").out())
+                .isEqualTo(
+                        "id,a,b,c,d\nk,\"\\u001b]0;x\\u0007\\u009b\\u000d\",\"x;'=1+1\",\"x; y\r\nz\",\"x\t'@y\n'+z\"\n");
+        assertThat(files.preview("--current", "--format", "jsonl").out()).contains("\\u001b]0;x\\u0007\\u009b\\r");
+    }
+
+    @Test
     void jsonLinesAreTheRowsAsWritten() {
         String row = "{'id':'k','a':[1,{'b':null}],'n':12345678901234567890.000000000000000001,'s':'é\\n\\''";
         PreviewFolder files = new PreviewFolder(folder, BRIEF).file(row + ",'ts':1}");

@@ -9,6 +9,7 @@ import dev.retcon.testkit.TestJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -66,6 +67,49 @@ class LoadIT {
         assertThat(outcome.err())
                 .contains(file + ":2: missing_key: ", file + ":3: malformed: ", file + ":4: over_limit: Not sent");
         assertThat(job.records("in")).hasSize(4);
+    }
+
+    @Test
+    void sendsEveryFileAndKeepsItsExitCodeThoughNobodyReadsItsResults() throws Exception {
+        TestJob job = new TestJob(folder, TestJob.CUSTOMERS);
+        Path good = Files.writeString(folder.resolve("good.json"), "{\"id\":1,\"ts\":\"2025-01-01\"}");
+        Path bad = Files.writeString(folder.resolve("bad.json"), "{\"id\":2}");
+
+        Process load = start(job, good.toString(), good.toString(), bad.toString());
+        load.getInputStream().close();
+
+        assertThat(load.waitFor()).isEqualTo(3);
+        assertThat(job.records("in")).hasSize(3);
+    }
+
+    @Test
+    void saysHowFarItCameWhenASignalStopsIt() throws Exception {
+        TestJob job = new TestJob(folder, TestJob.CUSTOMERS);
+        Path file = Files.writeString(folder.resolve("one.json"), "{\"id\":1,\"ts\":\"2025-01-01\"}");
+        Process load = start(job, file.toString(), "-");
+        try {
+            assertThat(load.inputReader().readLine()).startsWith("Sent 1 record");
+
+            load.toHandle().destroy();
+
+            assertThat(load.getErrorStream()).asString(UTF_8).contains("The load stopped after 1 record");
+            assertThat(load.waitFor()).isEqualTo(143);
+        } finally {
+            load.destroyForcibly();
+        }
+    }
+
+    private static Process start(TestJob job, String... files) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "load",
+                job.file().toString()));
+        command.addAll(List.of(files));
+        return new ProcessBuilder(command).start();
     }
 
     private static String text(byte[] bytes) {

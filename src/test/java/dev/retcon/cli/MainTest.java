@@ -41,7 +41,7 @@ class MainTest {
 
         assertThat(Outcome.of("repair", job.toString(), "--from", folder.toString())
                         .refused())
-                .startsWith("There is no savepoint at " + folder);
+                .contains("There is no savepoint at " + folder);
     }
 
     @Test

@@ -50,6 +50,10 @@ public final class JavaProcess implements AutoCloseable {
         return List.of(System.getProperty("java.class.path").split(File.pathSeparator));
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     public boolean isAlive() {
         return process.isAlive();
     }

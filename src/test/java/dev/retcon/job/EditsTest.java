@@ -1,7 +1,9 @@
 package dev.retcon.job;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
@@ -61,6 +63,34 @@ class EditsTest {
         Edits edits = edit(old, edited);
         assertThatCode(edits::requireAllowed).doesNotThrowAnyException();
         assertThatCode(edits::requireRepaired).doesNotThrowAnyException();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        # before | after | read equally far | allowed
+        a   | a b   | false | true
+        a b | a     | false | true
+        a b | c b   | false | true
+        a   | b a   | true  | false
+        a   | b c   | true  | false
+        a b | c a   | true  | false
+        a b | b c   | true  | false
+        a b | b a   | false | false
+        a b | b     | false | false
+        a b | b a   | true  | true
+        a b | b     | true  | true
+        """)
+    void noInputTakesOverTheOffsetsOfAnother(String before, String after, boolean level, boolean allowed) {
+        Edits edits = new Edits("t", withInputsTimedBy(before), withInputsTimedBy(after));
+
+        Throwable refusal =
+                catchThrowable(() -> edits.requireOwnOffsets(input -> Map.of(0, level ? 5L : 5L + input.ordinal())));
+
+        assertThat(refusal == null).isEqualTo(allowed);
+    }
+
+    private static RecordedTable withInputsTimedBy(String fields) {
+        return recorded("key: [id], inputs: [" + fields.replaceAll("(\\w)", "{topic: in, time: $1},") + "]");
     }
 
     private static Edits edit(String old, String edited) {

@@ -9,6 +9,7 @@ import dev.retcon.model.Refusal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.junit.jupiter.api.Test;
 
@@ -27,6 +28,30 @@ class FlinkOptionsTest {
         assertThat(options("flink: {execution.checkpointing.interval: 7s}", EVERY_MINUTE)
                         .get(CHECKPOINTING_INTERVAL))
                 .isEqualTo(Duration.ofSeconds(7));
+    }
+
+    @Test
+    void aTargetLagThatIsGivenWinsOverTheCluster() {
+        Configuration options = options(
+                "target_lag: 10s",
+                Map.of("execution.checkpointing.interval", "1min", "execution.checkpointing.min-pause", "30s"));
+
+        assertThat(options.get(CHECKPOINTING_INTERVAL)).isEqualTo(Duration.ofSeconds(4));
+        assertThat(options.get(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS))
+                .isZero();
+        assertThat(options("target_lag: 10s\nflink: {execution.checkpointing.interval: 7s}", EVERY_MINUTE)
+                        .get(CHECKPOINTING_INTERVAL))
+                .isEqualTo(Duration.ofSeconds(7));
+    }
+
+    @Test
+    void theIntervalLeavesATransactionTimeToCommit() {
+        assertThat(options("target_lag: 1h", Map.of()).get(CHECKPOINTING_INTERVAL))
+                .hasMinutes(5);
+        assertThat(options("", Map.of("execution.checkpointing.interval", "1h")).get(CHECKPOINTING_INTERVAL))
+                .hasMinutes(5);
+        String patient = "target_lag: 1h\nkafka: {bootstrap.servers: b, transaction.timeout.ms: 7200000}";
+        assertThat(options(patient, Map.of()).get(CHECKPOINTING_INTERVAL)).hasMinutes(24);
     }
 
     @Test

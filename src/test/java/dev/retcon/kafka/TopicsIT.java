@@ -41,6 +41,9 @@ class TopicsIT {
                         "commits", "compact")
                 .forEach((topic, policy) ->
                         assertThat(found.get(job.topic(topic)).settings()).containsEntry("cleanup.policy", policy));
+        assertThat(found.get(job.topic("customer.current")).settings())
+                .containsEntry("max.compaction.lag.ms", "86400000");
+        assertThat(job.command("check").succeeded().out()).doesNotContain("erased");
         assertThat(facts.get(job.topic("commits")).partitions()).isOne();
         assertThat(Topics.prepare(job.job())).isEqualTo(facts);
     }
@@ -75,6 +78,16 @@ class TopicsIT {
                         "Set cleanup.policy=compact", "Set cleanup.policy=delete", "lower the table's max_row_bytes");
         assertThat(TopicReader.stableEnds(broker.settings(), job.topic("commits")))
                 .isEmpty();
+    }
+
+    @Test
+    void checkSaysWhereErasedValuesWouldStay() {
+        broker.createTopic(job.topic("customer.history"), 1, Map.of("cleanup.policy", "compact"));
+
+        assertThat(job.command("check").succeeded().out())
+                .contains(
+                        job.topic("customer.history") + " can keep erased values for good",
+                        "set max.compaction.lag.ms=86400000");
     }
 
     @Test

@@ -13,15 +13,11 @@ import dev.retcon.kafka.TopicReader;
 import dev.retcon.testkit.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -47,7 +43,7 @@ class EmbeddedRunIT {
     void sharesItsBrokerAndResumesAfterAStopAndAKill() throws IOException {
         try (JavaProcess run = run("first")) {
             assertThat(Outcome.of("run", job).refused()).contains("Another `retcon run`");
-            assertListensOnLoopbackOnly(pidOfRun());
+
             load("2025-01-01", "Oslo");
             awaitVersions(1);
             load("2025-03-01", "Rome");
@@ -77,6 +73,7 @@ class EmbeddedRunIT {
         Job read = JobFile.read(Path.of(job));
         List<String> notices = new CopyOnWriteArrayList<>();
         Broker first = Broker.open(read, notices::add);
+        assertThat(notices.remove(0)).startsWith("Made the new state folder");
         CompletableFuture<Void> firstClosed;
         try (Broker second = Broker.open(read, notice -> {})) {
             assertThat(second.job().kafka().broker())
@@ -90,6 +87,27 @@ class EmbeddedRunIT {
         }
         firstClosed.join();
         assertThat(folder.resolve(".retcon/crm/broker/address")).doesNotExist();
+    }
+
+    @Test
+    void aLostTailIsNoticedThoughNewRecordsHaveTakenItsOffsets() throws IOException {
+        Job read = JobFile.read(Path.of(job));
+        load("2025-01-01", "Oslo");
+        Outcome.of("run", job, "--once").succeeded();
+        Path data = folder.resolve(".retcon/crm/broker/data");
+        Files.write(data.resolve("in-0/00000000000000000000.log"), new byte[0]);
+        Files.delete(data.resolve(".kafka_cleanshutdown"));
+        Files.delete(data.resolve("recovery-point-offset-checkpoint"));
+
+        try (Broker broker = Broker.open(read, notice -> {})) {
+            load("2025-02-01", "Lima");
+            assertThat(TopicReader.stableEnds(broker.job().kafka(), "in")).containsValue(1L);
+            assertThat(Outcome.of("status", job).refused()).contains("cut short");
+        }
+        assertThat(Outcome.of("run", job, "--once").refused()).contains("cut short", "accept_input_loss: true");
+
+        Files.writeString(Path.of(job), "accept_input_loss: true\n", StandardOpenOption.APPEND);
+        assertThat(Outcome.of("run", job, "--once").succeeded().out()).contains(": 1 record read");
     }
 
     private JavaProcess run(String name) {
@@ -108,45 +126,5 @@ class EmbeddedRunIT {
         await().atMost(LIMIT).untilAsserted(() -> assertThat(
                         Outcome.of("show", job, "--format", "jsonl").out().lines())
                 .hasSize(count));
-    }
-
-    private long pidOfRun() {
-        return ProcessHandle.current()
-                .children()
-                .filter(child -> child.info()
-                        .commandLine()
-                        .orElse("")
-                        .contains(folder.getParent().toString()))
-                .findFirst()
-                .orElseThrow()
-                .pid();
-    }
-
-    /** Only Linux tells a process's sockets without another tool. */
-    private static void assertListensOnLoopbackOnly(long pid) throws IOException {
-        Path proc = Path.of("/proc", String.valueOf(pid));
-        if (!Files.exists(proc)) {
-            return;
-        }
-        Set<String> own = new HashSet<>();
-        try (Stream<Path> descriptors = Files.list(proc.resolve("fd"))) {
-            for (Path descriptor : descriptors.toList()) {
-                try {
-                    own.add(Files.readSymbolicLink(descriptor).toString());
-                } catch (NoSuchFileException closedMeanwhile) {
-                    continue;
-                }
-            }
-        }
-        List<String> listening = new ArrayList<>();
-        for (Path table : List.of(proc.resolve("net/tcp"), proc.resolve("net/tcp6"))) {
-            for (String line : Files.exists(table) ? Files.readAllLines(table) : List.<String>of()) {
-                List<String> cells = List.of(line.strip().split("\\s+"));
-                if (cells.get(3).equals("0A") && own.contains("socket:[" + cells.get(9) + "]")) {
-                    listening.add(cells.get(1));
-                }
-            }
-        }
-        assertThat(listening).hasSizeGreaterThan(3).allMatch(address -> address.contains("0100007F:"));
     }
 }

@@ -3,6 +3,7 @@ package dev.retcon.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.cluster.JavaProcess;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
 import java.io.IOException;
@@ -84,6 +85,21 @@ class RunOnceIT {
         assertThat(files(job.stateFolder()))
                 .filteredOn(file -> file.endsWith("_metadata"))
                 .hasSize(1);
+    }
+
+    @Test
+    void aSignalShowsInTheExitCodeAndInStatus() {
+        TestJob job = new TestJob(folder, TestJob.CUSTOMERS);
+        job.send(change(1));
+
+        try (JavaProcess run =
+                RetconProcess.start(folder.resolve("run.out"), "run", job.file().toString(), "--once")) {
+            RetconProcess.awaitOutput(run, "web UI");
+            run.signal("TERM");
+
+            assertThat(run.awaitExit(RetconProcess.LIMIT)).as(run.output()).isEqualTo(143);
+        }
+        assertThat(job.command("status").succeeded().out()).contains("stopped by a signal");
     }
 
     private static String change(int day) {

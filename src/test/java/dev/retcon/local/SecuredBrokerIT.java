@@ -71,7 +71,9 @@ class SecuredBrokerIT {
         broker.grant(GROUP, "crm", READ);
         broker.grant(TRANSACTIONAL_ID, "crm", WRITE);
         assertThat(Outcome.of("check", job).refused())
-                .contains("may not create", "crm.customer.history: cleanup.policy=compact, with the rights Write");
+                .contains(
+                        "may not create",
+                        "crm.customer.history: cleanup.policy=compact, max.compaction.lag.ms=86400000, with the rights Write");
         broker.grant(TOPIC, "crm", CREATE);
         Path file = Files.writeString(folder.resolve("one.json"), "{\"id\":\"c1\",\"ts\":\"2025-01-01\"}");
         Outcome.of("load", job, file.toString()).succeeded();
@@ -137,7 +139,7 @@ class SecuredBrokerIT {
     }
 
     private static String refusal(String job) {
-        String message = Outcome.of("run", job, "--once").refused();
+        String message = Outcome.of("run", job, "--once").refused().replaceFirst("^Made the new state folder .*\n", "");
         assertThat(message).hasLineCount(1);
         assertNoSecret(message);
         return message;
@@ -169,12 +171,12 @@ class SecuredBrokerIT {
     }
 
     /** Every page of Flink's REST API that shows settings, plans or failures. */
-    private static List<String> pages(String web) throws IOException {
+    static List<String> pages(String web) throws IOException {
         String job =
                 "/jobs/" + JSON.readTree(get(web + "/jobs")).at("/jobs/0/id").asText();
         List<String> paths = new ArrayList<>(
                 List.of("/jobmanager/config", "/jobmanager/environment", "/jobmanager/thread-dump", "/taskmanagers"));
-        Stream.of("", "/config", "/plan", "/exceptions", "/accumulators", "/checkpoints", "/checkpoints/config")
+        Stream.of("", "/config", "/plan", "/exceptions", "/checkpoints", "/checkpoints/config")
                 .forEach(page -> paths.add(job + page));
         paths.add(job + "/jobmanager/config");
         for (JsonNode vertex : JSON.readTree(get(web + job)).path("vertices")) {

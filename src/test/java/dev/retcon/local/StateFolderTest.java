@@ -10,6 +10,9 @@ import dev.retcon.model.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,13 +30,13 @@ class StateFolderTest {
 
     @Test
     void isHeldByOneAtATime() {
-        try (StateFolder state = StateFolder.lock(job(JOB))) {
+        try (StateFolder state = StateFolder.lock(job(JOB), notice -> {})) {
             assertThat(state.resumePoint()).isEmpty();
-            assertThatThrownBy(() -> StateFolder.lock(job(JOB)))
+            assertThatThrownBy(() -> StateFolder.lock(job(JOB), notice -> {}))
                     .isInstanceOf(Refusal.class)
                     .hasMessageContaining("Another `retcon run`");
         }
-        StateFolder.lock(job(JOB)).close();
+        StateFolder.lock(job(JOB), notice -> {}).close();
     }
 
     @Test
@@ -41,20 +44,60 @@ class StateFolderTest {
         Path thesis =
                 Files.createFile(Files.createDirectory(folder.resolve("work")).resolve("thesis.txt"));
 
-        assertThatThrownBy(() -> StateFolder.lock(job(JOB))).hasMessageContaining("a folder of its own");
+        assertThatThrownBy(() -> StateFolder.lock(job(JOB), notice -> {})).hasMessageContaining("a folder of its own");
         assertThat(thesis).exists();
     }
 
     @Test
     void refusesAnotherFormat() throws IOException {
-        Files.writeString(folder.resolve("retcon-format"), "2\n");
+        Files.writeString(folder.resolve("retcon-format"), "3\n");
 
-        assertThatThrownBy(() -> StateFolder.lock(job(JOB))).hasMessageContaining("has format 2");
+        assertThatThrownBy(() -> StateFolder.lock(job(JOB), notice -> {})).hasMessageContaining("has format 3");
+    }
+
+    @Test
+    void aDefaultFolderBelongsToOneJobFileWhileThatExists() throws IOException {
+        Path prod = jobFile("prod.yaml", "crm");
+        Path test = jobFile("test.yaml", "crm");
+        open(prod);
+
+        assertThatThrownBy(() -> open(test))
+                .hasMessageContainingAll("belongs to the job file prod.yaml", "another name");
+        assertThatThrownBy(() -> Broker.open(JobFile.read(test), notice -> {})).hasMessageContaining("prod.yaml");
+        assertThat(open(Files.createSymbolicLink(folder.resolve("link.yaml"), prod)))
+                .isEmpty();
+
+        Path renamed = Files.move(prod, folder.resolve("live.yaml"));
+        assertThat(open(renamed)).isEmpty();
+        assertThatThrownBy(() -> open(test)).hasMessageContaining("live.yaml");
+    }
+
+    @Test
+    void aNewFolderIsPrivateAndIsAnnouncedWithThoseBesideIt() throws IOException {
+        assertThat(open(jobFile("job.yaml", "crm")))
+                .singleElement()
+                .asString()
+                .contains("new state folder")
+                .doesNotContain("Beside");
+        assertThat(open(jobFile("job.yaml", "crm"))).isEmpty();
+        assertThat(open(jobFile("job.yaml", "crm2"))).singleElement().asString().contains("crm2", "Beside it: crm.");
+        assertThat(Files.getPosixFilePermissions(folder.resolve(".retcon/crm2")))
+                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    }
+
+    @Test
+    void aFolderThatHoldsOtherFilesIsNotTakenFromOtherUsers() throws IOException {
+        var open = PosixFilePermissions.fromString("rwxr-xr-x");
+        Files.setPosixFilePermissions(folder, open);
+        Files.createFile(folder.resolve("report.txt"));
+
+        assertThatThrownBy(() -> StateFolder.lock(job(JOB), notice -> {})).hasMessageContaining("chmod 700");
+        assertThat(Files.getPosixFilePermissions(folder)).isEqualTo(open);
     }
 
     @Test
     void goesOnFromTheSavepointThatWasNamedLastAndForgetsTheLastRun() {
-        try (StateFolder state = StateFolder.lock(job(JOB))) {
+        try (StateFolder state = StateFolder.lock(job(JOB), notice -> {})) {
             state.rememberLastRun("digest");
             for (int i = 1; i <= 11; i++) {
                 state.resumeFrom("file:/savepoints/" + i);
@@ -74,6 +117,18 @@ class StateFolderTest {
                 .isNotEqualTo(digest);
         assertThat(JobDigest.of(job(JOB), Map.of("in", new TopicFacts("id", 1, 1))))
                 .isNotEqualTo(digest);
+    }
+
+    private Path jobFile(String file, String name) throws IOException {
+        return Files.writeString(
+                folder.resolve(file), JOB.replace("state_dir: .\n", "").replace("crm", name));
+    }
+
+    /** Returns the notices. */
+    private static List<String> open(Path jobFile) {
+        List<String> notices = new ArrayList<>();
+        StateFolder.lock(JobFile.read(jobFile), notices::add).close();
+        return notices;
     }
 
     private Job job(String yaml) {

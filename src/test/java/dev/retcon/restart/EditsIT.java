@@ -104,6 +104,7 @@ class EditsIT {
     private static void editAndRepair(Story story, String settings, List<String> named, String lateEvent) {
         story.edit("", Story.TABLE + settings);
         assertThat(story.job.command("run", "--once").refused()).contains(named).contains("repair JOB --write");
+        assertThat(story.job.command("status").refused()).contains(named);
         story.job.command("repair", "--write").succeeded();
         story.assertTables();
         story.send(lateEvent);

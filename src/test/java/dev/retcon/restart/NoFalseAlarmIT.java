@@ -53,6 +53,19 @@ class NoFalseAlarmIT {
     }
 
     @Test
+    void aTargetLagBeyondTheTransactionTimeout() {
+        // The indented line joins the job file's kafka settings.
+        Story story = new Story(folder, "  transaction.timeout.ms: 12000\ntarget_lag: 1h\n", Story.TABLE);
+        story.job.send("a rejection, which opens a transaction at once");
+
+        try (TestJob.Running run = story.job.start()) {
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> story.job.records("rejected").size() == 1);
+            assertThat(run.stop().succeeded().err()).doesNotContain("fail");
+        }
+    }
+
+    @Test
     void topicsThatRetentionAndCompactionHaveWorkedOn() throws Exception {
         Story story = new Story(folder);
         TestBroker broker = TestBroker.shared();

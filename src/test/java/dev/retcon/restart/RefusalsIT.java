@@ -36,6 +36,7 @@ class RefusalsIT {
 
         assertThat(story.job.command("run", "--once").refused())
                 .contains("has committed output, but there is no state", "savepoint", "new table", "until");
+        assertStatusRefuses(story, "there is no state");
         story.job.command("run", "--once", "--from", savepoint).succeeded();
         story.assertTables();
 
@@ -95,9 +96,11 @@ class RefusalsIT {
 
             assertThat(run.outcome().refused()).contains("a transaction was lost", "repair JOB --write");
         }
+        assertStatusRefuses(story, "a transaction was lost");
         story.edit("", Story.TABLE);
         story.job.command("repair", "--write").succeeded();
         story.assertTables();
+        story.job.command("status").succeeded();
         story.send(event("b", 5, "city", "Oslo"));
         story.job.runOnce();
         story.assertTables();
@@ -113,6 +116,7 @@ class RefusalsIT {
         story.expire("in");
 
         assertThat(story.job.command("run", "--once").refused()).contains("offsets 1 to 2", "accept_input_loss: true");
+        assertStatusRefuses(story, "offsets 1 to 2");
 
         story.send(event("a", 30, "plan", "pro"));
         story.edit("accept_input_loss: true\n", Story.TABLE);
@@ -128,8 +132,7 @@ class RefusalsIT {
         TestBroker broker = TestBroker.shared();
         broker.admin().deleteTopics(List.of(story.job.topic("in"))).all().get();
         await().until(() -> !broker.admin().listTopics().names().get().contains(story.job.topic("in")));
-        story.job.send(event("a", 20, "plan", "never read"));
-        story.send(event("a", 30, "plan", "pro"));
+        story.send(event("a", 20, "plan", "at an offset that was read"), event("a", 30, "plan", "pro"));
 
         assertThat(story.job.command("run", "--once").refused()).contains("made anew", "accept_input_loss: true");
 
@@ -169,6 +172,12 @@ class RefusalsIT {
                 .as("the old log gets the late change alone, and not the table once more")
                 .filteredOn(record -> new String(record.key(), UTF_8).contains("\"b\""))
                 .hasSize(1);
+    }
+
+    private static void assertStatusRefuses(Story story, String cause) {
+        var status = story.job.command("status");
+        assertThat(status.refused()).contains("`retcon run` would refuse", cause);
+        assertThat(status.out()).contains("Recent runs").doesNotContain("caught up");
     }
 
     private static void setCleanupPolicy(String topic, String policy) throws Exception {

@@ -16,6 +16,7 @@ import dev.retcon.testkit.TestJob;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,6 +63,23 @@ class RepairIT {
         assertThat(story.job.command("repair", "--write").succeeded().err()).contains("1 missing, 1 stale, 1 extra");
         story.job.runOnce();
         story.assertTables();
+    }
+
+    @Test
+    void aLogThatWasOutOfTheJobFileSinceAnOlderStateGetsItsOwnCorrections() throws Exception {
+        Story story = new Story(folder);
+        story.send(event("a", 10, "plan", "free"));
+        String older = Controls.savepointOf(story, folder);
+        List<String> historyThen = story.history();
+        story.edit("", Story.TABLE + "outputs: [{topic: \"@NAME.t.history\", rows: history, style: upsert}]");
+        story.send(event("a", 20, "plan", "pro"), event("b", 10, "plan", "free"));
+        story.job.runOnce();
+
+        story.edit("", Story.TABLE);
+        story.job.command("repair", "--from", older, "--write").succeeded();
+
+        assertThat(story.replay("t.changes")).isEqualTo(historyThen);
+        assertThat(story.job.rows("t.history")).isEqualTo(historyThen);
     }
 
     @Test

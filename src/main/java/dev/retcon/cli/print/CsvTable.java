@@ -2,7 +2,7 @@ package dev.retcon.cli.print;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.retcon.cli.view.Cells;
 import dev.retcon.cli.view.Listing;
 import java.io.IOException;
@@ -17,6 +17,24 @@ final class CsvTable {
 
     private static final Pattern NUMBER = Pattern.compile("-\\d+(\\.\\d+)?");
 
+    /**
+     * A spreadsheet that splits at semicolons or tabs heeds no quote after a comma, so for it a cell starts after each of
+     * those and after each line break.
+     */
+    private static final Pattern INNER_FORMULA = Pattern.compile("(?<=[;\\t\\n])(?=[ \"]*+[=+@＝＋＠－-])");
+
+    private static final QuoteStrategy QUOTES = new QuoteStrategy() {
+        @Override
+        public boolean quoteEmpty(int line, int column) {
+            return true;
+        }
+
+        @Override
+        public boolean quoteValue(int line, int column, String value) {
+            return value.contains(";") || value.contains("\t");
+        }
+    };
+
     private CsvTable() {}
 
     static void print(Listing listing, PrintStream out) {
@@ -25,7 +43,7 @@ final class CsvTable {
         }
         CsvWriter csv = CsvWriter.builder()
                 .lineDelimiter(LineDelimiter.LF)
-                .quoteStrategy(QuoteStrategies.EMPTY)
+                .quoteStrategy(QUOTES)
                 .build(out);
         csv.writeRecord(listing.columns().stream().map(CsvTable::asText).toList());
         for (Cells row : listing.rows()) {
@@ -45,6 +63,7 @@ final class CsvTable {
 
     /** A spreadsheet takes what follows an apostrophe as text. */
     private static String asText(String text) {
-        return FORMULA.matcher(text).lookingAt() && !NUMBER.matcher(text).matches() ? "'" + text : text;
+        String inert = INNER_FORMULA.matcher(Escapes.commands(text)).replaceAll("'");
+        return FORMULA.matcher(text).lookingAt() && !NUMBER.matcher(text).matches() ? "'" + inert : inert;
     }
 }

@@ -1,10 +1,13 @@
 package dev.retcon.cli.print;
 
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Keeps text from being taken for a terminal's commands, or for markup. */
 public final class Escapes {
+    private static final Pattern COMMAND = Pattern.compile("[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\x7f-\\x9f]|\\r(?!\\n)");
+
     private Escapes() {}
 
     /** The text on one line, with control characters and changes of writing direction spelled out. */
@@ -32,6 +35,13 @@ public final class Escapes {
     public static String lines(String text) {
         String escaped = text.lines().map(Escapes::line).collect(Collectors.joining("\n"));
         return text.endsWith("\n") ? escaped + "\n" : escaped;
+    }
+
+    /** Spells out only what a terminal would obey, for text that is data. Tabs and line ends stay, and JSON stays equal. */
+    static String commands(String text) {
+        return COMMAND.matcher(text)
+                .replaceAll(found ->
+                        "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0)));
     }
 
     /** For the content of an element or of a quoted attribute. */

@@ -14,7 +14,8 @@ public enum Format {
     public void print(Listing listing, PrintStream out) {
         switch (this) {
             case TABLE -> TextTable.print(listing, out);
-            case JSONL -> listing.rows().forEach(row -> out.print(JsonObjects.object(row.json()) + "\n"));
+            case JSONL ->
+                listing.rows().forEach(row -> out.print(Escapes.commands(JsonObjects.object(row.json())) + "\n"));
             case CSV -> CsvTable.print(listing, out);
             case HTML -> HtmlPage.print(listing, out);
         }

@@ -1,0 +1,97 @@
+package dev.retcon.local;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.job.Admission;
+import dev.retcon.job.FlinkOptions;
+import dev.retcon.kafka.Commits;
+import dev.retcon.kafka.InputLoss;
+import dev.retcon.kafka.InputSource;
+import dev.retcon.model.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the next {@code run} would make of the state folder, found without starting Flink.
+ *
+ * @param refusal null if it would go on
+ * @param losesInput whether it would find input lost, which the job file may accept
+ */
+public record Outlook(@Nullable Refusal refusal, boolean losesInput) {
+    private static final Outlook CLEAR = new Outlook(null, false);
+
+    /**
+     * For a command that does not hold the folder. A job that is running has been let in, and the state of
+     * one on a cluster or of another user cannot be seen, so these are clear.
+     */
+    public static Outlook of(Job job, Commits commits) {
+        Path folder = Path.of(job.stateDir());
+        if (Files.isDirectory(folder) && !Files.isReadable(folder)) {
+            return CLEAR;
+        }
+        try {
+            if (FolderSetup.format(folder).isEmpty()) {
+                return withoutState(job, commits);
+            }
+            Path opened = FolderSetup.open(job, notice -> {});
+            if (StateFolder.isLocked(opened)) {
+                return CLEAR;
+            }
+            Outlook outlook = new CheckpointFolder(opened.resolve(StateFolder.CHECKPOINTS))
+                    .resumePoint()
+                    .map(point -> from(job, point.path()))
+                    .orElseGet(() -> withoutState(job, commits));
+            return StateFolder.isLocked(opened) ? CLEAR : outlook;
+        } catch (Refusal refusal) {
+            return new Outlook(refusal, false);
+        }
+    }
+
+    /** @param state a checkpoint or savepoint, or null for none */
+    public static Outlook from(Job job, @Nullable String state) {
+        try {
+            FlinkOptions.of(job, new Configuration());
+            if (state == null) {
+                Admission.rehearse(job, 0, null);
+                return CLEAR;
+            }
+            SavedRun saved = new SavedRun(state);
+            Admission.rehearse(job, saved.checkpoint(), saved.ledger());
+            List<byte[]> splits = new ArrayList<>();
+            for (Table table : job.tables()) {
+                for (Input input : table.inputs()) {
+                    splits.addAll(saved.splits(table, input));
+                }
+            }
+            List<String> losses = InputSource.losses(job, splits);
+            losses.forEach(loss -> InputLoss.report(job, loss));
+            return new Outlook(null, !losses.isEmpty());
+        } catch (Refusal | SuppressRestartsException e) {
+            return new Outlook(FlinkFailures.refusal(e).orElseThrow(() -> e), false);
+        } catch (IOException e) {
+            return new Outlook(
+                    new Refusal("The state at " + state + " cannot be read: " + FlinkFailures.oneLine(e)
+                            + " Put back a copy of it, or start with --from SAVEPOINT."),
+                    false);
+        }
+    }
+
+    public boolean isClear() {
+        return equals(CLEAR);
+    }
+
+    private static Outlook withoutState(Job job, Commits commits) {
+        boolean elsewhere = commits.runs().stream()
+                .findFirst()
+                .filter(last -> !last.local())
+                .isPresent();
+        return elsewhere ? CLEAR : from(job, null);
+    }
+}
