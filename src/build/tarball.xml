@@ -26,6 +26,7 @@
         <include>examples/**</include>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
       </includes>
       <excludes>
         <exclude>**/.retcon/**</exclude>

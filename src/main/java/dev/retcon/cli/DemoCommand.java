@@ -10,6 +10,7 @@ import dev.retcon.cli.view.View;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.files.RecordFiles;
 import dev.retcon.local.Backlog;
 import dev.retcon.local.Broker;
 import dev.retcon.local.LocalRun;
@@ -83,7 +84,8 @@ final class DemoCommand implements Callable<Integer> {
         String content = resource(step.file());
         terminal.result("\n=== " + step.file() + " ===\n" + step.story() + "\n" + content.stripTrailing());
         String topic = job.tables().get(0).inputs().get(0).topic();
-        try (Loader loader = new Loader(job, topic, job.tables(), Map.of(), terminal)) {
+        try (Loader loader =
+                new Loader(job, topic, job.tables(), new RecordFiles(job.tables(), topic, Map.of(), false), terminal)) {
             loader.load(new OpenFile(step.file(), step.file(), new ByteArrayInputStream(content.getBytes(UTF_8))));
         }
     }

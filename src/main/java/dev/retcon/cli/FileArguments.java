@@ -56,10 +56,6 @@ final class FileArguments {
         return job.read();
     }
 
-    Map<String, String> set() {
-        return set;
-    }
-
     RecordFiles reader(List<Table> tablesReadingTheTopic, String topic) {
         return new RecordFiles(tablesReadingTheTopic, topic, set, force);
     }

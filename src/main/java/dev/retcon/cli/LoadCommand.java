@@ -2,8 +2,10 @@ package dev.retcon.cli;
 
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
+import dev.retcon.config.Table;
 import dev.retcon.kafka.BrokerFaults;
 import dev.retcon.local.Broker;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,7 +41,8 @@ final class LoadCommand implements Callable<Integer> {
     }
 
     private int load(Job job, String topic) {
-        Loader loader = new Loader(job, topic, target.tablesReadingTopic(job), files.set(), terminal);
+        List<Table> tables = target.tablesReadingTopic(job);
+        Loader loader = new Loader(job, topic, tables, files.reader(tables, topic), terminal);
         started = loader;
         try (loader) {
             files.forEach(terminal, file -> {
@@ -54,6 +57,7 @@ final class LoadCommand implements Callable<Integer> {
             }
             throw e;
         }
+        loader.warnings().forEach(terminal::warning);
         if (loader.rejections() == 0) {
             return ExitCode.DONE;
         }

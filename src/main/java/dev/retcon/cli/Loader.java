@@ -16,13 +16,16 @@ import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.Literal;
+import dev.retcon.model.NameUse;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
 import dev.retcon.output.JsonObjects;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -48,10 +51,10 @@ final class Loader implements AutoCloseable {
     private record Reader(Table table, Decoder decoder) {}
 
     /** Creates the topic if it is missing. */
-    Loader(Job job, String topic, List<Table> tables, Map<String, String> set, Terminal terminal) {
+    Loader(Job job, String topic, List<Table> tables, RecordFiles files, Terminal terminal) {
         this.terminal = terminal;
         this.topic = topic;
-        this.files = new RecordFiles(tables, topic, set);
+        this.files = files;
         for (Table table : tables) {
             for (Input input : table.inputs()) {
                 if (input.topic().equals(topic)) {
@@ -70,6 +73,16 @@ final class Loader implements AutoCloseable {
         producer.flush();
         throwIfFailed();
         return sent.get() - before;
+    }
+
+    /** Of the names in the job file that no record has had. */
+    List<String> warnings() {
+        Map<String, List<NameUse>> uses = new LinkedHashMap<>();
+        readers.forEach(reader -> uses.computeIfAbsent(reader.table().name(), table -> new ArrayList<>())
+                .addAll(reader.decoder().names()));
+        return uses.entrySet().stream()
+                .flatMap(table -> NameUse.warnings(table.getKey(), table.getValue()).stream())
+                .toList();
     }
 
     long sent() {
@@ -98,7 +111,14 @@ final class Loader implements AutoCloseable {
 
         Sender(OpenFile file) {
             this.file = file;
-            this.headers = Map.of(InputRecord.FILE_HEADER, file.name().getBytes(UTF_8));
+            this.headers =
+                    new HashMap<>(Map.of(InputRecord.FILE_HEADER, file.name().getBytes(UTF_8)));
+        }
+
+        @Override
+        public void header(Optional<String> doubt) {
+            doubt.ifPresent(terminal::warning);
+            headers.put(InputRecord.WARNING_HEADER, doubt.orElse("").getBytes(UTF_8));
         }
 
         @Override
@@ -134,6 +154,7 @@ final class Loader implements AutoCloseable {
             throwIfFailed();
             ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, key, value);
             headers.forEach(record.headers()::add);
+            headers.remove(InputRecord.WARNING_HEADER);
             int size = value.length;
             var unused = producer.send(record, (metadata, cause) -> {
                 if (cause == null) {

@@ -66,7 +66,7 @@ final class Preview {
                         decoders.stream()
                                 .flatMap(decoder -> decoder.names().stream())
                                 .toList())
-                .forEach(warning -> terminal.message("warning: " + warning));
+                .forEach(terminal::warning);
         if (skipped > 0) {
             terminal.message("Events skipped as not meant for this table: " + skipped + ".");
         }
@@ -117,7 +117,7 @@ final class Preview {
 
         @Override
         public void header(Optional<String> doubt) {
-            doubt.ifPresent(warning -> terminal.message("warning: " + warning));
+            doubt.ifPresent(terminal::warning);
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.retcon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.cli.print.Escapes;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.kafka.BrokerFaults;
@@ -59,6 +60,7 @@ final class StatusCommand implements Callable<Integer> {
         section(
                 "Recent runs",
                 commits.runs().stream().map(StatusCommand::describe).toList());
+        commits.warnings(job).forEach(warning -> terminal.result("warning: " + Escapes.line(warning)));
         if (refusal != null) {
             throw new Refusal("`retcon run` would refuse: " + refusal.getMessage());
         }

@@ -71,6 +71,11 @@ final class Terminal {
         err.flush();
     }
 
+    /** For what may be a slip, and may as well be meant. */
+    void warning(String text) {
+        message("warning: " + Escapes.line(text));
+    }
+
     /** Prints {@code FILE:LINE: REASON: message}, on one line whatever the parts hold. */
     void rejection(String file, long line, String reason, String message) {
         message(Escapes.line(file + ":" + line + ": " + reason + ": " + message));

@@ -26,4 +26,14 @@ public record Table(
         int maxRowBytes,
         List<Input> inputs,
         List<Output> outputs)
-        implements Serializable {}
+        implements Serializable {
+    /** Whether {@code track}, {@code track_except} or a condition of some input has this name. */
+    public boolean lists(String setting, String listed) {
+        return setting.startsWith("track")
+                ? rules.listed().contains(listed)
+                : inputs.stream()
+                        .map(input -> input.conditions().get(setting))
+                        .anyMatch(condition ->
+                                condition != null && condition.values().containsKey(listed));
+    }
+}

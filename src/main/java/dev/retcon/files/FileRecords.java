@@ -12,5 +12,5 @@ public interface FileRecords {
     void bad(long line, Reason reason, String message, byte[] bytes);
 
     /** Comes ahead of a CSV file's records, with what looks wrong about its header if anything does. */
-    default void header(Optional<String> doubt) {}
+    void header(Optional<String> doubt);
 }

@@ -25,10 +25,6 @@ public final class RecordFiles {
 
     private final boolean force;
 
-    public RecordFiles(List<Table> tablesReadingTheTopic, String topic, Map<String, String> set) {
-        this(tablesReadingTheTopic, topic, set, false);
-    }
-
     /**
      * @param set fields that each record gains, in place of any that it has by those names
      * @param force whether full rows may lack a column

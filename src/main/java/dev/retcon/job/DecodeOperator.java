@@ -1,5 +1,7 @@
 package dev.retcon.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.input.Decoded;
@@ -11,15 +13,19 @@ import dev.retcon.kafka.RunCounts;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
+import dev.retcon.model.NameUse;
 import dev.retcon.model.Rejection;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes one input, and holds its changes until the next checkpoint. It has no state: all that it holds goes
@@ -29,6 +35,8 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 final class DecodeOperator extends AbstractStreamOperator<Parcel>
         implements OneInputStreamOperator<Fetched, Parcel>, Decoded {
     private static final long serialVersionUID = 1L;
+
+    private static final int LONGEST_WARNING = 2_000;
 
     private final Run run;
     private final Table table;
@@ -40,6 +48,7 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
     private transient InputMetrics inputMetrics;
     private transient String writer;
     private transient Map<Integer, Long> unreportedOffsets;
+    private transient Set<NameUse> reportedNames;
     private transient long read;
     private transient long skipped;
 
@@ -61,6 +70,7 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
         inputMetrics = new InputMetrics(getMetricGroup(), table);
         writer = UUID.randomUUID().toString();
         unreportedOffsets = new HashMap<>();
+        reportedNames = new HashSet<>();
     }
 
     @Override
@@ -71,6 +81,11 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
         if (record != null) {
             read++;
             decoder.decode(record, this);
+            byte[] warning = record.headers().get(InputRecord.WARNING_HEADER);
+            if (warning != null) {
+                String text = new String(warning, 0, Math.min(warning.length, LONGEST_WARNING), UTF_8);
+                report(CommitRecords.headerKey(input.topic()), text.isEmpty() ? null : text);
+            }
         }
     }
 
@@ -110,12 +125,15 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
         unreportedOffsets.forEach((partition, offset) ->
                 report(CommitRecords.progressKey(table, input, partition), new Progress(offset, run.id())));
         unreportedOffsets.clear();
+        decoder.names().stream()
+                .filter(reportedNames::add)
+                .forEach(use -> report(CommitRecords.nameKey(table, use), use));
         report(
                 CommitRecords.countsKey(writer),
                 new RunCounts(run.id(), System.currentTimeMillis(), read, skipped, 0, 0));
     }
 
-    private void report(String key, Object document) {
+    private void report(String key, @Nullable Object document) {
         sendReady(key, CommitRecords.of(run.job(), key, document));
     }
 

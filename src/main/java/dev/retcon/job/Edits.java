@@ -36,11 +36,25 @@ public final class Edits {
                     + String.join(", ", settings) + (settings.contains("columns") ? " (other than by adding one)" : "")
                     + ". Undo the edit, or build a new table under another name.");
         }
+        if (changesValidTo() && before.inputs().values().stream().anyMatch(input -> input.containsKey("until"))) {
+            throw importedEnds();
+        }
         after.outputs().forEach((topic, output) -> {
             if (!isNew(topic)) {
                 requireSame(topic, Objects.requireNonNull(before.outputs().get(topic)), output);
             }
         });
+    }
+
+    public boolean changesValidTo() {
+        return changed(before.repairable(), after.repairable()).contains("valid_to");
+    }
+
+    /** An imported row's end is stored as a delete or as the row again, by the {@code valid_to} of its day. */
+    public Refusal importedEnds() {
+        return new Refusal(
+                "The table " + table + " has rows that were imported with until, so valid_to cannot change: their"
+                        + " ends would mean something else. Undo the edit, or build a new table under another name.");
     }
 
     /** Refuses what the outputs have yet to be brought in line with. */

@@ -82,6 +82,7 @@ public final class TableSettings {
         put(settings, "time_format", input.timeFormat());
         put(settings, "max_future", input.maxFuture());
         put(settings, "sequence", input.sequence());
+        put(settings, "sequence_wins", input.sequenceWins());
         put(settings, "rows", input.rows());
         put(settings, "until", input.until());
         put(settings, "nulls", input.nulls());

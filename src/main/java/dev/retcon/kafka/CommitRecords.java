@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
+import dev.retcon.model.NameUse;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
 import java.util.Map;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * mark/WRITER/SLOT                     a Mark
  * read/TABLE/TOPIC/ORDINAL/PARTITION   a Progress
  * parked/TABLE/TOPIC/ORDINAL           a ParkedInput
+ * names/TABLE/seen/SETTING/NAME        a NameUse, once a record has had the name
+ * names/TABLE/awaited/SETTING/NAME     a NameUse, from a reader that has not met it
+ * header/TOPIC                         the warning about the last CSV file, as text
  * outputs/TABLE                        an InStep
  * run/WRITER                           a RunCounts
  * repair                               a RepairNote
@@ -48,6 +52,18 @@ public final class CommitRecords {
 
     public static String parkedKey(String table, String topic, int ordinal) {
         return PARKED + table + "/" + topic + "/" + ordinal;
+    }
+
+    public static String nameKey(Table table, NameUse use) {
+        return namesPrefix(table) + (use.seen() ? "seen/" : "awaited/") + use.setting() + "/" + use.name();
+    }
+
+    static String namesPrefix(Table table) {
+        return "names/" + table.name() + "/";
+    }
+
+    public static String headerKey(String topic) {
+        return "header/" + topic;
     }
 
     public static String inStepKey(String table) {

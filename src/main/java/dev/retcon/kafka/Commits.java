@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
+import dev.retcon.model.NameUse;
 import dev.retcon.state.Documents;
 import dev.retcon.state.Mark;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +99,20 @@ public final class Commits {
     /** Empty where only the first release has written the table. */
     public Optional<InStep> inStep(Table table) {
         return one(CommitRecords.inStepKey(table.name()), InStep.class);
+    }
+
+    /** What looks like a slip in the job file, by the records that have been read. */
+    public List<String> warnings(Job job) {
+        Set<String> warnings = new LinkedHashSet<>();
+        for (Table table : job.tables()) {
+            List<NameUse> uses = all(CommitRecords.namesPrefix(table), NameUse.class).values().stream()
+                    .filter(use -> table.lists(use.setting(), use.name()))
+                    .toList();
+            warnings.addAll(NameUse.warnings(table.name(), uses));
+            table.inputs().forEach(input -> one(CommitRecords.headerKey(input.topic()), String.class)
+                    .ifPresent(warnings::add));
+        }
+        return List.copyOf(warnings);
     }
 
     /** The recent runs, newest first. */

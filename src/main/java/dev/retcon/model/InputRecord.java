@@ -20,4 +20,7 @@ public record InputRecord(
         Map<String, byte[]> headers) {
     /** Names the file that a record was loaded from. */
     public static final String FILE_HEADER = "retcon.file";
+
+    /** On the first record of a CSV file: what looks wrong about its header, or nothing. The job keeps it for {@code status}. */
+    public static final String WARNING_HEADER = "retcon.warning";
 }

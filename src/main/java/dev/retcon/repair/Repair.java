@@ -167,7 +167,7 @@ public final class Repair {
         return marks.values().stream().mapToLong(Mark::checkpoint).max().orElse(0);
     }
 
-    private List<Plan> plans(Ledger ledger, Commits commits, Map<String, TopicFacts> topics) {
+    private List<Plan> plans(Ledger ledger, Commits commits, Map<String, TopicFacts> topics) throws Exception {
         Map<String, RecordedTable> recorded = writtenUnder(ledger, commits);
         List<Plan> plans = new ArrayList<>();
         for (Table table : job.tables()) {
@@ -178,6 +178,10 @@ public final class Repair {
             }
             Edits edits = new Edits(table.name(), recorded.getOrDefault(table.name(), now), now);
             edits.requireAllowed();
+            // The input that imported them may have left the job file long ago.
+            if (edits.changesValidTo() && state.hasImportedEnds(table)) {
+                throw edits.importedEnds();
+            }
             plans.add(Plan.of(job, table, inStep(table, edits, ledger, commits)));
         }
         return plans;

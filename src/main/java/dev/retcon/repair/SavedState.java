@@ -2,6 +2,7 @@ package dev.retcon.repair;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
+import dev.retcon.config.Table;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Uids;
 import dev.retcon.kafka.Clients;
@@ -87,6 +88,22 @@ final class SavedState {
                 "read the revision",
                 revisions::add);
         return Collections.max(revisions);
+    }
+
+    boolean hasImportedEnds(Table table) throws Exception {
+        List<Boolean> found = new ArrayList<>();
+        collect(
+                reader.readKeyedState(
+                                OperatorIdentifier.forUid(Uids.TIMELINES),
+                                new ImportedEnds(table),
+                                Types.STRING,
+                                Types.BOOLEAN)
+                        .filter(Boolean::booleanValue)
+                        .keyBy(any -> 0, Types.INT)
+                        .reduce((one, other) -> one),
+                "look for imported rows",
+                found::add);
+        return !found.isEmpty();
     }
 
     /** Hands on the differences between the state and what is committed to the topics, each key's in order. */

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What reading a file gave: {@code LINE JSON} for a record, with single quotes, and {@code LINE REASON} for a fault. */
 final class Reading implements FileRecords {
@@ -37,7 +38,7 @@ final class Reading implements FileRecords {
 
     static Reading of(InputStream in, Map<String, String> set) {
         Reading reading = new Reading();
-        new RecordFiles(TABLES, "in", set).read("data", in, reading);
+        new RecordFiles(TABLES, "in", set, false).read("data", in, reading);
         return reading;
     }
 
@@ -46,6 +47,9 @@ final class Reading implements FileRecords {
         String text = json.length > 1000 ? json.length + " bytes" : new String(json, UTF_8);
         results.add(line + " " + text.replace('"', '\''));
     }
+
+    @Override
+    public void header(Optional<String> doubt) {}
 
     @Override
     public void bad(long line, Reason reason, String message, byte[] bytes) {
