@@ -44,8 +44,14 @@ record Event(SourceRecord record) {
         return record.value() != null && !op().equals("r");
     }
 
-    boolean isHalfOfKeyChange() {
+    boolean isDeleteOfKeyChange() {
         return record.headers().lastWithName("__debezium.newkey") != null;
+    }
+
+    boolean writes(String note) {
+        return record.value() instanceof Struct envelope
+                && envelope.get("after") instanceof Struct row
+                && note.equals(row.get("note"));
     }
 
     boolean holds(String text) {

@@ -21,6 +21,7 @@ final class Shop implements AutoCloseable {
     private static final int MARKER = 99;
     private static final int FIRST_FILLER = 100;
     private static final int LAST_ID = 1_000_000;
+    private static final String BEFORE_RESTART = "before the restart";
 
     private final Server server;
     private final Session sql;
@@ -88,7 +89,7 @@ final class Shop implements AutoCloseable {
     /** Restarts a connector that has lost its offsets since {@link Capture#stopStoringOffsets}. */
     void restartConnector() throws IOException {
         awaitMoreChanges();
-        catchUp("before the restart");
+        catchUp(BEFORE_RESTART);
         capture.stop();
         capture.start();
         catchUp("after the restart");
@@ -98,7 +99,7 @@ final class Shop implements AutoCloseable {
     Recording finish() throws IOException {
 
         capture.awaitEvent("the last chunk", event -> event.id() == LAST_ID && event.isIncremental());
-        capture.awaitEvent("a key change", Event::isHalfOfKeyChange);
+        capture.awaitEvent("a key change", Event::isDeleteOfKeyChange);
         writers.stop();
         catchUp("at the end");
         capture.stop();
@@ -107,13 +108,9 @@ final class Shop implements AutoCloseable {
         for (int id : List.of(UPDATED_ACROSS, DELETED_ACROSS)) {
             recording.assertDatedBeforeWhatItFollows(id, Event::isIncremental);
         }
-        List<String> changes = recording.events().stream()
-                .filter(Event::isStreamed)
-                .map(event -> event.id() + event.op() + event.source())
-                .toList();
-        assertThat(changes.stream().distinct().count())
-                .as("changes, without those sent again")
-                .isLessThan(changes.size());
+        assertThat(recording.events().stream().filter(event -> event.writes(BEFORE_RESTART)))
+                .as("a change that was sent again")
+                .hasSize(2);
         return recording;
     }
 
@@ -137,6 +134,6 @@ final class Shop implements AutoCloseable {
     /** Waits until the connector has sent all that is committed now. */
     private void catchUp(String note) {
         sql.run("update customer set note = '" + note + "' where id = " + MARKER);
-        capture.awaitEvent(note, event -> event.id() == MARKER && event.holds(note));
+        capture.awaitEvent(note, event -> event.writes(note));
     }
 }
