@@ -88,7 +88,7 @@ public final class WebGuard implements InboundChannelHandlerFactory {
         public void channelRead(ChannelHandlerContext context, Object message) {
             if (!refused && message instanceof HttpRequest request && !isAllowed(request)) {
                 refused = true;
-                context.writeAndFlush(forbidden()).addListener(ChannelFutureListener.CLOSE);
+                var unused = context.writeAndFlush(forbidden()).addListener(ChannelFutureListener.CLOSE);
             }
             if (refused) {
                 ReferenceCountUtil.release(message);
@@ -104,7 +104,7 @@ public final class WebGuard implements InboundChannelHandlerFactory {
                         .remove(HttpHeaderNames.ACCESS_CONTROL_ALLOW_ORIGIN)
                         .set(HttpHeaderNames.X_FRAME_OPTIONS, "DENY");
             }
-            context.write(message, promise);
+            var unused = context.write(message, promise);
         }
 
         private boolean isAllowed(HttpRequest request) {
