@@ -393,6 +393,7 @@
                     <exclude>dev/retcon/cli/**</exclude>
                     <exclude>dev/retcon/local/**</exclude>
                     <exclude>dev/retcon/files/**</exclude>
+                    <exclude>META-INF/services/**</exclude>
                   </excludes>
                 </filter>
                 <filter>

@@ -4,6 +4,7 @@ import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.job.FlinkOptions;
+import dev.retcon.job.Topology;
 import dev.retcon.job.Uids;
 import dev.retcon.kafka.Clients;
 import dev.retcon.kafka.TopicReader;
@@ -21,6 +22,7 @@ import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
@@ -143,7 +145,12 @@ final class SavedState {
     }
 
     private <T> void collect(DataStream<T> stream, String purpose, Consumer<T> out) throws Exception {
-        try (CloseableIterator<T> results = stream.executeAndCollect("Repair " + job.name() + ": " + purpose)) {
+        String name = "Repair " + job.name() + ": " + purpose;
+        if (Topology.LOCAL_TARGET.equals(env.getConfiguration().get(DeploymentOptions.TARGET))) {
+            Handover.collect(stream, name, out);
+            return;
+        }
+        try (CloseableIterator<T> results = stream.executeAndCollect(name)) {
             results.forEachRemaining(out);
         }
     }

@@ -1,0 +1,63 @@
+package dev.retcon.repair;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/**
+ * Brings a job's results from a Flink in this process through memory. Flink's own way is a port without a login, from
+ * which any user of the machine could take the rows.
+ */
+record Handover<T>(UUID id) implements Sink<T> {
+    private static final int WAITING_RESULTS = 64;
+    private static final Map<UUID, BlockingQueue<Object>> QUEUES = new ConcurrentHashMap<>();
+
+    @SuppressWarnings("unchecked") // Only this stream's sink fills the queue.
+    static <T> void collect(DataStream<T> stream, String jobName, Consumer<T> out) throws Exception {
+        UUID id = UUID.randomUUID();
+        BlockingQueue<Object> queue = new ArrayBlockingQueue<>(WAITING_RESULTS);
+        QUEUES.put(id, queue);
+        try {
+            stream.sinkTo(new Handover<>(id)).setParallelism(1);
+            JobClient job = stream.getExecutionEnvironment().executeAsync(jobName);
+            CompletableFuture<?> end = job.getJobExecutionResult();
+            while (!end.isDone() || !queue.isEmpty()) {
+                Object result = queue.poll(20, TimeUnit.MILLISECONDS);
+                if (result != null) {
+                    out.accept((T) result);
+                }
+            }
+            end.get();
+        } finally {
+            QUEUES.remove(id);
+        }
+    }
+
+    @Override
+    public SinkWriter<T> createWriter(WriterInitContext context) {
+        BlockingQueue<Object> queue = Objects.requireNonNull(QUEUES.get(id));
+        return new SinkWriter<>() {
+            @Override
+            public void write(T result, Context ignored) throws InterruptedException {
+                queue.put(result);
+            }
+
+            @Override
+            public void flush(boolean endOfInput) {}
+
+            @Override
+            public void close() {}
+        };
+    }
+}
