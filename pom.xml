@@ -180,6 +180,11 @@
       <version>4.1.0</version>
     </dependency>
     <dependency>
+      <groupId>com.github.spullara.mustache.java</groupId>
+      <artifactId>compiler</artifactId>
+      <version>0.9.14</version>
+    </dependency>
+    <dependency>
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.1</version>
@@ -394,6 +399,7 @@
                     <exclude>dev/retcon/local/**</exclude>
                     <exclude>dev/retcon/files/**</exclude>
                     <exclude>META-INF/services/**</exclude>
+                    <exclude>dev/retcon/query/**</exclude>
                   </excludes>
                 </filter>
                 <filter>

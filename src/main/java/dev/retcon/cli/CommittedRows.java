@@ -2,15 +2,15 @@ package dev.retcon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.cli.view.Listing;
-import dev.retcon.cli.view.Listings;
-import dev.retcon.cli.view.Query;
-import dev.retcon.cli.view.RejectedRows;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.BrokerFaults;
 import dev.retcon.kafka.TopicReader;
 import dev.retcon.output.RejectionWriter;
+import dev.retcon.query.Listing;
+import dev.retcon.query.Listings;
+import dev.retcon.query.Query;
+import dev.retcon.query.RejectedRows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,12 +3,10 @@ package dev.retcon.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.cli.FileArguments.OpenFile;
-import dev.retcon.cli.print.Format;
-import dev.retcon.cli.view.Listing;
-import dev.retcon.cli.view.Query;
-import dev.retcon.cli.view.View;
+import dev.retcon.cli.print.PrintFormat;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
+import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.files.RecordFiles;
 import dev.retcon.local.Backlog;
@@ -16,7 +14,9 @@ import dev.retcon.local.Broker;
 import dev.retcon.local.LocalRun;
 import dev.retcon.local.StateFolder;
 import dev.retcon.local.StopSignal;
-import dev.retcon.output.FixedColumns;
+import dev.retcon.query.Listing;
+import dev.retcon.query.Query;
+import dev.retcon.query.View;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -85,7 +85,7 @@ final class DemoCommand implements Callable<Integer> {
         terminal.result("\n=== " + step.file() + " ===\n" + step.story() + "\n" + content.stripTrailing());
         String topic = job.tables().get(0).inputs().get(0).topic();
         try (Loader loader =
-                new Loader(job, topic, job.tables(), new RecordFiles(job.tables(), topic, Map.of(), false), terminal)) {
+                new Loader(job, topic, job.tables(), new RecordFiles(job.tables(), topic, Map.of(), UTF_8, false), terminal)) {
             loader.load(new OpenFile(step.file(), step.file(), new ByteArrayInputStream(content.getBytes(UTF_8))));
         }
     }
@@ -106,7 +106,7 @@ final class DemoCommand implements Callable<Integer> {
                 changes.view(),
                 changes.table(),
                 changes.columns().stream()
-                        .filter(column -> !column.startsWith("_") || column.equals(FixedColumns.ACTION))
+                        .filter(column -> !column.startsWith("_") || column.equals(OwnColumn.ACTION))
                         .toList(),
                 changes.rows().subList(changesShown, changes.rows().size()),
                 changes.log(),
@@ -115,7 +115,7 @@ final class DemoCommand implements Callable<Integer> {
 
     private void print(String title, Listing listing) {
         terminal.result("\n" + title + ":");
-        Format.TABLE.print(listing, terminal.out());
+        PrintFormat.TABLE.print(listing, terminal.out());
         terminal.out().flush();
     }
 

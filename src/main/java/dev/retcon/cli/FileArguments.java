@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -42,6 +43,12 @@ final class FileArguments {
     @Option(names = "--set", paramLabel = "FIELD=VALUE", description = "Add a field to each record. May be repeated.")
     private Map<String, String> set = new LinkedHashMap<>();
 
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "Of files without a byte order mark, such as windows-1252. The default is UTF-8.")
+    private String encoding = "UTF-8";
+
     @Option(names = "--force", description = "Take full rows from a CSV file that lacks a column, which they clear.")
     private boolean force;
 
@@ -57,7 +64,16 @@ final class FileArguments {
     }
 
     RecordFiles reader(List<Table> tablesReadingTheTopic, String topic) {
-        return new RecordFiles(tablesReadingTheTopic, topic, set, force);
+        return new RecordFiles(tablesReadingTheTopic, topic, set, charset(), force);
+    }
+
+    private Charset charset() {
+        try {
+            return Charset.forName(encoding);
+        } catch (IllegalArgumentException unknown) {
+            throw new WrongCall("--encoding " + encoding
+                    + " is not known. Give a name such as windows-1252, windows-1250, ISO-8859-1 or Shift_JIS.");
+        }
     }
 
     /** Finds a mistake in any argument before the first file is used. */

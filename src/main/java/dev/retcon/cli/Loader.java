@@ -9,7 +9,7 @@ import dev.retcon.config.Table;
 import dev.retcon.files.FileRecords;
 import dev.retcon.files.RecordFiles;
 import dev.retcon.input.Decoded;
-import dev.retcon.input.Decoder;
+import dev.retcon.input.RecordDecoder;
 import dev.retcon.kafka.Clients;
 import dev.retcon.kafka.Topics;
 import dev.retcon.model.Change;
@@ -19,13 +19,16 @@ import dev.retcon.model.Literal;
 import dev.retcon.model.NameUse;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
-import dev.retcon.output.JsonObjects;
+import dev.retcon.output.Cells;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -48,7 +51,7 @@ final class Loader implements AutoCloseable {
     private final AtomicLong rejections = new AtomicLong();
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
 
-    private record Reader(Table table, Decoder decoder) {}
+    private record Reader(Table table, RecordDecoder decoder) {}
 
     /** Creates the topic if it is missing. */
     Loader(Job job, String topic, List<Table> tables, RecordFiles files, Terminal terminal) {
@@ -58,7 +61,7 @@ final class Loader implements AutoCloseable {
         for (Table table : tables) {
             for (Input input : table.inputs()) {
                 if (input.topic().equals(topic)) {
-                    readers.add(new Reader(table, new Decoder(table, input)));
+                    readers.add(new Reader(table, new RecordDecoder(table, input)));
                 }
             }
         }
@@ -144,7 +147,7 @@ final class Loader implements AutoCloseable {
             InputRecord record = new InputRecord(topic, 0, 0, System.currentTimeMillis(), null, value, headers);
             Reading reading = new Reading();
             for (Reader reader : readers) {
-                reading.keyColumns = reader.table().key();
+                reading.table = reader.table();
                 reader.decoder().decode(record, reading);
             }
             return reading;
@@ -180,18 +183,15 @@ final class Loader implements AutoCloseable {
     /** What the tables make of one record. Its Kafka key is that of its first change, as a JSON object. */
     private static final class Reading implements Decoded {
         private final List<Rejection> rejected = new ArrayList<>();
-        private List<String> keyColumns = List.of();
+        private @Nullable Table table;
         private byte @Nullable [] key;
 
         @Override
         public void change(Key entity, Change change) {
             if (key == null) {
-                Map<String, String> columns = new LinkedHashMap<>();
-                List<Literal> values = entity.values();
-                for (int i = 0; i < values.size(); i++) {
-                    columns.put(keyColumns.get(i), values.get(i).toString());
-                }
-                key = JsonObjects.object(columns).getBytes(UTF_8);
+                key = Cells.ofKey(Objects.requireNonNull(table), entity)
+                        .toString()
+                        .getBytes(UTF_8);
             }
         }
 

@@ -3,21 +3,22 @@ package dev.retcon.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.cli.FileArguments.OpenFile;
-import dev.retcon.cli.view.Listing;
-import dev.retcon.cli.view.Query;
-import dev.retcon.cli.view.RejectedRows;
-import dev.retcon.cli.view.View;
 import dev.retcon.config.Table;
 import dev.retcon.files.FileRecords;
 import dev.retcon.files.RecordFiles;
 import dev.retcon.input.Decoded;
-import dev.retcon.input.Decoder;
+import dev.retcon.input.RecordDecoder;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.NameUse;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
+import dev.retcon.query.Listing;
+import dev.retcon.query.MemoryTable;
+import dev.retcon.query.Query;
+import dev.retcon.query.RejectedRows;
+import dev.retcon.query.View;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,7 +32,7 @@ final class Preview {
     private final String topic;
     private final Query query;
     private final Terminal terminal;
-    private final List<Decoder> decoders;
+    private final List<RecordDecoder> decoders;
     private final MemoryTable table;
     private final RejectedRows rejectedRows = new RejectedRows();
     private long offset;
@@ -46,7 +47,7 @@ final class Preview {
         this.table = new MemoryTable(table, query);
         decoders = table.inputs().stream()
                 .filter(input -> input.topic().equals(topic))
-                .map(input -> new Decoder(table, input))
+                .map(input -> new RecordDecoder(table, input))
                 .toList();
     }
 

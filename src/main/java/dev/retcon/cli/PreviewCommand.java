@@ -1,9 +1,9 @@
 package dev.retcon.cli;
 
-import dev.retcon.cli.view.Query;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.files.RecordFiles;
+import dev.retcon.query.Query;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

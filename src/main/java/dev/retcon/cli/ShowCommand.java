@@ -1,12 +1,12 @@
 package dev.retcon.cli;
 
-import dev.retcon.cli.view.Listing;
-import dev.retcon.cli.view.Query;
-import dev.retcon.cli.view.View;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.local.Broker;
 import dev.retcon.model.Refusal;
+import dev.retcon.query.Listing;
+import dev.retcon.query.Query;
+import dev.retcon.query.View;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;

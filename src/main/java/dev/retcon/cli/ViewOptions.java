@@ -1,12 +1,14 @@
 package dev.retcon.cli;
 
-import dev.retcon.cli.print.Format;
-import dev.retcon.cli.view.Listing;
-import dev.retcon.cli.view.Query;
-import dev.retcon.cli.view.View;
+import dev.retcon.cli.print.PrintFormat;
 import dev.retcon.config.Table;
-import dev.retcon.input.Times;
+import dev.retcon.input.mapping.KeyReader;
+import dev.retcon.input.mapping.Times;
+import dev.retcon.model.Key;
 import dev.retcon.model.Refusal;
+import dev.retcon.query.Listing;
+import dev.retcon.query.Query;
+import dev.retcon.query.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -31,7 +33,7 @@ final class ViewOptions {
     private @Nullable String asOf;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), jsonl, csv or html.")
-    private Format format = Format.TABLE;
+    private PrintFormat format = PrintFormat.TABLE;
 
     View view() {
         if (Stream.of(current, changes, rejected).filter(given -> given).count() > 1) {
@@ -50,15 +52,27 @@ final class ViewOptions {
     }
 
     Query query(Table table) {
-        return new Query(view(), key.isEmpty() ? null : TypedKey.parse(key, table), time(table), format == Format.HTML);
+        return new Query(view(), key.isEmpty() ? null : key(table), time(table), format == PrintFormat.HTML);
     }
 
     void print(Listing listing, Terminal terminal) {
         terminal.clearProgress();
         format.print(listing, terminal.out());
         listing.notes().forEach(terminal::message);
-        if (format == Format.TABLE && listing.rows().isEmpty()) {
+        if (format == PrintFormat.TABLE && listing.rows().isEmpty()) {
             terminal.message("No rows.");
+        }
+    }
+
+    private Key key(Table table) {
+        if (key.size() != table.key().size()) {
+            throw new WrongCall("Give --key once for each key column of " + table.name() + ", in this order: "
+                    + String.join(", ", table.key()) + ".");
+        }
+        try {
+            return KeyReader.parse(key, table);
+        } catch (Refusal doesNotFit) {
+            throw new WrongCall("--key " + doesNotFit.getMessage());
         }
     }
 

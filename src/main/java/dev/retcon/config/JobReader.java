@@ -46,7 +46,7 @@ final class JobReader {
         List<Table> tables = new ArrayList<>();
         setting.entries("tables by name, without dashes in front")
                 .forEach((name, table) ->
-                        tables.add(new TableReader(TopicNames.checked(name, table), table, topics).read(jobName)));
+                        tables.add(new TableSection(TopicNames.checked(name, table), table, topics).read(jobName)));
         if (setting.isMap() && tables.isEmpty()) {
             setting.fault("needs at least one table.");
         }

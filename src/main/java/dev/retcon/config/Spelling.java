@@ -1,21 +1,18 @@
 package dev.retcon.config;
 
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Locale;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Finds the name that was probably meant. */
+/** Finds the name that was probably meant. Case does not count. */
 public final class Spelling {
     private Spelling() {}
 
     /** The nearest of some names, of which there must be one. */
     public static String nearest(String typed, Collection<String> names) {
-        String nearest = names.iterator().next();
-        for (String name : names) {
-            if (distance(typed, name) < distance(typed, nearest)) {
-                nearest = name;
-            }
-        }
-        return nearest;
+        return Collections.min(names, Comparator.comparingInt(name -> distance(typed, name)));
     }
 
     /** Whether the one could be a slip for the other. */
@@ -23,23 +20,8 @@ public final class Spelling {
         return distance(typed, name) <= Math.max(2, name.length() / 3);
     }
 
-    /** How many characters must be added, dropped or replaced. Case does not count. */
-    private static int distance(String first, String second) {
-        String from = first.toLowerCase(Locale.ROOT);
-        String to = second.toLowerCase(Locale.ROOT);
-        int[] row = new int[to.length() + 1];
-        for (int j = 0; j < row.length; j++) {
-            row[j] = j;
-        }
-        for (int i = 1; i <= from.length(); i++) {
-            int diagonal = row[0];
-            row[0] = i;
-            for (int j = 1; j < row.length; j++) {
-                int replaced = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
-            }
-        }
-        return row[to.length()];
+    private static int distance(String one, String other) {
+        return LevenshteinDistance.getDefaultInstance()
+                .apply(one.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT));
     }
 }

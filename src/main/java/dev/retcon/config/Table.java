@@ -5,6 +5,8 @@ import dev.retcon.model.TimeType;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,5 +37,27 @@ public record Table(
                         .map(input -> input.conditions().get(setting))
                         .anyMatch(condition ->
                                 condition != null && condition.values().containsKey(listed));
+}
+
+    public String validFromColumn() {
+        return Objects.requireNonNull(names.get(OwnColumn.VALID_FROM));
+    }
+
+    /** Where an ERASE record has its time. A consumer needs it even if the rows leave {@code valid_to} out. */
+    public String eraseTimeColumn() {
+        String name = names.getOrDefault(OwnColumn.VALID_TO, OwnColumn.VALID_TO.defaultName());
+        boolean taken = key.contains(name) || columns.containsKey(name) || names.containsValue(name);
+        return taken && !names.containsKey(OwnColumn.VALID_TO) ? "_erased_until" : name;
+    }
+
+    /** The columns that tell an output's rows apart. */
+    public List<String> identity(Output.Rows rows) {
+        return rows == Output.Rows.CURRENT
+                ? key
+                : Stream.concat(key.stream(), Stream.of(validFromColumn())).toList();
+    }
+
+    public Table withOutputs(List<Output> others) {
+        return new Table(name, key, columns, timeType, rules, openEnd, names, lineage, maxRowBytes, inputs, others);
     }
 }

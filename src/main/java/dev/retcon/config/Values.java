@@ -1,15 +1,16 @@
 package dev.retcon.config;
 
+import dev.retcon.model.Moment;
 import dev.retcon.model.TimeType;
 import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Locale;
@@ -24,8 +25,14 @@ final class Values {
     private static final Duration LONGEST = Duration.ofDays(10_000L * 365);
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?([a-z]+)");
     private static final Pattern DECIMAL = Pattern.compile("decimal ?\\( *(\\d{1,4}) *(?:, *(\\d{1,4}) *)?\\)");
-    private static final Pattern MOMENT =
-            Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)(?:[T ]([\\d:.]+) ?(?:UTC|(Z|[+-][\\d:]+))?)?");
+    private static final DateTimeFormatter MOMENT = new DateTimeFormatterBuilder()
+            .appendPattern("uuuu-MM-dd[['T'][ ]")
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendPattern("[ ]['UTC'][XXX][X]]")
+            .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
+            .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
 
     private Values() {}
 
@@ -114,18 +121,8 @@ final class Values {
             if (type == TimeType.NUMBER) {
                 return Long.valueOf(text.strip());
             }
-            Matcher parts = MOMENT.matcher(text.strip());
-            if (!parts.matches()) {
-                return null;
-            }
-            OffsetDateTime time = OffsetDateTime.of(
-                    LocalDate.parse(parts.group(1)),
-                    parts.group(2) == null ? LocalTime.MIDNIGHT : LocalTime.parse(parts.group(2)),
-                    parts.group(3) == null ? ZoneOffset.UTC : ZoneOffset.of(parts.group(3)));
-            Instant instant = time.toInstant();
-            return type == TimeType.DATE
-                    ? time.toLocalDate().toEpochDay()
-                    : instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
+            OffsetDateTime time = OffsetDateTime.parse(text.strip(), MOMENT);
+            return Moment.of(time.toInstant(), type, time.getOffset()).time();
         } catch (DateTimeException | NumberFormatException e) {
             return null;
         }

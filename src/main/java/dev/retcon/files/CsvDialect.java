@@ -1,48 +1,39 @@
 package dev.retcon.files;
 
+import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldModifier;
+import dev.retcon.files.Lines.Line;
+import dev.retcon.model.Reason;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How one CSV file separates its rows and cells. Rows are marked out here and only then given to the CSV parser: left
- * to itself, it would read the rest of the file into the cell of an unclosed quote, and it cannot go on after a fault.
+ * Reads the rows of one CSV file. The parser gets one row's lines at a time: left to itself, it would read the rest of
+ * the file into the cell of an unclosed quote, and it cannot go on after a fault.
  */
 final class CsvDialect {
-    /** The most cells that the parser takes. A record may have fewer fields still. */
-    static final int MOST_CELLS = 16_000;
-
-    /**
-     * The place of a row, without its line end.
-     *
-     * @param wellQuoted if not, the row is taken to be its first line
-     */
-    record Row(int start, int end, boolean wellQuoted, int cellCount) {
-        int length() {
-            return end - start;
-        }
-
-        boolean isReadable() {
-            return wellQuoted && length() <= Window.MAX_RECORD_BYTES && cellCount <= MOST_CELLS;
-        }
-    }
+    /** Follows the text that is parsed. It is a row of its own only if no quote is left open. */
+    private static final String NEXT_ROW = "\n.";
 
     private final char separator;
-    private final boolean padded;
     private final CsvReader.CsvReaderBuilder parsers;
     private final CsvRecordHandler handler;
 
     /** In a {@code padded} file, spaces follow each separator and are no part of the cell. */
     CsvDialect(char separator, boolean padded) {
         this.separator = separator;
-        this.padded = padded;
         this.parsers = CsvReader.builder()
                 .fieldSeparator(separator)
-                .skipEmptyLines(false)
+                .allowExtraFields(true)
+                .allowMissingFields(true)
                 .trimWhitespacesAroundQuotes(padded)
-                .maxBufferSize(2 * Window.MAX_RECORD_BYTES);
+                .maxBufferSize(2 * Lines.MAX_RECORD_BYTES);
         FieldModifier unpad = new FieldModifier() {
             @Override
             public String modify(long line, int index, boolean quoted, String cell) {
@@ -56,68 +47,55 @@ final class CsvDialect {
         return separator;
     }
 
-    /** The row that starts at an offset. One that is too long ends just past the limit. */
-    Row rowAt(Window text, int start) throws IOException {
-        int limit = start + Window.MAX_RECORD_BYTES + 1;
-        int cellCount = 0;
-        int at = start - 1;
-        do {
-            cellCount++;
-            at = afterPadding(text, at + 1, limit);
-            if (text.at(at) == '"') {
-                at = afterQuoted(text, at, limit);
-                at = at < 0 ? at : afterPadding(text, at, limit);
-                if (at < 0 || !endsCell(text.at(at))) {
-                    return new Row(start, lineEnd(text, start, limit), false, cellCount);
+    /** The cells of the row that starts with this line. A bad row takes no more than that line. */
+    List<String> cells(Line first, Lines lines) throws IOException, BadRow {
+        if (!first.ends()) {
+            lines.skipRest(first);
+            throw new BadRow(Reason.OVER_LIMIT, "the row is larger than the limit of 16 MiB");
+        }
+        // Files that were joined end to end bring their marks along.
+        StringBuilder text = new StringBuilder(StringUtils.stripStart(first.text(), "\uFEFF\u001A"));
+        List<Line> more = new ArrayList<>();
+        try {
+            List<String> cells = parse(text);
+            while (cells == null && text.length() <= Lines.MAX_RECORD_BYTES) {
+                Line line = lines.next();
+                if (line == null) {
+                    break;
                 }
+                more.add(line);
+                text.append(line.text());
+                cells = StringUtils.countMatches(line.text(), '"') % 2 == 1 ? parse(text) : null;
             }
-            while (at < limit && !endsCell(text.at(at))) {
-                at++;
+            if (cells != null) {
+                return cells;
             }
-        } while (at < limit && text.at(at) == separator);
-        return new Row(start, at, true, cellCount);
-    }
-
-    /** The offset of whatever follows a row. */
-    static int after(Window text, Row row) throws IOException {
-        return text.at(row.end()) == Window.END ? row.end() : row.end() + 1;
-    }
-
-    List<String> cells(String row) {
-        return row.isEmpty()
-                ? List.of()
-                : parsers.ofSingleCsvRecord(handler, row).getFields();
-    }
-
-    private boolean endsCell(int c) {
-        return c == separator || c == Window.END || Window.isLineEnd(c);
-    }
-
-    private int afterPadding(Window text, int from, int limit) throws IOException {
-        int at = from;
-        while (padded && at < limit && text.at(at) <= ' ' && !endsCell(text.at(at))) {
-            at++;
+        } catch (CsvParseException e) {
+            lines.putBack(more);
+            throw new BadRow(
+                    Reason.MALFORMED,
+                    "text follows the quote that ends a cell, or the row has over 16,000 cells; close each quote, and double those inside a cell");
         }
-        return at;
+        lines.putBack(more);
+        throw new BadRow(
+                Reason.MALFORMED, "a quote that opens a cell is not closed; close it, and double each quote inside");
     }
 
-    /** The offset after the quote that closes this one, or -1. */
-    private static int afterQuoted(Window text, int opening, int limit) throws IOException {
-        int at = opening + 1;
-        while (at < limit && text.at(at) != Window.END) {
-            if (text.at(at) == '"' && text.at(++at) != '"') {
-                return at;
-            }
-            at++;
+    /** For a look ahead, in which a bad row just has no cells. */
+    List<String> cellsIfGood(Line first, Lines lines) throws IOException {
+        try {
+            return cells(first, lines);
+        } catch (BadRow reportedWhenItIsRead) {
+            return List.of();
         }
-        return -1;
     }
 
-    private static int lineEnd(Window text, int from, int limit) throws IOException {
-        int at = from;
-        while (at < limit && text.at(at) != Window.END && !Window.isLineEnd(text.at(at))) {
-            at++;
-        }
-        return at;
+    /** Null if a quote is still open. */
+    private @Nullable List<String> parse(StringBuilder text) {
+        List<CsvRecord> rows = parsers.build(handler, text + NEXT_ROW).stream().toList();
+        List<String> last = rows.get(rows.size() - 1).getFields();
+        return last.equals(List.of("."))
+                ? (rows.size() == 1 ? List.of() : rows.get(0).getFields())
+                : null;
     }
 }

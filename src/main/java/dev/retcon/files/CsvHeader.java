@@ -1,5 +1,6 @@
 package dev.retcon.files;
 
+import dev.retcon.files.Lines.Line;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -10,38 +11,41 @@ import org.jspecify.annotations.Nullable;
  * The header of a CSV file: of its first rows, under each possible separator, the one that names most of the fields
  * that the job expects. What stands above it is a title.
  *
- * @param end the offset at which the header's text ends
+ * @param lastLine the line on which it ends
  */
-record CsvHeader(CsvDialect dialect, List<String> names, int end) {
+record CsvHeader(CsvDialect dialect, List<String> names, long lastLine) {
     static final int MOST_ROWS = 100;
 
-    private static final int MOST_BYTES = 1 << 20;
+    private static final int SAMPLE_LENGTH = 1 << 20;
     private static final String SEPARATORS = ",;\t|";
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([\\p{Punct}\\t&&[^\"]]).*\\R");
 
     /** Null if there is none. */
-    static @Nullable CsvHeader find(Window text, SourceFields fields) throws IOException {
-        Matcher stated = SEPARATOR_LINE.matcher(text.sample(1024));
+    static @Nullable CsvHeader find(Lines lines, SourceFields fields) throws IOException {
+        Matcher stated = SEPARATOR_LINE.matcher(lines.sample(1));
         boolean isStated = stated.lookingAt();
         CsvHeader best = null;
         long bestScore = fields.required().isEmpty() ? -1 : 1;
         for (char separator : (isStated ? stated.group(1) : SEPARATORS).toCharArray()) {
             CsvDialect lenient = new CsvDialect(separator, true);
-            int offset = isStated ? stated.end() : 0;
-            for (int rows = 0; rows < MOST_ROWS && offset < MOST_BYTES; rows++) {
-                if (text.at(text.afterSpace(offset)) == Window.END) {
-                    break;
-                }
-                CsvDialect.Row row = lenient.rowAt(text, afterLineEnds(text, offset));
-                String line = row.isReadable() ? CsvEncoding.guess(text.bytes(row.start(), row.end())) : "";
-                List<String> names =
-                        lenient.cells(line).stream().map(CsvHeader::trim).toList();
+            Lines top = lines.rehearsal(SAMPLE_LENGTH);
+            if (isStated) {
+                top.next();
+            }
+            int rows = 0;
+            for (Line line = top.next(); line != null && rows < MOST_ROWS; line = top.next()) {
+                List<String> names = lenient.cellsIfGood(line, top);
+                rows += line.text().isBlank() ? 0 : 1;
+                long lastLine = line.number()
+                        + Math.max(0, (String.join("", names) + ".").lines().count() - 1);
                 long score = score(names, fields);
-                if (score > bestScore || (score == bestScore && best != null && row.end() < best.end())) {
-                    best = new CsvHeader(new CsvDialect(separator, isPadded(line, separator)), names, row.end());
+                if (score > bestScore || (score == bestScore && best != null && lastLine < best.lastLine())) {
+                    best = new CsvHeader(
+                            new CsvDialect(separator, isPadded(line.text(), separator)),
+                            names.stream().map(CsvHeader::trim).toList(),
+                            lastLine);
                     bestScore = score;
                 }
-                offset = CsvDialect.after(text, row);
             }
         }
         return best;
@@ -63,13 +67,5 @@ record CsvHeader(CsvDialect dialect, List<String> names, int end) {
 
     private static String trim(String name) {
         return name.replace('\u00A0', ' ').strip();
-    }
-
-    private static int afterLineEnds(Window text, int from) throws IOException {
-        int offset = from;
-        while (offset < MOST_BYTES && Window.isLineEnd(text.at(offset))) {
-            offset++;
-        }
-        return offset;
     }
 }

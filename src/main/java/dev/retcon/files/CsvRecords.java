@@ -3,6 +3,8 @@ package dev.retcon.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.retcon.files.Lines.Line;
 import dev.retcon.model.JsonText;
 import dev.retcon.model.Reason;
 import java.io.IOException;
@@ -11,28 +13,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.apache.commons.lang3.StringUtils;
 
 /** Turns each row below a CSV file's header into a JSON object of its cells that are not empty. */
 final class CsvRecords {
     /** How far ahead numbers are looked at, to settle those at the top. */
-    private static final int SAMPLE_BYTES = 1 << 20;
+    private static final int SAMPLE_LENGTH = 1 << 20;
 
     private record Column(String name, boolean isShadowed, boolean isUsed, boolean isNumber, boolean isJson) {}
 
-    private final Window text;
     private final CsvHeader header;
     private final CsvDialect dialect;
-    private final CsvEncoding encoding;
+
     private final CsvNumbers numbers;
     private final List<Column> columns = new ArrayList<>();
     private final FileRecords out;
 
-    CsvRecords(Window text, CsvHeader header, CsvEncoding encoding, HeaderCheck check, FileRecords out) {
+    CsvRecords(CsvHeader header, HeaderCheck check, FileRecords out) {
         SourceFields fields = check.fields();
-        this.text = text;
+
         this.header = header;
         this.dialect = header.dialect();
-        this.encoding = encoding;
+
         this.numbers = new CsvNumbers(dialect.separator());
         this.out = out;
         int named = header.names().size();
@@ -46,86 +48,53 @@ final class CsvRecords {
         }
     }
 
-    void read() throws IOException {
-        text.skip(header.end());
-        if (columns.stream().anyMatch(Column::isNumber)) {
-            sampleNumbers();
+    void read(Lines lines) throws IOException {
+        for (long skipped = 0; skipped < header.lastLine(); skipped++) {
+            lines.next();
         }
-        for (int c = text.at(0); c != Window.END; c = text.at(0)) {
-            if (Window.isLineEnd(c) || c == '\u001A') {
-                text.skip(1);
-            } else if (text.has(0, TextFile.BYTE_ORDER_MARK)) {
-                text.skip(TextFile.BYTE_ORDER_MARK.length());
-            } else {
-                readRow(dialect.rowAt(text, 0));
+        if (columns.stream().anyMatch(Column::isNumber)) {
+            sampleNumbers(lines.rehearsal(SAMPLE_LENGTH));
+        }
+        for (Line line = lines.next(); line != null; line = lines.next()) {
+            try {
+                List<String> cells = dialect.cells(line, lines);
+                if (!cells.stream().allMatch(String::isBlank) && !repeatsHeader(cells)) {
+                    out.record(line.number(), toJson(cells).getBytes(UTF_8));
+                }
+            } catch (BadRow e) {
+                out.bad(
+                        line.number(),
+                        e.reason(),
+                        String.valueOf(e.getMessage()),
+                        FileRecords.excerpt(StringUtils.chomp(line.text())));
             }
         }
     }
 
-    private void sampleNumbers() throws IOException {
-        int offset = 0;
-        while (offset < SAMPLE_BYTES && text.at(offset) != Window.END) {
-            CsvDialect.Row row = dialect.rowAt(text, offset);
-            if (row.isReadable() && row.cellCount() <= header.names().size()) {
-                List<String> cells = dialect.cells(CsvEncoding.guess(text.bytes(row.start(), row.end())));
-                for (int i = 0; i < Math.min(cells.size(), columns.size()); i++) {
-                    if (columns.get(i).isNumber()) {
-                        numbers.learn(columns.get(i).name(), cells.get(i));
-                    }
+    private void sampleNumbers(Lines sample) throws IOException {
+        for (Line line = sample.next(); line != null; line = sample.next()) {
+            List<String> cells = dialect.cellsIfGood(line, sample);
+            for (int i = 0; i < Math.min(cells.size(), columns.size()); i++) {
+                if (columns.get(i).isNumber() && cells.size() <= header.names().size()) {
+                    numbers.learn(columns.get(i).name(), cells.get(i));
                 }
             }
-            offset = CsvDialect.after(text, row);
         }
-    }
-
-    private void readRow(CsvDialect.Row row) throws IOException {
-        try {
-            List<String> cells = cells(row);
-            if (!cells.stream().allMatch(String::isBlank) && !repeatsHeader(cells)) {
-                out.record(text.line(), toJson(cells).getBytes(UTF_8));
-            }
-        } catch (BadRow e) {
-            byte[] excerpt = text.bytes(0, Math.min(row.end(), Window.EXCERPT_BYTES));
-            out.bad(text.line(), e.reason(), String.valueOf(e.getMessage()), excerpt);
-        }
-        text.skip(row.end());
-        // The rest of a row that is too long.
-        while (text.at(0) != Window.END && !Window.isLineEnd(text.at(0))) {
-            text.skip(1);
-        }
-    }
-
-    private List<String> cells(CsvDialect.Row row) throws IOException, BadRow {
-        if (row.length() > Window.MAX_RECORD_BYTES) {
-            throw new BadRow(Reason.OVER_LIMIT, "the row is larger than the limit of 16 MiB");
-        }
-        if (!row.wellQuoted()) {
-            throw new BadRow(
-                    Reason.MALFORMED,
-                    "the quote that opens cell " + row.cellCount() + " is not closed at the end of a cell; close it,"
-                            + " and double each quote inside");
-        }
-        if (!row.isReadable()) {
-            throw tooManyCells(row.cellCount());
-        }
-        return dialect.cells(encoding.decode(text.bytes(0, row.end()), text));
     }
 
     /** As where files were joined end to end. */
     private boolean repeatsHeader(List<String> cells) {
-        for (int i = 0; i < cells.size(); i++) {
-            if (cells.size() != header.names().size()
-                    || !cells.get(i).strip().equals(header.names().get(i))) {
-                return false;
-            }
-        }
-        return true;
+        return cells.get(0).strip().equals(header.names().get(0))
+                && cells.stream().map(String::strip).toList().equals(header.names());
     }
 
     private String toJson(List<String> cells) throws BadRow {
         if (cells.size() > header.names().size()
                 || !cells.stream().skip(columns.size()).allMatch(String::isBlank)) {
-            throw tooManyCells(cells.size());
+            throw new BadRow(
+                    Reason.MALFORMED,
+                    "the row has " + cells.size() + " cells, but the header names " + columns.size()
+                            + "; put quotes around a cell that holds the separator");
         }
         Map<String, String> members = new LinkedHashMap<>();
         for (int i = 0; i < Math.min(cells.size(), columns.size()); i++) {
@@ -154,19 +123,13 @@ final class CsvRecords {
     }
 
     private static boolean isObjectOrArray(String cell) {
-        try (JsonParser parser = Json.PARSERS.createParser(cell)) {
+        try (JsonParser parser =
+                JsonParsers.FACTORY.createParser(cell).disable(JsonReadFeature.ALLOW_TRAILING_COMMA.mappedFeature())) {
             return parser.nextToken() != null
                     && parser.currentToken().isStructStart()
                     && parser.skipChildren().nextToken() == null;
         } catch (IOException e) {
             return false;
         }
-    }
-
-    private BadRow tooManyCells(int count) {
-        return new BadRow(
-                Reason.MALFORMED,
-                "the row has " + count + " cells, but the header names " + columns.size()
-                        + "; put quotes around a cell that holds the separator");
     }
 }

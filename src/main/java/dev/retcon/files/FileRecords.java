@@ -1,10 +1,17 @@
 package dev.retcon.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.retcon.model.Reason;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
 /** Takes the records of a file, in order. Lines count from 1, and a record's line is the one on which it starts. */
 public interface FileRecords {
+    /** What is passed on of something that is no record. */
+    static byte[] excerpt(String text) {
+        return StringUtils.left(text, 64 << 10).getBytes(UTF_8);
+    }
     /** One JSON object, in UTF-8. */
     void record(long line, byte[] json);
 

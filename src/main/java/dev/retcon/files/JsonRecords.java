@@ -1,155 +1,184 @@
 package dev.retcon.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.retcon.files.Lines.Line;
 import dev.retcon.model.Reason;
+import dev.retcon.model.Refusal;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
 
 /**
- * Cuts JSON into its objects: those at the top, and the elements of arrays at the top, in any mix and layout. Each goes
- * on byte for byte. Commas between them carry no meaning, so a missing or spare one is no fault.
+ * Cuts JSON into its objects: those at the top, and the elements of arrays at the top. Each goes on as it is written.
+ *
+ * <p>While each line stands on its own, the file is JSON Lines, and a broken line costs only itself. From the first value
+ * that goes on over several lines, nothing says where broken syntax ends, so that ends the file.
  */
 final class JsonRecords {
-    /** Beside commas and space: the record separator of JSON text sequences, and the end mark of DOS files. */
-    private static final String BETWEEN_RECORDS = ", \t\r\n\u001E\u001A";
+    /** Around a line's values: a comma, the marks of joined files and of DOS, and the separator of JSON sequences. */
+    private static final String PADDING = " \t\r\n,\uFEFF\u001A\u001E";
 
-    private static final int LONGEST_NAME = 1024;
-
-    private final Window text;
+    private final String fileName;
+    private final Lines lines;
     private final FileRecords out;
 
-    private boolean inArray;
-    private long arrayLine;
-    private int arrayIndent;
-    private long lastDamagedLine;
+    /** A value at the top or in an array there, by its place in the text. */
+    private record Found(long line, boolean isObject, long start, long end) {}
 
-    JsonRecords(Window text, FileRecords out) {
-        this.text = text;
+    JsonRecords(String fileName, Lines lines, FileRecords out) {
+        this.fileName = fileName;
+        this.lines = lines;
         this.out = out;
     }
 
     void read() throws IOException {
-        for (int c = text.at(0); c != Window.END; c = text.at(0)) {
-            if (c == '{') {
-                readObject();
-            } else if (BETWEEN_RECORDS.indexOf(c) >= 0) {
-                text.skip(1);
-            } else if (text.has(0, TextFile.BYTE_ORDER_MARK)) {
-                text.skip(TextFile.BYTE_ORDER_MARK.length());
-            } else if (c == '[' && (!inArray || (text.line() > arrayLine && text.indent() <= arrayIndent))) {
-                reportOpenArray();
-                inArray = true;
-                arrayLine = text.line();
-                arrayIndent = text.indent();
-                text.skip(1);
-            } else if (c == ']' && inArray) {
-                inArray = false;
-                text.skip(1);
-            } else {
-                reject(Reason.MALFORMED, "expected a JSON object, but found " + describe(c), 0);
+        boolean first = true;
+        for (Line line = lines.next(); line != null; line = lines.next()) {
+            String text = StringUtils.strip(line.text(), PADDING);
+            if (!line.ends() && !text.startsWith("[")) {
+                tooLarge(line.number(), text);
+                lines.skipRest(line);
+            } else if (!line.ends() || !readAlone(line.number(), text, first)) {
+                lines.putBack(List.of(line));
+                readRest(line.number());
             }
+            first &= text.isEmpty();
         }
-        reportOpenArray();
     }
 
-    private void readObject() throws IOException {
-        int end;
-        boolean manyLines;
-        try (JsonParser parser = Json.PARSERS.createParser(text.view(Window.MAX_RECORD_BYTES))) {
+    /** False if it is no line of JSON Lines. */
+    private boolean readAlone(long line, String text, boolean first) throws IOException {
+        List<Found> found = new ArrayList<>(1);
+        try (JsonParser parser = JsonParsers.FACTORY.createParser(text)) {
+            find(parser, line, found::add);
+        } catch (JsonProcessingException fault) {
+            String next = StringUtils.stripStart(lines.sample(256), "\r\n");
+            boolean isArray = text.startsWith("[");
+            boolean recordFollows = next.startsWith("[") || (next.startsWith("{") && !isArray);
+            if (next.isBlank() ? first && isArray : isCutShort(fault) && !recordFollows) {
+                return false;
+            }
+            out.bad(
+                    line,
+                    fault instanceof StreamConstraintsException ? Reason.OVER_LIMIT : Reason.MALFORMED,
+                    cause(fault),
+                    FileRecords.excerpt(text));
+            return true;
+        }
+        found.forEach(value -> handOn(value, text.substring((int) value.start(), (int) value.end())));
+        return true;
+    }
+
+    private void readRest(long firstLine) throws IOException {
+        Rest rest = new Rest();
+        try (JsonParser parser = JsonParsers.FACTORY.createParser(rest)) {
             try {
-                parser.nextToken();
-                parser.skipChildren();
-            } catch (JsonProcessingException e) {
-                reject(e, parser.currentLocation().getByteOffset());
-                return;
-            }
-            end = (int) parser.currentLocation().getByteOffset();
-            manyLines = parser.currentLocation().getLineNr() > 1;
-        }
-        if (closesTooEarly(end, manyLines)) {
-            reject(Reason.MALFORMED, "not valid JSON: more text follows the object's closing brace", 0);
-            return;
-        }
-        out.record(text.line(), text.bytes(0, end));
-        text.skip(end);
-    }
-
-    /** An object followed by what can only be more of itself is a part of a record, and must not pass for one. */
-    private boolean closesTooEarly(int end, boolean manyLines) throws IOException {
-        int next = text.afterBlanks(end);
-        boolean comma = text.at(next) == ',';
-        next = comma ? text.afterBlanks(next + 1) : next;
-        int c = text.at(next);
-        if (c == Window.END || Window.isLineEnd(c)) {
-            return manyLines && isMemberName(text, text.afterSpace(next));
-        }
-        if (inArray && (comma || c == ']')) {
-            return isMemberName(text, next);
-        }
-        return c != '{' && c != '[' && BETWEEN_RECORDS.indexOf(c) < 0 && !text.has(next, TextFile.BYTE_ORDER_MARK);
-    }
-
-    /** Whether {@code "name":} is at an offset. */
-    static boolean isMemberName(Window text, int offset) throws IOException {
-        if (text.at(offset) != '"') {
-            return false;
-        }
-        for (int i = offset + 1; i < offset + LONGEST_NAME; i++) {
-            if (text.at(i) == '"') {
-                return text.at(text.afterBlanks(i + 1)) == ':';
+                find(parser, firstLine, value -> handOn(value, rest.take(value)));
+            } catch (JsonProcessingException fault) {
+                throw new Refusal("Line "
+                        + (firstLine + parser.currentLocation().getLineNr() - 1) + " of " + fileName + " is "
+                        + cause(fault) + ". The records ahead of it were read. Mend the file, and give it again.");
             }
         }
-        return false;
     }
 
-    private void reject(JsonProcessingException failure, long offset) throws IOException {
-        String problem = failure.getOriginalMessage();
-        if (failure instanceof StreamConstraintsException) {
-            reject(Reason.OVER_LIMIT, Json.OVER_LIMIT, offset);
-        } else if (problem.contains("UTF-8")) {
-            reject(Reason.MALFORMED, "the text is not UTF-8; save the file as UTF-8", offset);
-        } else if (problem.contains("end-of-input")) {
-            reject(Reason.MALFORMED, "", Long.MAX_VALUE);
+    private static void find(JsonParser parser, long firstLine, Consumer<Found> out) throws IOException {
+        for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+            if (token != JsonToken.END_ARRAY
+                    && (token != JsonToken.START_ARRAY
+                            || parser.getParsingContext().getNestingDepth() > 1)) {
+                JsonLocation start = parser.currentTokenLocation();
+                parser.skipChildren().finishToken();
+                long end = token.isStructStart()
+                        ? parser.currentLocation().getCharOffset()
+                        : start.getCharOffset() + parser.getTextLength() + (token == JsonToken.VALUE_STRING ? 2 : 0);
+                out.accept(new Found(
+                        firstLine + start.getLineNr() - 1,
+                        token == JsonToken.START_OBJECT,
+                        start.getCharOffset(),
+                        end));
+            }
+        }
+    }
+
+    private void handOn(Found value, String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        if (Math.max(bytes.length, value.end() - value.start()) > Lines.MAX_RECORD_BYTES) {
+            tooLarge(value.line(), text);
+        } else if (value.isObject()) {
+            out.record(value.line(), bytes);
         } else {
-            // What follows these marks is advice for programmers who use the parser.
-            String cause = problem.split(": enable `| \\(for | \\(start marker|: maybe a ", 2)[0];
-            reject(Reason.MALFORMED, "not valid JSON: " + cause.replaceAll(" \\(code [^)]*\\)", ""), offset);
+            out.bad(
+                    value.line(),
+                    Reason.MALFORMED,
+                    "expected a JSON object, but found another value",
+                    FileRecords.excerpt(text));
         }
     }
 
-    /** Skips what is broken. If the parser only failed at an offset beyond that, it had run into the next record. */
-    private void reject(Reason reason, String message, long offset) throws IOException {
-        long line = text.line();
-        boolean reported = line == lastDamagedLine && !inArray;
-        BrokenJson broken = new BrokenJson(text, inArray);
-        broken.skip();
-        lastDamagedLine = text.line();
-        String extent = text.line() > line ? " (lines " + line + " to " + text.line() + " are left out)" : "";
-        if (broken.length() > Window.MAX_RECORD_BYTES) {
-            String tooLarge = "the record has " + broken.length() + " bytes, and the limit is 16 MiB";
-            out.bad(line, Reason.OVER_LIMIT, tooLarge + extent, broken.excerpt());
-        } else if (offset > broken.length()) {
-            String cutShort = "not valid JSON: the object is cut short, or a quote or bracket is not closed";
-            out.bad(line, Reason.MALFORMED, cutShort + extent, broken.excerpt());
-        } else if (!reported || offset > 0) {
-            out.bad(line, reason, message + extent, broken.excerpt());
-        }
-        // A broken element can take the array's end with it.
-        arrayLine = broken.isClosed() ? arrayLine : 0;
+    private void tooLarge(long line, String start) {
+        out.bad(line, Reason.OVER_LIMIT, "the record is larger than the limit of 16 MiB", FileRecords.excerpt(start));
     }
 
-    private void reportOpenArray() {
-        if (inArray && arrayLine > 0) {
-            String message = "the array that starts here is never closed; check that the file is whole";
-            out.bad(arrayLine, Reason.MALFORMED, message, new byte[] {'['});
-        }
+    private static boolean isCutShort(JsonProcessingException fault) {
+        return fault.getOriginalMessage().contains("end-of-input");
     }
 
-    private static String describe(int first) {
-        if (first == '[') {
-            return "an array inside an array";
+    private static String cause(JsonProcessingException fault) {
+        if (fault instanceof StreamConstraintsException) {
+            return JsonParsers.OVER_LIMIT;
         }
-        return first == '-' || (first >= '0' && first <= '9') ? "a number" : "other text";
+        // What follows these marks is advice for programmers who use the parser.
+        String problem = fault.getOriginalMessage().split(": enable `| \\(for | \\(start marker|: maybe a ", 2)[0];
+        return "not valid JSON: "
+                + (isCutShort(fault)
+                        ? "it is cut short, or a quote or bracket is not closed"
+                        : problem.replaceAll(" \\(code [^)]*\\)", ""));
+    }
+
+    /** The rest of the file for one parser. It keeps what the parser has read of the next record. */
+    private final class Rest extends Reader {
+        private final StringBuilder kept = new StringBuilder();
+        private Reader line = Reader.nullReader();
+        private long read;
+
+        @Override
+        public int read(char[] into, int from, int most) throws IOException {
+            int count = line.read(into, from, most);
+            if (count < 0) {
+                Line next = lines.next();
+                line = next == null ? line : new StringReader(next.text());
+                return next == null ? -1 : read(into, from, most);
+            }
+            if (kept.length() > Lines.MAX_RECORD_BYTES + Lines.MAX_RECORD_BYTES / 8) {
+                kept.setLength(0);
+            }
+            kept.append(into, from, count);
+            read += count;
+            return count;
+        }
+
+        /** Empty for a value that was too large to keep. */
+        String take(Found value) {
+            long first = read - kept.length();
+            String text = value.start() < first
+                    ? ""
+                    : kept.substring((int) (value.start() - first), (int) (value.end() - first));
+            kept.delete(0, (int) Math.max(0, value.end() - first));
+            return text;
+        }
+
+        @Override
+        public void close() {}
     }
 }

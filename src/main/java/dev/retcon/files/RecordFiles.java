@@ -1,10 +1,14 @@
 package dev.retcon.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.retcon.config.Table;
 import dev.retcon.model.Refusal;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -12,8 +16,8 @@ import java.util.zip.ZipException;
 
 /** Reads files of JSON or CSV as the records of one topic. What a file holds decides how; its name settles doubt. */
 public final class RecordFiles {
-    private static final int START_BYTES = 256;
-    private static final int SAMPLE_BYTES = 64 << 10;
+    private static final int START_LENGTH = 256;
+    private static final int SAMPLE_LENGTH = 64 << 10;
     private static final Pattern JSON_NAME = Pattern.compile("(?i)\\.(json|jsonl|ndjson)(\\.gz)?$");
     private static final Pattern JSON_START = Pattern.compile("\\s*+(?:\\[\\s*+)?\\{\\s*+[\"}]");
     private static final Pattern RECORD_LINE = Pattern.compile("(?m)^\\[?\\{ ?\"");
@@ -23,13 +27,17 @@ public final class RecordFiles {
     private final SourceFields fields;
     private final Map<String, String> set;
 
+    private final Charset encoding;
     private final boolean force;
 
     /**
      * @param set fields that each record gains, in place of any that it has by those names
+     * @param encoding of a file without a byte order mark
      * @param force whether full rows may lack a column
      */
-    public RecordFiles(List<Table> tablesReadingTheTopic, String topic, Map<String, String> set, boolean force) {
+    public RecordFiles(
+            List<Table> tablesReadingTheTopic, String topic, Map<String, String> set, Charset encoding, boolean force) {
+        this.encoding = encoding;
         this.force = force;
         this.fields = new SourceFields(tablesReadingTheTopic, topic, set.keySet());
         this.set = Map.copyOf(set);
@@ -41,8 +49,8 @@ public final class RecordFiles {
      * @throws Refusal if the file cannot be read at all, or not to its end
      */
     public void read(String fileName, InputStream in, FileRecords out) {
-        try (TextFile file = TextFile.open(fileName, in)) {
-            read(fileName, file, set.isEmpty() ? out : new AddedFields(set, out));
+        try (Reader text = TextFile.open(fileName, in, encoding)) {
+            read(fileName, new Lines(fileName, text), set.isEmpty() ? out : new AddedFields(set, out));
         } catch (EOFException | ZipException e) {
             throw new Refusal(fileName + " is a gzip file that is cut short or damaged. Records ahead of the damage"
                     + " were read. Get a whole copy, and give it again.");
@@ -51,26 +59,25 @@ public final class RecordFiles {
         }
     }
 
-    private void read(String fileName, TextFile file, FileRecords out) throws IOException {
-        Window text = file.text();
+    private void read(String fileName, Lines lines, FileRecords out) throws IOException {
+        JsonRecords json = new JsonRecords(fileName, lines, out);
         // Only the start, so that a slow pipe of JSON is not kept waiting.
-        if (JSON_START.matcher(text.sample(START_BYTES)).lookingAt()) {
-            new JsonRecords(text, out).read();
+        if (JSON_START.matcher(lines.sample(START_LENGTH)).lookingAt()) {
+            json.read();
             return;
         }
-        String sample = text.sample(SAMPLE_BYTES);
+        String sample = lines.sample(SAMPLE_LENGTH);
         boolean namedJson = JSON_NAME.matcher(fileName).find();
         // A bad first line of JSON Lines can look like anything, such as a CSV header or a server's error page.
-        boolean hasRecordLine = RECORD_LINE.matcher(sample).find();
         boolean startsAsMarkup = MARKUP.matcher(sample).lookingAt();
-        if (hasRecordLine && (namedJson || startsAsMarkup)) {
-            new JsonRecords(text, out).read();
+        if (RECORD_LINE.matcher(sample).find() && (namedJson || startsAsMarkup)) {
+            json.read();
             return;
         }
         if (startsAsMarkup) {
             throw new Refusal(fileName + " is XML or a web page. " + TextFile.EXPORT);
         }
-        CsvHeader header = CsvHeader.find(text, fields);
+        CsvHeader header = CsvHeader.find(lines, fields);
         if (header != null) {
             HeaderCheck check = new HeaderCheck(fileName, header.names(), fields);
             check.requireClear();
@@ -78,9 +85,9 @@ public final class RecordFiles {
                 check.requireWhole();
             }
             out.header(check.doubt());
-            new CsvRecords(text, header, new CsvEncoding(file.isUnicode()), check, out).read();
+            new CsvRecords(header, check, out).read(lines);
         } else if (sample.isBlank() || namedJson || JSON_LINE.matcher(sample).find()) {
-            new JsonRecords(text, out).read();
+            json.read();
         } else {
             throw new Refusal(fileName + " is not JSON, and has no CSV header: none of its first " + CsvHeader.MOST_ROWS
                     + " rows names " + String.join(" or ", fields.required()) + ". Add a header row, or name the"

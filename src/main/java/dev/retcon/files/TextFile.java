@@ -1,27 +1,22 @@
 package dev.retcon.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.config.TextInput;
 import dev.retcon.model.Refusal;
 import java.io.BufferedInputStream;
-import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteOrder;
+import java.io.Reader;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
-/**
- * A file with gzip, UTF-16 and a byte order mark taken off.
- *
- * @param isUnicode whether the file says that it is, and so cannot be Windows-1252
- */
-record TextFile(Window text, boolean isUnicode, InputStream source) implements Closeable {
-    /** In UTF-8, one byte to a character. */
-    static final String BYTE_ORDER_MARK = "\u00EF\u00BB\u00BF";
-
+/** Opens a file as text: takes gzip off, and names the kinds of file that hold none. */
+final class TextFile {
     static final String EXPORT = "Export it as JSON Lines or CSV.";
 
     private static final int HEAD_BYTES = 512;
@@ -47,10 +42,15 @@ record TextFile(Window text, boolean isUnicode, InputStream source) implements C
             new Foreign("\\xFD7zXZ", "an xz file", UNPACK),
             new Foreign("PAR1[\\x00-\\x08\\x15\\x19]", "a Parquet file", EXPORT),
             new Foreign("Obj\\x01", "an Avro file", EXPORT),
-            new Foreign("%PDF-", "a PDF document", EXPORT),
-            new Foreign("\\xFF\\xFE\\x00\\x00|\\x00\\x00\\xFE\\xFF", "in UTF-32", "Save it as UTF-8."));
+            new Foreign("%PDF-", "a PDF document", EXPORT));
 
-    static TextFile open(String fileName, InputStream given) throws IOException {
+    /** Such bytes fit UTF-8, so nothing else would name the cause. */
+    private static final Pattern UNMARKED_UTF_16 = Pattern.compile("(\\x00[ -~\\s]){2}|([ -~\\s]\\x00){2}");
+
+    private TextFile() {}
+
+    /** Closing the result leaves {@code given} open. */
+    static Reader open(String fileName, InputStream given, Charset encoding) throws IOException {
         InputStream in = new BufferedInputStream(new Borrowed(given), BUFFER_BYTES);
         // Twice at most: a download sometimes packs what was packed already.
         for (int layers = 0; layers < 2 && head(in).startsWith("\u001F\u008B"); layers++) {
@@ -63,21 +63,13 @@ record TextFile(Window text, boolean isUnicode, InputStream source) implements C
                 throw new Refusal(fileName + " is " + foreign.what() + ". " + foreign.remedy());
             }
         }
-        // Without a mark, UTF-16 shows by the zero half of its first, ASCII, character.
-        boolean big = head.startsWith("\u00FE\u00FF") || (head.startsWith("\0") && !head.startsWith("\0\0"));
-        boolean little = head.startsWith("\u00FF\u00FE") || head.indexOf(0) == 1;
-        Window text = new Window(
-                big || little ? new Utf16Stream(in, big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN) : in);
-        boolean marked = text.has(0, BYTE_ORDER_MARK);
-        while (text.has(0, BYTE_ORDER_MARK)) {
-            text.skip(BYTE_ORDER_MARK.length());
+        if (encoding.equals(UTF_8) && UNMARKED_UTF_16.matcher(head).lookingAt()) {
+            in.close();
+            throw new Refusal(
+                    "Line 1 of " + fileName
+                            + " has zero bytes, as UTF-16 without a byte order mark does. Give --encoding UTF-16LE or --encoding UTF-16BE.");
         }
-        return new TextFile(text, marked || big || little, in);
-    }
-
-    @Override
-    public void close() throws IOException {
-        source.close();
+        return TextInput.open(in, encoding);
     }
 
     private static String head(InputStream in) throws IOException {

@@ -1,4 +1,4 @@
-/** Turns a record into changes, with one class or package per format. */
+/** Turns a record into changes: {@code codec} reads its bytes, {@code format} finds its events, and {@code mapping} applies the job file. */
 @NullMarked
 package dev.retcon.input;
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.input.Decoded;
-import dev.retcon.input.Decoder;
+import dev.retcon.input.RecordDecoder;
 import dev.retcon.kafka.CommitRecords;
 import dev.retcon.kafka.Fetched;
 import dev.retcon.kafka.Progress;
@@ -42,7 +42,7 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
     private final Table table;
     private final Input input;
 
-    private transient Decoder decoder;
+    private transient RecordDecoder decoder;
     private transient Batches batches;
     private transient RejectionWriter rejections;
     private transient InputMetrics inputMetrics;
@@ -60,7 +60,7 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
 
     @Override
     public void open() {
-        decoder = new Decoder(table, input);
+        decoder = new RecordDecoder(table, input);
         int inputs = run.job().tables().stream()
                 .mapToInt(each -> each.inputs().size())
                 .sum();

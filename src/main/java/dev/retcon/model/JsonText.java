@@ -7,8 +7,8 @@ import java.util.HexFormat;
  * short form or else in lower-case hex. Keys in state and every {@code version_id} depend on it.
  */
 public final class JsonText {
-    private static final String SHORT_ESCAPED = "\"\\\b\f\n\r\t";
-    private static final String SHORT_ESCAPES = "\"\\bfnrt";
+    private static final String SHORT_ESCAPED = "\"\\\b\f\n\r\t/";
+    private static final String SHORT_ESCAPES = "\"\\bfnrt/";
 
     private JsonText() {}
 

@@ -37,9 +37,17 @@ public final class Literal implements Value, Edit {
         return json[0] == '"';
     }
 
+    public boolean isNumber() {
+        return json[0] == '-' || (json[0] >= '0' && json[0] <= '9');
+    }
+
     /** The text without its quotes and escapes; for any other value, its JSON. */
     public String text() {
-        return isText() ? JsonText.unquote(toString()) : toString();
+        if (!isText()) {
+            return toString();
+        }
+        String inner = new String(json, 1, json.length - 2, UTF_8);
+        return inner.indexOf('\\') < 0 ? inner : JsonText.unquote(toString());
     }
 
     @Override

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the user's part of a row: the key columns, and the others in declared order or else by name. */
 final class ColumnEncoder {
-    static final byte[] NULL = "null".getBytes(UTF_8);
 
     private final Dialect dialect;
     private final boolean declared;
@@ -31,7 +30,9 @@ final class ColumnEncoder {
     ColumnEncoder(Table table, Dialect dialect) {
         this.dialect = dialect;
         declared = !table.columns().isEmpty();
-        Fields.ofEntity(table).forEach((name, type) -> keyColumns.add(new Column(name, type)));
+        table.key()
+                .forEach(name ->
+                        keyColumns.add(new Column(name, table.columns().getOrDefault(name, ColumnType.STRING))));
         Map<String, Integer> declaredPlaces = new HashMap<>();
         table.columns().forEach((name, type) -> {
             if (!table.key().contains(name)) {
@@ -49,7 +50,7 @@ final class ColumnEncoder {
                 ? List.of(Literal.ofJson(Arrays.copyOfRange(array, 1, array.length - 1)))
                 : key.values();
         byte[] entity = keyObject(values, Dialect.PLAIN);
-        return new EncodedKey(array, entity, dialect == Dialect.PLAIN ? entity : keyObject(values, dialect));
+        return new EncodedKey(key, array, entity, dialect == Dialect.PLAIN ? entity : keyObject(values, dialect));
     }
 
     /** Adds the columns that follow the key's. */
@@ -86,7 +87,7 @@ final class ColumnEncoder {
             placed[i] = null;
             out.add(column.name);
             if (value == null) {
-                out.add(NULL);
+                out.add(Cells.NULL.json());
             } else {
                 Literal whole = value instanceof Literal literal ? literal : Literal.ofJson(value.toString());
                 dialect.addValue(out, column.type, whole);
@@ -108,13 +109,9 @@ final class ColumnEncoder {
         out.add('}');
     }
 
-    private static final class Column {
-        private final byte[] name;
-        private final ColumnType type;
-
+    private record Column(byte[] name, ColumnType type) {
         Column(String name, ColumnType type) {
-            this.name = JsonBuffer.nextName(name);
-            this.type = type;
+            this(JsonBuffer.nextName(name), type);
         }
     }
 }

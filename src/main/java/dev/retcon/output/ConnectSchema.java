@@ -2,19 +2,13 @@ package dev.retcon.output;
 
 import dev.retcon.config.ColumnType;
 import dev.retcon.model.JsonText;
-import java.util.Map;
-import java.util.Set;
-import java.util.StringJoiner;
 
-/** The {@code schema} half of Kafka Connect's JSON wrapper. */
+/** Columns as the {@code schema} half of Kafka Connect's JSON wrapper describes them. */
 final class ConnectSchema {
     private ConnectSchema() {}
 
-    static String struct(String name, Map<String, ColumnType> fields, Set<String> required) {
-        StringJoiner list = new StringJoiner(",", "[", "]");
-        fields.forEach((field, type) -> list.add("{\"field\":" + JsonText.quote(field) + "," + describe(type)
-                + ",\"optional\":" + !required.contains(field) + "}"));
-        return "{\"type\":\"struct\",\"name\":" + JsonText.quote(name) + ",\"optional\":false,\"fields\":" + list + "}";
+    static String field(String name, ColumnType type, boolean optional) {
+        return "{\"field\":" + JsonText.quote(name) + "," + describe(type) + ",\"optional\":" + optional + "}";
     }
 
     /**

@@ -1,25 +1,26 @@
 package dev.retcon.output;
 
 import dev.retcon.config.ColumnType;
-import dev.retcon.config.Output;
 import dev.retcon.model.JsonText;
 import dev.retcon.model.Literal;
 import dev.retcon.model.TimeType;
 import java.time.LocalDate;
+import java.util.regex.Pattern;
 
 /** How values are spelled. Kafka Connect has no type for some, and wants dates as numbers. */
 enum Dialect {
     PLAIN,
     CONNECT;
 
-    static Dialect of(Output output) {
-        return output.connect() ? CONNECT : PLAIN;
-    }
+    private static final Pattern DATE = Pattern.compile("\"\\d{4}-\\d\\d-\\d\\d\"");
 
+    /** What does not fit its type is left as it is: a repair may take back a row that a stranger wrote. */
     void addValue(JsonBuffer out, ColumnType type, Literal value) {
-        if (this == CONNECT && type.kind() == ColumnType.Kind.DATE) {
+        if (this == CONNECT
+                && type.kind() == ColumnType.Kind.DATE
+                && DATE.matcher(value.toString()).matches()) {
             out.addNumber(LocalDate.parse(value.text()).toEpochDay());
-        } else if (this == CONNECT && isQuotedForConnect(type)) {
+        } else if (this == CONNECT && isQuotedForConnect(type) && !value.equals(Cells.NULL)) {
             out.add(JsonText.quote(value.toString()));
         } else {
             out.add(value.json());
@@ -30,16 +31,15 @@ enum Dialect {
         out.addTime(this == CONNECT && type == TimeType.DATE ? TimeType.NUMBER : type, time);
     }
 
-    /** The plain spelling of a value. What this dialect would not have written is left as it is. */
-    String plain(ColumnType type, String json) {
-        if (this == CONNECT && type.kind() == ColumnType.Kind.DATE && json.matches("-?\\d{1,9}")) {
-            return TimeText.json(TimeType.DATE, Long.parseLong(json));
+    /** The reverse of {@link #addValue}. */
+    Literal plain(ColumnType type, Literal value) {
+        if (this == CONNECT
+                && type.kind() == ColumnType.Kind.DATE
+                && value.toString().matches("-?\\d{1,9}")) {
+            return TimeText.of(TimeType.DATE, Long.parseLong(value.toString()));
         }
-        if (this == CONNECT && isQuotedForConnect(type) && json.startsWith("\"")) {
-            String inner = JsonObjects.text(json);
-            return JsonObjects.isValue(inner) ? inner : json;
-        }
-        return json;
+        boolean quoted = this == CONNECT && isQuotedForConnect(type) && value.isText();
+        return quoted && JsonObjects.isValue(value.text()) ? Literal.ofJson(value.text()) : value;
     }
 
     /** A Connect decimal needs one scale, and a struct needs its fields; text keeps both kinds exact. */

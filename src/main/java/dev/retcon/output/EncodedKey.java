@@ -1,28 +1,16 @@
 package dev.retcon.output;
 
-/** A key in the forms that its records need. The arrays are shared between those records, and never changed. */
-final class EncodedKey {
-    private final byte[] array;
-    private final byte[] entity;
-    private final byte[] object;
+import dev.retcon.model.Key;
 
-    EncodedKey(byte[] array, byte[] entity, byte[] object) {
-        this.array = array;
-        this.entity = entity;
-        this.object = object;
-    }
-
-    /** {@code ["c1"]}, from which a {@code version_id} starts. */
-    byte[] array() {
-        return array;
-    }
-
-    /** {@code {"id":"c1"}}, which picks the partition. */
-    byte[] entity() {
-        return entity;
-    }
-
-    /** Starts a row or a Kafka key afresh: the key columns in the output's dialect, without the closing brace. */
+/**
+ * A key in the forms that its records need. The arrays are shared between those records, and never changed.
+ *
+ * @param array {@code ["c1"]}, from which a {@code version_id} starts
+ * @param entity {@code {"id":"c1"}}, which picks the partition
+ * @param object the same in the output's dialect
+ */
+record EncodedKey(Key key, byte[] array, byte[] entity, byte[] object) {
+    /** Starts a row or a Kafka key afresh: the key columns, without the closing brace. */
     JsonBuffer open(JsonBuffer out) {
         return out.cutTo(0).add(object, 0, object.length - 1);
     }

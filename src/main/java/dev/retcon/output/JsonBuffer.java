@@ -84,10 +84,6 @@ final class JsonBuffer {
         return this;
     }
 
-    boolean holdsSameAs(JsonBuffer other) {
-        return Arrays.equals(bytes, 0, length, other.bytes, 0, other.length);
-    }
-
     /** The bytes themselves, of which the first {@link #length} count. */
     byte[] array() {
         return bytes;
@@ -104,11 +100,6 @@ final class JsonBuffer {
         System.arraycopy(bytes, 0, whole, head.length, length);
         System.arraycopy(tail, 0, whole, head.length + length, tail.length);
         return whole;
-    }
-
-    @Override
-    public String toString() {
-        return new String(bytes, 0, length, UTF_8);
     }
 
     private JsonBuffer addDay(long epochDay) {

@@ -1,95 +1,71 @@
 package dev.retcon.output;
 
 import dev.retcon.config.Output;
+import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.model.Key;
 import dev.retcon.model.Row;
 import dev.retcon.model.Version;
+import dev.retcon.output.RowCodec.Encoded;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The outputs of a table that hold the same rows in the same dialect, so that each row is encoded once for all. */
+/** The outputs of a table that hold the same rows in the same schema, so that each row is encoded once for all. */
 final class OutputGroup {
-    private final RowEncoder rows;
-    private final RecordEncoder[] outputs;
+    private final Table table;
+    private final RowCodec codec;
+    private final List<OutputTopic> topics;
     private final boolean retracts;
-    private final Written out;
-    private final JsonBuffer oldRow = new JsonBuffer();
-    private final JsonBuffer newRow = new JsonBuffer();
-    private final JsonBuffer kafkaKey = new JsonBuffer();
 
-    OutputGroup(Table table, List<Output> members, Revisions revisions, Written out) {
-        rows = new RowEncoder(table, Dialect.of(members.get(0)));
-        outputs = members.stream()
-                .map(output -> new RecordEncoder(table, output, revisions))
-                .toArray(RecordEncoder[]::new);
-        retracts = members.stream().anyMatch(output -> output.style() == Output.Style.RETRACT);
-        this.out = out;
-    }
-
-    EncodedKey key(Key key) {
-        return rows.key(key);
+    OutputGroup(Table table, List<Output> members, Revisions revisions, Consumer<OutputRecord> out) {
+        this.table = table;
+        codec = RowCodec.of(table, members.get(0));
+        topics = members.stream()
+                .map(output -> new OutputTopic(table, output, codec, revisions, out))
+                .toList();
+        retracts = topics.stream().anyMatch(OutputTopic::retracts);
     }
 
     /** @return whether the version has just become too large */
-    boolean history(EncodedKey key, @Nullable Version before, @Nullable Version after, boolean erasing) {
-        rows.versionKey(
-                kafkaKey,
-                key,
-                Objects.requireNonNull(after != null ? after : before).from());
-        boolean tooLarge = after != null && !rows.row(newRow, key, after.row(), after);
-        boolean wasTooLarge = false;
-        if (before != null && (retracts || tooLarge || (after != null && !rows.endsDiffer(before, after)))) {
-            wasTooLarge = !rows.row(oldRow, key, before.row(), before);
-            if (after != null && oldRow.holdsSameAs(newRow)) {
-                return false;
-            }
-            if (erasing) {
-                rows.bare(oldRow, key, before);
-            }
-        }
-        write(key, before != null, after != null);
-        return tooLarge && !wasTooLarge;
+    boolean history(Key key, @Nullable Version before, @Nullable Version after, boolean erasing) {
+        Encoded now = after == null ? null : codec.row(key, after.row(), after);
+        boolean mayLookAlike = before != null && after != null && !endsDiffer(before, after);
+        Encoded old = before != null && (mayLookAlike || needsOld(now)) ? codec.row(key, before.row(), before) : null;
+        long from = Objects.requireNonNull(after != null ? after : before).from();
+        return write(key, codec.key(key, from), old, now, erasing);
     }
 
     /** @return whether the row has just become too large */
-    boolean current(EncodedKey key, @Nullable Row before, @Nullable Row after, boolean erasing) {
-        key.open(kafkaKey);
-        boolean tooLarge = after != null && !rows.row(newRow, key, after, null);
-        if (before != null && (retracts || tooLarge)) {
-            boolean wasTooLarge = !rows.row(oldRow, key, before, null);
-            if (wasTooLarge && tooLarge) {
-                return false;
-            }
-            if (erasing) {
-                rows.bare(oldRow, key, null);
-            }
-        }
-        write(key, before != null, after != null);
-        return tooLarge;
+    boolean current(Key key, @Nullable Row before, @Nullable Row after, boolean erasing) {
+        Encoded now = after == null ? null : codec.row(key, after, null);
+        Encoded old = before != null && needsOld(now) ? codec.row(key, before, null) : null;
+        return write(key, codec.key(key, null), old, now, erasing);
     }
 
-    void erased(EncodedKey key, long time) {
-        for (RecordEncoder output : outputs) {
-            if (output.retracts()) {
-                out.record(output.logged(key, rows.erase(newRow, key, time), Action.ERASE, false));
-            }
-        }
+    void erased(Key key, long time) {
+        topics.forEach(topic -> topic.erased(key, time));
     }
 
-    private void write(EncodedKey key, boolean takesBack, boolean inserts) {
-        for (RecordEncoder output : outputs) {
-            if (!output.retracts()) {
-                out.record(output.upsert(key, kafkaKey, inserts ? newRow : null));
-                continue;
-            }
-            if (takesBack) {
-                out.record(output.logged(key, oldRow, Action.DELETE, inserts));
-            }
-            if (inserts) {
-                out.record(output.logged(key, newRow, Action.INSERT, takesBack));
-            }
+    private boolean needsOld(@Nullable Encoded now) {
+        return retracts || (now != null && now.tooLarge());
+    }
+
+    /** Whether Retcon's own columns already tell the two apart, as they do when a version is closed. */
+    private boolean endsDiffer(Version before, Version after) {
+        return (before.current() != after.current() && table.names().containsKey(OwnColumn.IS_CURRENT))
+                || (!Objects.equals(before.to(), after.to()) && table.names().containsKey(OwnColumn.VALID_TO));
+    }
+
+    private boolean write(Key key, byte[] rowKey, @Nullable Encoded old, @Nullable Encoded now, boolean erasing) {
+        if (old != null && now != null && Arrays.equals(old.bytes(), now.bytes())) {
+            return false;
         }
+        for (OutputTopic topic : topics) {
+            topic.amend(key, rowKey, old == null ? null : old.bytes(), now == null ? null : now.bytes(), erasing);
+        }
+        return now != null && now.tooLarge() && (old == null || !old.tooLarge());
     }
 }

@@ -14,8 +14,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a table's rows in one dialect. A row is left <em>open</em>, without its closing brace, so that one encoding
- * serves every output: each adds its own ending.
+ * Writes a table's rows in one dialect. A row is left <em>open</em>, without its closing brace, so that a log's columns or a wrapper can follow.
  */
 final class RowEncoder {
     /** Keeps a row that has lost its values small, whatever a {@code retcon.file} header holds. */
@@ -23,7 +22,7 @@ final class RowEncoder {
 
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
-    private static final byte[] TOO_LARGE = JsonBuffer.nextName(FixedColumns.TOO_LARGE);
+    private static final byte[] TOO_LARGE = JsonBuffer.nextName(OwnColumn.TOO_LARGE);
 
     private final Table table;
     private final Dialect dialect;
@@ -31,8 +30,7 @@ final class RowEncoder {
     private final VersionIds versionIds;
     private final OwnColumn[] own;
     private final byte[][] ownNames;
-    private final boolean showsEnd;
-    private final boolean showsCurrent;
+    private @Nullable EncodedKey lastKey;
 
     RowEncoder(Table table, Dialect dialect) {
         this.table = table;
@@ -46,17 +44,19 @@ final class RowEncoder {
                 .map(column ->
                         JsonBuffer.nextName(Objects.requireNonNull(table.names().get(column))))
                 .toArray(byte[][]::new);
-        showsEnd = table.names().containsKey(OwnColumn.VALID_TO);
-        showsCurrent = table.names().containsKey(OwnColumn.IS_CURRENT);
     }
 
+    /** A key's records come one after another, so the last key is kept. */
     EncodedKey key(Key key) {
-        return columns.key(key);
+        if (lastKey == null || !lastKey.key().equals(key)) {
+            lastKey = columns.key(key);
+        }
+        return lastKey;
     }
 
     /** The Kafka key of a version in an upsert topic. */
-    JsonBuffer versionKey(JsonBuffer out, EncodedKey key, long from) {
-        dialect.addTime(key.open(out).add(ownNames[0]), table.timeType(), from);
+    JsonBuffer versionKey(JsonBuffer out, Key key, long from) {
+        dialect.addTime(key(key).open(out).add(ownNames[0]), table.timeType(), from);
         return out;
     }
 
@@ -65,31 +65,16 @@ final class RowEncoder {
      *
      * @return whether its values fit in {@code max_row_bytes}; if not, they are left out
      */
-    boolean row(JsonBuffer out, EncodedKey key, Row row, @Nullable Version version) {
+    boolean row(JsonBuffer out, Key entity, Row row, @Nullable Version version) {
+        EncodedKey key = key(entity);
         columns.add(key.open(out), row);
         addOwn(out, key, version);
         boolean fits = out.length() + 1 <= table.maxRowBytes();
         if (!fits) {
-            bare(out, key, version).add(TOO_LARGE).add(TRUE);
+            addOwn(key.open(out), key, version);
+            out.add(TOO_LARGE).add(TRUE);
         }
         return fits;
-    }
-
-    /** Writes a row without its values. */
-    JsonBuffer bare(JsonBuffer out, EncodedKey key, @Nullable Version version) {
-        addOwn(key.open(out), key, version);
-        return out;
-    }
-
-    JsonBuffer erase(JsonBuffer out, EncodedKey key, long time) {
-        dialect.addTime(key.open(out).add(JsonBuffer.nextName(FixedColumns.eraseTime(table))), table.timeType(), time);
-        return out;
-    }
-
-    /** Whether Retcon's own columns already tell the two apart, as they do when a version is closed. */
-    boolean endsDiffer(Version before, Version after) {
-        return (showsCurrent && before.current() != after.current())
-                || (showsEnd && !Objects.equals(end(before), end(after)));
     }
 
     private void addOwn(JsonBuffer out, EncodedKey key, @Nullable Version version) {
@@ -100,7 +85,7 @@ final class RowEncoder {
             out.add(ownNames[i]);
             switch (own[i]) {
                 case VALID_FROM -> dialect.addTime(out, table.timeType(), version.from());
-                case VALID_TO -> addEnd(out, end(version));
+                case VALID_TO -> addEnd(out, version.to() != null ? version.to() : table.openEnd());
                 case IS_CURRENT -> out.add(version.current() ? TRUE : FALSE);
                 case VERSION_ID -> versionIds.add(out, key, version.from());
                 case SOURCE, LOADED_AT -> addLineage(out, own[i], version.origin());
@@ -108,13 +93,9 @@ final class RowEncoder {
         }
     }
 
-    private @Nullable Long end(Version version) {
-        return version.to() != null ? version.to() : table.openEnd();
-    }
-
     private void addEnd(JsonBuffer out, @Nullable Long end) {
         if (end == null) {
-            out.add(ColumnEncoder.NULL);
+            out.add(Cells.NULL.json());
         } else {
             dialect.addTime(out, table.timeType(), end);
         }
@@ -122,7 +103,7 @@ final class RowEncoder {
 
     private static void addLineage(JsonBuffer out, OwnColumn column, @Nullable Origin origin) {
         if (origin == null) {
-            out.add(ColumnEncoder.NULL);
+            out.add(Cells.NULL.json());
         } else if (column == OwnColumn.SOURCE) {
             String source = origin.source();
             out.add(JsonText.quote(source.substring(0, Math.min(source.length(), MAX_SOURCE_LENGTH))));

@@ -6,9 +6,10 @@ import dev.retcon.model.Corrections;
 import dev.retcon.model.Key;
 import dev.retcon.model.Row;
 import dev.retcon.model.Version;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the corrections of a table into the records of all its outputs. For one thread. */
@@ -18,47 +19,39 @@ public final class TableWriter {
 
     private final Table table;
     private final Written out;
-    private final OutputGroup[] groups;
-
-    /** The groups that hold history come first, and there are this many. */
-    private final int historyGroups;
+    private final List<OutputGroup> history;
+    private final List<OutputGroup> current;
 
     public TableWriter(Table table, Revisions revisions, Written out) {
         this.table = table;
         this.out = out;
-        List<OutputGroup> all = groupsOf(table, Output.Rows.HISTORY, revisions, out);
-        historyGroups = all.size();
-        all.addAll(groupsOf(table, Output.Rows.CURRENT, revisions, out));
-        groups = all.toArray(new OutputGroup[0]);
+        history = groupsOf(Output.Rows.HISTORY, revisions);
+        current = groupsOf(Output.Rows.CURRENT, revisions);
     }
 
     /** The size of record that an output's topic, and the producer, must take. */
     public static long largestRecord(Table table, Output output) {
         return (long) table.maxRowBytes()
                 + RECORD_ALLOWANCE
-                + new RecordEncoder(table, output, new Revisions(0)).overhead();
+                + RowCodec.of(table, output).overhead();
     }
 
     public Corrections forKey(Key key) {
         return new KeyWriter(key);
     }
 
-    private static List<OutputGroup> groupsOf(Table table, Output.Rows rows, Revisions revisions, Written out) {
-        List<OutputGroup> groups = new ArrayList<>();
-        for (Dialect dialect : Dialect.values()) {
-            List<Output> members = table.outputs().stream()
-                    .filter(output -> output.rows() == rows && Dialect.of(output) == dialect)
-                    .toList();
-            if (!members.isEmpty()) {
-                groups.add(new OutputGroup(table, members, revisions, out));
-            }
-        }
-        return groups;
+    private List<OutputGroup> groupsOf(Output.Rows rows, Revisions revisions) {
+        return table.outputs().stream()
+                .filter(output -> output.rows() == rows)
+                .collect(Collectors.groupingBy(Output::connect, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(members -> new OutputGroup(table, members, revisions, out::record))
+                .toList();
     }
 
     private final class KeyWriter implements Corrections {
         private final Key key;
-        private final @Nullable EncodedKey[] encoded = new EncodedKey[groups.length];
 
         KeyWriter(Key key) {
             this.key = key;
@@ -67,41 +60,31 @@ public final class TableWriter {
         @Override
         public void history(@Nullable Version before, @Nullable Version after, boolean erasing) {
             boolean grewTooLarge = false;
-            for (int i = 0; i < historyGroups; i++) {
-                grewTooLarge |= groups[i].history(encoded(i), before, after, erasing);
+            for (OutputGroup group : history) {
+                grewTooLarge |= group.history(key, before, after, erasing);
             }
             if (grewTooLarge) {
                 long from = Objects.requireNonNull(after).from();
-                reportTooLarge("The version from " + TimeText.json(table.timeType(), from), after.row());
+                reportTooLarge("The version from " + TimeText.of(table.timeType(), from), after.row());
             }
         }
 
         @Override
         public void current(@Nullable Row before, @Nullable Row after, boolean erasing) {
             boolean grewTooLarge = false;
-            for (int i = historyGroups; i < groups.length; i++) {
-                grewTooLarge |= groups[i].current(encoded(i), before, after, erasing);
+            for (OutputGroup group : current) {
+                grewTooLarge |= group.current(key, before, after, erasing);
             }
             // The open version is the larger of the two, so it has been reported.
-            if (grewTooLarge && historyGroups == 0) {
+            if (grewTooLarge && history.isEmpty()) {
                 reportTooLarge("The current row", Objects.requireNonNull(after));
             }
         }
 
         @Override
         public void erased(long time) {
-            for (int i = 0; i < groups.length; i++) {
-                groups[i].erased(encoded(i), time);
-            }
-        }
-
-        private EncodedKey encoded(int group) {
-            EncodedKey known = encoded[group];
-            if (known == null) {
-                known = groups[group].key(key);
-                encoded[group] = known;
-            }
-            return known;
+            history.forEach(group -> group.erased(key, time));
+            current.forEach(group -> group.erased(key, time));
         }
 
         private void reportTooLarge(String which, Row row) {

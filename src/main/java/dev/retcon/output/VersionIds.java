@@ -2,6 +2,7 @@ package dev.retcon.output;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.retcon.model.Key;
 import dev.retcon.model.Sha256;
 import dev.retcon.model.TimeType;
 import java.security.MessageDigest;
@@ -15,7 +16,7 @@ final class VersionIds {
     private final MessageDigest sha256 = Sha256.newDigest();
     private final JsonBuffer identity = new JsonBuffer();
     private final byte[] digits = new byte[32];
-    private @Nullable EncodedKey lastKey;
+    private @Nullable Key lastKey;
     private long lastFrom;
 
     VersionIds(TimeType timeType) {
@@ -23,9 +24,9 @@ final class VersionIds {
     }
 
     void add(JsonBuffer out, EncodedKey key, long from) {
-        if (!key.equals(lastKey) || from != lastFrom) {
+        if (from != lastFrom || !key.key().equals(lastKey)) {
             compute(key.array(), from);
-            lastKey = key;
+            lastKey = key.key();
             lastFrom = from;
         }
         out.add('"').add(digits).add('"');

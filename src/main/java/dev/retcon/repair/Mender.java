@@ -3,7 +3,6 @@ package dev.retcon.repair;
 import dev.retcon.config.Output;
 import dev.retcon.kafka.DirectWriter;
 import dev.retcon.model.Key;
-import dev.retcon.output.Amendments;
 import dev.retcon.output.Revisions;
 import java.util.HashMap;
 import java.util.List;
@@ -18,16 +17,16 @@ final class Mender {
     private static final int TRANSACTION_BYTES = 8 << 20;
 
     private final DirectWriter writer;
+    private final Revisions revisions;
     private final Map<String, Plan> plans = new HashMap<>();
     private final Map<Output, Amendments> amendments = new HashMap<>();
 
     Mender(List<Plan> tables, DirectWriter writer, Revisions revisions) {
         this.writer = writer;
+        this.revisions = revisions;
         for (Plan plan : tables) {
             plans.put(plan.table().name(), plan);
-            plan.table()
-                    .outputs()
-                    .forEach(output -> amendments.put(output, new Amendments(plan.table(), output, revisions)));
+            plan.table().outputs().forEach(output -> amendments.put(output, new Amendments(plan.table(), output)));
         }
     }
 
@@ -50,14 +49,19 @@ final class Mender {
         Key key = new Key(Objects.requireNonNull(subject.key()));
         if (difference.kind() == Difference.Kind.ERASED) {
             for (Output output : plan.table().outputs()) {
-                of(output).erased(key, subject.order()).forEach(writer::write);
+                of(output).erased(key, subject.order(), revisions, writer::write);
             }
             return;
         }
         for (Output output : plan.following(subject.topic())) {
             of(output)
-                    .amend(key, subject.rowKey(), difference.before(), difference.after(), difference.erasing())
-                    .forEach(writer::write);
+                    .amend(
+                            key,
+                            new Amendments.Entry(subject.rowKey(), difference.after()),
+                            difference.before(),
+                            difference.erasing(),
+                            revisions,
+                            writer::write);
         }
     }
 

@@ -3,8 +3,6 @@ package dev.retcon.repair;
 import dev.retcon.config.Output;
 import dev.retcon.model.Key;
 import dev.retcon.model.Version;
-import dev.retcon.output.Amendments;
-import dev.retcon.output.Revisions;
 import dev.retcon.repair.Sighting.Source;
 import dev.retcon.state.KeyedPageStore;
 import dev.retcon.state.StateKey;
@@ -41,8 +39,7 @@ final class StateRows extends KeyedStateReaderFunction<String, Sighting> {
         tables = new HashMap<>();
         for (Plan plan : plans) {
             Map<Output, Amendments> outputs = new HashMap<>();
-            plan.compared()
-                    .forEach(output -> outputs.put(output, new Amendments(plan.table(), output, new Revisions(0))));
+            plan.compared().forEach(output -> outputs.put(output, new Amendments(plan.table(), output)));
             tables.put(
                     plan.table().name(), new Deriver(new Timeline(plan.table().rules()), outputs));
         }
@@ -65,10 +62,9 @@ final class StateRows extends KeyedStateReaderFunction<String, Sighting> {
     }
 
     private static void emit(StateKey of, Version version, Output output, Amendments rows, Collector<Sighting> out) {
-        boolean history = output.rows() == Output.Rows.HISTORY;
-        if (history || version.current()) {
-            Key key = of.key();
-            Amendments.Entry row = history ? rows.history(key, version) : rows.current(key, version.row());
+        Key key = of.key();
+        Amendments.Entry row = rows.entryOf(key, version);
+        if (row != null) {
             out.collect(new Sighting(
                     Source.STATE, of.table(), key.json(), output.topic(), 0, row.key(), row.value(), version.from()));
         }

@@ -4,9 +4,6 @@ import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.Partitions;
 import dev.retcon.model.Key;
-import dev.retcon.output.Action;
-import dev.retcon.output.Amendments;
-import dev.retcon.output.Revisions;
 import dev.retcon.repair.Sighting.Source;
 import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -34,7 +31,7 @@ final class TopicRows implements KafkaRecordDeserializationSchema<Sighting> {
 
     @Override
     public void open(InitializationContext context) {
-        rows = new Amendments(table, output, new Revisions(0));
+        rows = new Amendments(table, output);
     }
 
     @Override
@@ -48,10 +45,9 @@ final class TopicRows implements KafkaRecordDeserializationSchema<Sighting> {
             out.collect(sighting(home ? Source.TOPIC : Source.STRAY, key, record, record.key(), record.value()));
             return;
         }
-        Amendments.Logged logged = home && record.value() != null ? rows.replay(record.value()) : null;
-        if (logged != null) {
-            byte[] value = logged.action() == Action.INSERT ? logged.entry().value() : null;
-            out.collect(sighting(Source.TOPIC, key, record, logged.entry().key(), value));
+        Amendments.Entry row = home && key != null && record.value() != null ? rows.replay(key, record.value()) : null;
+        if (row != null) {
+            out.collect(sighting(Source.TOPIC, key, record, row.key(), row.value()));
         }
     }
 

@@ -40,7 +40,7 @@ final class ChangeFormat {
 
     private ChangeFormat() {}
 
-    static void write(Encoder out, Change change, Position before) {
+    static void write(StateOutput out, Change change, Position before) {
         Moment imported = change.imported();
         Moment movedFrom = change.movedFrom();
         out.count(KINDS.indexOf(change.kind()) | (imported == null ? 0 : IMPORTED) | (movedFrom == null ? 0 : MOVED));
@@ -51,7 +51,7 @@ final class ChangeFormat {
         writeIfAny(out, movedFrom);
     }
 
-    static Change read(Decoder in, Position before) {
+    static Change read(StateInput in, Position before) {
         int flags = in.smallCount();
         Position position = PositionFormat.read(in, before);
         Origin origin = readOrigin(in);
@@ -64,18 +64,18 @@ final class ChangeFormat {
                 readMomentIf(in, (flags & MOVED) != 0));
     }
 
-    static void writeIfAny(Encoder out, @Nullable Moment moment) {
+    static void writeIfAny(StateOutput out, @Nullable Moment moment) {
         if (moment != null) {
             out.signed(moment.time());
             out.signed(moment.nanos());
         }
     }
 
-    static @Nullable Moment readMomentIf(Decoder in, boolean written) {
+    static @Nullable Moment readMomentIf(StateInput in, boolean written) {
         return written ? new Moment(in.signed(), in.signed()) : null;
     }
 
-    static void writeOrigin(Encoder out, @Nullable Origin origin) {
+    static void writeOrigin(StateOutput out, @Nullable Origin origin) {
         out.count(origin == null ? 0 : 1);
         if (origin != null) {
             out.text(origin.source());
@@ -83,11 +83,11 @@ final class ChangeFormat {
         }
     }
 
-    static @Nullable Origin readOrigin(Decoder in) {
+    static @Nullable Origin readOrigin(StateInput in) {
         return in.count() == 0 ? null : new Origin(in.text(), in.signed());
     }
 
-    private static void writePatch(Encoder out, Patch patch) {
+    private static void writePatch(StateOutput out, Patch patch) {
         out.count(patch.size());
         for (int i = 0; i < patch.size(); i++) {
             out.name(patch.name(i));
@@ -95,7 +95,7 @@ final class ChangeFormat {
         }
     }
 
-    private static void writeEdit(Encoder out, Edit edit) {
+    private static void writeEdit(StateOutput out, Edit edit) {
         if (edit instanceof Literal literal) {
             out.count((long) LITERAL + literal.json().length);
             out.raw(literal.json());
@@ -110,7 +110,7 @@ final class ChangeFormat {
         }
     }
 
-    private static Patch readPatch(Decoder in) {
+    private static Patch readPatch(StateInput in) {
         String[] names = new String[in.smallCount()];
         Edit[] edits = new Edit[names.length];
         for (int i = 0; i < names.length; i++) {

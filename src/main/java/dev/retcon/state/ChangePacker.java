@@ -20,8 +20,8 @@ public final class ChangePacker {
         return order != 0 ? order : one.json().compareTo(other.json());
     };
 
-    private final Encoder encoder = new Encoder();
-    private final Decoder decoder = new Decoder();
+    private final StateOutput encoder = new StateOutput();
+    private final StateInput decoder = new StateInput();
 
     /** Changes with their keys, one after another, each readable on its own. */
     public static final class Pack {

@@ -19,7 +19,7 @@ final class HeadFormat {
 
     private HeadFormat() {}
 
-    static void write(Encoder out, Head head) {
+    static void write(StateOutput out, Head head) {
         Erasure erasure = head.erasure();
         Opening opening = head.tailOpening();
         out.count((erasure != null ? ERASURE : 0) | (opening != null ? OPENING : 0));
@@ -37,7 +37,7 @@ final class HeadFormat {
         PageFormat.write(out, head.tail());
     }
 
-    static Head read(Decoder in) {
+    static Head read(StateInput in) {
         int flags = in.smallCount();
         int rules = (int) in.signed();
         long root = in.count();

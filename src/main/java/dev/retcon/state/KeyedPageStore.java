@@ -1,7 +1,7 @@
 package dev.retcon.state;
 
+import dev.retcon.timeline.DirectoryNode;
 import dev.retcon.timeline.Head;
-import dev.retcon.timeline.Node;
 import dev.retcon.timeline.Page;
 import dev.retcon.timeline.PageStore;
 import java.io.IOException;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class KeyedPageStore implements PageStore {
     private final ValueState<Head> head;
     private final Shelf<Page> pages;
-    private final Shelf<Node> nodes;
+    private final Shelf<DirectoryNode> nodes;
 
     public KeyedPageStore(RuntimeContext context) {
         head = context.getState(
@@ -53,7 +53,7 @@ public final class KeyedPageStore implements PageStore {
     }
 
     @Override
-    public Shelf<Node> nodes() {
+    public Shelf<DirectoryNode> nodes() {
         return nodes;
     }
 

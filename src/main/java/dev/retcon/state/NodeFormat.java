@@ -1,7 +1,7 @@
 package dev.retcon.state;
 
 import dev.retcon.model.Position;
-import dev.retcon.timeline.Node;
+import dev.retcon.timeline.DirectoryNode;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,11 +17,11 @@ import java.util.List;
 final class NodeFormat {
     private NodeFormat() {}
 
-    static void write(Encoder out, Node node) {
+    static void write(StateOutput out, DirectoryNode node) {
         out.count(node.leaf() ? 1 : 0);
         out.count(node.entries().size());
         Position before = PositionFormat.ZERO;
-        for (Node.Entry entry : node.entries()) {
+        for (DirectoryNode.Entry entry : node.entries()) {
             PositionFormat.write(out, entry.first(), before);
             out.count(entry.id());
             out.count(2L * entry.lowest().size() + (entry.boundary() ? 1 : 0));
@@ -30,10 +30,10 @@ final class NodeFormat {
         }
     }
 
-    static Node read(Decoder in) {
+    static DirectoryNode read(StateInput in) {
         boolean leaf = in.count() == 1;
         int count = in.smallCount();
-        List<Node.Entry> entries = new ArrayList<>(count);
+        List<DirectoryNode.Entry> entries = new ArrayList<>(count);
         Position position = PositionFormat.ZERO;
         for (int i = 0; i < count; i++) {
             position = PositionFormat.read(in, position);
@@ -43,8 +43,8 @@ final class NodeFormat {
             for (int j = 0; j < lowest.length; j++) {
                 lowest[j] = PositionFormat.read(in, position);
             }
-            entries.add(new Node.Entry(position, id, summary % 2 == 1, List.of(lowest)));
+            entries.add(new DirectoryNode.Entry(position, id, summary % 2 == 1, List.of(lowest)));
         }
-        return new Node(leaf, entries);
+        return new DirectoryNode(leaf, entries);
     }
 }

@@ -36,7 +36,7 @@ final class PageFormat {
 
     private PageFormat() {}
 
-    static void write(Encoder out, Page page) {
+    static void write(StateOutput out, Page page) {
         Step latest = page.start().latest();
         writeStep(out, latest, Row.EMPTY);
         writeStep(out, page.start().settled(), latest.row());
@@ -48,7 +48,7 @@ final class PageFormat {
         }
     }
 
-    static Page read(Decoder in) {
+    static Page read(StateInput in) {
         Step latest = readStep(in, Row.EMPTY);
         Step settled = readStep(in, latest.row());
         int count = in.smallCount();
@@ -62,7 +62,7 @@ final class PageFormat {
         return new Page(new Fold(settled, latest), changes);
     }
 
-    private static void writeStep(Encoder out, Step step, Row known) {
+    private static void writeStep(StateOutput out, Step step, Row known) {
         if (step.equals(Step.NONE)) {
             out.count(NONE);
             return;
@@ -74,7 +74,7 @@ final class PageFormat {
         ChangeFormat.writeIfAny(out, step.imported());
     }
 
-    private static Step readStep(Decoder in, Row known) {
+    private static Step readStep(StateInput in, Row known) {
         int standing = in.smallCount();
         if (standing == NONE) {
             return Step.NONE;
@@ -89,7 +89,7 @@ final class PageFormat {
                 ChangeFormat.readMomentIf(in, (standing & IMPORTED) != 0));
     }
 
-    private static void writeRow(Encoder out, Row row, Row known) {
+    private static void writeRow(StateOutput out, Row row, Row known) {
         out.count(row.size());
         for (int i = 0; i < row.size(); i++) {
             out.name(row.name(i));
@@ -106,7 +106,7 @@ final class PageFormat {
         }
     }
 
-    private static Row readRow(Decoder in, Row known) {
+    private static Row readRow(StateInput in, Row known) {
         String[] names = new String[in.smallCount()];
         Value[] values = new Value[names.length];
         for (int i = 0; i < names.length; i++) {

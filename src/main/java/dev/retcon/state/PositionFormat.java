@@ -36,7 +36,7 @@ final class PositionFormat {
 
     private PositionFormat() {}
 
-    static void write(Encoder out, Position position, Position before) {
+    static void write(StateOutput out, Position position, Position before) {
         LogPlace place = position.place();
         LogPlace last = before.place();
         boolean otherLog = place.partition() != last.partition()
@@ -69,7 +69,7 @@ final class PositionFormat {
         }
     }
 
-    static Position read(Decoder in, Position before) {
+    static Position read(StateInput in, Position before) {
         LogPlace last = before.place();
         int flags = in.smallCount();
         long time = before.time() + in.signed() * ((flags & THOUSANDS) != 0 ? 1000 : 1);
@@ -84,7 +84,7 @@ final class PositionFormat {
         return new Position(time, nanos, sequence, new LogPlace(topic, partition, offset, element, input));
     }
 
-    private static void writeOrdinal(Encoder out, Ordinal ordinal) {
+    private static void writeOrdinal(StateOutput out, Ordinal ordinal) {
         if (ordinal instanceof Ordinal.Numeric number) {
             out.count(NUMERIC);
             out.signed(number.value().scale());
@@ -97,7 +97,7 @@ final class PositionFormat {
         }
     }
 
-    private static List<Ordinal> readSequence(Decoder in) {
+    private static List<Ordinal> readSequence(StateInput in) {
         Ordinal[] sequence = new Ordinal[in.smallCount()];
         for (int i = 0; i < sequence.length; i++) {
             sequence[i] = switch (in.smallCount()) {

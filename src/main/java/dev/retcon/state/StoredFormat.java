@@ -1,17 +1,18 @@
 package dev.retcon.state;
 
+import dev.retcon.timeline.DirectoryNode;
 import dev.retcon.timeline.Head;
-import dev.retcon.timeline.Node;
 import dev.retcon.timeline.Page;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** One kind of value in keyed state. Its name is that of the state, and is part of every savepoint. */
-record StoredFormat<T>(String name, BiConsumer<Encoder, T> writer, Function<Decoder, T> reader) {
+record StoredFormat<T>(String name, BiConsumer<StateOutput, T> writer, Function<StateInput, T> reader) {
     static final StoredFormat<Head> HEAD = new StoredFormat<>("head", HeadFormat::write, HeadFormat::read);
     static final StoredFormat<Page> PAGE = new StoredFormat<>("pages", PageFormat::write, PageFormat::read);
-    static final StoredFormat<Node> NODE = new StoredFormat<>("directory", NodeFormat::write, NodeFormat::read);
+    static final StoredFormat<DirectoryNode> NODE =
+            new StoredFormat<>("directory", NodeFormat::write, NodeFormat::read);
 
     /** The name comes from a serializer of the same values, so the type is right. */
     @SuppressWarnings("unchecked")

@@ -20,7 +20,7 @@ final class StoredSerializer<T> extends TypeSerializer<T> {
     private final String formatName;
     private transient @Nullable Codec<T> codec;
 
-    private record Codec<T>(StoredFormat<T> format, Encoder encoder, Decoder decoder) {}
+    private record Codec<T>(StoredFormat<T> format, StateOutput encoder, StateInput decoder) {}
 
     StoredSerializer(StoredFormat<T> format) {
         this.formatName = format.name();
@@ -28,7 +28,7 @@ final class StoredSerializer<T> extends TypeSerializer<T> {
 
     @Override
     public void serialize(T value, DataOutputView target) throws IOException {
-        Encoder encoder = codec().encoder();
+        StateOutput encoder = codec().encoder();
         encoder.begin();
         codec().format().writer().accept(encoder, value);
         target.writeByte(VERSION);
@@ -41,7 +41,7 @@ final class StoredSerializer<T> extends TypeSerializer<T> {
         StoredSerializerSnapshot.requireKnown(source.readByte());
         byte[] bytes = new byte[source.readInt()];
         source.readFully(bytes);
-        Decoder decoder = codec().decoder();
+        StateInput decoder = codec().decoder();
         decoder.begin(bytes, 0);
         return codec().format().reader().apply(decoder);
     }
@@ -103,7 +103,7 @@ final class StoredSerializer<T> extends TypeSerializer<T> {
 
     private Codec<T> codec() {
         if (codec == null) {
-            codec = new Codec<>(StoredFormat.named(formatName), new Encoder(), new Decoder());
+            codec = new Codec<>(StoredFormat.named(formatName), new StateOutput(), new StateInput());
         }
         return codec;
     }

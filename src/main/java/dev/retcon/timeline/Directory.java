@@ -1,7 +1,7 @@
 package dev.retcon.timeline;
 
 import dev.retcon.model.Position;
-import dev.retcon.timeline.Node.Entry;
+import dev.retcon.timeline.DirectoryNode.Entry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,13 +19,13 @@ final class Directory {
     /** Bounds the heap that a long correction takes. */
     private static final int MAX_REMEMBERED = 64;
 
-    private final PageStore.Shelf<Node> nodes;
+    private final PageStore.Shelf<DirectoryNode> nodes;
     private final int fanOut;
     private final LongSupplier newId;
-    private final Map<Long, Node> remembered = new HashMap<>();
+    private final Map<Long, DirectoryNode> remembered = new HashMap<>();
     private long root;
 
-    Directory(PageStore.Shelf<Node> nodes, long root, int fanOut, LongSupplier newId) {
+    Directory(PageStore.Shelf<DirectoryNode> nodes, long root, int fanOut, LongSupplier newId) {
         this.nodes = nodes;
         this.root = root;
         this.fanOut = fanOut;
@@ -42,7 +42,7 @@ final class Directory {
 
     /** The last page that starts at or before the position; failing that, or without a position, the first page. */
     Entry holding(@Nullable Position position) {
-        Node node = read(root);
+        DirectoryNode node = read(root);
         while (true) {
             Entry entry = node.entries().get(position == null ? 0 : indexHolding(node, position));
             if (node.leaf()) {
@@ -70,7 +70,7 @@ final class Directory {
     }
 
     private <T> @Nullable T lastAnswer(long id, Predicate<Entry> mayAnswer, Function<Entry, @Nullable T> ask) {
-        Node node = read(id);
+        DirectoryNode node = read(id);
         T answer = null;
         for (int i = node.entries().size() - 1; i >= 0 && answer == null; i--) {
             Entry entry = node.entries().get(i);
@@ -91,7 +91,7 @@ final class Directory {
     }
 
     private @Nullable Entry search(long id, Position from, int direction, boolean withBoundary) {
-        Node node = read(id);
+        DirectoryNode node = read(id);
         for (int i = indexHolding(node, from); i >= 0 && i < node.entries().size(); i += direction) {
             Entry entry = node.entries().get(i);
             if (withBoundary && !entry.boundary()) {
@@ -107,7 +107,7 @@ final class Directory {
 
     /** Returns what now stands for this node in its parent: nothing if it is empty, more than one entry if it split. */
     private List<Entry> replaceBelow(long id, @Nullable Entry old, List<Entry> pages) {
-        Node node = read(id);
+        DirectoryNode node = read(id);
         List<Entry> entries = new ArrayList<>(node.entries());
         int index = old == null ? entries.size() - 1 : indexHolding(node, old.first());
         if (node.leaf() && old == null) {
@@ -129,7 +129,7 @@ final class Directory {
             long id = i == 0 ? firstId : newId.getAsLong();
             int from = (int) (entries.size() * i / count);
             int to = (int) (entries.size() * (i + 1) / count);
-            Node node = new Node(leaf, List.copyOf(entries.subList(from, to)));
+            DirectoryNode node = new DirectoryNode(leaf, List.copyOf(entries.subList(from, to)));
             nodes.put(id, node);
             remember(id, node);
             written.add(summary(id, node.entries()));
@@ -137,8 +137,8 @@ final class Directory {
         return written;
     }
 
-    private Node read(long id) {
-        Node node = remembered.get(id);
+    private DirectoryNode read(long id) {
+        DirectoryNode node = remembered.get(id);
         if (node == null) {
             node = nodes.get(id);
             remember(id, node);
@@ -146,7 +146,7 @@ final class Directory {
         return node;
     }
 
-    private void remember(long id, Node node) {
+    private void remember(long id, DirectoryNode node) {
         if (remembered.size() == MAX_REMEMBERED) {
             remembered.clear();
         }
@@ -161,7 +161,7 @@ final class Directory {
                 LogOrder.lowest(entries.stream().flatMap(entry -> entry.lowest().stream())));
     }
 
-    private static int indexHolding(Node node, Position position) {
+    private static int indexHolding(DirectoryNode node, Position position) {
         int index = node.entries().size() - 1;
         while (index > 0 && node.entries().get(index).first().compareTo(position) > 0) {
             index--;

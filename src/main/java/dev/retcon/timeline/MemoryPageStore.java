@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** One key's timeline on the heap. */
 public final class MemoryPageStore implements PageStore {
     private final Shelf<Page> pages = new MapShelf<>();
-    private final Shelf<Node> nodes = new MapShelf<>();
+    private final Shelf<DirectoryNode> nodes = new MapShelf<>();
     private @Nullable Head head;
 
     @Override
@@ -27,7 +27,7 @@ public final class MemoryPageStore implements PageStore {
     }
 
     @Override
-    public Shelf<Node> nodes() {
+    public Shelf<DirectoryNode> nodes() {
         return nodes;
     }
 

@@ -12,7 +12,7 @@ public interface PageStore {
 
     Shelf<Page> pages();
 
-    Shelf<Node> nodes();
+    Shelf<DirectoryNode> nodes();
 
     /** Values by id. Only ids that have been put are asked for. */
     interface Shelf<T> {

@@ -3,7 +3,7 @@ package dev.retcon.timeline;
 import dev.retcon.model.Change;
 import dev.retcon.model.Position;
 import dev.retcon.model.Rules;
-import dev.retcon.timeline.Node.Entry;
+import dev.retcon.timeline.DirectoryNode.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

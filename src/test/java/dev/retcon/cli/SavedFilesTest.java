@@ -71,7 +71,16 @@ class SavedFilesTest {
         ByteArrayOutputStream messages = new ByteArrayOutputStream();
 
         int exitCode = Main.run(
-                new String[] {"preview", job.toString(), "-", "--current", "--format", "jsonl"},
+                new String[] {
+                    "preview",
+                    job.toString(),
+                    "-",
+                    "--current",
+                    "--format",
+                    "jsonl",
+                    "--encoding",
+                    charset.contains("BOM") ? "UTF-8" : charset
+                },
                 new ByteArrayInputStream(text.getBytes(Charset.forName(charset))),
                 new PrintStream(printed, true, UTF_8),
                 new PrintStream(messages, true, UTF_8));

@@ -1,12 +1,13 @@
 package dev.retcon.files;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retcon.model.Refusal;
+import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -70,36 +71,23 @@ class CsvRecordsTest {
                 .containsExactly("2 {'visits':'1234','spend':'0.5','name':'1,5'}");
     }
 
-    @Test
-    void findsWindows1252HoweverLateItShows() {
-        String text = "id,name\n" + ("1," + "a".repeat(900) + "\n").repeat(3000) + "2,Zoë €\n";
-        assertThat(Reading.of(text.getBytes(Charset.forName("windows-1252"))).results)
+    @ParameterizedTest
+    @CsvSource({"windows-1252, Zoë €", "windows-1250, Dvořák", "windows-1251, Привет", "Shift_JIS, 東京"})
+    void anotherEncodingIsReadWhenItIsNamedAndRefusedHoweverLateItShows(Charset encoding, String name) {
+        byte[] bytes =
+                ("id,name\n" + ("1," + "a".repeat(900) + "\n").repeat(3000) + "2," + name + "\n").getBytes(encoding);
+
+        assertThat(Reading.of(new ByteArrayInputStream(bytes), Map.of(), encoding).results)
                 .hasSize(3001)
-                .endsWith("3002 {'id':'2','name':'Zoë €'}");
-    }
-
-    @Test
-    void aRunOfSignsIsStillWindows1252() {
-        assertThat(Reading.of("id,name\n•••••1234,€€€€€".getBytes(Charset.forName("windows-1252"))).results)
-                .containsExactly("2 {'id':'•••••1234','name':'€€€€€'}");
-    }
-
-    @Test
-    void rejectsARowInAnotherEncodingThanItsFile() {
-        String utf8 = "ZoÃ«\n";
-        assertThat(Reading.of(("id\nZoë\n" + utf8 + utf8).getBytes(ISO_8859_1)).results)
-                .containsExactly("2 malformed", "3 {'id':'Zoë'}", "4 {'id':'Zoë'}");
-        assertThat(Reading.of(("id\nZoë\nZoë\n" + utf8).getBytes(ISO_8859_1)).results)
-                .containsExactly("2 {'id':'Zoë'}", "3 {'id':'Zoë'}", "4 malformed");
-        assertThat(Reading.of("id\nПривет".getBytes(Charset.forName("windows-1251"))).results)
-                .containsExactly("2 malformed");
-        assertThat(Reading.of("id\nRenée".getBytes(Charset.forName("x-MacRoman"))).results)
-                .containsExactly("2 malformed");
+                .endsWith("3002 {'id':'2','name':'" + name + "'}");
+        assertThatThrownBy(() -> Reading.of(bytes))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContainingAll("Line 3002 ", "--encoding windows-1252");
     }
 
     @Test
     void aRowPastTheLimitCostsOnlyItself() {
-        assertThat(Reading.of("id\n" + "x".repeat(Window.MAX_RECORD_BYTES + 9) + "\n" + ",".repeat(20_000) + "\n2")
+        assertThat(Reading.of("id\n" + "x".repeat(Lines.MAX_RECORD_BYTES + 9) + "\n" + ",".repeat(20_000) + "\n2")
                         .results)
                 .containsExactly("2 over_limit", "3 malformed", "4 {'id':'2'}");
     }

@@ -2,7 +2,9 @@ package dev.retcon.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.retcon.model.Refusal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,23 +19,41 @@ class JsonRecordsTest {
             {'a':1.10,'a':1e999}                     | 1 {'a':1.10,'a':1e999}
             42~{'a':1}~'x'~null~oops {'b':2}         | 1 malformed; 2 {'a':1}; 3 malformed; 4 malformed; 5 malformed
             [{'a':1},7,[{'b':2}],{'c':3}]            | 1 {'a':1}; 1 malformed; 1 malformed; 1 {'c':3}
-            [{'a':1},{'b':,'x':{}},{'c':3}]          | 1 {'a':1}; 1 malformed; 1 {'c':3}
+            [{'a':1},{'b':,'x':{}}]~[{'c':3}]        | 1 malformed; 2 {'c':3}
             {'a':1} x~{'a':1},'b':2}~{'a':1}}~{'c':3} | 1 malformed; 2 malformed; 3 malformed; 4 {'c':3}
             {'a':1}~[INFO] started~{'b':2}           | 1 {'a':1}; 2 malformed; 3 {'b':2}
-            {'a':~  {'b':2}~{'c':3}                  | 1 malformed; 2 {'b':2}; 3 {'c':3}
-            [{'a':1},{'b':~[{'c':3}]~[{'d':4}]       | 1 {'a':1}; 1 malformed; 2 {'c':3}; 3 {'d':4}
-            [{'a':1},~[{'c':3}]                      | 1 {'a':1}; 1 malformed; 2 {'c':3}
-            [~ {'a':1},~ {'b':2}                     | 2 {'a':1}; 3 {'b':2}; 1 malformed
-            [~ {'a':[~ {'b':2},~ {'c':3}~]           | 2 malformed; 3 {'b':2}; 4 {'c':3}
-            [~ {~  'a':'x,~  'n':[~   {}~  ]~ },~ {'b':2}~] | 2 malformed; 8 {'b':2}
-            [~ {~  'a':1~ },~  'n':2~ },~ {'b':2}~]  | 2 malformed; 7 {'b':2}
-            [{~ 'a':?~}, {'b':2}]                    | 1 malformed; 3 {'b':2}
-            {~ 'a':1,~}~{'b':2}                      | 1 malformed; 4 {'b':2}
+            [{'a':1},{'b':~[{'c':3}]~[{'d':4}]       | 1 malformed; 2 {'c':3}; 3 {'d':4}
+            {'a':1}~{'b':                            | 1 {'a':1}; 2 malformed
+            [~{'a':1},~7,~{'b':2}~]~{'c':3}          | 2 {'a':1}; 3 malformed; 4 {'b':2}; 6 {'c':3}
             """)
     void findsTheRecords(String text, String expected) {
         for (String lineEnd : new String[] {"\n", "\r\n", "\r"}) {
             assertThat(Reading.of(text.replace("~", lineEnd)).results).containsExactly(expected.split("; "));
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        [{'a':1},{'b':,'x':{}},{'c':3}]         | 1 | Unexpected character
+        [~ {'a':1},~ {'b':2}                    | 3 | cut short
+        {'a':1}~{~ 'a':?~}~{'b':2}              | 3 | Unexpected character
+        [~ {~  'a':1~ },~  'n':2~ },~ {'b':2}~] | 5 | Unexpected character
+        """)
+    void otherBrokenSyntaxEndsTheFile(String text, int line, String cause) {
+        for (String lineEnd : new String[] {"\n", "\r\n", "\r"}) {
+            assertThatThrownBy(() -> Reading.of(text.replace("~", lineEnd)))
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageContainingAll("Line " + line + " ", cause);
+        }
+    }
+
+    @Test
+    void aRecordOverSeveralLinesGoesOnAsItIsWritten() {
+        String record = "{\r\n  'a': 1.10,\r\n  'é': '" + "😀".repeat(200) + "'\r\n}";
+
+        assertThat(Reading.of("[" + (record + ",\r\n").repeat(50) + "]").results)
+                .hasSize(50)
+                .endsWith("197 " + record);
     }
 
     @Test
@@ -47,15 +67,14 @@ class JsonRecordsTest {
     }
 
     @Test
-    void badUtf8CostsItsLine() {
-        Reading reading = Reading.of("{\"a\":\"Zoë\"}\n{\"b\":2}".getBytes(ISO_8859_1));
-        assertThat(reading.results).containsExactly("1 malformed", "2 {'b':2}");
-        assertThat(reading.messages).containsExactly("the text is not UTF-8; save the file as UTF-8");
+    void badUtf8EndsTheFile() {
+        assertThatThrownBy(() -> Reading.of("{\"b\":2}\n{\"a\":\"Zoë\"}".getBytes(ISO_8859_1)))
+                .hasMessageContainingAll("Line 2 ", "--encoding");
     }
 
     @Test
     void aRecordMayHaveSixteenMebibytes() {
-        String fits = "{'a':'" + "x".repeat(Window.MAX_RECORD_BYTES - 8) + "'}";
+        String fits = "{'a':'" + "x".repeat(Lines.MAX_RECORD_BYTES - 8) + "'}";
         assertThat(Reading.of("[" + fits + "," + fits.replace("'a'", "'ab'") + ",{'b':2}]").results)
                 .containsExactly("1 16777216 bytes", "1 over_limit", "1 {'b':2}");
     }

@@ -7,6 +7,7 @@ import dev.retcon.config.Table;
 import dev.retcon.model.Reason;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,8 +38,12 @@ final class Reading implements FileRecords {
     }
 
     static Reading of(InputStream in, Map<String, String> set) {
+        return of(in, set, UTF_8);
+    }
+
+    static Reading of(InputStream in, Map<String, String> set, Charset encoding) {
         Reading reading = new Reading();
-        new RecordFiles(TABLES, "in", set, false).read("data", in, reading);
+        new RecordFiles(TABLES, "in", set, encoding, false).read("data", in, reading);
         return reading;
     }
 

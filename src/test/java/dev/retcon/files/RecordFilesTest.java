@@ -29,24 +29,27 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RecordFilesTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void readsUnicodeWithOrWithoutAMarkAndGzip(String charset) throws IOException {
+    void readsUnicodeByItsMarkOrItsNameAndGzip(String charset) throws IOException {
         // Rows of odd length, so that some buffer ends inside a character.
         for (String text : List.of("id\n" + "ë😀x\n".repeat(9000), "\n" + "{\"id\":\"ë😀x\"}\n".repeat(9000))) {
             for (String mark : List.of("", "\uFEFF")) {
                 byte[] bytes = (mark + text).getBytes(Charset.forName(charset));
-                List<String> results = Reading.of(bytes).results;
+                Charset named = mark.isEmpty() ? Charset.forName(charset) : ISO_8859_1;
+                List<String> results = Reading.of(new ByteArrayInputStream(bytes), Map.of(), named).results;
                 assertThat(results).hasSize(9000).allMatch(result -> result.endsWith(" {'id':'ë😀x'}"));
-                assertThat(Reading.of(gzip(bytes)).results).isEqualTo(results);
+                assertThat(Reading.of(new ByteArrayInputStream(gzip(bytes)), Map.of(), named).results)
+                        .isEqualTo(results);
             }
         }
     }
 
     @Test
-    void halfACharacterOfUtf16CostsItsRow() {
-        byte[] bytes = "id\nX\nb\nc".getBytes(UTF_16LE);
-        bytes[7] = (byte) 0xD8;
-        assertThat(Reading.of(Arrays.copyOf(bytes, bytes.length - 1)).results)
-                .containsExactly("2 malformed", "3 {'id':'b'}", "4 malformed");
+    void utf16WithoutAMarkOrWithHalfACharacterIsRefused() {
+        assertThatThrownBy(() -> Reading.of("id\nX".getBytes(UTF_16LE))).hasMessageContaining("--encoding UTF-16LE");
+
+        byte[] bytes = "\uFEFFid\nX\nb\nc".getBytes(UTF_16LE);
+        bytes[9] = (byte) 0xD8;
+        assertThatThrownBy(() -> Reading.of(bytes)).hasMessageContaining("Line 2 ");
     }
 
     @Test
@@ -90,7 +93,7 @@ class RecordFilesTest {
     void aBadFirstLineOfJsonLinesCostsOnlyItself(String line) {
         Reading reading = new Reading();
         InputStream in = new ByteArrayInputStream((line + "\n{\"id\":1}\n").getBytes(UTF_8));
-        new RecordFiles(Reading.TABLES, "in", Map.of(), false).read("data.jsonl", in, reading);
+        new RecordFiles(Reading.TABLES, "in", Map.of(), UTF_8, false).read("data.jsonl", in, reading);
         assertThat(reading.results).containsExactly("1 malformed", "2 {'id':1}");
     }
 
@@ -136,10 +139,10 @@ class RecordFilesTest {
                         .allMatch(result -> result.matches("(?s)\\d+ (malformed|bad_value|\\{.*'x':'y'})"));
                 readable++;
             } catch (Refusal e) {
-                assertThat(e).hasMessageContaining("no CSV header");
+                assertThat(e.getMessage()).containsAnyOf("no CSV header", "not valid JSON", "--encoding");
             }
         }
-        assertThat(readable).isGreaterThan(5000);
+        assertThat(readable).isGreaterThan(3000);
     }
 
     private static byte[] gzip(byte[] bytes) throws IOException {

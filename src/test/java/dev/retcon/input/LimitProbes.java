@@ -66,7 +66,7 @@ final class LimitProbes {
     private static void probe(String name, byte[] record) {
         Table table = Trial.numbered("").table;
         InputRecord input = new InputRecord("in", 0, 0, Trial.NOW, null, record, Map.of());
-        new Decoder(table, table.inputs().get(0)).decode(input, new Decoded() {
+        new RecordDecoder(table, table.inputs().get(0)).decode(input, new Decoded() {
             @Override
             public void change(Key key, Change change) {
                 System.out.println(name + ": change");

@@ -3,6 +3,7 @@ package dev.retcon.input;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.retcon.input.mapping.Times;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Position;
 import dev.retcon.model.Refusal;

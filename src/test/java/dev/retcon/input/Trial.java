@@ -40,7 +40,7 @@ final class Trial implements Decoded {
     final List<Change> changes = new ArrayList<>();
     final List<Rejection> rejections = new ArrayList<>();
 
-    private final List<Decoder> decoders = new ArrayList<>();
+    private final List<RecordDecoder> decoders = new ArrayList<>();
     private final List<String> results = new ArrayList<>();
     private long offset;
 
@@ -48,7 +48,7 @@ final class Trial implements Decoded {
     Trial(String settings) {
         table = JobFile.parse("{name: trial, tables: {t: {" + settings + "}}}", Path.of("."), Map.of())
                 .table("t");
-        table.inputs().forEach(input -> decoders.add(new Decoder(table, input)));
+        table.inputs().forEach(input -> decoders.add(new RecordDecoder(table, input)));
     }
 
     /** A table with the key {@code id} and one JSON input with the time {@code t}. */

@@ -2,6 +2,7 @@ package dev.retcon.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.input.value.Numbers;
 import java.math.BigDecimal;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

@@ -59,8 +59,9 @@ class ConnectTest {
         assertThat(row.getString("j")).isEqualTo("{\"a\":[1,null]}");
         assertThat(row.get("valid_to")).isNull();
         assertThat(row.getString("_loaded_at")).isEqualTo("1970-01-01T00:00:00.000000Z");
-        assertThat(new RowReader(table, table.outputs().get(0))
-                        .read(records("h").get(0).value()))
+        assertThat(RowCodec.of(table, table.outputs().get(0))
+                        .read(records("h").get(0).value())
+                        .values())
                 .isEqualTo(JsonObjects.members(records("plain").get(0).value()));
     }
 

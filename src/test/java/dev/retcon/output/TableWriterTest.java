@@ -156,7 +156,8 @@ class TableWriterTest {
                 .withZone(ZoneOffset.UTC);
         new Random(1)
                 .longs(5000, -70_000_000_000_000_000L, 260_000_000_000_000_000L)
-                .forEach(micros -> assertThat(TimeText.json(TimeType.TIMESTAMP, micros))
+                .forEach(micros -> assertThat(
+                                TimeText.of(TimeType.TIMESTAMP, micros).toString())
                         .isEqualTo(java.format(Instant.EPOCH.plus(micros, ChronoUnit.MICROS))));
     }
 

@@ -14,20 +14,20 @@ import java.util.List;
 import java.util.Map;
 
 /** Small tables and rows, and a record of what is written for them. */
-final class Tables implements Written {
-    static final Key C1 = new Key("[\"c1\"]");
+public final class Tables implements Written {
+    public static final Key C1 = new Key("[\"c1\"]");
 
-    final List<OutputRecord> records = new ArrayList<>();
-    final List<String> reports = new ArrayList<>();
+    public final List<OutputRecord> records = new ArrayList<>();
+    public final List<String> reports = new ArrayList<>();
 
     /** The table {@code t} of the job {@code j}, with settings in YAML's flow style. */
-    static Table table(String settings) {
+    public static Table table(String settings) {
         String yaml = "{name: j, tables: {t: {inputs: [{topic: in, time: ts}], " + settings + "}}}";
         return JobFile.parse(yaml, Path.of(".").toAbsolutePath(), Map.of()).table("t");
     }
 
     /** Names in order, each followed by its JSON. */
-    static Row row(String... namesAndJson) {
+    public static Row row(String... namesAndJson) {
         String[] names = new String[namesAndJson.length / 2];
         Value[] values = new Value[names.length];
         for (int i = 0; i < names.length; i++) {
@@ -38,19 +38,19 @@ final class Tables implements Written {
     }
 
     /** Apostrophes stand for quotes. */
-    static String json(String text) {
+    public static String json(String text) {
         return text.replace('\'', '"');
     }
 
     /** Key and value with apostrophes for quotes, and without what depends on the clock. */
-    static String shown(OutputRecord record) {
+    public static String shown(OutputRecord record) {
         String value = record.value() == null ? "tombstone" : new String(record.value(), UTF_8);
         return (new String(record.key(), UTF_8) + " " + value)
                 .replaceFirst(",\"_revision\":\\d+,\"_recorded_at\":\"[-\\d]{10}T[:.\\d]{15}Z\"", "")
                 .replace('"', '\'');
     }
 
-    TableWriter writer(Table table) {
+    public TableWriter writer(Table table) {
         return new TableWriter(table, new Revisions(0), this);
     }
 

@@ -1,7 +1,7 @@
 package dev.retcon.state;
 
+import dev.retcon.timeline.DirectoryNode;
 import dev.retcon.timeline.Head;
-import dev.retcon.timeline.Node;
 import dev.retcon.timeline.Page;
 import dev.retcon.timeline.PageStore;
 import java.io.IOException;
@@ -17,7 +17,7 @@ public final class SerializedPageStore implements PageStore {
     private final Map<String, byte[]> cells;
     private final BytesShelf<Head> heads = new BytesShelf<>(StoredFormat.HEAD);
     private final Shelf<Page> pages = new BytesShelf<>(StoredFormat.PAGE);
-    private final Shelf<Node> nodes = new BytesShelf<>(StoredFormat.NODE);
+    private final Shelf<DirectoryNode> nodes = new BytesShelf<>(StoredFormat.NODE);
     private long accesses;
     private long bytesMoved;
 
@@ -51,7 +51,7 @@ public final class SerializedPageStore implements PageStore {
     }
 
     @Override
-    public Shelf<Node> nodes() {
+    public Shelf<DirectoryNode> nodes() {
         return nodes;
     }
 

@@ -15,10 +15,10 @@ import dev.retcon.model.Position;
 import dev.retcon.model.Refusal;
 import dev.retcon.model.Row;
 import dev.retcon.model.Value;
+import dev.retcon.timeline.DirectoryNode;
 import dev.retcon.timeline.Erasure;
 import dev.retcon.timeline.Fold;
 import dev.retcon.timeline.Head;
-import dev.retcon.timeline.Node;
 import dev.retcon.timeline.Opening;
 import dev.retcon.timeline.Page;
 import dev.retcon.timeline.Step;
@@ -83,8 +83,11 @@ class StoredFormatTest {
 
     @Test
     void node() throws IOException {
-        Node node = new Node(
-                true, List.of(new Node.Entry(PLAIN, 1, true, List.of()), new Node.Entry(PLAIN, 200, false, List.of())));
+        DirectoryNode node = new DirectoryNode(
+                true,
+                List.of(
+                        new DirectoryNode.Entry(PLAIN, 1, true, List.of()),
+                        new DirectoryNode.Entry(PLAIN, 200, false, List.of())));
         assertStoredAs(StoredFormat.NODE, node, "0100000013010201090e0002696e00000101100000c80100");
     }
 
@@ -99,7 +102,7 @@ class StoredFormatTest {
                 "020000001806" + "0d00000d06" + "0001" + "1901090e0002696e00000000" + "0d060b00");
         assertStoredAs(
                 StoredFormat.NODE,
-                new Node(true, List.of(new Node.Entry(PLAIN, 1, true, List.of(PLAIN)))),
+                new DirectoryNode(true, List.of(new DirectoryNode.Entry(PLAIN, 1, true, List.of(PLAIN)))),
                 "0200000010" + "010101090e0002696e00000103100000");
     }
 

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
 import dev.retcon.input.Decoded;
-import dev.retcon.input.Decoder;
+import dev.retcon.input.RecordDecoder;
 import dev.retcon.model.Change;
 import dev.retcon.model.Corrections;
 import dev.retcon.model.InputRecord;
@@ -38,7 +38,7 @@ final class Pipeline implements Decoded, Written {
     private final Consumer<OutputRecord> out;
     private final Map<Key, Map<String, byte[]>> state;
     private final Map<Key, List<Change>> batches = new LinkedHashMap<>();
-    private final Map<String, Decoder> decoders = new HashMap<>();
+    private final Map<String, RecordDecoder> decoders = new HashMap<>();
     private final Timeline timeline;
     private final TableWriter writer;
 
@@ -52,7 +52,7 @@ final class Pipeline implements Decoded, Written {
         this.out = out;
         this.state = state;
         Table table = table(settings);
-        table.inputs().forEach(input -> decoders.put(input.topic(), new Decoder(table, input)));
+        table.inputs().forEach(input -> decoders.put(input.topic(), new RecordDecoder(table, input)));
         timeline = new Timeline(table.rules(), paging);
         writer = new TableWriter(table, new Revisions(0), this);
     }

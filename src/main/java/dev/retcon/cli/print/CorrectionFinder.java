@@ -1,11 +1,12 @@
 package dev.retcon.cli.print;
 
 import dev.retcon.cli.print.Correction.Rewrite;
-import dev.retcon.cli.view.Cells;
-import dev.retcon.cli.view.Validity;
+import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
+import dev.retcon.model.Literal;
 import dev.retcon.output.Action;
-import dev.retcon.output.FixedColumns;
+import dev.retcon.output.Cells;
+import dev.retcon.query.Validity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ final class CorrectionFinder {
     private final List<Correction> found = new ArrayList<>();
     private final List<Rewrite> pending = new ArrayList<>();
     private @Nullable Cells previous;
-    private @Nullable String latestStart;
+    private @Nullable Literal latestStart;
 
     private CorrectionFinder(Table table) {
         this.table = table;
@@ -41,11 +42,11 @@ final class CorrectionFinder {
     }
 
     private void read(Cells record) {
-        String action = record.text(FixedColumns.ACTION);
-        boolean update = record.isTrue(FixedColumns.IS_UPDATE);
-        boolean inserts = action.equals(Action.INSERT.name());
+
+        boolean update = record.isTrue(OwnColumn.IS_UPDATE);
+        boolean inserts = record.is(Action.INSERT);
         Cells before = update && inserts ? previous : null;
-        if (action.equals(Action.ERASE.name())) {
+        if (record.is(Action.ERASE)) {
             erase(record);
             return;
         }
@@ -69,10 +70,10 @@ final class CorrectionFinder {
         }
         boolean wasLast = validity.tellsCurrent() ? validity.isCurrent(before) : isAfterAll(before);
         return !wasLast
-                || Stream.concat(before.json().keySet().stream(), after.json().keySet().stream())
+                || Stream.concat(before.values().keySet().stream(), after.values().keySet().stream())
                         .filter(column ->
                                 validity.isValue(column) && table.rules().tracks(column))
-                        .anyMatch(column -> !before.json(column).equals(after.json(column)));
+                        .anyMatch(column -> !before.get(column).equals(after.get(column)));
     }
 
     private boolean isAfterAll(Cells version) {
@@ -82,14 +83,13 @@ final class CorrectionFinder {
     /** A batch is written from its earliest version on. */
     private boolean startsNewBatch(Cells last, Cells record) {
         Duration pause = Duration.between(recordedAt(last), recordedAt(record));
-        boolean goesBack = last.text(FixedColumns.ACTION).equals(Action.INSERT.name())
-                && Cells.compare(validity.from(record), validity.from(last)) <= 0;
+        boolean goesBack = last.is(Action.INSERT) && Cells.compare(validity.from(record), validity.from(last)) <= 0;
         return goesBack || pause.compareTo(PAUSE) > 0;
     }
 
     private void finish() {
         if (previous != null && !pending.isEmpty()) {
-            found.add(new Correction(previous.json(FixedColumns.RECORDED_AT), List.copyOf(pending), null));
+            found.add(new Correction(previous.get(OwnColumn.RECORDED_AT), List.copyOf(pending), null));
             pending.clear();
         }
     }
@@ -98,12 +98,11 @@ final class CorrectionFinder {
     private void erase(Cells record) {
         found.clear();
         pending.clear();
-        found.add(new Correction(
-                record.json(FixedColumns.RECORDED_AT), List.of(), record.json(FixedColumns.eraseTime(table))));
+        found.add(new Correction(record.get(OwnColumn.RECORDED_AT), List.of(), record.get(table.eraseTimeColumn())));
         previous = null;
     }
 
     private static Instant recordedAt(Cells record) {
-        return Instant.parse(record.text(FixedColumns.RECORDED_AT));
+        return Instant.parse(record.get(OwnColumn.RECORDED_AT).text());
     }
 }

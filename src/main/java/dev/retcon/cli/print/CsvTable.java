@@ -3,8 +3,9 @@ package dev.retcon.cli.print;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
-import dev.retcon.cli.view.Cells;
-import dev.retcon.cli.view.Listing;
+import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.retcon.output.Cells;
+import dev.retcon.query.Listing;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -58,7 +59,7 @@ final class CsvTable {
     }
 
     private static @Nullable String cell(Cells row, String column) {
-        return row.isNull(column) ? null : asText(row.text(column));
+        return row.isNull(column) ? null : asText(row.get(column).text());
     }
 
     /** A spreadsheet takes what follows an apostrophe as text. */

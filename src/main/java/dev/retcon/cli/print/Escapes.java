@@ -4,7 +4,7 @@ import java.util.HexFormat;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Keeps text from being taken for a terminal's commands, or for markup. */
+/** Keeps text from being taken for a terminal's commands. */
 public final class Escapes {
     private static final Pattern COMMAND = Pattern.compile("[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\x7f-\\x9f]|\\r(?!\\n)");
 
@@ -44,15 +44,7 @@ public final class Escapes {
                         "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0)));
     }
 
-    /** For the content of an element or of a quoted attribute. */
-    static String html(String text) {
-        return lines(text)
-                .replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;")
-                .replace("\"", "&quot;")
-                .replace("'", "&#39;");
-    }
+    
 
     /** At most so many characters, the last an ellipsis if any are left out. */
     static String shortened(String text, int characters) {

@@ -1,21 +1,23 @@
 package dev.retcon.cli.print;
 
 import dev.retcon.cli.print.Correction.Rewrite;
-import dev.retcon.cli.view.Cells;
-import dev.retcon.cli.view.Validity;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
-import dev.retcon.output.JsonObjects;
+import dev.retcon.model.Literal;
+import dev.retcon.output.Cells;
+import dev.retcon.query.Validity;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One key's part of the history page: its versions on a time axis and in a table, then its corrections. */
+/** One key's part of the history page, for {@code card.mustache}, which calls the public methods. */
 final class KeyCard {
     /** Earlier corrections are folded away. */
     private static final int OPEN_CORRECTIONS = 3;
@@ -23,14 +25,36 @@ final class KeyCard {
     private final Table table;
     private final Validity validity;
     private final List<String> columns;
+    private final List<Literal> key;
     private final List<Cells> versions;
     private final List<Correction> corrections;
-    private final Set<String> correctedStarts = new HashSet<>();
+    private final Set<Literal> correctedStarts;
     private final TimeAxis axis;
-    private final StringBuilder html = new StringBuilder();
 
-    KeyCard(Table table, List<String> allColumns, List<Cells> versions, List<Correction> corrections) {
+    record Bar(String kind, boolean endless, String style, String period, String label) {}
+
+    record Cell(Shown value, boolean changed) {}
+
+    record VersionLine(Bar bar, Shown from, Shown to, List<Cell> cells) {}
+
+    record ColumnChange(String column, Shown before, Shown after) {}
+
+    record RewriteLine(Shown from, String fate, List<ColumnChange> differences) {}
+
+    record CorrectionBox(Shown at, @Nullable Shown erasedUntil, List<Bar> takenBack, List<RewriteLine> rewrites) {
+        public boolean takesBack() {
+            return !takenBack.isEmpty();
+        }
+    }
+
+    KeyCard(
+            Table table,
+            List<String> allColumns,
+            List<Literal> key,
+            List<Cells> versions,
+            List<Correction> corrections) {
         this.table = table;
+        this.key = key;
         this.versions = versions;
         this.corrections = corrections;
         validity = new Validity(table);
@@ -39,145 +63,118 @@ final class KeyCard {
                         validity.isValue(column) || column.equals(table.names().get(OwnColumn.SOURCE)))
                 .filter(column -> versions.stream().anyMatch(version -> !version.isNull(column)))
                 .toList();
-        List<Cells> drawn = new ArrayList<>(versions);
-        for (Correction correction : corrections) {
-            for (Rewrite rewrite : correction.rewrites()) {
-                if (rewrite.before() != null) {
-                    drawn.add(rewrite.before());
-                }
-                if (rewrite.after() != null) {
-                    correctedStarts.add(validity.from(rewrite.after()));
-                }
-            }
-        }
-        axis = new TimeAxis(drawn.stream()
-                .flatMap(version -> Stream.of(validity.from(version), validity.to(version)))
-                .filter(Objects::nonNull)
-                .toList());
+        correctedStarts =
+                rewritten(corrections, Rewrite::after).map(validity::from).collect(Collectors.toSet());
+        axis = new TimeAxis(
+                table.timeType(),
+                Stream.concat(versions.stream(), rewritten(corrections, Rewrite::before))
+                        .flatMap(version -> Stream.of(validity.from(version), validity.to(version)))
+                        .filter(Objects::nonNull)
+                        .toList());
     }
 
-    String html(List<String> key) {
-        html.append("<section>\n<h2>");
-        for (int i = 0; i < key.size(); i++) {
-            html.append("<small>" + Escapes.html(table.key().get(i)) + "</small> ")
-                    .append(Escapes.html(JsonObjects.text(key.get(i))))
-                    .append(' ');
-        }
-        html.append("</h2>\n");
-        if (!versions.isEmpty()) {
-            addAxis();
-            addTable();
-        }
-        int folded = Math.max(0, corrections.size() - OPEN_CORRECTIONS);
-        if (folded > 0) {
-            html.append("<details class=\"earlier\"><summary>Earlier corrections: " + folded + "</summary>\n");
-            corrections.subList(0, folded).forEach(this::addCorrection);
-            html.append("</details>\n");
-        }
-        corrections.subList(folded, corrections.size()).forEach(this::addCorrection);
-        return html.append("</section>\n").toString();
-    }
-
-    private void addAxis() {
-        html.append("<div class=\"lane\">");
-        for (int i = 0; i < versions.size(); i++) {
-            Cells version = versions.get(i);
-            String to = validity.to(version);
-            boolean endsAtNext = to == null && i + 1 < versions.size();
-            String end = endsAtNext ? validity.from(versions.get(i + 1)) : to;
-            addBar(kind(version), version, end, Integer.toString(i + 1));
-        }
-        html.append("</div>\n<div class=\"ticks\">").append(axis.ticks()).append("</div>\n");
-    }
-
-    private void addBar(String kind, Cells version, @Nullable String end, String label) {
-        String from = validity.from(version);
-        String period = TimeAxis.label(from) + (end == null ? " onward" : " to " + TimeAxis.label(end));
-        html.append("<b class=\"" + kind + (end == null ? " endless" : "") + "\" style=\"" + axis.bar(from, end)
-                + "\" title=\"" + Escapes.html(period) + "\">" + label + "</b>");
-    }
-
-    private void addTable() {
-        html.append("<div class=\"scroll\"><table>\n<tr><th></th><th>from</th><th>to</th>");
-        columns.forEach(column -> html.append("<th>" + HtmlValues.text(column) + "</th>"));
-        html.append("</tr>\n");
-        for (int i = 0; i < versions.size(); i++) {
-            Cells version = versions.get(i);
-            html.append("<tr><td><b class=\"" + kind(version) + "\">" + (i + 1) + "</b></td>");
-            html.append("<td>" + HtmlValues.time(validity.from(version)) + "</td><td>" + end(version) + "</td>");
-            for (String column : columns) {
-                boolean changed = i > 0
-                        && validity.isValue(column)
-                        && !version.json(column).equals(versions.get(i - 1).json(column));
-                html.append(changed ? "<td class=\"changed\">" : "<td>")
-                        .append(HtmlValues.cell(version, column))
-                        .append("</td>");
-            }
-            html.append("</tr>\n");
-        }
-        html.append("</table></div>\n");
-    }
-
-    private void addCorrection(Correction correction) {
-        String erasedUntil = correction.erasedUntil();
-        html.append("<div class=\"correction\"><h3>" + (erasedUntil == null ? "Corrected" : "Erased") + " at ")
-                .append(HtmlValues.time(correction.recordedAt().replaceFirst("\\.\\d{6}Z", "Z")))
-                .append("</h3>\n");
-        List<Cells> takenBack = correction.rewrites().stream()
-                .map(Rewrite::before)
-                .filter(Objects::nonNull)
+    public List<Map<String, String>> key() {
+        return IntStream.range(0, key.size())
+                .mapToObj(i ->
+                        Map.of("column", table.key().get(i), "text", key.get(i).text()))
                 .toList();
-        if (!takenBack.isEmpty()) {
-            html.append("<div class=\"lane past\">");
-            takenBack.forEach(version -> addBar("gone", version, validity.to(version), "taken back"));
-            html.append("</div>\n");
-        }
-        html.append("<ul>\n");
-        correction.rewrites().forEach(this::addRewrite);
-        if (erasedUntil != null) {
-            html.append("<li>Everything up to " + HtmlValues.time(erasedUntil) + " was erased.</li>\n");
-        }
-        html.append("</ul></div>\n");
     }
 
-    private void addRewrite(Rewrite rewrite) {
+    public List<Shown> columns() {
+        return columns.stream().map(Shown::of).toList();
+    }
+
+    public List<TimeAxis.Tick> ticks() {
+        return axis.ticks();
+    }
+
+    public boolean hasVersions() {
+        return !versions.isEmpty();
+    }
+
+    public List<VersionLine> versions() {
+        return IntStream.range(0, versions.size()).mapToObj(this::line).toList();
+    }
+
+    public List<CorrectionBox> earlier() {
+        return corrections.stream().limit(folded()).map(this::box).toList();
+    }
+
+    public List<CorrectionBox> recent() {
+        return corrections.stream().skip(folded()).map(this::box).toList();
+    }
+
+    public @Nullable Integer earlierCount() {
+        return folded() == 0 ? null : folded();
+    }
+
+    private int folded() {
+        return Math.max(0, corrections.size() - OPEN_CORRECTIONS);
+    }
+
+    private VersionLine line(int index) {
+        Cells version = versions.get(index);
+        Literal to = validity.to(version);
+        Literal end = to == null && index + 1 < versions.size() ? validity.from(versions.get(index + 1)) : to;
+        String kind = "version" + (validity.isCurrent(version) ? " open" : "")
+                + (correctedStarts.contains(validity.from(version)) ? " late" : "");
+        List<Cell> cells = columns.stream()
+                .map(column -> new Cell(
+                        Shown.of(version.get(column)),
+                        index > 0
+                                && validity.isValue(column)
+                                && !version.get(column)
+                                        .equals(versions.get(index - 1).get(column))))
+                .toList();
+        return new VersionLine(
+                bar(kind, version, end, Integer.toString(index + 1)),
+                Shown.time(validity.from(version)),
+                end(version),
+                cells);
+    }
+
+    private Bar bar(String kind, Cells version, @Nullable Literal end, String label) {
+        Literal from = validity.from(version);
+        String period = TimeAxis.label(from) + (end == null ? " onward" : " to " + TimeAxis.label(end));
+        return new Bar(kind, end == null, axis.bar(from, end), period, label);
+    }
+
+    private CorrectionBox box(Correction correction) {
+        return new CorrectionBox(
+                Shown.time(Literal.ofText(correction.recordedAt().text().replaceFirst("\\.\\d{6}Z", "Z"))),
+                correction.erasedUntil() == null ? null : Shown.time(correction.erasedUntil()),
+                rewritten(List.of(correction), Rewrite::before)
+                        .map(version -> bar("gone", version, validity.to(version), "taken back"))
+                        .toList(),
+                correction.rewrites().stream().map(this::line).toList());
+    }
+
+    private RewriteLine line(Rewrite rewrite) {
         Cells before = rewrite.before();
         Cells after = rewrite.after();
-        Cells version = Objects.requireNonNull(after != null ? after : before);
-        html.append("<li>The version from " + HtmlValues.time(validity.from(version)));
+        Shown from = Shown.time(validity.from(Objects.requireNonNull(after != null ? after : before)));
         if (before == null || after == null) {
-            html.append(before == null ? " was put in.</li>\n" : " was taken out.</li>\n");
-            return;
+            return new RewriteLine(from, before == null ? "was put in." : "was taken out.", List.of());
         }
-        html.append(" changed:");
-        if (!end(before).equals(end(after))) {
-            addDifference("end", end(before), end(after));
-        }
-        Set<String> names = new LinkedHashSet<>(before.json().keySet());
-        names.addAll(after.json().keySet());
-        for (String column : names) {
-            boolean shown = validity.isValue(column) || columns.contains(column);
-            if (shown && !before.json(column).equals(after.json(column))) {
-                addDifference(column, HtmlValues.cell(before, column), HtmlValues.cell(after, column));
-            }
-        }
-        html.append("</li>\n");
+        List<ColumnChange> differences = new ArrayList<>(List.of(new ColumnChange("end", end(before), end(after))));
+        Stream.concat(before.values().keySet().stream(), after.values().keySet().stream())
+                .distinct()
+                .filter(column -> validity.isValue(column) || columns.contains(column))
+                .forEach(column -> differences.add(
+                        new ColumnChange(column, Shown.of(before.get(column)), Shown.of(after.get(column)))));
+        differences.removeIf(difference -> difference.before().equals(difference.after()));
+        return new RewriteLine(from, "changed:", differences);
     }
 
-    private void addDifference(String name, String before, String after) {
-        html.append(" <div class=\"difference\"><em>" + Escapes.html(name) + "</em> <del>" + before + "</del> → <ins>"
-                + after + "</ins></div>");
+    private Shown end(Cells version) {
+        Literal to = validity.to(version);
+        return to != null ? Shown.time(to) : Shown.none(validity.isCurrent(version) ? "open" : "not written");
     }
 
-    private String end(Cells version) {
-        String to = validity.to(version);
-        return to != null
-                ? HtmlValues.time(to)
-                : "<span class=\"none\">" + (validity.isCurrent(version) ? "open" : "not written") + "</span>";
-    }
-
-    private String kind(Cells version) {
-        return "version" + (validity.isCurrent(version) ? " open" : "")
-                + (correctedStarts.contains(validity.from(version)) ? " late" : "");
+    private static Stream<Cells> rewritten(List<Correction> corrections, Function<Rewrite, @Nullable Cells> side) {
+        return corrections.stream()
+                .flatMap(correction -> correction.rewrites().stream())
+                .map(side)
+                .filter(Objects::nonNull);
     }
 }

@@ -1,32 +1,37 @@
 package dev.retcon.cli.print;
 
-import dev.retcon.cli.view.Cells;
-import dev.retcon.output.JsonObjects;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.format.DateTimeParseException;
+import dev.retcon.model.Literal;
+import dev.retcon.model.TimeType;
+import dev.retcon.output.Cells;
+import dev.retcon.output.TimeText;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Places one key's times, given as JSON, on a line. What lies past the last of them is for an open version. */
+/** Places one key's times on a line. What lies past the last of them is for an open version. */
 final class TimeAxis {
     private static final double LAST_TIME_PERCENT = 82;
     private static final double PERCENT_PER_CHARACTER = 0.78;
 
-    private final List<String> times;
+    private final TimeType type;
+    private final List<Literal> times;
     private final double start;
     private final double span;
 
-    TimeAxis(Collection<String> unordered) {
+    record Tick(String style, String label) {}
+
+    TimeAxis(TimeType type, Collection<Literal> unordered) {
+        this.type = type;
         times = unordered.stream().distinct().sorted(Cells::compare).toList();
         start = times.isEmpty() ? 0 : magnitude(times.get(0));
         span = times.isEmpty() ? 0 : magnitude(times.get(times.size() - 1)) - start;
     }
 
     /** The style of a bar; without an end it runs off the axis. */
-    String bar(String from, @Nullable String to) {
+    String bar(Literal from, @Nullable Literal to) {
         double left = percent(from);
         double width = (to == null ? 100 : percent(to)) - left;
         // A moment is drawn wider than it is, where the next bar would cover it.
@@ -34,45 +39,31 @@ final class TimeAxis {
     }
 
     /** A label for each time that has room for one. */
-    String ticks() {
-        StringBuilder html = new StringBuilder();
+    List<Tick> ticks() {
+        List<Tick> ticks = new ArrayList<>();
         double free = 0;
-        for (String time : times) {
-            String label = label(time);
+        for (Literal time : times) {
             if (percent(time) >= free) {
-                html.append(String.format(
-                        Locale.ROOT, "<span style=\"left:%.2f%%\">%s</span>", percent(time), Escapes.html(label)));
-                free = percent(time) + PERCENT_PER_CHARACTER * (label.length() + 3);
+                ticks.add(new Tick(String.format(Locale.ROOT, "left:%.2f%%", percent(time)), label(time)));
+                free = percent(time) + PERCENT_PER_CHARACTER * (label(time).length() + 3);
             }
         }
-        return html.toString();
+        return ticks;
     }
 
     /** A time without the zeros at its end. */
-    static String label(String time) {
-        return JsonObjects.text(time)
+    static String label(Literal time) {
+        return time.text()
                 .replaceFirst("T00:00:00\\.0{6}Z$", "")
                 .replaceFirst("(:00)?\\.0{6}Z$|(000)?Z$", "")
                 .replace('T', ' ');
     }
 
-    private double percent(String time) {
+    private double percent(Literal time) {
         return span > 0 ? (magnitude(time) - start) / span * LAST_TIME_PERCENT : 0;
     }
 
-    private static double magnitude(String time) {
-        String text = JsonObjects.text(time);
-        try {
-            if (text.equals(time)) {
-                return Double.parseDouble(time);
-            }
-            if (!text.endsWith("Z")) {
-                return (double) LocalDate.parse(text).toEpochDay();
-            }
-            Instant instant = Instant.parse(text);
-            return instant.getEpochSecond() + instant.getNano() / 1e9;
-        } catch (NumberFormatException | DateTimeParseException notWrittenByRetcon) {
-            return 0;
-        }
+    private double magnitude(Literal time) {
+        return (double) Objects.requireNonNullElse(TimeText.read(type, time), 0L);
     }
 }

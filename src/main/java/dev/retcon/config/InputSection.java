@@ -1,0 +1,199 @@
+package dev.retcon.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.retcon.model.TimeType;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one input of a table. */
+final class InputSection {
+    private static final Duration DEFAULT_MAX_FUTURE = Duration.ofDays(1);
+
+    private static final Duration DEBEZIUM_SEQUENCE_WINS = Duration.ofDays(1);
+
+    private enum Radix {
+        HEX
+    }
+
+    private final Section input;
+    private final Columns columns;
+    private final TimeType timeType;
+
+    /** Null where the setting is wrong: then it is not known what else the input needs. */
+    private final Input.@Nullable Format format;
+
+    InputSection(Setting setting, Columns columns, TimeType timeType) {
+        this.input = new Section(setting, Section.Kind.INPUT);
+        this.columns = columns;
+        this.timeType = timeType;
+        Setting given = input.get("format");
+        this.format = given.isGiven() ? given.oneOf(Input.Format.class) : Input.Format.JSON;
+    }
+
+    Input.Format format() {
+        return requireNonNullElse(format, Input.Format.JSON);
+    }
+
+    /** The other formats know whether their rows are whole. */
+    void requireRows() {
+        if (format == Input.Format.JSON) {
+            input.require("rows", "the inputs differ in format, so say whether these rows are full or partial");
+        }
+    }
+
+    Input read(TopicNames topics, List<Input> earlier) {
+        String topic = topics.input(input.require("topic", "the Kafka topic to read"));
+        Input.Rows rows = input.get("rows").oneOf(Input.Rows.class);
+        return new Input(
+                topic,
+                (int) earlier.stream()
+                        .filter(other -> other.topic().equals(topic))
+                        .count(),
+                format(),
+                object(),
+                time(),
+                input.get("time_unit").as("s, ms, us or ns", Values::timeUnit),
+                requireNonNullElse(
+                        input.get("time_zone").as("a zone such as Europe/Paris, UTC or +02:00", Values::zone),
+                        ZoneOffset.UTC),
+                input.get("time_format").as("a java.time pattern such as dd/MM/yyyy HH:mm:ss", Values::timePattern),
+                maxFuture(),
+                sequence(),
+                sequenceWins(),
+                rows,
+                until(rows),
+                input.get("nulls").oneOf(Input.Nulls.CLEAR),
+                fields(),
+                input.get("exclude").names(),
+                condition("delete_when"),
+                condition("restore_when"),
+                condition("erase_when"),
+                condition("only_when"),
+                input.get("tombstones").oneOf(Input.Tombstones.SKIP));
+    }
+
+    private @Nullable String object() {
+        if (format == Input.Format.SALESFORCE || format == Input.Format.HUBSPOT) {
+            return input.require("object", "the object to keep, such as Account or contact")
+                    .text();
+        }
+        if (format != null && input.get("object").isGiven()) {
+            input.get("object").fault("is only for the formats salesforce and hubspot. Filter others with only_when.");
+        }
+        return null;
+    }
+
+    private @Nullable String time() {
+        return format == Input.Format.JSON
+                ? input.require("time", "the field that says when the change happened")
+                        .text()
+                : input.get("time").text();
+    }
+
+    private @Nullable Duration maxFuture() {
+        return duration(input.get("max_future"), DEFAULT_MAX_FUTURE);
+    }
+
+    private List<Input.SequenceField> sequence() {
+        Setting setting = input.get("sequence");
+        List<Input.SequenceField> sequence = new ArrayList<>();
+        for (Setting item : setting.items()) {
+            if (item.isMap()) {
+                Section entry = new Section(item, Section.Kind.SEQUENCE);
+                String field =
+                        entry.require("field", "the name of a source field").text();
+                sequence.add(new Input.SequenceField(
+                        requireNonNullElse(field, ""), entry.get("as").oneOf(Radix.class) != null));
+            } else if (item.isGiven() && !item.isList()) {
+                item.names().forEach(name -> sequence.add(new Input.SequenceField(name, false)));
+            } else {
+                item.expected("a name");
+            }
+        }
+        if (sequence.stream().distinct().count() < sequence.size()) {
+            setting.fault("lists a name twice.");
+        }
+        return List.copyOf(sequence);
+    }
+
+    /** Only the database's own clock is overruled unasked: a time that the user names may be backdated on purpose. */
+    private @Nullable Duration sequenceWins() {
+        Setting setting = input.get("sequence_wins");
+        boolean imports = input.get("until").isGiven();
+        boolean byDatabaseClock =
+                format == Input.Format.DEBEZIUM && !input.get("time").isGiven() && !imports;
+        Duration duration = duration(setting, byDatabaseClock ? DEBEZIUM_SEQUENCE_WINS : null);
+        boolean lacksSequence = (format == Input.Format.JSON || format == Input.Format.HUBSPOT)
+                && !input.get("sequence").isGiven();
+        if (duration != null && lacksSequence) {
+            setting.fault("needs sequence: the fields that give the source's own order.");
+        } else if (duration != null && imports) {
+            setting.fault("cannot be combined with until, whose rows keep the times that they have.");
+        }
+        return duration;
+    }
+
+    /** Null for none, which is all that a table of numbers can have. */
+    private @Nullable Duration duration(Setting setting, @Nullable Duration fallback) {
+        if (!setting.isGiven()) {
+            return timeType == TimeType.NUMBER ? null : fallback;
+        }
+        String text = setting.text();
+        if (text == null || text.equalsIgnoreCase("none")) {
+            return null;
+        }
+        if (timeType == TimeType.NUMBER) {
+            setting.fault("is not for time_type: number, whose times cannot be compared with a clock.");
+        }
+        return setting.as("a duration such as 1d or 12h, or none", Values::duration);
+    }
+
+    private @Nullable String until(Input.@Nullable Rows rows) {
+        Setting until = input.get("until");
+        boolean full = rows == null ? format == Input.Format.DEBEZIUM : rows == Input.Rows.FULL;
+        if (until.isGiven() && !full) {
+            until.fault("needs rows: full, because only a whole row has an end.");
+        }
+        return until.text();
+    }
+
+    private Map<String, String> fields() {
+        Map<String, String> fields = new LinkedHashMap<>();
+        input.get("fields").entries("a map of column: source field").forEach((column, source) -> {
+            if (!source.isGiven()) {
+                source.expected("the name of a source field");
+            }
+            if (fields.put(columns.resolve(column, source), requireNonNullElse(source.text(), column)) != null) {
+                source.fault("this column already has a source field.");
+            }
+        });
+        return Collections.unmodifiableMap(fields);
+    }
+
+    private Input.@Nullable Condition condition(String name) {
+        Setting setting = input.get(name);
+        Map<String, List<String>> values = new LinkedHashMap<>();
+        setting.entries("{field: value} or {field: [values]}").forEach((field, matches) -> {
+            List<Setting> items = matches.isList() ? matches.items() : List.of(matches);
+            if (items.isEmpty()) {
+                matches.fault("needs at least one value.");
+            }
+            values.put(
+                    field,
+                    items.stream()
+                            .map(item -> requireNonNullElse(item.value(), "null"))
+                            .toList());
+        });
+        if (setting.isMap() && values.isEmpty()) {
+            setting.fault("needs at least one field, or it would match every record.");
+        }
+        return values.isEmpty() ? null : new Input.Condition(Collections.unmodifiableMap(values));
+    }
+}

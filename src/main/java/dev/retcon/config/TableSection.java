@@ -1,0 +1,152 @@
+package dev.retcon.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.retcon.model.InputId;
+import dev.retcon.model.Reach;
+import dev.retcon.model.Rules;
+import dev.retcon.model.TimeType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one table of a job file. */
+final class TableSection {
+    private static final int DEFAULT_MAX_ROW_BYTES = 1_000_000;
+
+    private enum Schema {
+        NONE,
+        CONNECT
+    }
+
+    private final String name;
+    private final Section table;
+    private final TopicNames topics;
+    private final boolean lineage;
+    private final Columns columns;
+    private final TimeType timeType;
+
+    TableSection(String name, Setting setting, TopicNames topics) {
+        this.name = name;
+        this.table = new Section(setting, Section.Kind.TABLE);
+        this.topics = topics;
+        this.lineage = table.get("lineage").isTrue();
+        this.columns = new Columns(table, lineage);
+        this.timeType = table.get("time_type").oneOf(TimeType.TIMESTAMP);
+    }
+
+    Table read(String jobName) {
+        List<Input> inputs = inputs();
+        Rules rules = rules(inputs);
+        return new Table(
+                name,
+                columns.key(),
+                columns.types(),
+                timeType,
+                rules,
+                openEnd(rules),
+                columns.ownNames(),
+                lineage,
+                requireNonNullElse(
+                        table.get("max_row_bytes").as("a number of bytes, such as 1000000", Values::byteCount),
+                        DEFAULT_MAX_ROW_BYTES),
+                inputs,
+                outputs(jobName + "." + name));
+    }
+
+    private Rules rules(List<Input> inputs) {
+        Setting track = table.get("track");
+        Setting trackExcept = table.get("track_except");
+        if (track.isGiven() && trackExcept.isGiven()) {
+            trackExcept.fault("cannot be combined with track. Keep one of them.");
+        }
+        Setting list = track.isGiven() ? track : trackExcept;
+        Set<String> listed = list.names().stream()
+                .map(column -> columns.resolve(column, list))
+                .collect(Collectors.toSet());
+        Map<InputId, Reach> reaches = new HashMap<>();
+        for (Input input : inputs) {
+            if (input.sequenceWins() != null) {
+                reaches.put(input.id(), new Reach(input.sequenceWins(), timeType, input.timeZone()));
+            }
+        }
+        return new Rules(
+                track.isGiven() ? Rules.Tracking.ONLY_LISTED : Rules.Tracking.ALL_BUT_LISTED,
+                listed,
+                table.get("new_version").oneOf(Rules.NewVersion.ON_CHANGE),
+                table.get("valid_to").oneOf(Rules.ValidTo.NEXT_START),
+                reaches);
+    }
+
+    private @Nullable Long openEnd(Rules rules) {
+        Setting openEnd = table.get("open_end");
+        if (openEnd.isGiven() && rules.validTo() == Rules.ValidTo.LAST_SEEN) {
+            openEnd.fault("cannot be combined with valid_to: last_seen, where no version has an open end.");
+        }
+        String what = timeType == TimeType.NUMBER ? "a whole number, such as 9999" : "a time such as 9999-12-31";
+        return openEnd.as(what, text -> Values.time(text, timeType));
+    }
+
+    private List<Input> inputs() {
+        Setting setting = table.require("inputs", "one or more topics to read");
+        List<InputSection> readers = nonEmpty(setting).stream()
+                .map(input -> new InputSection(input, columns, timeType))
+                .toList();
+        if (readers.stream().map(InputSection::format).distinct().count() > 1) {
+            table.require("columns", "the inputs differ in format, so their values must be brought to one type");
+            readers.forEach(InputSection::requireRows);
+        }
+        List<Input> inputs = new ArrayList<>();
+        for (InputSection reader : readers) {
+            inputs.add(reader.read(topics, inputs));
+        }
+        return List.copyOf(inputs);
+    }
+
+    private List<Output> outputs(String prefix) {
+        Setting setting = table.get("outputs");
+        if (setting.isGiven()) {
+            return nonEmpty(setting).stream()
+                    .map(output -> output(new Section(output, Section.Kind.OUTPUT), prefix))
+                    .toList();
+        }
+        return List.of(
+                output(setting, prefix, Output.Rows.HISTORY, Output.Style.UPSERT, false),
+                output(setting, prefix, Output.Rows.HISTORY, Output.Style.RETRACT, false),
+                output(setting, prefix, Output.Rows.CURRENT, Output.Style.UPSERT, false));
+    }
+
+    private Output output(Section output, String prefix) {
+        boolean connect = output.get("schema").oneOf(Schema.NONE) == Schema.CONNECT;
+        if (connect && !table.get("columns").isGiven()) {
+            output.get("schema").fault("connect needs the table's columns, to know their types.");
+        }
+        return output(
+                output.get("topic"),
+                prefix,
+                output.require("rows", "history or current").oneOf(Output.Rows.HISTORY),
+                output.get("style").oneOf(Output.Style.UPSERT),
+                connect);
+    }
+
+    private Output output(Setting topic, String prefix, Output.Rows rows, Output.Style style, boolean connect) {
+        String suffix =
+                switch (rows) {
+                    case HISTORY -> style == Output.Style.UPSERT ? ".history" : ".changes";
+                    case CURRENT -> style == Output.Style.UPSERT ? ".current" : ".current.changes";
+                };
+        return new Output(topics.written(topic, prefix + suffix, "an output of " + name), rows, style, connect);
+    }
+
+    private static List<Setting> nonEmpty(Setting list) {
+        List<Setting> items = list.items();
+        if (list.isGiven() && items.isEmpty()) {
+            list.fault("needs at least one entry.");
+        }
+        return items;
+    }
+}

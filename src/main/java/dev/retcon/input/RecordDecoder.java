@@ -1,0 +1,167 @@
+package dev.retcon.input;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Table;
+import dev.retcon.input.codec.Codec;
+import dev.retcon.input.codec.JsonCodec;
+import dev.retcon.input.format.Event;
+import dev.retcon.input.format.SourceFormat;
+import dev.retcon.input.mapping.ChangeReader;
+import dev.retcon.input.mapping.Filter;
+import dev.retcon.input.mapping.NameWatch;
+import dev.retcon.input.mapping.RecordParts;
+import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.Fields;
+import dev.retcon.model.Change;
+import dev.retcon.model.InputRecord;
+import dev.retcon.model.LogPlace;
+import dev.retcon.model.NameUse;
+import dev.retcon.model.Rejection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the records of one input into the changes of one table, for one thread. No record makes it throw: each object
+ * in a record gives all of its changes, or one rejection, or is skipped.
+ *
+ * <pre>
+ * bytes -> Codec -> Fields -> SourceFormat -> Event -> Filter -> ChangeReader -> Change
+ * </pre>
+ */
+public final class RecordDecoder {
+    private final String table;
+    private final Input input;
+    private final Codec codec = new JsonCodec();
+    private final SourceFormat format;
+    private final Filter filter;
+    private final NameWatch names;
+    private final ChangeReader changes;
+
+    public RecordDecoder(Table table, Input input) {
+        this.table = table.name();
+        this.input = input;
+        this.format = SourceFormat.of(input);
+        this.filter = new Filter(table, input);
+        this.names = new NameWatch(table, input);
+        this.changes = new ChangeReader(table, input, format);
+    }
+
+    public void decode(InputRecord record, Decoded out) {
+        new Reading(record, out).run();
+    }
+
+    /** What the records so far have shown of the names that the job file relies on. Empty before the first event. */
+    public List<NameUse> names() {
+        return names.uses();
+    }
+
+    /** The way through one record. */
+    private final class Reading implements Codec.Messages {
+        private final InputRecord record;
+        private final RecordParts parts;
+        private final Decoded out;
+
+        /** How many elements have been dealt with, which is the place of the next. */
+        private int done;
+
+        Reading(InputRecord record, Decoded out) {
+            this.record = record;
+            this.parts = new RecordParts(record, codec);
+            this.out = out;
+        }
+
+        void run() {
+            byte[] value = record.value();
+            if (value == null) {
+                tombstone();
+            } else {
+                codec.read(value, this);
+            }
+            if (done == 0) {
+                out.skipped();
+            }
+        }
+
+        /** Every input of a topic stumbles here alike, and the table should report it once. */
+        @Override
+        public void bad(BadRecord fault, byte[] bytes) {
+            LogPlace place = nextPlace();
+            if (input.ordinal() == 0) {
+                reject(fault, place, bytes);
+            }
+        }
+
+        @Override
+        public void message(Fields message, Supplier<byte[]> bytes) {
+            LogPlace place = nextPlace();
+            List<ChangeReader.Keyed> found = new ArrayList<>(1);
+            try {
+                for (Event event : events(message)) {
+                    names.see(event, parts);
+                    if (filter.admits(event, parts)) {
+                        changes.read(event, parts, place, found);
+                    }
+                    if (event.before() != null && filter.admitsDelete(event.before(), event, parts)) {
+                        changes.readKeyChange(event, event.before(), parts, place, found);
+                    }
+                }
+            } catch (BadRecord fault) {
+                reject(fault, place, bytes.get());
+                return;
+            }
+            if (found.isEmpty()) {
+                out.skipped();
+            }
+            for (ChangeReader.Keyed keyed : found) {
+                names.see(keyed.change().patch());
+                out.change(keyed.key(), keyed.change());
+            }
+        }
+
+        /** What {@code only_when} skips is not rejected, such as the truncate of another table. */
+        private List<Event> events(Fields message) {
+            try {
+                return format.read(message);
+            } catch (BadRecord fault) {
+                Event unusable = Event.plain(Change.Kind.PARTIAL, format.envelope(message));
+                if (filter.admits(unusable, parts)) {
+                    throw fault;
+                }
+                return List.of();
+            }
+        }
+
+        @Override
+        public void tombstone() {
+            LogPlace place = nextPlace();
+            ChangeReader.Keyed delete = null;
+            try {
+                if (input.tombstones() == Input.Tombstones.DELETE) {
+                    Fields keyFields = parts.key() instanceof Fields fields ? fields : Fields.EMPTY;
+                    Event event = new Event(Change.Kind.DELETE, keyFields, Fields.EMPTY, null, List.of(), true);
+                    if (filter.admits(event, parts)) {
+                        delete = changes.readTombstone(event, parts, place);
+                    }
+                }
+            } catch (BadRecord fault) {
+                reject(fault, place, record.value());
+                return;
+            }
+            if (delete == null) {
+                out.skipped();
+            } else {
+                out.change(delete.key(), delete.change());
+            }
+        }
+
+        private LogPlace nextPlace() {
+            return new LogPlace(record.topic(), record.partition(), record.offset(), done++, input.ordinal());
+        }
+
+        private void reject(BadRecord fault, LogPlace place, byte @Nullable [] bytes) {
+            out.rejected(new Rejection(fault.reason(), fault.message(), table, place, record.key(), bytes));
+        }
+    }
+}

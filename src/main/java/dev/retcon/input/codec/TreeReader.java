@@ -1,0 +1,159 @@
+package dev.retcon.input.codec;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.CanonicalJson;
+import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Items;
+import dev.retcon.input.value.Leaf;
+import dev.retcon.input.value.Limits;
+import dev.retcon.input.value.Node;
+import dev.retcon.input.value.Numbers;
+import dev.retcon.model.Literal;
+import dev.retcon.model.Reason;
+import java.io.IOException;
+import java.util.Arrays;
+
+/** Builds the nodes of one JSON value from Jackson's tokens, within the limits. */
+final class TreeReader {
+    private static final int USUAL_FIELDS = 16;
+
+    private final JsonParser parser;
+    private final byte[] json;
+    private final JsonReader reader;
+
+    // The members of all open objects, innermost last.
+    private String[] names = new String[USUAL_FIELDS];
+    private Node[] values = new Node[USUAL_FIELDS];
+    private int open;
+
+    private int fields;
+    private long growth;
+    private int longestName;
+    private String field = "";
+
+    /** @param json what the parser reads, known to be UTF-8 */
+    TreeReader(JsonParser parser, byte[] json, JsonReader reader) {
+        this.parser = parser;
+        this.reader = reader;
+        this.json = json;
+    }
+
+    /** Reads the value that starts at the parser's token. */
+    Node read() throws IOException {
+        open = 0;
+        fields = 0;
+        field = "";
+        return value(parser.currentToken(), 1);
+    }
+
+    int longestName() {
+        return longestName;
+    }
+
+    int tokenStart() {
+        return (int) parser.currentTokenLocation().getByteOffset();
+    }
+
+    private Node value(JsonToken token, int depth) throws IOException {
+        if (token.isStructStart() && depth > Limits.NESTING) {
+            throw Limits.passed("field " + BadRecord.show(field) + " is nested more than 64 deep");
+        }
+        return switch (token) {
+            case START_OBJECT -> object(depth);
+            case START_ARRAY -> array(depth);
+            case VALUE_STRING -> text();
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(token);
+            case VALUE_TRUE -> Leaf.TRUE;
+            case VALUE_FALSE -> Leaf.FALSE;
+            default -> Node.NULL;
+        };
+    }
+
+    private Fields object(int depth) throws IOException {
+        int start = open;
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            enter(name);
+            Node value = value(parser.nextToken(), depth + 1);
+            if (open == names.length) {
+                names = Arrays.copyOf(names, 2 * open);
+                values = Arrays.copyOf(values, 2 * open);
+            }
+            names[open] = name;
+            values[open++] = value;
+        }
+        Fields object = Fields.of(names, values, start, open);
+        open = start;
+        return object;
+    }
+
+    private void enter(String name) {
+        longestName = Math.max(longestName, name.length());
+        if (!isUnicode(name)) {
+            throw new BadRecord(Reason.MALFORMED, "a field's name holds half a surrogate pair, which is not Unicode");
+        }
+        field = name;
+        if (++fields > Limits.FIELDS) {
+            throw Limits.passed("there are more than 10,000 fields, from " + BadRecord.show(name) + " on");
+        }
+    }
+
+    private Items array(int depth) throws IOException {
+        CanonicalJson array = new CanonicalJson();
+        for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
+            array.add(value(token, depth + 1));
+        }
+        return reader.items(array.array());
+    }
+
+    /** Text without an escape is already canonical, so its bytes are copied and never decoded. */
+    private Leaf text() throws IOException {
+        int start = tokenStart();
+        for (int at = start + 1; at < json.length && json[at] != '\\'; at++) {
+            if (json[at] == '"') {
+                return slice(start, at + 1);
+            }
+        }
+        String text = parser.getText();
+        if (!isUnicode(text)) {
+            throw new BadRecord(
+                    Reason.MALFORMED,
+                    "field " + BadRecord.show(field) + " holds half a surrogate pair, which is not Unicode");
+        }
+        return Leaf.ofText(text);
+    }
+
+    private Leaf number(JsonToken token) throws IOException {
+        int start = tokenStart();
+        int length = parser.getTextLength();
+        if (token == JsonToken.VALUE_NUMBER_INT && length <= Limits.DIGITS && json[start] != '-') {
+            return slice(start, start + length);
+        }
+        String spelled = new String(json, start, length, US_ASCII);
+        String plain = Numbers.plain(spelled);
+        if (plain == null) {
+            throw Numbers.tooLong(field, spelled);
+        }
+        // Exponents could otherwise turn a few megabytes into gigabytes.
+        int grown = plain.length() - length;
+        if (json.length + growth + grown > Limits.RECORD_BYTES) {
+            throw Limits.passed(
+                    "the record passes 16 MiB once its numbers are written out, at field " + BadRecord.show(field));
+        }
+        growth += grown;
+        return Leaf.ofJson(plain);
+    }
+
+    /** An escape can spell half a surrogate pair, which UTF-8 cannot hold. */
+    private static boolean isUnicode(String text) {
+        return text.equals(new String(text.getBytes(UTF_8), UTF_8));
+    }
+
+    private Leaf slice(int from, int to) {
+        return new Leaf(Literal.ofJson(Arrays.copyOfRange(json, from, to)));
+    }
+}

@@ -1,0 +1,131 @@
+package dev.retcon.input.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.retcon.config.Input;
+import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Node;
+import dev.retcon.input.value.Ordinals;
+import dev.retcon.input.value.UnavailableValue;
+import dev.retcon.model.Change;
+import dev.retcon.model.Ordinal;
+import dev.retcon.model.Reason;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Debezium's change events: {@code before}, {@code after}, {@code source} and {@code op}. */
+final class Debezium implements SourceFormat {
+    /** PostgreSQL's {@code source.sequence}: the last commit before the event, and then the event's own position. */
+    private static final Pattern LAST_COMMIT = Pattern.compile("\\[\\s*+\"?(\\d{1,20})");
+
+    private static final List<String> MYSQL = List.of("file", "pos", "row");
+
+    private static final List<String> ORACLE = List.of("commit_scn", "scn");
+
+    private final Change.Kind written;
+
+    Debezium(Input input) {
+        written = input.rows() == Input.Rows.PARTIAL ? Change.Kind.PARTIAL : Change.Kind.FULL;
+    }
+
+    @Override
+    public List<Event> read(Fields message) {
+        String op = message.text("op");
+        if (op == null) {
+            if (isHeartbeat(message)) {
+                return List.of();
+            }
+            throw unsupported(
+                    message,
+                    "op",
+                    "so this is not a Debezium change event; read flattened events as format: json with rows: full,"
+                            + " as docs/formats.md shows");
+        }
+        return switch (op) {
+            case "r", "c", "u" -> {
+                if (!(message.get("after") instanceof Fields after)) {
+                    throw unsupported(message, "after", "but op " + op + " needs the row there as an object");
+                }
+                yield List.of(event(written, UnavailableValue.mark(after), message));
+            }
+            case "d" -> {
+                Fields before = message.get("before") instanceof Fields row ? row : Fields.EMPTY;
+                yield List.of(event(Change.Kind.DELETE, before, message));
+            }
+            case "m" -> List.of();
+            case "t" ->
+                throw unsupported(
+                        message, "op", "a truncate, which does not name its rows; send a delete for each of them");
+            default -> throw unsupported(message, "op", "which is none of r, c, u and d");
+        };
+    }
+
+    @Override
+    public String timeField() {
+        return "source.ts_ms";
+    }
+
+    private static boolean isHeartbeat(Fields message) {
+        return message.size() > 0 && message.namesAsSent().stream().allMatch(name -> name.startsWith("ts_"));
+    }
+
+    /** The outer {@code ts_ms} says when the connector ran, so only the source's own time counts. */
+    private static Event event(Change.Kind kind, Fields row, Fields message) {
+        Fields source = message.get("source") instanceof Fields fields ? fields : Fields.EMPTY;
+        Node time = Node.isBlank(source.get("ts_us"))
+                ? Node.sinceEpoch(source.get("ts_ms"), TimeUnit.MILLISECONDS)
+                : Node.sinceEpoch(source.get("ts_us"), TimeUnit.MICROSECONDS);
+        boolean deleted = kind == Change.Kind.DELETE;
+        @Nullable Node[] envelope = message.values();
+        if (!deleted) {
+            envelope[message.match("after")] = row;
+        }
+        Fields before = !deleted && message.get("before") instanceof Fields old ? UnavailableValue.mark(old) : null;
+        List<Ordinal> sequence = sequence(source, "r".equals(message.text("op")));
+        return new Event(kind, row, message.with(envelope), time, sequence, deleted, before);
+    }
+
+    private static List<Ordinal> sequence(Fields source, boolean snapshot) {
+        if (source.get("commit_lsn") != null || source.get("change_lsn") != null) {
+            return List.of(
+                    hex(source.text("commit_lsn")),
+                    hex(source.text("change_lsn")),
+                    Ordinals.of(source.get("event_serial_no"), "source.event_serial_no"));
+        }
+        if (source.get("file") == null && source.get("scn") == null) {
+            return postgresql(source, snapshot);
+        }
+        List<String> names = source.get("file") != null ? MYSQL : ORACLE;
+        return names.stream().map(name -> Ordinals.of(source.get(name), name)).toList();
+    }
+
+    /**
+     * An {@code lsn} says where a change was written, which for a long transaction is well before a snapshot that does not
+     * hold it. So a snapshot's row stands just after the last commit that it knows of, or ahead of all if it knows of
+     * none, and a change stands after the commit that precedes its own.
+     */
+    private static List<Ordinal> postgresql(Fields source, boolean snapshot) {
+        Matcher last = LAST_COMMIT.matcher(requireNonNullElse(source.text("sequence"), ""));
+        Ordinal commit = last.lookingAt() ? new Ordinal.Numeric(new BigDecimal(last.group(1))) : Ordinal.MISSING;
+        if (snapshot) {
+            return List.of(commit);
+        }
+        Ordinal lsn = Ordinals.of(source.get("lsn"), "lsn");
+        return commit.compareTo(lsn) < 0 ? List.of(lsn) : List.of(commit, lsn);
+    }
+
+    /** SQL Server's positions have a fixed width, so they sort as text, even one that looks like a number. */
+    private static Ordinal hex(@Nullable String position) {
+        return position == null ? Ordinal.MISSING : new Ordinal.Text(position.toLowerCase(Locale.ROOT));
+    }
+
+    private static BadRecord unsupported(Fields message, String field, String problem) {
+        return BadRecord.inField(Reason.UNSUPPORTED, field, message.get(field), problem);
+    }
+}

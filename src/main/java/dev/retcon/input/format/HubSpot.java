@@ -1,0 +1,161 @@
+package dev.retcon.input.format;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.retcon.config.Input;
+import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Leaf;
+import dev.retcon.input.value.Node;
+import dev.retcon.model.Change;
+import dev.retcon.model.Reason;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** HubSpot's webhook events, each of which says one thing about one object. */
+final class HubSpot implements SourceFormat {
+    private static final String ID = "objectId";
+    private static final String TIME = "occurredAt";
+
+    /** What stands for the value of a sensitive property. */
+    private static final String REDACTED = "REDACTED";
+
+    /** The type ids of standard objects, by their names in lower case and without underscores. */
+    private static final Map<String, String> TYPE_IDS = Map.ofEntries(
+            Map.entry("contact", "0-1"),
+            Map.entry("company", "0-2"),
+            Map.entry("deal", "0-3"),
+            Map.entry("ticket", "0-5"),
+            Map.entry("product", "0-7"),
+            Map.entry("lineitem", "0-8"),
+            Map.entry("quote", "0-14"),
+            Map.entry("communication", "0-18"),
+            Map.entry("feedbacksubmission", "0-19"),
+            Map.entry("task", "0-27"),
+            Map.entry("note", "0-46"),
+            Map.entry("meeting", "0-47"),
+            Map.entry("call", "0-48"),
+            Map.entry("email", "0-49"),
+            Map.entry("invoice", "0-53"),
+            Map.entry("subscription", "0-69"),
+            Map.entry("postalmail", "0-116"),
+            Map.entry("order", "0-123"),
+            Map.entry("lead", "0-136"),
+            Map.entry("cart", "0-142"));
+
+    private final String type;
+
+    HubSpot(Input input) {
+        String object = requireNonNull(input.object());
+        String ofSingular = typeId(singular(object));
+        this.type = TYPE_IDS.containsValue(ofSingular) ? ofSingular : typeId(object);
+    }
+
+    /** HubSpot's API says contacts and companies, where its events say contact and company. */
+    private static String singular(String object) {
+        return object.strip().replaceFirst("(?i)ies$", "y").replaceFirst("(?i)s$", "");
+    }
+
+    private static String typeId(String object) {
+        String name = object.strip().toLowerCase(Locale.ROOT).replace("_", "");
+        return TYPE_IDS.getOrDefault(name, name);
+    }
+
+    @Override
+    public List<Event> read(Fields message) {
+        String kindField = Node.isBlank(message.get("subscriptionType")) && message.get("eventType") != null
+                ? "eventType"
+                : "subscriptionType";
+        String subscription = requireNonNullElse(message.text(kindField), "");
+        int dot = subscription.lastIndexOf('.');
+        if (dot < 0) {
+            throw unsupported(message, kindField, "but a HubSpot event has a kind such as contact.propertyChange");
+        }
+        String kind = subscription.substring(dot + 1);
+        if (kind.equals("associationChange") || !type.equals(typeOf(message, subscription.substring(0, dot)))) {
+            return List.of();
+        }
+        Node id = message.get(ID);
+        return switch (kind) {
+            case "propertyChange" -> List.of(event(Change.Kind.PARTIAL, id, property(message), message));
+            case "creation" -> List.of(event(Change.Kind.PARTIAL, id, Map.of(), message));
+            case "deletion" -> List.of(event(Change.Kind.DELETE, id, Map.of(), message));
+            case "restore" -> List.of(event(Change.Kind.RESTORE, id, Map.of(), message));
+            case "privacyDeletion" -> List.of(event(Change.Kind.ERASE, id, Map.of(), message));
+            case "merge" -> merge(message);
+            default -> throw unsupported(message, kindField, "which carries no change; skip it with only_when");
+        };
+    }
+
+    @Override
+    public String timeField() {
+        return TIME;
+    }
+
+    @Override
+    public TimeUnit timeUnit() {
+        return TimeUnit.MILLISECONDS;
+    }
+
+    private static String typeOf(Fields message, String prefix) {
+        String object = prefix.equals("object") ? message.text("objectTypeId") : prefix;
+        if (object == null) {
+            throw unsupported(message, "objectTypeId", "so the event cannot be matched with the input's object");
+        }
+        return typeId(object);
+    }
+
+    private static Map<String, Node> property(Fields message) {
+        String name = message.text("propertyName");
+        if (name == null || name.isBlank()) {
+            throw unsupported(message, "propertyName", "so the event does not say what changed");
+        }
+        if (REDACTED.equals(message.text("propertyValue"))) {
+            return Map.of();
+        }
+        Node value = message.get("propertyValue");
+        return Map.of(name, value == null || (value instanceof Leaf leaf && leaf.isEmptyText()) ? Node.NULL : value);
+    }
+
+    /** A merge carries no values: all that it tells is which ids are gone. */
+    private List<Event> merge(Fields message) {
+        Node primary = message.get("primaryObjectId");
+        Leaf survivor = Node.scalar(Node.isBlank(message.get("newObjectId")) ? primary : message.get("newObjectId"));
+        if (survivor == null) {
+            throw unsupported(message, "primaryObjectId", "so the merge does not say which object remains");
+        }
+        List<Node> ids = message.list("mergedObjectIds");
+        if (!Node.isBlank(primary)) {
+            ids.add(requireNonNull(primary));
+        }
+        Set<String> seen = new HashSet<>(Set.of(survivor.text()));
+        List<Event> deletes = new ArrayList<>();
+        for (Node id : ids) {
+            if (!(id instanceof Leaf leaf) || seen.add(leaf.text())) {
+                deletes.add(event(Change.Kind.DELETE, id, Map.of(), message));
+            }
+        }
+        return deletes;
+    }
+
+    private static Event event(Change.Kind kind, @Nullable Node id, Map<String, Node> properties, Fields message) {
+        Map<String, Node> row = new HashMap<>(properties);
+        if (id != null) {
+            row.put(ID, id);
+        }
+        Node time = Node.sinceEpoch(message.get(TIME), TimeUnit.MILLISECONDS);
+        return new Event(kind, Fields.of(row), message, time, List.of(), false);
+    }
+
+    private static BadRecord unsupported(Fields message, String field, String problem) {
+        return BadRecord.inField(Reason.UNSUPPORTED, field, message.get(field), problem);
+    }
+}

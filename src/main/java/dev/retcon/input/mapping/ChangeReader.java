@@ -1,0 +1,149 @@
+package dev.retcon.input.mapping;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Table;
+import dev.retcon.input.format.Event;
+import dev.retcon.input.format.SourceFormat;
+import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Node;
+import dev.retcon.input.value.Ordinals;
+import dev.retcon.model.Change;
+import dev.retcon.model.Key;
+import dev.retcon.model.LogPlace;
+import dev.retcon.model.Moment;
+import dev.retcon.model.Ordinal;
+import dev.retcon.model.Origin;
+import dev.retcon.model.Patch;
+import dev.retcon.model.Position;
+import dev.retcon.model.Rules;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Applies an input's settings to events, whatever format they came in. */
+public final class ChangeReader {
+    private static final String RECORD_TIME = "$timestamp";
+
+    private final KeyReader keys;
+    private final PatchReader patches;
+    private final Positions positions;
+    private final String formatTime;
+    private final @Nullable SourceField time;
+    private final @Nullable SourceField until;
+    private final List<Sequence> sequence;
+    private final @Nullable Condition eraseWhen;
+    private final @Nullable Condition deleteWhen;
+    private final @Nullable Condition restoreWhen;
+    private final boolean lineage;
+    private final boolean lastSeen;
+
+    /** A change with its key. */
+    public record Keyed(Key key, Change change) {}
+
+    private record Sequence(SourceField field, boolean hex) {}
+
+    public ChangeReader(Table table, Input input, SourceFormat format) {
+        TimeUnit unit = input.timeUnit() != null ? input.timeUnit() : format.timeUnit();
+        Times times = new Times(unit, input.timeZone(), input.timeFormat());
+        ColumnValues values = new ColumnValues(times, unit == null && input.format() == Input.Format.DEBEZIUM);
+        keys = new KeyReader(table, input, values);
+        patches = new PatchReader(table, input, values);
+        positions = new Positions(table, input, times);
+        formatTime = format.timeField();
+        time = input.time() == null ? null : new SourceField(input.time());
+        until = input.until() == null ? null : new SourceField(input.until());
+        sequence = input.sequence().stream()
+                .map(field -> new Sequence(new SourceField(field.name()), field.hex()))
+                .toList();
+        eraseWhen = Condition.of(input.eraseWhen());
+        deleteWhen = Condition.of(input.deleteWhen());
+        restoreWhen = Condition.of(input.restoreWhen());
+        lineage = table.lineage();
+        lastSeen = table.rules().validTo() == Rules.ValidTo.LAST_SEEN;
+    }
+
+    /** Adds the event's change, and for an imported row the one that ends it. */
+    public void read(Event event, RecordParts record, LogPlace place, List<Keyed> out) {
+        Key key = keys.read(event, record);
+        long recordTime = record.record().timestamp();
+        Position start = start(event, record, place);
+        Change.Kind kind = kind(event, record);
+        Origin origin = lineage ? record.origin() : null;
+        if (kind == Change.Kind.DELETE || kind == Change.Kind.ERASE) {
+            out.add(new Keyed(key, new Change(start, kind, Patch.EMPTY, origin)));
+            return;
+        }
+
+        Patch patch = shared(patches.read(event, kind, record), out);
+        Position end = until == null ? null : positions.end(until.find(event, record), until.name(), recordTime, start);
+        boolean instantaneous = end != null && end.time() == start.time();
+        Moment imported = end == null || instantaneous || kind != Change.Kind.FULL ? null : start.moment();
+        if (lastSeen || !instantaneous) {
+            out.add(new Keyed(key, new Change(start, kind, patch, origin, imported, null)));
+        }
+        if (end != null && !lastSeen) {
+            out.add(new Keyed(key, new Change(end, Change.Kind.DELETE, Patch.EMPTY, null, imported, null)));
+        } else if (end != null && !instantaneous) {
+            out.add(new Keyed(key, new Change(end, Change.Kind.FULL, patch, origin, imported, null)));
+        }
+    }
+
+    /** Adds the delete of the key that the row had before an update, if that was another. */
+    public void readKeyChange(Event event, Fields before, RecordParts record, LogPlace place, List<Keyed> out) {
+        Key old = keys.readIfWhole(
+                new Event(Change.Kind.DELETE, before, event.envelope(), null, List.of(), false), record);
+        Key now = old == null ? null : keys.readIfWhole(event, record);
+        if (old != null && now != null && !old.equals(now)) {
+            out.add(new Keyed(old, delete(start(event, record, place), record)));
+        }
+    }
+
+    public Keyed readTombstone(Event event, RecordParts record, LogPlace place) {
+        Key key = keys.read(event, record);
+        Position position = positions.start(
+                record.timestamp(), RECORD_TIME, record.record().timestamp(), sequence(event, record), place);
+        return new Keyed(key, delete(position, record));
+    }
+
+    private Change delete(Position position, RecordParts record) {
+        return new Change(position, Change.Kind.DELETE, Patch.EMPTY, lineage ? record.origin() : null);
+    }
+
+    private Position start(Event event, RecordParts record, LogPlace place) {
+        long recordTime = record.record().timestamp();
+        return time == null
+                ? positions.start(event.time(), formatTime, recordTime, sequence(event, record), place)
+                : positions.start(time.find(event, record), time.name(), recordTime, sequence(event, record), place);
+    }
+
+    /** One message can give thousands of keys the same wide patch, which is then held once. */
+    private static Patch shared(Patch patch, List<Keyed> earlier) {
+        Patch last = earlier.isEmpty()
+                ? null
+                : earlier.get(earlier.size() - 1).change().patch();
+        return last != null && last.equals(patch) ? last : patch;
+    }
+
+    private Change.Kind kind(Event event, RecordParts record) {
+        if (event.kind() == Change.Kind.ERASE || (eraseWhen != null && eraseWhen.holds(event, record))) {
+            return Change.Kind.ERASE;
+        }
+        if (event.kind() == Change.Kind.DELETE || (deleteWhen != null && deleteWhen.holds(event, record))) {
+            return Change.Kind.DELETE;
+        }
+        return restoreWhen != null && restoreWhen.holds(event, record) ? Change.Kind.RESTORE : event.kind();
+    }
+
+    private List<Ordinal> sequence(Event event, RecordParts record) {
+        if (sequence.isEmpty()) {
+            return event.sequence();
+        }
+        Ordinal[] ordinals = new Ordinal[sequence.size()];
+        for (int i = 0; i < ordinals.length; i++) {
+            SourceField field = sequence.get(i).field();
+            Node found = field.find(event, record);
+            ordinals[i] = sequence.get(i).hex() ? Ordinals.hex(found, field.name()) : Ordinals.of(found, field.name());
+        }
+        return List.of(ordinals);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.retcon.input.mapping;
+
+import dev.retcon.config.ColumnType;
+import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.CanonicalJson;
+import dev.retcon.input.value.Epoch;
+import dev.retcon.input.value.Leaf;
+import dev.retcon.input.value.Node;
+import dev.retcon.input.value.Numbers;
+import dev.retcon.model.Literal;
+import dev.retcon.model.Reason;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Converts a value to a column's declared type where it plainly fits. Nothing is rounded. */
+final class ColumnValues {
+    private static final Pattern WITH_COMMA = Pattern.compile("[-+]?[0-9][0-9.]*+,[0-9][0-9.,]*+");
+
+    /** How databases write null in an unload, and MySQL's zero date. */
+    private static final Pattern NULL =
+            Pattern.compile("\"(?:\\\\\\\\N|NULL|null|0000-00-00(?:[ T]00:00(?::00(?:\\.0+)?)?Z?)?)?\"");
+
+    private final Times times;
+    private final boolean datesCountDays;
+
+    /** @param datesCountDays whether a number in a {@code date} column counts the days since 1970 */
+    ColumnValues(Times times, boolean datesCountDays) {
+        this.times = times;
+        this.datesCountDays = datesCountDays;
+    }
+
+    /** Whether text, in a place where no text belongs, is empty or one of the words for null. */
+    static boolean spellsNull(Node node) {
+        return node instanceof Leaf leaf
+                && leaf.isText()
+                && "\"\\Nn0".indexOf(leaf.literal().json()[1]) >= 0
+                && NULL.matcher(leaf.literal().toString()).matches();
+    }
+
+    /** Null where the value stands for null. */
+    @Nullable
+    Literal convert(Node node, ColumnType type, String field) {
+        ColumnType.Kind kind = type.kind();
+        boolean takesText = kind == ColumnType.Kind.STRING || kind == ColumnType.Kind.JSON;
+        if (node instanceof Node.Null || (!takesText && spellsNull(node))) {
+            return null;
+        }
+        Literal converted =
+                switch (kind) {
+                    case STRING -> text(node);
+                    case LONG -> whole(node, field);
+                    case DECIMAL -> decimal(node, type.digits(), field);
+                    case BOOLEAN -> truth(node);
+                    case DATE ->
+                        date(datesCountDays ? times.dayOrColumnValue(node, field) : times.columnValue(node, field));
+                    case TIMESTAMP ->
+                        Epoch.spell(times.columnValue(node, field).toInstant()).literal();
+                    case JSON -> CanonicalJson.of(node);
+                };
+        if (converted == null) {
+            throw BadRecord.inField(
+                    Reason.BAD_VALUE,
+                    field,
+                    node,
+                    "which does not fit the type " + type + "; mend the value, or the type under columns");
+        }
+        return converted;
+    }
+
+    private static @Nullable Literal text(Node node) {
+        Leaf leaf = Node.scalar(node);
+        if (leaf == null) {
+            return null;
+        }
+        return leaf.isText() ? leaf.literal() : Literal.ofText(leaf.text());
+    }
+
+    private static @Nullable Literal whole(Node node, String field) {
+        Leaf number = number(node, field);
+        return number == null || Numbers.toLong(number) == null ? null : number.literal();
+    }
+
+    private static @Nullable Literal decimal(Node node, ColumnType.@Nullable Digits digits, String field) {
+        Leaf number = number(node, field);
+        if (number == null || digits == null) {
+            return number == null ? null : number.literal();
+        }
+        String plain = number.text();
+        int point = plain.indexOf('.');
+        int scale = point < 0 ? 0 : plain.length() - point - 1;
+        int first = plain.charAt(0) == '-' ? 1 : 0;
+        int wholeDigits = plain.charAt(first) == '0' ? 0 : (point < 0 ? plain.length() : point) - first;
+        if (scale > digits.scale() || wholeDigits > digits.precision() - digits.scale()) {
+            return null;
+        }
+        String padding = "0".repeat(digits.scale() - scale);
+        return Literal.ofJson(point < 0 && digits.scale() > 0 ? plain + '.' + padding : plain + padding);
+    }
+
+    private static @Nullable Leaf number(Node node, String field) {
+        Leaf leaf = node instanceof Node.Counted counted ? counted.count() : Node.scalar(node);
+        if (leaf == null) {
+            return null;
+        }
+        Leaf number = Numbers.of(leaf);
+        if (number == null && Numbers.isNumeric(leaf.text().strip())) {
+            throw Numbers.tooLong(field, leaf.text().strip());
+        }
+        if (number == null && WITH_COMMA.matcher(leaf.text().strip()).matches()) {
+            throw BadRecord.inField(
+                    Reason.BAD_VALUE,
+                    field,
+                    node,
+                    "and nothing settles whether a comma marks decimals or thousands; write numbers with a decimal"
+                            + " point and no thousands separators");
+        }
+        return number;
+    }
+
+    /** Databases without a boolean type, and Salesforce's weekly export, write 1 and 0. PostgreSQL writes t and f. */
+    private static @Nullable Literal truth(Node node) {
+        Leaf leaf = Node.scalar(node);
+        return switch (leaf == null ? "" : leaf.text().strip().toLowerCase(Locale.ROOT)) {
+            case "true", "t", "1" -> Leaf.TRUE.literal();
+            case "false", "f", "0" -> Leaf.FALSE.literal();
+            default -> null;
+        };
+    }
+
+    /** Many sources send a date as its midnight. Any other time of day would be lost, so it does not fit. */
+    private @Nullable Literal date(ZonedDateTime time) {
+        for (ZoneId zone : List.of(time.getZone(), times.zone())) {
+            LocalDate day = LocalDate.ofInstant(time.toInstant(), zone);
+            if (day.atStartOfDay(zone).toInstant().equals(time.toInstant()) && day.getYear() <= 9999) {
+                return Literal.ofText(day.toString());
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.retcon.input.mapping;
+
+import dev.retcon.config.Input;
+import dev.retcon.input.format.Event;
+import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Leaf;
+import dev.retcon.input.value.Node;
+import dev.retcon.input.value.Numbers;
+import dev.retcon.model.Change;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One of the {@code *_when} settings: it holds when every field has one of its values, as text and in any case. */
+final class Condition {
+    private final List<Clause> clauses = new ArrayList<>();
+
+    /** @param numbers those of the texts that are numeric, in the one spelling that a record's numbers have */
+    private record Clause(SourceField field, List<String> texts, Set<String> numbers) {
+        boolean accepts(Node node) {
+            Leaf leaf = Node.scalar(node);
+            if (leaf == null && !(node instanceof Node.Null)) {
+                return false;
+            }
+            String found = leaf == null ? "null" : leaf.text();
+            for (int i = 0; i < texts.size(); i++) {
+                if (texts.get(i).equalsIgnoreCase(found)) {
+                    return true;
+                }
+            }
+            return leaf != null && leaf.isNumber() && numbers.contains(found);
+        }
+    }
+
+    private Condition(Input.Condition condition) {
+        condition.values().forEach((field, texts) -> {
+            Set<String> numbers = new HashSet<>();
+            for (String text : texts) {
+                Leaf number = Numbers.of(Leaf.ofText(text));
+                if (number != null) {
+                    numbers.add(number.text());
+                }
+            }
+            clauses.add(new Clause(new SourceField(field), texts, numbers));
+        });
+    }
+
+    static @Nullable Condition of(Input.@Nullable Condition condition) {
+        return condition == null ? null : new Condition(condition);
+    }
+
+    /** An absent field counts as null only in a full row; in a partial one it is just unchanged. */
+    boolean holds(Event event, RecordParts record) {
+        for (int i = 0; i < clauses.size(); i++) {
+            Node found = clauses.get(i).field().find(event, record);
+            if (found == null && event.kind() == Change.Kind.FULL) {
+                found = Node.NULL;
+            }
+            if (found == null || !clauses.get(i).accepts(found)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** For a delete, which lacks most fields: only those that it has, and the record's key and headers, speak against it. */
+    boolean admits(Fields known, Fields envelope, RecordParts record) {
+        for (Clause clause : clauses) {
+            Node found = clause.field().find(known, envelope, record);
+            if (found == null && clause.field().isInEvent()) {
+                found = record.fieldOfKey(clause.field().path());
+            }
+            if (found == null ? !clause.field().isInEvent() : !clause.accepts(found)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,173 @@
+package dev.retcon.input.mapping;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.config.ColumnType;
+import dev.retcon.config.Input;
+import dev.retcon.config.Table;
+import dev.retcon.input.format.Event;
+import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Leaf;
+import dev.retcon.input.value.Limits;
+import dev.retcon.input.value.Node;
+import dev.retcon.model.Key;
+import dev.retcon.model.Literal;
+import dev.retcon.model.Reason;
+import dev.retcon.model.Refusal;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds an event's key, spelled as rows write it. */
+public final class KeyReader {
+    /** What a spreadsheet makes of a long number. */
+    private static final Pattern WITH_EXPONENT = Pattern.compile("-?\\d(?:[.,](\\d+))?[eE]\\+(\\d\\d)");
+
+    /** Spreadsheets write shorter whole numbers out, so 1e+05 is exact. */
+    private static final int FIRST_ROUNDED_EXPONENT = 11;
+
+    private final List<Part> parts = new ArrayList<>();
+    private final ColumnValues values;
+    private final boolean takesBareKey;
+
+    private record Part(String column, SourceField source, ColumnType type, boolean shortSalesforceId) {}
+
+    KeyReader(Table table, Input input, ColumnValues values) {
+        this.values = values;
+        for (String column : table.key()) {
+            parts.add(new Part(
+                    column,
+                    new SourceField(input.fieldOf(column)),
+                    table.columns().getOrDefault(column, ColumnType.STRING),
+                    SalesforceIds.mayBeShort(table, input, column)));
+        }
+        takesBareKey = parts.stream().filter(part -> part.source().isInEvent()).count() == 1;
+    }
+
+    Key read(Event event, RecordParts record) {
+        List<Literal> key = new ArrayList<>(parts.size());
+        long bytes = 0;
+        for (int i = 0; i < parts.size(); i++) {
+            Literal value = value(parts.get(i), event, record);
+            key.add(value);
+            bytes += value.json().length;
+        }
+        if (bytes > Limits.KEY_BYTES) {
+            checkSize(key);
+        }
+        return Key.of(key);
+    }
+
+    /**
+     * Reads the values of a key that a user typed, one for each key column.
+     *
+     * @throws Refusal if one does not fit its column
+     */
+    public static Key parse(List<String> texts, Table table) {
+        ColumnValues values = new ColumnValues(new Times(null, ZoneOffset.UTC, null), false);
+        List<Literal> key = new ArrayList<>();
+        for (String column : table.key()) {
+            String text = texts.get(key.size());
+            ColumnType type = table.columns().getOrDefault(column, ColumnType.STRING);
+            Literal value;
+            try {
+                value = values.convert(Leaf.ofText(text), type, column);
+            } catch (BadRecord doesNotFit) {
+                value = null;
+            }
+            if (value == null) {
+                throw new Refusal("'" + text + "' does not fit " + column + ", which is a " + type
+                        + ". Write it as the rows do.");
+            }
+            boolean mayBeShort =
+                    table.inputs().stream().anyMatch(input -> SalesforceIds.mayBeShort(table, input, column));
+            key.add(mayBeShort ? SalesforceIds.lengthen(value) : value);
+        }
+        return Key.of(key);
+    }
+
+    /** Null where the event lacks a part of the key, or has one that cannot be used. */
+    @Nullable
+    Key readIfWhole(Event event, RecordParts record) {
+        try {
+            return read(event, record);
+        } catch (BadRecord unusable) {
+            return null;
+        }
+    }
+
+    private Literal value(Part part, Event event, RecordParts record) {
+        SourceField source = part.source();
+        Node found = null;
+        if (event.keyInRecordKey() && source.isInEvent()) {
+            found = source.path().find(event.row());
+            found = Node.isBlank(found) ? inRecordKey(part, record) : found;
+        }
+        if (found == null) {
+            found = source.find(event, record);
+        }
+        if (found instanceof Leaf leaf && isRounded(leaf)) {
+            throw BadRecord.inField(
+                    Reason.BAD_VALUE,
+                    source.name(),
+                    found,
+                    "a long number that a spreadsheet has rounded, so several keys may have become one; export the"
+                            + " file again, and open it only with this column as text");
+        }
+        boolean usable = Node.scalar(found) != null && !Node.isBlank(found);
+        Literal value = found != null && usable ? values.convert(found, part.type(), source.name()) : null;
+        if (value == null) {
+            String where = event.keyInRecordKey() ? " from the event or the record's Kafka key" : "";
+            throw BadRecord.inField(
+                    Reason.MISSING_KEY,
+                    source.name(),
+                    found,
+                    "but key column " + BadRecord.show(part.column()) + " needs text or a number" + where
+                            + "; if another field holds it, name that under fields");
+        }
+        return part.shortSalesforceId() ? SalesforceIds.lengthen(value) : value;
+    }
+
+    private static boolean isRounded(Leaf leaf) {
+        byte[] json = leaf.literal().json();
+        if (json.length < 7 || json[json.length - 4] != '+') {
+            return false;
+        }
+        Matcher number = WITH_EXPONENT.matcher(leaf.text());
+        if (!number.matches()) {
+            return false;
+        }
+        int exponent = Integer.parseInt(number.group(2));
+        return number.group(1) == null
+                ? exponent >= FIRST_ROUNDED_EXPONENT
+                : number.group(1).length() < exponent;
+    }
+
+    private @Nullable Node inRecordKey(Part part, RecordParts record) {
+        Node key = record.key();
+        if (key instanceof Fields fields) {
+            Node found = part.source().path().find(fields);
+            return found != null ? found : FieldPath.of(part.column()).find(fields);
+        }
+        return takesBareKey ? key : null;
+    }
+
+    /** The limit is on the values themselves, without the quotes and escapes of JSON. */
+    private void checkSize(List<Literal> key) {
+        long bytes = 0;
+        for (Literal value : key) {
+            bytes += value.text().getBytes(UTF_8).length;
+        }
+        if (bytes > Limits.KEY_BYTES) {
+            List<String> fields = parts.stream()
+                    .map(part -> BadRecord.show(part.source().name()))
+                    .toList();
+            throw Limits.passed("the key in " + String.join(", ", fields) + " has " + bytes
+                    + " bytes, which is more than 4 KiB; choose shorter columns under key");
+        }
+    }
+}

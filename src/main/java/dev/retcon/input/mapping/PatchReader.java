@@ -1,0 +1,199 @@
+package dev.retcon.input.mapping;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.retcon.config.ColumnType;
+import dev.retcon.config.Input;
+import dev.retcon.config.OwnColumn;
+import dev.retcon.config.Table;
+import dev.retcon.input.format.Event;
+import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Node;
+import dev.retcon.model.Change;
+import dev.retcon.model.Edit;
+import dev.retcon.model.Literal;
+import dev.retcon.model.Members;
+import dev.retcon.model.Names;
+import dev.retcon.model.Patch;
+import dev.retcon.model.Reason;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an event's fields into edits of the table's columns, by {@code columns}, {@code fields} and {@code exclude}. */
+final class PatchReader {
+    private final ColumnValues values;
+    private final boolean nullsClear;
+    private final boolean declared;
+
+    /** The columns that {@code columns} or {@code fields} name, without the key's, in the order of their names. */
+    private final List<Column> named = new ArrayList<>();
+
+    private final List<FieldPath> excluded;
+
+    /** The fields that do not become columns under their own name. */
+    private final List<FieldPath> consumed;
+
+    private final Map<String, Claim> claims = new HashMap<>();
+
+    /** Why a field cannot become the column of its own name. */
+    private enum Claim {
+        /** The column is fed from another field, so this one is dropped. */
+        OTHER_FIELD,
+        RETCON
+    }
+
+    /**
+     * @param mapped whether {@code fields} names its source, which may then be in the envelope
+     * @param beatsExclude whether that source is excluded or lies in an excluded object: it is asked for all the same
+     * @param exact whether another column has nearly its name, so that only the very name can feed it
+     */
+    private record Column(
+            String name,
+            SourceField source,
+            @Nullable ColumnType type,
+            boolean mapped,
+            boolean beatsExclude,
+            boolean exact,
+            boolean shortSalesforceId) {}
+
+    PatchReader(Table table, Input input, ColumnValues values) {
+        this.values = values;
+        nullsClear = input.nulls() == Input.Nulls.CLEAR;
+        declared = !table.columns().isEmpty();
+        for (String name : declared ? table.columns().keySet() : input.fields().keySet()) {
+            if (!table.key().contains(name)) {
+                String source = input.fields().get(name);
+                named.add(new Column(
+                        name,
+                        new SourceField(requireNonNullElse(source, name)),
+                        table.columns().get(name),
+                        source != null,
+                        source != null && input.exclude().stream().anyMatch(parent -> covers(parent, source)),
+                        source == null
+                                && table.columns().keySet().stream()
+                                                .filter(other -> Names.alike(other, name)
+                                                        && !input.fields().containsKey(other))
+                                                .count()
+                                        > 1,
+                        SalesforceIds.mayBeShort(table, input, name)));
+            }
+        }
+        named.sort(Comparator.comparing(Column::name, Members.NAME_ORDER));
+        excluded = paths(input.exclude());
+        consumed = paths(consumedNames(table, input));
+        OwnColumn.FIXED_NAMES.forEach(name -> claims.put(name, Claim.RETCON));
+        table.names().values().forEach(name -> claims.put(name, Claim.RETCON));
+        input.fields().keySet().forEach(name -> claims.put(name, Claim.OTHER_FIELD));
+    }
+
+    private static boolean covers(String parent, String source) {
+        return (source + '.').regionMatches(true, 0, parent + '.', 0, parent.length() + 1);
+    }
+
+    private static Set<String> consumedNames(Table table, Input input) {
+        Set<String> names = new LinkedHashSet<>(input.exclude());
+        table.key().forEach(column -> names.add(input.fieldOf(column)));
+        names.addAll(input.fields().values());
+        input.sequence().forEach(field -> names.add(field.name()));
+        Stream.of(input.time(), input.until()).filter(Objects::nonNull).forEach(names::add);
+        Stream.of(input.deleteWhen(), input.restoreWhen(), input.eraseWhen())
+                .filter(Objects::nonNull)
+                .forEach(condition -> names.addAll(condition.values().keySet()));
+        return names;
+    }
+
+    private static List<FieldPath> paths(Collection<String> names) {
+        return names.stream()
+                .map(SourceField::new)
+                .filter(SourceField::isInEvent)
+                .map(SourceField::path)
+                .toList();
+    }
+
+    Patch read(Event event, Change.Kind kind, RecordParts record) {
+        Fields row = event.row();
+        PatchBuilder edits =
+                new PatchBuilder(named.size() + (declared ? 0 : row.size()), nullsClear && kind != Change.Kind.FULL);
+        Fields included = named.isEmpty() || excluded.isEmpty() ? row : row.with(without(row, excluded, false));
+        int next = 0;
+        if (!declared) {
+            // Both lists are in the order of their names, so merging them keeps the patch sorted.
+            @Nullable Node[] others = without(row, consumed, true);
+            for (int i = 0; i < others.length; i++) {
+                Node value = others[i];
+                String name = row.name(i);
+                if (value != null && isFree(name)) {
+                    while (next < named.size()
+                            && Members.NAME_ORDER.compare(named.get(next).name(), name) < 0) {
+                        add(named.get(next++), included, event, record, edits);
+                    }
+                    edits.add(name, value);
+                }
+            }
+        }
+        while (next < named.size()) {
+            add(named.get(next++), included, event, record, edits);
+        }
+        return edits.patch();
+    }
+
+    private static @Nullable Node[] without(Fields row, List<FieldPath> paths, boolean dropEmptied) {
+        @Nullable Node[] remaining = row.values();
+        for (int i = 0; i < paths.size(); i++) {
+            paths.get(i).remove(row, remaining, dropEmptied);
+        }
+        return remaining;
+    }
+
+    private boolean isFree(String name) {
+        Claim claim = claims.get(name);
+        if (claim == Claim.RETCON) {
+            throw new BadRecord(
+                    Reason.RESERVED_NAME,
+                    "field " + BadRecord.show(name) + " has the name of one of Retcon's own columns; rename it under"
+                            + " fields, drop it under exclude, or rename Retcon's column under names");
+        }
+        return claim == null;
+    }
+
+    private void add(Column column, Fields included, Event event, RecordParts record, PatchBuilder edits) {
+        SourceField source = column.source();
+        Fields row = column.beatsExclude() ? event.row() : included;
+        Node found = column.exact()
+                ? row.get(column.name())
+                : source.find(row, column.mapped() ? event.envelope() : Fields.EMPTY, record);
+        ColumnType type = column.type();
+        if (found == null) {
+            return;
+        }
+        if (type != null && !(found instanceof Node.Marker)) {
+            Literal value = values.convert(found, type, source.name());
+            edits.put(
+                    column.name(), value != null && column.shortSalesforceId() ? SalesforceIds.lengthen(value) : value);
+            return;
+        }
+        if (type != null && found instanceof Node.Marker marker && marker.edit() instanceof Edit.TextDiff) {
+            checkHoldsText(type, source);
+        }
+        edits.add(column.name(), found);
+    }
+
+    private static void checkHoldsText(ColumnType type, SourceField source) {
+        if (type.kind() != ColumnType.Kind.STRING && type.kind() != ColumnType.Kind.JSON) {
+            throw new BadRecord(
+                    Reason.BAD_VALUE,
+                    "field " + BadRecord.show(source.name()) + " is the diff of a long text, which does not fit the"
+                            + " type " + type + "; make it string under columns");
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package dev.retcon.input.value;
+
+import dev.retcon.model.Reason;
+
+/** The most that a record may hold. Together these bound the memory that one record can take. */
+public final class Limits {
+    public static final int RECORD_BYTES = 16 << 20;
+    public static final int NESTING = 64;
+    public static final int FIELDS = 10_000;
+    public static final int KEY_BYTES = 4 << 10;
+    public static final int DIGITS = 1_000;
+
+    private Limits() {}
+
+    public static BadRecord passed(String message) {
+        return new BadRecord(Reason.OVER_LIMIT, message);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.retcon.output;
+
+import dev.retcon.config.OwnColumn;
+import dev.retcon.config.Table;
+import dev.retcon.model.JsonText;
+import dev.retcon.model.Key;
+import dev.retcon.model.Literal;
+import dev.retcon.model.Members;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/**
+ * One row that was read back, or that is to be printed.
+ *
+ * @param values by column, in the order in which they were written
+ */
+public record Cells(Map<String, Literal> values) {
+    /** A column that is written as null, which is not the same as one that is left out. */
+    public static final Literal NULL = Literal.ofJson("null");
+
+    public static Cells ofKey(Table table, Key key) {
+        Map<String, Literal> columns = new LinkedHashMap<>();
+        key.values().forEach(value -> columns.put(table.key().get(columns.size()), value));
+        return new Cells(columns);
+    }
+
+    /** {@link #NULL} if the column is absent. */
+    public Literal get(String column) {
+        return values.getOrDefault(column, NULL);
+    }
+
+    public List<Literal> get(List<String> columns) {
+        return columns.stream().map(this::get).toList();
+    }
+
+    public boolean has(Collection<String> columns) {
+        return values.keySet().containsAll(columns);
+    }
+
+    public boolean isNull(String column) {
+        return get(column).equals(NULL);
+    }
+
+    public boolean isTrue(String column) {
+        return get(column).toString().equals("true");
+    }
+
+    /** Whether it is a retract record that does this. */
+    public boolean is(Action action) {
+        return get(OwnColumn.ACTION).text().equals(action.name());
+    }
+
+    /** The row of a retract record. */
+    public Cells withoutLog() {
+        Map<String, Literal> row = new LinkedHashMap<>(values);
+        OwnColumn.LOG.forEach(row::remove);
+        return new Cells(row);
+    }
+
+    /** Numbers by value, ahead of all else by its text. That also puts dates and timestamps in order. */
+    public static int compare(Literal left, Literal right) {
+        if (left.equals(right)) {
+            return 0;
+        }
+        if (left.isNumber() && right.isNumber()) {
+            return new BigDecimal(left.text()).compareTo(new BigDecimal(right.text()));
+        }
+        int kinds = Boolean.compare(right.isNumber(), left.isNumber());
+        return kinds != 0 ? kinds : Members.NAME_ORDER.compare(left.text(), right.text());
+    }
+
+    public static int compareAll(List<Literal> left, List<Literal> right) {
+        return Arrays.compare(left.toArray(Literal[]::new), right.toArray(Literal[]::new), Cells::compare);
+    }
+
+    /** The row as a JSON object. */
+    @Override
+    public String toString() {
+        StringJoiner json = new StringJoiner(",", "{", "}");
+        values.forEach((name, value) -> json.add(JsonText.quote(name) + ":" + value));
+        return json.toString();
+    }
+}

@@ -1,0 +1,43 @@
+package dev.retcon.output;
+
+import dev.retcon.config.Output;
+import dev.retcon.config.Table;
+import dev.retcon.model.Key;
+import dev.retcon.model.Row;
+import dev.retcon.model.Version;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a table's history rows, or its current rows, into the bytes of one {@code schema}, and back. For one thread. To
+ * write another encoding, implement this and name it in {@link #of}.
+ */
+public interface RowCodec {
+    static RowCodec of(Table table, Output output) {
+        return new JsonRowCodec(table, output);
+    }
+
+    /** What picks a key's partition: its columns as a JSON object, the same bytes in every schema. */
+    byte[] entity(Key key);
+
+    /** The Kafka key of the version with this start, or without a start that of the key alone. */
+    byte[] key(Key key, @Nullable Long from);
+
+    /** A history row or, without a version, a current row, as an upsert topic holds it. */
+    Encoded row(Key key, Row row, @Nullable Version version);
+
+    /** The same for columns that are given one by one. Slower, and for rare records. */
+    byte[] row(Cells columns);
+
+    /** Such a row as a retract log holds it. */
+    byte[] logged(byte[] row, Action action, boolean update, long revision);
+
+    /** The columns of a Kafka key or value; null if these bytes are neither. */
+    @Nullable
+    Cells read(byte[] keyOrValue);
+
+    /** How many bytes the schema adds to a key and its value, at most. */
+    int overhead();
+
+    /** @param tooLarge whether the values were left out, because they do not fit in {@code max_row_bytes} */
+    record Encoded(byte[] bytes, boolean tooLarge) {}
+}

@@ -1,0 +1,74 @@
+package dev.retcon.query;
+
+import dev.retcon.config.Output;
+import dev.retcon.config.Output.Rows;
+import dev.retcon.config.Output.Style;
+import dev.retcon.config.Table;
+import dev.retcon.model.Change;
+import dev.retcon.model.Key;
+import dev.retcon.output.OutputRecord;
+import dev.retcon.output.Revisions;
+import dev.retcon.output.TableWriter;
+import dev.retcon.output.Written;
+import dev.retcon.timeline.MemoryPageStore;
+import dev.retcon.timeline.Timeline;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A table whose state and outputs are in memory. It has the outputs that a query needs, whatever was declared. */
+public final class MemoryTable implements Written {
+    private final Table table;
+    private final Query query;
+    private final Timeline timeline;
+    private final TableWriter writer;
+    private final Map<Key, MemoryPageStore> state = new HashMap<>();
+    private final List<OutputRecord> records = new ArrayList<>();
+    private final List<String> tooLarge = new ArrayList<>();
+
+    public MemoryTable(Table declared, Query query) {
+        this.query = query;
+        table = declared.withOutputs(outputsFor(query));
+        timeline = new Timeline(table.rules());
+        writer = new TableWriter(table, new Revisions(0), this);
+    }
+
+    /** Returns a message for each row that the batch has made too large. */
+    public List<String> apply(Key key, List<Change> batch) {
+        tooLarge.clear();
+        timeline.apply(state.computeIfAbsent(key, first -> new MemoryPageStore()), batch, writer.forKey(key));
+        return List.copyOf(tooLarge);
+    }
+
+    /** Ends the table's life: the state makes room for the listing. */
+    public Listing listing() {
+        state.clear();
+        return Listings.of(table, query, (output, entity, receiver) -> records.stream()
+                .filter(record -> record.topic().equals(output.topic()))
+                .forEach(record -> receiver.record(record.key(), record.value())));
+    }
+
+    @Override
+    public void record(OutputRecord record) {
+        records.add(record);
+    }
+
+    @Override
+    public void tooLarge(Key key, String message) {
+        tooLarge.add(message);
+    }
+
+    /** There is always a history, so that every view reports the same rows as too large. */
+    private static List<Output> outputsFor(Query query) {
+        Output history = new Output("history", Rows.HISTORY, Style.UPSERT, false);
+        Output changes = new Output("changes", Rows.HISTORY, Style.RETRACT, false);
+        if (query.view() == View.CURRENT) {
+            return List.of(history, new Output("current", Rows.CURRENT, Style.UPSERT, false));
+        }
+        if (query.view() == View.CHANGES) {
+            return List.of(changes);
+        }
+        return query.withLog() ? List.of(history, changes) : List.of(history);
+    }
+}

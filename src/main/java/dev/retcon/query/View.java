@@ -1,0 +1,10 @@
+package dev.retcon.query;
+
+/** What is listed. */
+public enum View {
+    HISTORY,
+    CURRENT,
+    /** The retract log. */
+    CHANGES,
+    REJECTED
+}

@@ -1,0 +1,91 @@
+package dev.retcon.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Reads what an {@link Encoder} wrote. */
+final class StateInput {
+    private static final int RECENT_NAMES = 1024;
+
+    /** Names seen in earlier values, by hash: nearly every value has the same few, which need not be decoded again. */
+    private final Name[] recent = new Name[RECENT_NAMES];
+
+    private final List<String> namesInValue = new ArrayList<>();
+    private byte[] buffer = new byte[0];
+    private int position;
+
+    private record Name(byte[] utf8, String text) {}
+
+    /** Starts on the value at this place. */
+    void begin(byte[] bytes, int from) {
+        buffer = bytes;
+        position = from;
+        namesInValue.clear();
+    }
+
+    int position() {
+        return position;
+    }
+
+    long count() {
+        long count = 0;
+        for (int shift = 0; ; shift += 7) {
+            byte next = buffer[position++];
+            count |= (next & 0x7FL) << shift;
+            if (next >= 0) {
+                return count;
+            }
+        }
+    }
+
+    int smallCount() {
+        return Math.toIntExact(count());
+    }
+
+    long signed() {
+        long zigzag = count();
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
+    byte[] raw(int length) {
+        position += length;
+        return Arrays.copyOfRange(buffer, position - length, position);
+    }
+
+    byte[] bytes() {
+        return raw(smallCount());
+    }
+
+    String text() {
+        int length = smallCount();
+        position += length;
+        return new String(buffer, position - length, length, UTF_8);
+    }
+
+    String name() {
+        int number = smallCount();
+        if (number > 0) {
+            return namesInValue.get(number - 1);
+        }
+        int length = smallCount();
+        int end = position + length;
+        int hash = 0;
+        for (int i = position; i < end; i++) {
+            hash = 31 * hash + buffer[i];
+        }
+        int slot = Math.floorMod(hash, RECENT_NAMES);
+        Name name = recent[slot];
+        if (name == null || !Arrays.equals(name.utf8, 0, name.utf8.length, buffer, position, end)) {
+            byte[] utf8 = raw(length);
+            // Interned, so that names from different pages compare by identity.
+            name = new Name(utf8, new String(utf8, UTF_8).intern());
+            recent[slot] = name;
+        }
+        position = end;
+        namesInValue.add(name.text);
+        return name.text;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.retcon.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Writes the primitives of the stored formats into a buffer that is used again for each value.
+ *
+ * <pre>
+ * count   7 bits a byte, lowest first; the high bit says that more follow
+ * signed  a count of the zigzag form: 0, -1, 1, -2 are 0, 1, 2, 3
+ * bytes   count, then that many bytes
+ * text    the bytes of its UTF-8
+ * name    the first time in a value, count 0 and text; after that, count n for the value's nth name
+ * </pre>
+ */
+final class StateOutput {
+    private static final int USUAL_CAPACITY = 1 << 16;
+    private static final int MAX_KNOWN_NAMES = 4096;
+
+    private final Map<String, Name> known = new HashMap<>();
+    private byte[] buffer = new byte[USUAL_CAPACITY];
+    private int size;
+    private long valueNumber;
+    private int namesInValue;
+
+    /** A name's bytes, and its number in the value that last used it. */
+    private static final class Name {
+        private final byte[] utf8;
+        private long valueNumber = -1;
+        private int number;
+
+        Name(String name) {
+            utf8 = name.getBytes(UTF_8);
+        }
+    }
+
+    /** Starts a value that can be read on its own. */
+    void begin() {
+        size = 0;
+        valueNumber++;
+        namesInValue = 0;
+        if (buffer.length > USUAL_CAPACITY) {
+            buffer = new byte[USUAL_CAPACITY];
+        }
+        if (known.size() > MAX_KNOWN_NAMES) {
+            known.clear();
+        }
+    }
+
+    byte[] buffer() {
+        return buffer;
+    }
+
+    int size() {
+        return size;
+    }
+
+    void count(long count) {
+        reserve(10);
+        long rest = count;
+        while ((rest & ~0x7FL) != 0) {
+            buffer[size++] = (byte) (rest | 0x80);
+            rest >>>= 7;
+        }
+        buffer[size++] = (byte) rest;
+    }
+
+    void signed(long number) {
+        count((number << 1) ^ (number >> 63));
+    }
+
+    void raw(byte[] bytes) {
+        reserve(bytes.length);
+        System.arraycopy(bytes, 0, buffer, size, bytes.length);
+        size += bytes.length;
+    }
+
+    void bytes(byte[] bytes) {
+        count(bytes.length);
+        raw(bytes);
+    }
+
+    void text(String text) {
+        bytes(text.getBytes(UTF_8));
+    }
+
+    void name(String text) {
+        Name name = known.computeIfAbsent(text, Name::new);
+        if (name.valueNumber == valueNumber) {
+            count(name.number);
+        } else {
+            name.valueNumber = valueNumber;
+            name.number = ++namesInValue;
+            count(0);
+            bytes(name.utf8);
+        }
+    }
+
+    private void reserve(int more) {
+        if (more > buffer.length - size) {
+            buffer = Arrays.copyOf(buffer, Math.addExact(size, Math.max(more, size / 2)));
+        }
+    }
+}
