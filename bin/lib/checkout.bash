@@ -66,6 +66,6 @@ exec_test_class() {
   find_java
   locked build_tests
   cd "$home" || exit
-  java_options=(-Xmx3g "${flink_options[@]}")
+  java_options=(-Xmx3g "@$home/conf/jvm/run.options")
   exec_java Parallel -cp "$home/target/test-classes:$home/target/classes:$(<target/test.classpath)" "$@"
 }

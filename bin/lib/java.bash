@@ -41,18 +41,11 @@ exec_java() {
   case "${RETCON_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in *-XX:+Use*GC*) collector= ;; esac
   local unsafe=
   [ "$java_version" -lt 23 ] || unsafe=--sun-misc-unsafe-memory-access=allow
+  # Waiting changes are spread over the heap, and large pages make it cheaper to reach them. Only Linux has the option.
+  [[ $OSTYPE != linux* || $collector != *Parallel* ]] || collector+=" -XX:+UseTransparentHugePages"
   set -f
   # shellcheck disable=SC2086 # RETCON_JAVA_OPTS is a list of words
   exec "$java" $collector $unsafe --enable-native-access=ALL-UNNAMED -Xlog:disable -XX:+DisplayVMOutputToStderr \
     -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Dretcon.home="$home" \
     "${java_options[@]}" ${RETCON_JAVA_OPTS:-} "$@"
 }
-
-# What Flink needs of the JVM.
-flink_options=("--add-opens=java.base/java.util=ALL-UNNAMED" "--add-opens=java.base/java.lang=ALL-UNNAMED")
-# The heap starts at its limit, as growing there takes full collections. Unlike -Xms, this yields to a lower -Xmx.
-flink_options+=(-XX:InitialRAMPercentage=25)
-# Subtasks whose objects lie side by side would otherwise fight over the cache lines of the collector's card table.
-flink_options+=(-XX:+UseCondCardMark)
-# Waiting changes are spread over the heap, and large pages make it cheaper to reach them. Only Linux has the option.
-[[ $OSTYPE != linux* ]] || flink_options+=(-XX:+UseTransparentHugePages)

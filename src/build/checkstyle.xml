@@ -15,7 +15,9 @@
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>
     <module name="IllegalImport">
-      <property name="illegalPkgs" value="sun, org.apache.flink.shaded"/>
+      <!-- flink-json is configured through its own copy of Jackson. -->
+      <property name="illegalPkgs" value="sun, org\.apache\.flink\.shaded\.(?!jackson2)\w+"/>
+      <property name="regexp" value="true"/>
     </module>
     <module name="OneTopLevelClass"/>
     <module name="PackageName"/>

@@ -1,10 +1,11 @@
 package dev.retcon;
 
+import dev.retcon.commit.Run;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Topology;
-import dev.retcon.kafka.BrokerFaults;
+import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.model.Refusal;
 import dev.retcon.repair.Repair;
 import dev.retcon.repair.Report;
@@ -37,7 +38,7 @@ public final class JobMain {
     private static void run(Job job) throws Exception {
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         env.configure(FlinkOptions.of(job, env.getConfiguration()));
-        Topology.define(env, job);
+        Topology.wire(env, Run.prepare(job, false));
         env.execute();
     }
 

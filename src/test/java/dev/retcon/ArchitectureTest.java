@@ -1,15 +1,21 @@
 package dev.retcon;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.retcon.model.Change;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
@@ -21,28 +27,42 @@ class ArchitectureTest {
     private static final String KAFKA_COMMON = "org.apache.kafka.common..";
     private static final String JACKSON = "com.fasterxml.jackson..";
     private static final String CSV = "de.siegmar.fastcsv..";
+    private static final String JLINE = "org.jline.utils..";
     private static final String LOGGING = "org.slf4j..";
-    private static final String LOG4J = "org.apache.logging.log4j..";
+    private static final int MOST_FILES = 25;
 
-    /** From the top down. A package may use its own layer, those below it, the JDK and its layer's libraries. */
+    /** From the top down. A package may use those below it, the JDK, Apache Commons and its own libraries. */
     private static final List<Layer> LAYERS = List.of(
+            new Layer("cli", "picocli..", "me.tongfei.progressbar..", KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
+            new Layer("cli.print", CSV, JLINE, "com.github.mustachejava.."),
             new Layer(
-                    packages("cli"),
-                    "picocli..",
-                    "me.tongfei.progressbar..",
-                    KAFKA_CLIENTS,
-                    KAFKA_COMMON,
-                    CSV,
-                    LOGGING),
-            new Layer(packages("local"), FLINK, "kafka..", "org.apache.kafka..", "scala..", LOGGING, LOG4J),
-            new Layer(List.of("dev.retcon"), FLINK),
-            new Layer(packages("job", "repair"), FLINK, KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
-            new Layer(packages("kafka"), FLINK, KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
-            new Layer(packages("state"), FLINK, JACKSON),
-            new Layer(packages("files", "input", "output"), JACKSON, CSV),
-            new Layer(packages("config"), "org.snakeyaml.engine.."),
-            new Layer(packages("timeline"), "com.github.difflib.."),
-            new Layer(packages("model")));
+                    "local",
+                    FLINK,
+                    "kafka..",
+                    "org.apache.kafka..",
+                    "scala..",
+                    "org.apache.logging.log4j..",
+                    LOGGING,
+                    JLINE),
+            new Layer("query", KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("files", JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("", FLINK),
+            new Layer("repair", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("job", FLINK),
+            new Layer("commit", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("kafka.connector", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("kafka.client", KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
+            new Layer("state", FLINK),
+            new Layer("output", JACKSON),
+            new Layer("input"),
+            new Layer("input.mapping"),
+            new Layer("input.format"),
+            new Layer("input.codec", JACKSON),
+            new Layer("input.value"),
+            new Layer("config", "org.snakeyaml.engine.."),
+            new Layer("timeline", "com.github.difflib.."),
+            new Layer("model"),
+            new Layer("text"));
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .importUrl(Change.class.getProtectionDomain().getCodeSource().getLocation());
@@ -50,12 +70,13 @@ class ArchitectureTest {
     @ParameterizedTest
     @FieldSource("LAYERS")
     void aLayerUsesOnlyWhatIsBelowItAndItsOwnLibraries(Layer layer) {
-        List<String> allowed = new ArrayList<>(List.of("java..", "javax..", "org.jspecify.."));
+        List<String> allowed = new ArrayList<>(List.of("java..", "javax..", "org.jspecify..", "org.apache.commons.."));
         allowed.addAll(layer.libraries());
-        allowed.addAll(List.of(packagesOf(LAYERS.subList(LAYERS.indexOf(layer), LAYERS.size()))));
+        LAYERS.subList(LAYERS.indexOf(layer), LAYERS.size()).forEach(below -> allowed.add(below.name()));
+
         classes()
                 .that()
-                .resideInAnyPackage(packagesOf(List.of(layer)))
+                .resideInAPackage(layer.name())
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(allowed.toArray(String[]::new))
@@ -63,18 +84,39 @@ class ArchitectureTest {
     }
 
     @Test
-    void everyClassIsInALayer() {
-        classes().should().resideInAnyPackage(packagesOf(LAYERS)).check(PRODUCT);
+    void eachPackageIsALayerThatSaysItsJobAndCanBeTakenIn() {
+        Map<String, List<String>> files = topLevel()
+                .collect(Collectors.groupingBy(
+                        JavaClass::getPackageName, Collectors.mapping(JavaClass::getSimpleName, Collectors.toList())));
+
+        assertThat(files.keySet())
+                .containsExactlyInAnyOrderElementsOf(
+                        LAYERS.stream().map(Layer::name).toList());
+        assertThat(files.values())
+                .allSatisfy(names -> assertThat(names).contains("package-info").hasSizeLessThanOrEqualTo(MOST_FILES));
     }
 
     @Test
-    void packagesFormNoCycle() {
-        slices().matching("dev.retcon.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    void noClassNameIsUsedTwice() {
+        assertThat(topLevel().map(JavaClass::getSimpleName).filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theConnectorsInternalTypesStayInOnePackage() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.retcon.kafka.connector")
+                .should()
+                .dependOnClassesThat(
+                        resideInAPackage("org.apache.flink.connector.kafka..").and(annotatedWith(Internal.class)))
+                .check(PRODUCT);
     }
 
     @Test
     void theJobJarNeedsNothingThatItLeavesOut() {
-        String[] leftOut = {"dev.retcon.cli..", "dev.retcon.local..", "dev.retcon.files..", CSV};
+        String[] leftOut = {"dev.retcon.cli..", "dev.retcon.local..", "dev.retcon.query..", "dev.retcon.files..", CSV};
+
         noClasses()
                 .that()
                 .resideOutsideOfPackages(leftOut)
@@ -84,17 +126,13 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
-    private static List<String> packages(String... names) {
-        return Stream.of(names).map(name -> "dev.retcon." + name + "..").toList();
+    private static Stream<JavaClass> topLevel() {
+        return PRODUCT.stream().filter(JavaClass::isTopLevelClass);
     }
 
-    private static String[] packagesOf(List<Layer> layers) {
-        return layers.stream().flatMap(layer -> layer.packages().stream()).toArray(String[]::new);
-    }
-
-    private record Layer(List<String> packages, List<String> libraries) {
-        Layer(List<String> packages, String... libraries) {
-            this(packages, List.of(libraries));
+    private record Layer(String name, List<String> libraries) {
+        Layer(String name, String... libraries) {
+            this(name.isEmpty() ? "dev.retcon" : "dev.retcon." + name, List.of(libraries));
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.retcon.databases;
 
-import dev.retcon.kafka.Clients;
+import dev.retcon.kafka.client.Clients;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
 import java.util.List;

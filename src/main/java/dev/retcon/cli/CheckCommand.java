@@ -2,8 +2,8 @@ package dev.retcon.cli;
 
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
-import dev.retcon.kafka.TopicUse;
-import dev.retcon.kafka.Topics;
+import dev.retcon.kafka.client.TopicUse;
+import dev.retcon.kafka.client.Topics;
 import dev.retcon.local.Broker;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,18 +2,20 @@ package dev.retcon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.cli.FileArguments.OpenFile;
 import dev.retcon.cli.print.PrintFormat;
+import dev.retcon.commit.Backlog;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
+import dev.retcon.files.Loader;
+import dev.retcon.files.OpenFile;
 import dev.retcon.files.RecordFiles;
-import dev.retcon.local.Backlog;
 import dev.retcon.local.Broker;
 import dev.retcon.local.LocalRun;
 import dev.retcon.local.StateFolder;
 import dev.retcon.local.StopSignal;
+import dev.retcon.query.CommittedRows;
 import dev.retcon.query.Listing;
 import dev.retcon.query.Query;
 import dev.retcon.query.View;
@@ -84,15 +86,15 @@ final class DemoCommand implements Callable<Integer> {
         String content = resource(step.file());
         terminal.result("\n=== " + step.file() + " ===\n" + step.story() + "\n" + content.stripTrailing());
         String topic = job.tables().get(0).inputs().get(0).topic();
-        try (Loader loader =
-                new Loader(job, topic, job.tables(), new RecordFiles(job.tables(), topic, Map.of(), UTF_8, false), terminal)) {
+        try (Loader loader = new Loader(
+                job, topic, job.tables(), new RecordFiles(job.tables(), topic, Map.of(), UTF_8, false), terminal)) {
             loader.load(new OpenFile(step.file(), step.file(), new ByteArrayInputStream(content.getBytes(UTF_8))));
         }
     }
 
     private void show(Job job) {
         Table table = job.tables().get(0);
-        CommittedRows committed = new CommittedRows(job, terminal);
+        CommittedRows committed = new CommittedRows(job, terminal::progress);
         print("History", committed.of(table, Query.all(View.HISTORY)));
         print("Current", committed.of(table, Query.all(View.CURRENT)));
         Listing changes = committed.of(table, Query.all(View.CHANGES));

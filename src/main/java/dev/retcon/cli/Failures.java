@@ -1,12 +1,13 @@
 package dev.retcon.cli;
 
 import dev.retcon.config.InvalidJobFile;
-import dev.retcon.kafka.BrokerFaults;
+import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.local.LogFile;
 import dev.retcon.model.Refusal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.slf4j.LoggerFactory;
 
 /** Turns what a command throws into a message and an exit code. Stack traces are for the log file. */
@@ -16,7 +17,7 @@ final class Failures {
     private Failures() {}
 
     static int report(Throwable failure, Terminal terminal) {
-        List<Throwable> causes = causes(failure);
+        List<Throwable> causes = ExceptionUtils.getThrowableList(failure);
         for (Throwable cause : causes) {
             if (cause instanceof ProcessStreams.PipeClosed) {
                 return ExitCode.DONE;
@@ -38,16 +39,8 @@ final class Failures {
         LoggerFactory.getLogger(Failures.class).error("The command failed", failure);
         String line =
                 causes.get(causes.size() - 1).toString().lines().findFirst().orElse("");
-        terminal.message("Retcon failed unexpectedly: " + line.substring(0, Math.min(line.length(), MAX_LINE_LENGTH))
+        terminal.message("Retcon failed unexpectedly: " + StringUtils.left(line, MAX_LINE_LENGTH)
                 + "\nThe details are in " + LogFile.path());
         return ExitCode.FAILED;
-    }
-
-    private static List<Throwable> causes(Throwable failure) {
-        List<Throwable> causes = new ArrayList<>();
-        for (Throwable cause = failure; cause != null && !causes.contains(cause); cause = cause.getCause()) {
-            causes.add(cause);
-        }
-        return causes;
     }
 }

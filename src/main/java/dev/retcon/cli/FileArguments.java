@@ -2,6 +2,7 @@ package dev.retcon.cli;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
+import dev.retcon.files.OpenFile;
 import dev.retcon.files.RecordFiles;
 import dev.retcon.model.Refusal;
 import java.io.File;
@@ -51,13 +52,6 @@ final class FileArguments {
 
     @Option(names = "--force", description = "Take full rows from a CSV file that lacks a column, which they clear.")
     private boolean force;
-
-    /** A file while it is being read.
-     *
-     * @param label as it was given, for messages
-     * @param name without its folder, for the {@code retcon.file} header
-     */
-    record OpenFile(String label, String name, InputStream content) {}
 
     Job job() {
         return job.read();

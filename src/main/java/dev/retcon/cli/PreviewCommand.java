@@ -3,6 +3,7 @@ package dev.retcon.cli;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.files.RecordFiles;
+import dev.retcon.query.Preview;
 import dev.retcon.query.Query;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

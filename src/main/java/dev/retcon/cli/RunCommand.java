@@ -1,15 +1,15 @@
 package dev.retcon.cli;
 
 import dev.retcon.cli.print.Words;
+import dev.retcon.commit.Backlog;
+import dev.retcon.commit.Commits;
+import dev.retcon.commit.RunCounts;
+import dev.retcon.commit.TableSettings;
 import dev.retcon.config.Job;
-import dev.retcon.kafka.BrokerFaults;
-import dev.retcon.kafka.Commits;
-import dev.retcon.kafka.RunCounts;
-import dev.retcon.kafka.SegmentRoller;
-import dev.retcon.kafka.Topics;
-import dev.retcon.local.Backlog;
+import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.kafka.client.SegmentRoller;
+import dev.retcon.kafka.client.Topics;
 import dev.retcon.local.Broker;
-import dev.retcon.local.JobDigest;
 import dev.retcon.local.LocalRun;
 import dev.retcon.local.LogFile;
 import dev.retcon.local.Outlook;
@@ -54,7 +54,7 @@ final class RunCommand implements Callable<Integer> {
                 StopSignal stop = StopSignal.listen()) {
             try (Broker broker = Broker.host(written, terminal::message, stop::isRequested)) {
                 Job job = broker.job();
-                String digest = JobDigest.of(written, Topics.prepare(job));
+                String digest = TableSettings.digest(written, Topics.prepare(job));
                 if (Broker.isEmbedded(written) && !once) {
                     terminal.message("Embedded Kafka: " + job.kafka().broker() + ", with the login in "
                             + Broker.clientFile(job));

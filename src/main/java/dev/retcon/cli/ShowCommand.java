@@ -4,6 +4,7 @@ import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.local.Broker;
 import dev.retcon.model.Refusal;
+import dev.retcon.query.CommittedRows;
 import dev.retcon.query.Listing;
 import dev.retcon.query.Query;
 import dev.retcon.query.View;
@@ -51,7 +52,7 @@ final class ShowCommand implements Callable<Integer> {
                     + " start it with `retcon run`.");
         }
         try (Broker broker = Broker.open(job, terminal::message)) {
-            return reader.apply(new CommittedRows(broker.job(), terminal));
+            return reader.apply(new CommittedRows(broker.job(), terminal::progress));
         }
     }
 }

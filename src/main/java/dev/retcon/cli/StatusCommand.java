@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.cli.print.Escapes;
 import dev.retcon.cli.print.Words;
+import dev.retcon.commit.Backlog;
+import dev.retcon.commit.Commits;
+import dev.retcon.commit.RunCounts;
 import dev.retcon.config.Job;
-import dev.retcon.kafka.BrokerFaults;
-import dev.retcon.kafka.Commits;
-import dev.retcon.kafka.RunCounts;
-import dev.retcon.kafka.TopicReader;
-import dev.retcon.local.Backlog;
+import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.local.Broker;
 import dev.retcon.local.Outlook;
 import dev.retcon.model.Refusal;

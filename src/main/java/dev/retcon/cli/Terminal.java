@@ -1,11 +1,12 @@
 package dev.retcon.cli;
 
 import dev.retcon.cli.print.Escapes;
+import dev.retcon.files.Remarks;
 import java.io.InputStream;
 import java.io.PrintStream;
 
 /** A command's three streams. Results go to standard output; progress and messages go to standard error. */
-final class Terminal {
+final class Terminal implements Remarks {
     private static final String CLEAR_LINE = "\r\033[K";
 
     private final InputStream in;
@@ -65,19 +66,21 @@ final class Terminal {
     }
 
     /** Prints a message in the same way. */
-    synchronized void message(String text) {
+    @Override
+    public synchronized void message(String text) {
         clearProgress();
         err.print(Escapes.lines(text) + "\n");
         err.flush();
     }
 
-    /** For what may be a slip, and may as well be meant. */
-    void warning(String text) {
+    @Override
+    public void warning(String text) {
         message("warning: " + Escapes.line(text));
     }
 
     /** Prints {@code FILE:LINE: REASON: message}, on one line whatever the parts hold. */
-    void rejection(String file, long line, String reason, String message) {
+    @Override
+    public void rejection(String file, long line, String reason, String message) {
         message(Escapes.line(file + ":" + line + ": " + reason + ": " + message));
     }
 

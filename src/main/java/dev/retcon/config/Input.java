@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * One topic that a table reads, and how.
  *
- * @param ordinal how many earlier inputs of the table read the same topic
  * @param time null where the format supplies it
  * @param maxFuture null for no limit
  * @param sequence empty where there is none, or the format supplies it
@@ -22,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields column to source field
  */
 public record Input(
-        String topic,
-        int ordinal,
+        InputId id,
         Format format,
         @Nullable String object,
         @Nullable String time,
@@ -44,8 +42,8 @@ public record Input(
         @Nullable Condition onlyWhen,
         Tombstones tombstones)
         implements Serializable {
-    public InputId id() {
-        return new InputId(topic, ordinal);
+    public String topic() {
+        return id.topic();
     }
 
     /** The source field of a column. */

@@ -2,6 +2,7 @@ package dev.retcon.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.retcon.model.InputId;
 import dev.retcon.model.TimeType;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -51,11 +52,10 @@ final class InputSection {
     Input read(TopicNames topics, List<Input> earlier) {
         String topic = topics.input(input.require("topic", "the Kafka topic to read"));
         Input.Rows rows = input.get("rows").oneOf(Input.Rows.class);
+        long ordinal =
+                earlier.stream().filter(other -> other.topic().equals(topic)).count();
         return new Input(
-                topic,
-                (int) earlier.stream()
-                        .filter(other -> other.topic().equals(topic))
-                        .count(),
+                new InputId(topic, (int) ordinal),
                 format(),
                 object(),
                 time(),

@@ -37,7 +37,7 @@ public record Table(
                         .map(input -> input.conditions().get(setting))
                         .anyMatch(condition ->
                                 condition != null && condition.values().containsKey(listed));
-}
+    }
 
     public String validFromColumn() {
         return Objects.requireNonNull(names.get(OwnColumn.VALID_FROM));

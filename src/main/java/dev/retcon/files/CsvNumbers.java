@@ -1,7 +1,7 @@
 package dev.retcon.files;
 
-import dev.retcon.model.JsonText;
 import dev.retcon.model.Reason;
+import dev.retcon.text.JsonText;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;

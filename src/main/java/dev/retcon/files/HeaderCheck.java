@@ -1,8 +1,8 @@
 package dev.retcon.files;
 
 import dev.retcon.config.Spelling;
-import dev.retcon.model.JsonText;
 import dev.retcon.model.Refusal;
+import dev.retcon.text.JsonText;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,7 +1,5 @@
 package dev.retcon.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.retcon.config.Table;
 import dev.retcon.model.Refusal;
 import java.io.EOFException;
@@ -12,7 +10,6 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.zip.ZipException;
 
 /** Reads files of JSON or CSV as the records of one topic. What a file holds decides how; its name settles doubt. */
 public final class RecordFiles {
@@ -51,11 +48,12 @@ public final class RecordFiles {
     public void read(String fileName, InputStream in, FileRecords out) {
         try (Reader text = TextFile.open(fileName, in, encoding)) {
             read(fileName, new Lines(fileName, text), set.isEmpty() ? out : new AddedFields(set, out));
-        } catch (EOFException | ZipException e) {
-            throw new Refusal(fileName + " is a gzip file that is cut short or damaged. Records ahead of the damage"
-                    + " were read. Get a whole copy, and give it again.");
         } catch (IOException e) {
-            throw new Refusal("Cannot read " + fileName + ": " + e.getMessage());
+            throw new Refusal(
+                    e instanceof EOFException || String.valueOf(e.getMessage()).matches("(?i).*(gzip|\\.gz).*")
+                            ? fileName
+                                    + " is a gzip file that is cut short or damaged. Records ahead of the damage were read. Get a whole copy, and give it again."
+                            : "Cannot read " + fileName + ": " + e.getMessage());
         }
     }
 

@@ -3,7 +3,7 @@ package dev.retcon.files;
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
-import dev.retcon.model.Names;
+import dev.retcon.text.Names;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;

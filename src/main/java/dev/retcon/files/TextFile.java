@@ -6,14 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.retcon.config.TextInput;
 import dev.retcon.model.Refusal;
 import java.io.BufferedInputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** Opens a file as text: takes gzip off, and names the kinds of file that hold none. */
 final class TextFile {
@@ -51,10 +51,10 @@ final class TextFile {
 
     /** Closing the result leaves {@code given} open. */
     static Reader open(String fileName, InputStream given, Charset encoding) throws IOException {
-        InputStream in = new BufferedInputStream(new Borrowed(given), BUFFER_BYTES);
+        InputStream in = new BufferedInputStream(CloseShieldInputStream.wrap(given), BUFFER_BYTES);
         // Twice at most: a download sometimes packs what was packed already.
         for (int layers = 0; layers < 2 && head(in).startsWith("\u001F\u008B"); layers++) {
-            in = new BufferedInputStream(new GZIPInputStream(in, BUFFER_BYTES), BUFFER_BYTES);
+            in = new BufferedInputStream(new GzipCompressorInputStream(in, true), BUFFER_BYTES);
         }
         String head = head(in);
         for (Foreign foreign : FOREIGN) {
@@ -77,21 +77,5 @@ final class TextFile {
         byte[] head = in.readNBytes(HEAD_BYTES);
         in.reset();
         return new String(head, ISO_8859_1);
-    }
-
-    /** The caller's stream, which the caller closes. */
-    private static final class Borrowed extends FilterInputStream {
-        Borrowed(InputStream in) {
-            super(in);
-        }
-
-        /** On a pipe that is empty for a moment, Java's gzip reader would take the end of a member for the file's. */
-        @Override
-        public int available() {
-            return 1;
-        }
-
-        @Override
-        public void close() {}
     }
 }

@@ -1,4 +1,4 @@
-/** Turns files, as people save them, into records. */
+/** Turns files, as people save them, into records, and sends those to a topic. */
 @NullMarked
 package dev.retcon.files;
 

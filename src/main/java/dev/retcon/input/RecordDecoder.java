@@ -1,6 +1,7 @@
 package dev.retcon.input;
 
 import dev.retcon.config.Input;
+import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.input.codec.Codec;
 import dev.retcon.input.codec.JsonCodec;
@@ -15,7 +16,6 @@ import dev.retcon.input.value.Fields;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.LogPlace;
-import dev.retcon.model.NameUse;
 import dev.retcon.model.Rejection;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,7 +88,7 @@ public final class RecordDecoder {
         @Override
         public void bad(BadRecord fault, byte[] bytes) {
             LogPlace place = nextPlace();
-            if (input.ordinal() == 0) {
+            if (input.id().ordinal() == 0) {
                 reject(fault, place, bytes);
             }
         }
@@ -157,7 +157,7 @@ public final class RecordDecoder {
         }
 
         private LogPlace nextPlace() {
-            return new LogPlace(record.topic(), record.partition(), record.offset(), done++, input.ordinal());
+            return new LogPlace(input.id(), record.partition(), record.offset(), done++);
         }
 
         private void reject(BadRecord fault, LogPlace place, byte @Nullable [] bytes) {

@@ -1,9 +1,8 @@
 package dev.retcon.job;
 
+import dev.retcon.job.ChangePacker.Pack;
 import dev.retcon.model.Change;
 import dev.retcon.model.Key;
-import dev.retcon.state.ChangePacker;
-import dev.retcon.state.ChangePacker.Pack;
 import dev.retcon.state.StateKey;
 import java.util.Comparator;
 import java.util.function.BiConsumer;

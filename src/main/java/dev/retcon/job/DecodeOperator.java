@@ -2,29 +2,35 @@ package dev.retcon.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.commit.CommitRecords;
+import dev.retcon.commit.Progress;
+import dev.retcon.commit.Run;
+import dev.retcon.commit.RunCounts;
 import dev.retcon.config.Input;
+import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
-import dev.retcon.kafka.CommitRecords;
-import dev.retcon.kafka.Fetched;
-import dev.retcon.kafka.Progress;
-import dev.retcon.kafka.RunCounts;
+import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
-import dev.retcon.model.NameUse;
+import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.types.Either;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +38,8 @@ import org.jspecify.annotations.Nullable;
  * out ahead of the barrier, which a plain function could not do, along with how far it has read.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in open().
-final class DecodeOperator extends AbstractStreamOperator<Parcel>
-        implements OneInputStreamOperator<Fetched, Parcel>, Decoded {
+final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes, Parcel.Ready>>
+        implements OneInputStreamOperator<Fetched, Either<Parcel.Changes, Parcel.Ready>>, Decoded {
     private static final long serialVersionUID = 1L;
 
     private static final int LONGEST_WARNING = 2_000;
@@ -45,12 +51,12 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
     private transient RecordDecoder decoder;
     private transient Batches batches;
     private transient RejectionWriter rejections;
-    private transient InputMetrics inputMetrics;
+    private transient Map<Reason, Counter> rejectionCounts;
+    private transient Counter skipped;
     private transient String writer;
     private transient Map<Integer, Long> unreportedOffsets;
     private transient Set<NameUse> reportedNames;
     private transient long read;
-    private transient long skipped;
 
     DecodeOperator(Run run, Table table, Input input) {
         this.run = run;
@@ -65,9 +71,14 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
                 .mapToInt(each -> each.inputs().size())
                 .sum();
         batches = Batches.of(
-                table.name(), getRuntimeContext(), inputs, (key, changes) -> send(new Parcel(key, changes, null)));
+                table.name(),
+                getRuntimeContext(),
+                inputs,
+                (key, changes) -> output.collect(new StreamRecord<>(Either.Left(new Parcel.Changes(key, changes)))));
         rejections = run.rejectionWriter();
-        inputMetrics = new InputMetrics(getMetricGroup(), table);
+        MetricGroup metrics = TableMetrics.groupOf(getMetricGroup(), table);
+        rejectionCounts = TableMetrics.rejections(metrics, Reason.values());
+        skipped = metrics.counter("changesSkipped");
         writer = UUID.randomUUID().toString();
         unreportedOffsets = new HashMap<>();
         reportedNames = new HashSet<>();
@@ -96,14 +107,13 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
 
     @Override
     public void rejected(Rejection rejection) {
-        inputMetrics.rejected(rejection.reason());
+        Objects.requireNonNull(rejectionCounts.get(rejection.reason())).inc();
         sendReady(writer, rejections.write(rejection));
     }
 
     @Override
     public void skipped() {
-        inputMetrics.skipped();
-        skipped++;
+        skipped.inc();
     }
 
     @Override
@@ -130,7 +140,7 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
                 .forEach(use -> report(CommitRecords.nameKey(table, use), use));
         report(
                 CommitRecords.countsKey(writer),
-                new RunCounts(run.id(), System.currentTimeMillis(), read, skipped, 0, 0));
+                new RunCounts(run.id(), System.currentTimeMillis(), read, skipped.getCount(), 0, 0));
     }
 
     private void report(String key, @Nullable Object document) {
@@ -138,10 +148,6 @@ final class DecodeOperator extends AbstractStreamOperator<Parcel>
     }
 
     private void sendReady(String key, OutputRecord record) {
-        send(new Parcel(key, null, record));
-    }
-
-    private void send(Parcel parcel) {
-        output.collect(new StreamRecord<>(parcel));
+        output.collect(new StreamRecord<>(Either.Right(new Parcel.Ready(key, record))));
     }
 }

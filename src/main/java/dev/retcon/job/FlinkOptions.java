@@ -1,7 +1,7 @@
 package dev.retcon.job;
 
 import dev.retcon.config.Job;
-import dev.retcon.kafka.Clients;
+import dev.retcon.kafka.client.Clients;
 import dev.retcon.model.Refusal;
 import java.time.Duration;
 import java.util.Collections;

@@ -1,13 +1,26 @@
 package dev.retcon.job;
 
 import dev.retcon.output.OutputRecord;
-import org.jspecify.annotations.Nullable;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.types.Either;
 
 /**
- * What crosses the shuffle: a key group's packed changes, or a record that is ready for the sink. Those take the same way,
- * since a union after the shuffle would break the chain. Public only because Flink serializes it by reflection.
- *
- * @param key picks the subtask; for changes, it is the state key of one of them
+ * What crosses the shuffle. It travels as an {@link Either} of its two kinds, which Flink can serialize without Kryo.
+ * Public only because Flink does that by reflection.
  */
-public record Parcel(
-        String key, byte @Nullable [] changes, @Nullable OutputRecord ready) {}
+public sealed interface Parcel {
+    TypeInformation<Either<Changes, Ready>> TYPE =
+            Types.EITHER(TypeInformation.of(Changes.class), TypeInformation.of(Ready.class));
+
+    /** What picks the subtask. */
+    static String keyOf(Either<Changes, Ready> parcel) {
+        return parcel.isLeft() ? parcel.left().stateKey() : parcel.right().key();
+    }
+
+    /** One key group's changes as {@link ChangePacker} packs them, and the state key of one of them. */
+    record Changes(String stateKey, byte[] pack) implements Parcel {}
+
+    /** A record for the sink. It takes the same way, since a union after the shuffle would break the chain. */
+    record Ready(String key, OutputRecord record) implements Parcel {}
+}

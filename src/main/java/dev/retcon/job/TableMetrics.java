@@ -4,13 +4,17 @@ import dev.retcon.config.Table;
 import dev.retcon.model.Reason;
 import dev.retcon.model.TimeType;
 import dev.retcon.timeline.Outcome;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Histogram;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.metrics.DescriptiveStatisticsHistogram;
 
-/** The metrics of a table's timelines. Their names are public. */
+/** The metrics of a table's timelines, and the part of them that its decoders have too. Their names are public. */
 final class TableMetrics {
     private static final int HISTOGRAM_WINDOW = 1024;
 
@@ -23,7 +27,7 @@ final class TableMetrics {
     private final Counter conflictingTies;
     private final Counter rowsWritten;
     private final Counter rowsTakenBack;
-    private final Counter tooLarge;
+    private final Map<Reason, Counter> rejections;
     private final Histogram lateness;
     private final Histogram repairLength;
 
@@ -38,7 +42,7 @@ final class TableMetrics {
         conflictingTies = group.counter("conflictingTies");
         rowsWritten = group.counter("rowsWritten");
         rowsTakenBack = group.counter("rowsTakenBack");
-        tooLarge = rejections(group, Reason.OVER_LIMIT);
+        rejections = rejections(group, Reason.OVER_LIMIT);
         lateness = group.histogram("lateness", new DescriptiveStatisticsHistogram(HISTOGRAM_WINDOW));
         repairLength = group.histogram("repairLength", new DescriptiveStatisticsHistogram(HISTOGRAM_WINDOW));
     }
@@ -47,8 +51,10 @@ final class TableMetrics {
         return operator.addGroup("retcon").addGroup("table", table.name());
     }
 
-    static Counter rejections(MetricGroup table, Reason reason) {
-        return table.addGroup("reason", reason.label()).counter("rejections");
+    static Map<Reason, Counter> rejections(MetricGroup table, Reason... reasons) {
+        return Stream.of(reasons)
+                .collect(Collectors.toMap(reason -> reason, reason -> table.addGroup("reason", reason.label())
+                        .counter("rejections")));
     }
 
     void count(Outcome outcome) {
@@ -66,8 +72,8 @@ final class TableMetrics {
         }
     }
 
-    void countTooLarge() {
-        tooLarge.inc();
+    void rejected(Reason reason) {
+        Objects.requireNonNull(rejections.get(reason)).inc();
     }
 
     /** A table whose times are numbers keeps its own unit. */

@@ -17,7 +17,7 @@ public final class Uids {
 
     /** A new input has a new name, so it is read from the start. */
     public static String source(Table table, Input input) {
-        return "source/" + table.name() + "/" + input.topic() + "/" + input.ordinal();
+        return "source/" + input.id().path(table.name());
     }
 
     static String decoder(Table table, Input input) {

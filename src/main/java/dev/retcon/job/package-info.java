@@ -1,4 +1,4 @@
-/** The streaming job: its topology, its operators and its entry point on a cluster. */
+/** The streaming job: how it is wired, and its operators from the sources up to the marks. */
 @NullMarked
 package dev.retcon.job;
 

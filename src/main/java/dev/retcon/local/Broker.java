@@ -2,7 +2,7 @@ package dev.retcon.local;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.KafkaSettings;
-import dev.retcon.kafka.BrokerFaults;
+import dev.retcon.kafka.client.BrokerFaults;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

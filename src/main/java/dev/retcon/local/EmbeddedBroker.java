@@ -1,6 +1,6 @@
 package dev.retcon.local;
 
-import dev.retcon.kafka.TopicUse;
+import dev.retcon.kafka.client.TopicUse;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;

@@ -1,6 +1,6 @@
 package dev.retcon.local;
 
-import dev.retcon.kafka.BrokerFaults;
+import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.model.Refusal;
 import java.util.ArrayList;
 import java.util.Comparator;

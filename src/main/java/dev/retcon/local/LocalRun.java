@@ -1,11 +1,13 @@
 package dev.retcon.local;
 
+import dev.retcon.commit.Backlog;
+import dev.retcon.commit.CommitRecords;
+import dev.retcon.commit.Commits;
+import dev.retcon.commit.Run;
+import dev.retcon.commit.RunCounts;
 import dev.retcon.config.Job;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Topology;
-import dev.retcon.kafka.CommitRecords;
-import dev.retcon.kafka.Commits;
-import dev.retcon.kafka.RunCounts;
 import dev.retcon.model.Refusal;
 import java.net.URI;
 import java.nio.file.Path;
@@ -71,9 +73,10 @@ public final class LocalRun implements AutoCloseable {
             from.ifPresent(point -> point.applyTo(configuration));
             from.ifPresent(point -> notices.accept("Going on from " + point.path()));
             StreamExecutionEnvironment environment = flink.environment(configuration);
-            long id = Topology.define(environment, job);
+            Run run = Run.prepare(job, true);
+            Topology.wire(environment, run);
             JobID submitted = environment.executeAsync(job.name()).getJobID();
-            return new LocalRun(job, id, flink, new RunningJob(flink.cluster(), submitted, notices), relay, stop);
+            return new LocalRun(job, run.id(), flink, new RunningJob(flink.cluster(), submitted, notices), relay, stop);
         } catch (Exception e) {
             flink.close();
             relay.close();

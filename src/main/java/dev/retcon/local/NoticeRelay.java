@@ -1,6 +1,6 @@
 package dev.retcon.local;
 
-import dev.retcon.kafka.Notices;
+import dev.retcon.kafka.client.Notices;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.logging.log4j.LogManager;

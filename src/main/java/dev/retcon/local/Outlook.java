@@ -1,14 +1,15 @@
 package dev.retcon.local;
 
+import dev.retcon.commit.Admission;
+import dev.retcon.commit.Commits;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
-import dev.retcon.job.Admission;
 import dev.retcon.job.FlinkOptions;
-import dev.retcon.kafka.Commits;
-import dev.retcon.kafka.InputLoss;
-import dev.retcon.kafka.InputSource;
+import dev.retcon.kafka.connector.InputLoss;
+import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.model.Refusal;
+import dev.retcon.repair.SavedRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,24 +1,17 @@
 package dev.retcon.local;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandleProxies;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.slf4j.LoggerFactory;
+import org.jline.utils.Signals;
 
 /**
  * A request to stop: Ctrl-C, SIGTERM or an interrupt. A second signal ends the process at once.
  *
  * <p>A shutdown hook would not do. Flink's own hooks would run beside it and delete the working files that the last
- * checkpoint is made of, and the exit code could not be chosen. The JDK's only other way is {@code sun.misc.Signal},
- * reached by reflection because the compiler's warning about it cannot be suppressed.
+ * checkpoint is made of, and the exit code could not be chosen.
  */
 public final class StopSignal implements AutoCloseable {
     /** The numbers are the same on every POSIX system. */
@@ -33,7 +26,10 @@ public final class StopSignal implements AutoCloseable {
     /** Takes the signals over until {@link #close}. */
     public static StopSignal listen() {
         StopSignal stop = new StopSignal();
-        stop.install();
+        synchronized (stop) {
+            SIGNALS.forEach(
+                    (name, number) -> stop.replaced.put(name, Signals.register(name, () -> stop.request(number))));
+        }
         return stop;
     }
 
@@ -59,42 +55,13 @@ public final class StopSignal implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        try {
-            for (Map.Entry<String, Object> handler : replaced.entrySet()) {
-                handle(handler.getKey(), handler.getValue());
-            }
-            replaced.clear();
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Cannot put back a signal handler", e);
-        }
+        replaced.forEach(Signals::unregister);
+        replaced.clear();
     }
 
-    private synchronized void install() {
-        try {
-            MethodHandle run =
-                    MethodHandles.publicLookup().findVirtual(Runnable.class, "run", MethodType.methodType(void.class));
-            for (Map.Entry<String, Integer> taken : SIGNALS.entrySet()) {
-                Runnable request = () -> {
-                    signal = taken.getValue();
-                    requested.countDown();
-                    close();
-                };
-                Object handler = MethodHandleProxies.asInterfaceInstance(
-                        Class.forName("sun.misc.SignalHandler"),
-                        MethodHandles.dropArguments(run.bindTo(request), 0, Object.class));
-                replaced.put(taken.getKey(), handle(taken.getKey(), handler));
-            }
-        } catch (InvocationTargetException e) {
-            LoggerFactory.getLogger(StopSignal.class).warn("This JVM keeps its signals, so they act like a kill", e);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Retcon needs the JDK's module jdk.unsupported", e);
-        }
-    }
-
-    /** Returns the handler that was there before. */
-    private static Object handle(String name, Object handler) throws ReflectiveOperationException {
-        Class<?> signal = Class.forName("sun.misc.Signal");
-        Method handle = signal.getMethod("handle", signal, Class.forName("sun.misc.SignalHandler"));
-        return handle.invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
+    private void request(int number) {
+        signal = number;
+        requested.countDown();
+        close();
     }
 }

@@ -2,7 +2,9 @@ package dev.retcon.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.text.JsonText;
 import java.util.Arrays;
+import org.apache.commons.text.StringEscapeUtils;
 
 /**
  * A value that is replaced whole: text, a number, a boolean, an array or the content of a {@code json} column. It is
@@ -47,7 +49,7 @@ public final class Literal implements Value, Edit {
             return toString();
         }
         String inner = new String(json, 1, json.length - 2, UTF_8);
-        return inner.indexOf('\\') < 0 ? inner : JsonText.unquote(toString());
+        return inner.indexOf('\\') < 0 ? inner : StringEscapeUtils.unescapeJson(inner);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.retcon.model;
 
+import dev.retcon.text.JsonText;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.StringJoiner;

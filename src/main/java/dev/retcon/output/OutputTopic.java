@@ -9,32 +9,38 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a row that comes, goes or changes into the records of one output, for the job and for a repair alike. */
-public record OutputTopic(Table table, Output output, RowCodec codec, Revisions revisions, Consumer<OutputRecord> out) {
+public record OutputTopic(Table table, Output output, RowCodec codec, Revisions revisions) {
     /**
      * Both rows are as the codec writes them, and null stands for no row.
      *
      * @param before needed only by a retract log
      * @param erasing whether that may hold erased values, which must not be written again
      */
-    public void amend(Key key, byte[] rowKey, byte @Nullable [] before, byte @Nullable [] after, boolean erasing) {
+    public void amend(
+            Key key,
+            byte[] rowKey,
+            byte @Nullable [] before,
+            byte @Nullable [] after,
+            boolean erasing,
+            Consumer<OutputRecord> out) {
         if (!retracts()) {
             out.accept(new OutputRecord(output.topic(), codec.entity(key), rowKey, after, Map.of()));
             return;
         }
         if (before != null) {
-            log(key, erasing ? withoutValues(before) : before, Action.DELETE, after != null);
+            out.accept(logged(key, erasing ? withoutValues(before) : before, Action.DELETE, after != null));
         }
         if (after != null) {
-            log(key, after, Action.INSERT, before != null);
+            out.accept(logged(key, after, Action.INSERT, before != null));
         }
     }
 
     /** Tells a log's readers that the key was erased up to this time. */
-    public void erased(Key key, long time) {
+    public void erased(Key key, long time, Consumer<OutputRecord> out) {
         if (retracts()) {
             Cells notice = Cells.ofKey(table, key);
             notice.values().put(table.eraseTimeColumn(), TimeText.of(table.timeType(), time));
-            log(key, codec.row(notice), Action.ERASE, false);
+            out.accept(logged(key, codec.row(notice), Action.ERASE, false));
         }
     }
 
@@ -42,9 +48,9 @@ public record OutputTopic(Table table, Output output, RowCodec codec, Revisions 
         return output.style() == Output.Style.RETRACT;
     }
 
-    private void log(Key key, byte[] row, Action action, boolean update) {
+    private OutputRecord logged(Key key, byte[] row, Action action, boolean update) {
         byte[] value = codec.logged(row, action, update, revisions.next());
-        out.accept(new OutputRecord(output.topic(), codec.entity(key), codec.key(key, null), value, Map.of()));
+        return new OutputRecord(output.topic(), codec.entity(key), codec.key(key, null), value, Map.of());
     }
 
     private byte[] withoutValues(byte[] row) {

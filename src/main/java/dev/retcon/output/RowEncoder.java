@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
-import dev.retcon.model.JsonText;
 import dev.retcon.model.Key;
 import dev.retcon.model.Origin;
 import dev.retcon.model.Row;
 import dev.retcon.model.Version;
+import dev.retcon.text.JsonText;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

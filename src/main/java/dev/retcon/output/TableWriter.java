@@ -9,6 +9,7 @@ import dev.retcon.model.Version;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +19,12 @@ public final class TableWriter {
     private static final int RECORD_ALLOWANCE = 16 * 1024;
 
     private final Table table;
-    private final Written out;
+
     private final List<OutputGroup> history;
     private final List<OutputGroup> current;
 
-    public TableWriter(Table table, Revisions revisions, Written out) {
+    public TableWriter(Table table, Revisions revisions) {
         this.table = table;
-        this.out = out;
         history = groupsOf(Output.Rows.HISTORY, revisions);
         current = groupsOf(Output.Rows.CURRENT, revisions);
     }
@@ -36,8 +36,9 @@ public final class TableWriter {
                 + RowCodec.of(table, output).overhead();
     }
 
-    public Corrections forKey(Key key) {
-        return new KeyWriter(key);
+    /** @param tooLarge is told when a row has grown past {@code max_row_bytes}, and is written without its values */
+    public Corrections forKey(Key key, Consumer<OutputRecord> out, Consumer<String> tooLarge) {
+        return new KeyWriter(key, out, tooLarge);
     }
 
     private List<OutputGroup> groupsOf(Output.Rows rows, Revisions revisions) {
@@ -46,22 +47,27 @@ public final class TableWriter {
                 .collect(Collectors.groupingBy(Output::connect, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(members -> new OutputGroup(table, members, revisions, out::record))
+                .map(members -> new OutputGroup(table, members, revisions))
                 .toList();
     }
 
     private final class KeyWriter implements Corrections {
         private final Key key;
 
-        KeyWriter(Key key) {
+        private final Consumer<OutputRecord> out;
+        private final Consumer<String> tooLarge;
+
+        KeyWriter(Key key, Consumer<OutputRecord> out, Consumer<String> tooLarge) {
             this.key = key;
+            this.out = out;
+            this.tooLarge = tooLarge;
         }
 
         @Override
         public void history(@Nullable Version before, @Nullable Version after, boolean erasing) {
             boolean grewTooLarge = false;
             for (OutputGroup group : history) {
-                grewTooLarge |= group.history(key, before, after, erasing);
+                grewTooLarge |= group.history(key, before, after, erasing, out);
             }
             if (grewTooLarge) {
                 long from = Objects.requireNonNull(after).from();
@@ -73,7 +79,7 @@ public final class TableWriter {
         public void current(@Nullable Row before, @Nullable Row after, boolean erasing) {
             boolean grewTooLarge = false;
             for (OutputGroup group : current) {
-                grewTooLarge |= group.current(key, before, after, erasing);
+                grewTooLarge |= group.current(key, before, after, erasing, out);
             }
             // The open version is the larger of the two, so it has been reported.
             if (grewTooLarge && history.isEmpty()) {
@@ -83,13 +89,12 @@ public final class TableWriter {
 
         @Override
         public void erased(long time) {
-            history.forEach(group -> group.erased(key, time));
-            current.forEach(group -> group.erased(key, time));
+            history.forEach(group -> group.erased(key, time, out));
+            current.forEach(group -> group.erased(key, time, out));
         }
 
         private void reportTooLarge(String which, Row row) {
-            out.tooLarge(
-                    key,
+            tooLarge.accept(
                     which + " of the key " + key.json() + " is larger than max_row_bytes (" + table.maxRowBytes()
                             + ")" + longestColumn(row) + ". It is written with _too_large and without its values."
                             + " Raise max_row_bytes and run repair --write to bring them back.");

@@ -9,36 +9,35 @@ import dev.retcon.model.Key;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
-import dev.retcon.output.Written;
 import dev.retcon.timeline.MemoryPageStore;
 import dev.retcon.timeline.Timeline;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** A table whose state and outputs are in memory. It has the outputs that a query needs, whatever was declared. */
-public final class MemoryTable implements Written {
+public final class MemoryTable {
     private final Table table;
     private final Query query;
     private final Timeline timeline;
     private final TableWriter writer;
     private final Map<Key, MemoryPageStore> state = new HashMap<>();
     private final List<OutputRecord> records = new ArrayList<>();
-    private final List<String> tooLarge = new ArrayList<>();
 
     public MemoryTable(Table declared, Query query) {
         this.query = query;
         table = declared.withOutputs(outputsFor(query));
         timeline = new Timeline(table.rules());
-        writer = new TableWriter(table, new Revisions(0), this);
+        writer = new TableWriter(table, new Revisions(0));
     }
 
-    /** Returns a message for each row that the batch has made too large. */
-    public List<String> apply(Key key, List<Change> batch) {
-        tooLarge.clear();
-        timeline.apply(state.computeIfAbsent(key, first -> new MemoryPageStore()), batch, writer.forKey(key));
-        return List.copyOf(tooLarge);
+    void apply(Key key, List<Change> batch, Consumer<String> tooLarge) {
+        timeline.apply(
+                state.computeIfAbsent(key, first -> new MemoryPageStore()),
+                batch,
+                writer.forKey(key, records::add, tooLarge));
     }
 
     /** Ends the table's life: the state makes room for the listing. */
@@ -47,16 +46,6 @@ public final class MemoryTable implements Written {
         return Listings.of(table, query, (output, entity, receiver) -> records.stream()
                 .filter(record -> record.topic().equals(output.topic()))
                 .forEach(record -> receiver.record(record.key(), record.value())));
-    }
-
-    @Override
-    public void record(OutputRecord record) {
-        records.add(record);
-    }
-
-    @Override
-    public void tooLarge(Key key, String message) {
-        tooLarge.add(message);
     }
 
     /** There is always a history, so that every view reports the same rows as too large. */

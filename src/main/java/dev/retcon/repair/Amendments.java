@@ -99,12 +99,12 @@ final class Amendments {
             Revisions revisions,
             Consumer<OutputRecord> out) {
         Cells old = before == null ? null : rowOf(before);
-        new OutputTopic(table, output, codec, revisions, out)
-                .amend(key, after.key(), old == null ? null : codec.row(old.withoutLog()), after.value(), erasing);
+        new OutputTopic(table, output, codec, revisions)
+                .amend(key, after.key(), old == null ? null : codec.row(old.withoutLog()), after.value(), erasing, out);
     }
 
     void erased(Key key, long time, Revisions revisions, Consumer<OutputRecord> out) {
-        new OutputTopic(table, output, codec, revisions, out).erased(key, time);
+        new OutputTopic(table, output, codec, revisions).erased(key, time, out);
     }
 
     private @Nullable Cells rowOf(byte[] value) {

@@ -1,7 +1,7 @@
 package dev.retcon.repair;
 
 import dev.retcon.config.Output;
-import dev.retcon.kafka.DirectWriter;
+import dev.retcon.kafka.client.DirectWriter;
 import dev.retcon.model.Key;
 import dev.retcon.output.Revisions;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package dev.retcon.repair;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.kafka.TopicHistory;
+import dev.retcon.kafka.client.TopicHistory;
 import dev.retcon.model.Refusal;
 import java.io.Serializable;
 import java.util.LinkedHashMap;

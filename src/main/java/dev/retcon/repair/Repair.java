@@ -1,25 +1,25 @@
 package dev.retcon.repair;
 
+import dev.retcon.commit.Admission;
+import dev.retcon.commit.CommitRecords;
+import dev.retcon.commit.Commits;
+import dev.retcon.commit.Edits;
+import dev.retcon.commit.InStep;
+import dev.retcon.commit.Ledger;
+import dev.retcon.commit.Mark;
+import dev.retcon.commit.RecordedTable;
+import dev.retcon.commit.RepairNote;
+import dev.retcon.commit.TableSettings;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.job.Admission;
-import dev.retcon.job.Edits;
 import dev.retcon.job.FlinkOptions;
-import dev.retcon.job.TableSettings;
-import dev.retcon.kafka.CommitRecords;
-import dev.retcon.kafka.Commits;
-import dev.retcon.kafka.DirectWriter;
-import dev.retcon.kafka.InStep;
-import dev.retcon.kafka.RepairNote;
-import dev.retcon.kafka.TopicFacts;
-import dev.retcon.kafka.Topics;
-import dev.retcon.kafka.Transactions;
+import dev.retcon.kafka.client.DirectWriter;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.client.Transactions;
 import dev.retcon.model.Refusal;
 import dev.retcon.output.Revisions;
-import dev.retcon.state.Ledger;
-import dev.retcon.state.Mark;
-import dev.retcon.state.RecordedTable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -86,7 +86,7 @@ public final class Repair {
         plans(ledger, Commits.readStable(job), topics);
         Transactions.abortOpen(job);
         Commits commits = Commits.read(job);
-        Map<String, RecordedTable> tables = writtenUnder(ledger, commits);
+        Map<String, RecordedTable> tables = commits.writtenUnder(ledger);
         List<Plan> plans = plans(ledger, commits, topics);
         Revisions revisions = new Revisions(Math.max(
                 state.revision(), commits.repair().map(RepairNote::revision).orElse(0L)));
@@ -120,14 +120,6 @@ public final class Repair {
                     + " If the state is older than the outputs, rejections since then come again, and values erased"
                     + " since then are back until the job has read the erase again.");
         }
-    }
-
-    /** The settings that the outputs were last brought in line with, as far as this state knows. */
-    private static Map<String, RecordedTable> writtenUnder(Ledger ledger, Commits commits) {
-        return commits.repair()
-                .filter(note -> note.marks().equals(ledger.marks()))
-                .map(RepairNote::tables)
-                .orElse(ledger.tables());
     }
 
     private Map<String, RecordedTable> repaired(
@@ -168,7 +160,7 @@ public final class Repair {
     }
 
     private List<Plan> plans(Ledger ledger, Commits commits, Map<String, TopicFacts> topics) throws Exception {
-        Map<String, RecordedTable> recorded = writtenUnder(ledger, commits);
+        Map<String, RecordedTable> recorded = commits.writtenUnder(ledger);
         List<Plan> plans = new ArrayList<>();
         for (Table table : job.tables()) {
             RecordedTable now = TableSettings.record(table, topics);

@@ -2,7 +2,7 @@ package dev.retcon.repair;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.model.JsonText;
+import dev.retcon.text.JsonText;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

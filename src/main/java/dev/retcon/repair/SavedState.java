@@ -1,15 +1,15 @@
 package dev.retcon.repair;
 
+import dev.retcon.commit.Ledger;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Topology;
 import dev.retcon.job.Uids;
-import dev.retcon.kafka.Clients;
-import dev.retcon.kafka.TopicReader;
+import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.model.Refusal;
-import dev.retcon.state.Ledger;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

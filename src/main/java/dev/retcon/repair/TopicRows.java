@@ -2,7 +2,7 @@ package dev.retcon.repair;
 
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.kafka.Partitions;
+import dev.retcon.kafka.client.Partitions;
 import dev.retcon.model.Key;
 import dev.retcon.repair.Sighting.Source;
 import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * Edits 4 to 7 are free for what later formats need.
  */
-final class ChangeFormat {
+public final class ChangeFormat {
     private static final List<Kind> KINDS = List.of(Kind.PARTIAL, Kind.FULL, Kind.DELETE, Kind.RESTORE, Kind.ERASE);
 
     private static final int IMPORTED = 8;
@@ -40,7 +40,7 @@ final class ChangeFormat {
 
     private ChangeFormat() {}
 
-    static void write(StateOutput out, Change change, Position before) {
+    public static void write(StateOutput out, Change change, Position before) {
         Moment imported = change.imported();
         Moment movedFrom = change.movedFrom();
         out.count(KINDS.indexOf(change.kind()) | (imported == null ? 0 : IMPORTED) | (movedFrom == null ? 0 : MOVED));
@@ -51,7 +51,7 @@ final class ChangeFormat {
         writeIfAny(out, movedFrom);
     }
 
-    static Change read(StateInput in, Position before) {
+    public static Change read(StateInput in, Position before) {
         int flags = in.smallCount();
         Position position = PositionFormat.read(in, before);
         Origin origin = readOrigin(in);

@@ -4,8 +4,6 @@ import dev.retcon.timeline.DirectoryNode;
 import dev.retcon.timeline.Head;
 import dev.retcon.timeline.Page;
 import dev.retcon.timeline.PageStore;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Objects;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.MapState;
@@ -13,7 +11,8 @@ import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
-import org.apache.flink.util.FlinkRuntimeException;
+import org.apache.flink.util.function.FunctionUtils;
+import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 
 /** The timeline of Flink's current key. None of its state may have a time to live, which would cut holes in it. */
@@ -31,20 +30,12 @@ public final class KeyedPageStore implements PageStore {
 
     @Override
     public @Nullable Head head() {
-        try {
-            return head.value();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return FunctionUtils.uncheckedSupplier(head::value).get();
     }
 
     @Override
     public void putHead(Head changed) {
-        try {
-            head.update(changed);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        ThrowingRunnable.unchecked(() -> head.update(changed)).run();
     }
 
     @Override
@@ -65,29 +56,19 @@ public final class KeyedPageStore implements PageStore {
     private record StateShelf<T>(MapState<Long, T> state) implements Shelf<T> {
         @Override
         public T get(long id) {
-            try {
-                return Objects.requireNonNull(state.get(id), "the state lacks a page that its directory names");
-            } catch (Exception e) {
-                throw new FlinkRuntimeException(e);
-            }
+            return Objects.requireNonNull(
+                    FunctionUtils.uncheckedFunction(state::get).apply(id),
+                    "the state lacks a page that its directory names");
         }
 
         @Override
         public void put(long id, T value) {
-            try {
-                state.put(id, value);
-            } catch (Exception e) {
-                throw new FlinkRuntimeException(e);
-            }
+            ThrowingRunnable.unchecked(() -> state.put(id, value)).run();
         }
 
         @Override
         public void remove(long id) {
-            try {
-                state.remove(id);
-            } catch (Exception e) {
-                throw new FlinkRuntimeException(e);
-            }
+            ThrowingRunnable.unchecked(() -> state.remove(id)).run();
         }
     }
 }

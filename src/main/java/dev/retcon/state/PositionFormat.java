@@ -1,5 +1,6 @@
 package dev.retcon.state;
 
+import dev.retcon.model.InputId;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Ordinal;
 import dev.retcon.model.Position;
@@ -20,9 +21,9 @@ import java.util.List;
  * ordinal   count 0 (missing) | count 1, signed scale, bytes of the unscaled value | count 2, text
  * </pre>
  */
-final class PositionFormat {
+public final class PositionFormat {
     /** What the first position of a value is told against. */
-    static final Position ZERO = new Position(0, 0, List.of(), new LogPlace("", 0, 0, 0, 0));
+    public static final Position ZERO = new Position(0, 0, List.of(), new LogPlace(new InputId("", 0), 0, 0, 0));
 
     private static final int OTHER_LOG = 1;
     private static final int NANOS = 2;
@@ -39,9 +40,7 @@ final class PositionFormat {
     static void write(StateOutput out, Position position, Position before) {
         LogPlace place = position.place();
         LogPlace last = before.place();
-        boolean otherLog = place.partition() != last.partition()
-                || place.input() != last.input()
-                || !place.topic().equals(last.topic());
+        boolean otherLog = !place.sharesLogWith(last);
         long elapsed = position.time() - before.time();
         boolean thousands = elapsed % 1000 == 0;
         int flags = (thousands ? THOUSANDS : 0)
@@ -55,7 +54,7 @@ final class PositionFormat {
         if (otherLog) {
             out.name(place.topic());
             out.count(place.partition());
-            out.count(place.input());
+            out.count(place.input().ordinal());
         }
         if ((flags & NANOS) != 0) {
             out.signed(position.nanos());
@@ -77,11 +76,11 @@ final class PositionFormat {
         boolean otherLog = (flags & OTHER_LOG) != 0;
         String topic = otherLog ? in.name() : last.topic();
         int partition = otherLog ? in.smallCount() : last.partition();
-        int input = otherLog ? in.smallCount() : last.input();
+        InputId input = otherLog ? new InputId(topic, in.smallCount()) : last.input();
         long nanos = (flags & NANOS) != 0 ? in.signed() : 0;
         int element = (flags & ELEMENT) != 0 ? in.smallCount() : 0;
         List<Ordinal> sequence = (flags & SEQUENCE) != 0 ? readSequence(in) : List.of();
-        return new Position(time, nanos, sequence, new LogPlace(topic, partition, offset, element, input));
+        return new Position(time, nanos, sequence, new LogPlace(input, partition, offset, element));
     }
 
     private static void writeOrdinal(StateOutput out, Ordinal ordinal) {

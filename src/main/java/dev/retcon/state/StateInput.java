@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Reads what an {@link Encoder} wrote. */
-final class StateInput {
+public final class StateInput {
     private static final int RECENT_NAMES = 1024;
 
     /** Names seen in earlier values, by hash: nearly every value has the same few, which need not be decoded again. */
@@ -20,13 +20,13 @@ final class StateInput {
     private record Name(byte[] utf8, String text) {}
 
     /** Starts on the value at this place. */
-    void begin(byte[] bytes, int from) {
+    public void begin(byte[] bytes, int from) {
         buffer = bytes;
         position = from;
         namesInValue.clear();
     }
 
-    int position() {
+    public int position() {
         return position;
     }
 
@@ -59,7 +59,7 @@ final class StateInput {
         return raw(smallCount());
     }
 
-    String text() {
+    public String text() {
         int length = smallCount();
         position += length;
         return new String(buffer, position - length, length, UTF_8);

@@ -17,7 +17,7 @@ import java.util.Map;
  * name    the first time in a value, count 0 and text; after that, count n for the value's nth name
  * </pre>
  */
-final class StateOutput {
+public final class StateOutput {
     private static final int USUAL_CAPACITY = 1 << 16;
     private static final int MAX_KNOWN_NAMES = 4096;
 
@@ -39,7 +39,7 @@ final class StateOutput {
     }
 
     /** Starts a value that can be read on its own. */
-    void begin() {
+    public void begin() {
         size = 0;
         valueNumber++;
         namesInValue = 0;
@@ -51,11 +51,11 @@ final class StateOutput {
         }
     }
 
-    byte[] buffer() {
+    public byte[] buffer() {
         return buffer;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
@@ -84,7 +84,7 @@ final class StateOutput {
         raw(bytes);
     }
 
-    void text(String text) {
+    public void text(String text) {
         bytes(text.getBytes(UTF_8));
     }
 

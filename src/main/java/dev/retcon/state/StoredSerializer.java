@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * Puts a {@link StoredFormat} into Flink's state: a version byte, a four-byte length, and the value. As each value says
  * its version, a later release can read old and new ones side by side and need not rewrite any.
  */
-final class StoredSerializer<T> extends TypeSerializer<T> {
+public final class StoredSerializer<T> extends TypeSerializer<T> {
     /** Format 2 only adds flags to format 1, so one reader serves both. */
-    static final int VERSION = 2;
+    public static final int VERSION = 2;
 
     private static final long serialVersionUID = 1L;
 

@@ -21,7 +21,7 @@ public final class StoredSerializerSnapshot<T> implements TypeSerializerSnapshot
         this.formatName = formatName;
     }
 
-    static void requireKnown(int version) {
+    public static void requireKnown(int version) {
         if (version < 1 || version > StoredSerializer.VERSION) {
             throw new Refusal("The state is in format " + version + ", and this release of Retcon reads up to format "
                     + StoredSerializer.VERSION + ". Run the release that wrote the state, or a later one.");

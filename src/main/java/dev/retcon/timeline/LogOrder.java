@@ -32,7 +32,7 @@ final class LogOrder {
         Map<Map.Entry<InputId, Integer>, List<Integer>> logs = new HashMap<>();
         for (int i = 0; i < batch.size(); i++) {
             LogPlace place = batch.get(i).position().place();
-            logs.computeIfAbsent(Map.entry(place.inputId(), place.partition()), log -> new ArrayList<>())
+            logs.computeIfAbsent(Map.entry(place.input(), place.partition()), log -> new ArrayList<>())
                     .add(i);
         }
         List<Change> moved = new ArrayList<>(batch);

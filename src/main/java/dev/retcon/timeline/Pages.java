@@ -160,7 +160,7 @@ final class Pages {
                 ? List.of()
                 : LogOrder.lowest(
                         draft.page().changes().stream().map(Change::position).filter(position -> rules.reaches()
-                                .containsKey(position.place().inputId())));
+                                .containsKey(position.place().input())));
         return new Entry(firstOf(draft.page()), id, draft.boundary(), lowest);
     }
 

@@ -6,7 +6,7 @@ import com.github.difflib.patch.ChangeDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
 import com.github.difflib.patch.PatchFailedException;
-import dev.retcon.model.Sha256;
+import dev.retcon.text.Sha256;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;

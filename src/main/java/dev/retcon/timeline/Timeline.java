@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.model.Change;
 import dev.retcon.model.Corrections;
-import dev.retcon.model.JsonText;
 import dev.retcon.model.Rules;
 import dev.retcon.model.Version;
+import dev.retcon.text.JsonText;
 import dev.retcon.timeline.Pages.Held;
 import java.util.List;
 import java.util.function.Consumer;

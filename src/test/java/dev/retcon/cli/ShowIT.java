@@ -3,8 +3,8 @@ package dev.retcon.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.kafka.Clients;
-import dev.retcon.kafka.Partitions;
+import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.client.Partitions;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;

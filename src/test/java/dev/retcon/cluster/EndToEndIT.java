@@ -3,6 +3,7 @@ package dev.retcon.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.retcon.commit.Run;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
 import dev.retcon.job.FlinkOptions;
@@ -117,7 +118,7 @@ class EndToEndIT {
 
     private static JobID submit(MiniCluster flink, Job job, Configuration options) throws Exception {
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(options);
-        Topology.define(env, job);
+        Topology.wire(env, Run.prepare(job, false));
         return flink.submitJob(env.getStreamGraph().getJobGraph()).get().getJobID();
     }
 

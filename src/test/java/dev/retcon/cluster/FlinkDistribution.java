@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
  * scripts. Retcon, Kafka, Jackson, the connector and the State Processor API must all come with the job jar.
  */
 final class FlinkDistribution {
-    private static final Pattern LIBRARY =
-            Pattern.compile("(flink-(?!connector-kafka|state-processor-api|table|json|cep|test|metrics-prometheus)"
+    private static final Pattern LIBRARY = Pattern.compile(
+            "(flink-(?!connector-kafka|state-processor-api|table|cep|test|.*-tests\\.jar|metrics-prometheus)"
                     + "|commons-(cli|codec|collections|compress|io|lang3|math3|text)-"
                     + "|async-profiler|frocksdbjni|javassist|jsr305|kryo|lz4-java|minlog|objenesis|reflectasm"
                     + "|snakeyaml-engine|snappy-java|slf4j-api|log4j-).*\\.jar");

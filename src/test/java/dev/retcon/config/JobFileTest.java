@@ -1,8 +1,11 @@
 package dev.retcon.config;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.retcon.model.InputId;
 import dev.retcon.model.Rules;
 import dev.retcon.model.TimeType;
 import java.io.ByteArrayInputStream;
@@ -134,11 +137,10 @@ class JobFileTest {
                 .containsExactly("START_DATE", "valid_to", "is_current", "FILE", "_loaded_at");
         assertThat(table.maxRowBytes()).isEqualTo(2000);
         assertThat(table.outputs()).extracting(Output::topic).containsExactly("out", "crm.customer.history");
-        assertThat(table.inputs()).extracting(Input::ordinal).containsExactly(0, 1, 0);
+        assertThat(table.inputs()).extracting(input -> input.id().ordinal()).containsExactly(0, 1, 0);
         assertThat(table.inputs().get(1))
                 .isEqualTo(new Input(
-                        "export",
-                        1,
+                        new InputId("export", 1),
                         Input.Format.JSON,
                         null,
                         "$timestamp",
@@ -190,7 +192,7 @@ class JobFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM", "windows-1252"})
+    @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "x-UTF-32BE-BOM"})
     void readsAFileHoweverItWasSaved(String charset, @TempDir Path folder) throws IOException {
         String text = (charset.equals("UTF-8") ? "\uFEFF" : "") + "name: j\ngroup_id: café\n" + TABLES;
         Path file = Files.writeString(folder.resolve("j.yaml"), text.replace("\n", "\r\n"), Charset.forName(charset));
@@ -199,6 +201,15 @@ class JobFileTest {
 
         assertThat(job.groupId()).isEqualTo("café");
         assertThat(job.stateDir()).isEqualTo(folder.resolve(".retcon/j").toString());
+    }
+
+    @Test
+    void anotherEncodingIsNotGuessedAt(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("j.yaml"), "name: j\ngroup_id: café\n" + TABLES, ISO_8859_1);
+
+        assertThatThrownBy(() -> JobFile.read(file))
+                .isInstanceOf(InvalidJobFile.class)
+                .hasMessageContainingAll("Line 2 ", "Save it as UTF-8");
     }
 
     @Test

@@ -3,7 +3,7 @@ package dev.retcon.consumers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.retcon.kafka.Clients;
+import dev.retcon.kafka.client.Clients;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
 import java.nio.charset.StandardCharsets;

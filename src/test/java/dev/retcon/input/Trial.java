@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.config.JobFile;
+import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.model.Change;
 import dev.retcon.model.Edit;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.Literal;
-import dev.retcon.model.NameUse;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Position;
 import dev.retcon.model.Rejection;

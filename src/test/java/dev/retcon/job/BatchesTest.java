@@ -5,12 +5,12 @@ import static org.apache.flink.runtime.state.KeyGroupRangeAssignment.assignToKey
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.model.Change;
+import dev.retcon.model.InputId;
 import dev.retcon.model.Key;
 import dev.retcon.model.Literal;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Position;
-import dev.retcon.state.ChangePacker;
 import dev.retcon.state.StateKey;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ class BatchesTest {
     private static final int PARALLELISM = 3;
     private static final long ROOMY = 1L << 30;
 
-    private final List<Parcel> sent = new ArrayList<>();
+    private final List<Parcel.Changes> sent = new ArrayList<>();
 
     @ParameterizedTest
     @ValueSource(longs = {0, 700, 20_000, ROOMY})
@@ -46,10 +46,10 @@ class BatchesTest {
         after.flush();
 
         Map<Key, List<Change>> received = new HashMap<>();
-        for (Parcel parcel : sent) {
-            new ChangePacker().unpack(parcel.changes()).forEach((key, batch) -> {
+        for (Parcel.Changes parcel : sent) {
+            new ChangePacker().unpack(parcel.pack()).forEach((key, batch) -> {
                 assertThat(assignToKeyGroup(new StateKey("t", key).text(), GROUPS))
-                        .isEqualTo(assignToKeyGroup(parcel.key(), GROUPS));
+                        .isEqualTo(assignToKeyGroup(parcel.stateKey(), GROUPS));
                 received.computeIfAbsent(key, unused -> new ArrayList<>()).addAll(batch);
             });
         }
@@ -71,7 +71,7 @@ class BatchesTest {
         after.flush();
 
         assertThat(sent).hasSize(1);
-        assertThat(new ChangePacker().unpack(sent.get(0).changes())).isEqualTo(Map.of(key("k"), changes));
+        assertThat(new ChangePacker().unpack(sent.get(0).pack())).isEqualTo(Map.of(key("k"), changes));
     }
 
     @Test
@@ -84,8 +84,7 @@ class BatchesTest {
 
         batches.flush();
 
-        assertThat(sent.stream().mapToInt(parcel -> parcel.changes().length).sum())
-                .isBetween(1, 10_000);
+        assertThat(sent.stream().mapToInt(parcel -> parcel.pack().length).sum()).isBetween(1, 10_000);
     }
 
     @Test
@@ -95,7 +94,7 @@ class BatchesTest {
             batches.add(key("k"), change(offset, "x".repeat(10_000)));
         }
 
-        assertThat(sent).hasSizeGreaterThan(3).allSatisfy(parcel -> assertThat(parcel.changes().length)
+        assertThat(sent).hasSizeGreaterThan(3).allSatisfy(parcel -> assertThat(parcel.pack().length)
                 .isBetween(500_000, 1_100_000));
     }
 
@@ -109,12 +108,12 @@ class BatchesTest {
         batches.flush();
 
         assertThat(sent)
-                .extracting(parcel -> assignKeyToParallelOperator(parcel.key(), GROUPS, PARALLELISM))
+                .extracting(parcel -> assignKeyToParallelOperator(parcel.stateKey(), GROUPS, PARALLELISM))
                 .containsExactly(0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2);
     }
 
     private void send(String stateKey, byte[] changes) {
-        sent.add(new Parcel(stateKey, changes, null));
+        sent.add(new Parcel.Changes(stateKey, changes));
     }
 
     private static Batches batches(long budget, BiConsumer<String, byte[]> out) {
@@ -126,7 +125,7 @@ class BatchesTest {
     }
 
     private static Change change(int offset, String value) {
-        Position position = new Position(-offset, 0, List.of(), new LogPlace("in", 0, offset, 0, 0));
+        Position position = new Position(-offset, 0, List.of(), new LogPlace(new InputId("in", 0), 0, offset, 0));
         return new Change(position, Change.Kind.PARTIAL, Patch.of(Map.of("a", Literal.ofText(value))), null);
     }
 }

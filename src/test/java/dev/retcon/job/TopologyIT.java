@@ -2,6 +2,7 @@ package dev.retcon.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.commit.Run;
 import dev.retcon.config.Job;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ class TopologyIT {
                 """);
         Job job = test.job();
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(FlinkOptions.of(job, new Configuration()));
-        Topology.define(env, job);
+        Topology.wire(env, Run.prepare(job, false));
 
         List<JobVertex> tasks = env.getStreamGraph().getJobGraph().getVerticesSortedTopologicallyFromSources();
 

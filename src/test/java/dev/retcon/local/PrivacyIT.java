@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.retcon.cluster.JavaProcess;
 import dev.retcon.config.JobFile;
 import dev.retcon.config.KafkaSettings;
-import dev.retcon.kafka.Topics;
+import dev.retcon.kafka.client.Topics;
 import dev.retcon.testkit.Outcome;
 import java.io.IOException;
 import java.io.StringReader;

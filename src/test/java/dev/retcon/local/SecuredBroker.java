@@ -3,7 +3,7 @@ package dev.retcon.local;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.config.KafkaSettings;
-import dev.retcon.kafka.Clients;
+import dev.retcon.kafka.client.Clients;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,9 +3,10 @@ package dev.retcon.local;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.retcon.commit.TableSettings;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
-import dev.retcon.kafka.TopicFacts;
+import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.model.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -110,12 +111,12 @@ class StateFolderTest {
 
     @Test
     void theDigestSeesSettingsAndTopicsButNotComments() {
-        String digest = JobDigest.of(job(JOB), Map.of());
+        String digest = TableSettings.digest(job(JOB), Map.of());
 
-        assertThat(JobDigest.of(job("# A comment\n" + JOB), Map.of())).isEqualTo(digest);
-        assertThat(JobDigest.of(job(JOB.replace("ts}", "ts, nulls: ignore}")), Map.of()))
+        assertThat(TableSettings.digest(job("# A comment\n" + JOB), Map.of())).isEqualTo(digest);
+        assertThat(TableSettings.digest(job(JOB.replace("ts}", "ts, nulls: ignore}")), Map.of()))
                 .isNotEqualTo(digest);
-        assertThat(JobDigest.of(job(JOB), Map.of("in", new TopicFacts("id", 1, 1))))
+        assertThat(TableSettings.digest(job(JOB), Map.of("in", new TopicFacts("id", 1, 1))))
                 .isNotEqualTo(digest);
     }
 

@@ -45,7 +45,7 @@ class ConnectTest {
     @Test
     void readsEveryTypeOfColumn() {
         Table table = table("key: [id], lineage: true, " + COLUMNS + OUTPUTS);
-        out.writer(table).forKey(C1).history(null, new Version(FULL, 1, null, true, new Origin("f", 0)), false);
+        out.writer(table).apply(C1).history(null, new Version(FULL, 1, null, true, new Origin("f", 0)), false);
 
         Struct row = values("h").get(0);
         assertThat(row.getString("id")).isEqualTo("c1");
@@ -68,7 +68,7 @@ class ConnectTest {
     @Test
     void readsEveryTypeOfKey() {
         out.writer(table("key: [s, n, d, m, b, day, at], time_type: date, " + COLUMNS + OUTPUTS))
-                .forKey(new Key(json("['a',1,1.5,2.50,false,'1970-01-02','2025-03-26T12:31:45.822001Z']")))
+                .apply(new Key(json("['a',1,1.5,2.50,false,'1970-01-02','2025-03-26T12:31:45.822001Z']")))
                 .history(null, new Version(Row.EMPTY, 2, null, true, null), false);
 
         Struct key = struct(records("h").get(0).key());
@@ -88,7 +88,7 @@ class ConnectTest {
 
     @Test
     void versionsAMicrosecondApartHaveTheirOwnKeysAndTombstones() {
-        Corrections c1 = out.writer(table("key: [id], " + COLUMNS + OUTPUTS)).forKey(C1);
+        Corrections c1 = out.writer(table("key: [id], " + COLUMNS + OUTPUTS)).apply(C1);
         Version first = new Version(FULL, 1, 2L, false, null);
         c1.history(null, first, false);
         c1.history(null, new Version(Row.EMPTY, 2, null, true, null), false);
@@ -103,7 +103,7 @@ class ConnectTest {
     @Test
     void readsRowsThatLackTheirValues() {
         Corrections c1 = out.writer(table("key: [id], time_type: number, max_row_bytes: 2000, " + COLUMNS + OUTPUTS))
-                .forKey(C1);
+                .apply(C1);
         Row large = row("s", "'" + "x".repeat(3000) + "'");
         Version version = new Version(large, 1, null, true, null);
         c1.history(null, version, false);

@@ -1,5 +1,6 @@
 package dev.retcon.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.model.TimeType;
@@ -26,8 +27,8 @@ class JsonBufferTest {
 
             buffer.cutTo(0).addTimestamp(micros).addTime(TimeType.DATE, day);
 
-            assertThat(buffer)
-                    .hasToString(
+            assertThat(new String(buffer.toBytes(), UTF_8))
+                    .isEqualTo(
                             "\"%s\"\"%s\"",
                             MICROS.format(Instant.EPOCH
                                     .plus(micros / 1000, ChronoUnit.MILLIS)

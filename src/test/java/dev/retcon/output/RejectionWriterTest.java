@@ -3,6 +3,7 @@ package dev.retcon.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.model.InputId;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RejectionWriterTest {
-    private static final LogPlace PLACE = new LogPlace("in", 2, 41, 0, 0);
+    private static final LogPlace PLACE = new LogPlace(new InputId("in", 0), 2, 41, 0);
 
     @Test
     void keepsTheBytesAndSaysWhereAndWhy() {

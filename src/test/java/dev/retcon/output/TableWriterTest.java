@@ -53,7 +53,7 @@ class TableWriterTest {
     void followsDeclaredColumnsNamesOpenEndAndLineage() {
         out.writer(table("key: [k, n], columns: {z: string, n: long, a: long}, time_type: date, lineage: true,"
                         + " open_end: 9999-12-31, names: {valid_from: START, is_current: null}"))
-                .forKey(new Key("[\"a,\\\"é\",7]"))
+                .apply(new Key("[\"a,\\\"é\",7]"))
                 .history(null, new Version(SMALL, 1, null, true, new Origin("f.csv", 1500)), false);
 
         assertThat(out.on("history"))
@@ -162,7 +162,7 @@ class TableWriterTest {
     }
 
     private Corrections writer(String settings) {
-        return out.writer(table(settings)).forKey(C1);
+        return out.writer(table(settings)).apply(C1);
     }
 
     private static Version open(Row row) {

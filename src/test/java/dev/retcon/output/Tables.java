@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.model.Corrections;
 import dev.retcon.model.Key;
 import dev.retcon.model.Literal;
 import dev.retcon.model.Row;
@@ -12,9 +13,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Small tables and rows, and a record of what is written for them. */
-public final class Tables implements Written {
+public final class Tables {
     public static final Key C1 = new Key("[\"c1\"]");
 
     public final List<OutputRecord> records = new ArrayList<>();
@@ -50,8 +52,10 @@ public final class Tables implements Written {
                 .replace('"', '\'');
     }
 
-    public TableWriter writer(Table table) {
-        return new TableWriter(table, new Revisions(0), this);
+    /** Gives the corrections of a key, which are written here. */
+    public Function<Key, Corrections> writer(Table table) {
+        TableWriter writer = new TableWriter(table, new Revisions(0));
+        return key -> writer.forKey(key, records::add, reports::add);
     }
 
     List<String> on(String topicEnd) {
@@ -59,15 +63,5 @@ public final class Tables implements Written {
                 .filter(record -> record.topic().endsWith(topicEnd))
                 .map(Tables::shown)
                 .toList();
-    }
-
-    @Override
-    public void record(OutputRecord record) {
-        records.add(record);
-    }
-
-    @Override
-    public void tooLarge(Key key, String message) {
-        reports.add(message);
     }
 }

@@ -27,7 +27,8 @@ class LauncherTest {
     void install() throws IOException {
         Path home = folder.resolve("my retcon");
         Files.createDirectories(home.resolve("bin/lib"));
-        for (String file : List.of("bin/retcon", "bin/lib/java.bash")) {
+        Files.createDirectories(home.resolve("conf/jvm"));
+        for (String file : List.of("bin/retcon", "bin/lib/java.bash", "conf/jvm/run.options")) {
             Files.copy(Path.of(file), home.resolve(file), StandardCopyOption.COPY_ATTRIBUTES);
         }
         launcher = Files.createSymbolicLink(folder.resolve("link"), Path.of("my retcon/bin/retcon"));
@@ -48,7 +49,11 @@ class LauncherTest {
         useJava("25");
         environment.put("RETCON_JAVA_OPTS", "-Xmx8g -XX:+UseG1GC");
         assertThat(Script.run(environment, launcher, "run").out().lines())
-                .containsSubsequence("-Xmx2g", "-Xmx8g", "-XX:+UseG1GC")
+                .containsSubsequence(
+                        "-Xmx2g",
+                        "@" + folder.toRealPath() + "/my retcon/conf/jvm/run.options",
+                        "-Xmx8g",
+                        "-XX:+UseG1GC")
                 .doesNotContain("-XX:+UseParallelGC", "-XX:TieredStopAtLevel=1");
     }
 

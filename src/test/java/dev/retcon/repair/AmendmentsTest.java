@@ -36,8 +36,8 @@ class AmendmentsTest {
         Row row = row("j", "{'a':[1.25,null,'é\\n']}");
         Version version = new Version(row, 9, null, true, null);
         Tables out = new Tables();
-        out.writer(table).forKey(key).history(null, version, false);
-        out.writer(table).forKey(key).current(null, row, false);
+        out.writer(table).apply(key).history(null, version, false);
+        out.writer(table).apply(key).current(null, row, false);
         List<Amendments> outputs = table.outputs().stream()
                 .map(output -> new Amendments(table, output))
                 .toList();

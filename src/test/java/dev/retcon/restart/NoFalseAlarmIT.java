@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.retcon.cluster.JavaProcess;
 import dev.retcon.config.JobFile;
-import dev.retcon.kafka.Transactions;
+import dev.retcon.kafka.client.Transactions;
 import dev.retcon.local.EmbeddedBroker;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestBroker;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.retcon.kafka.Transactions;
+import dev.retcon.kafka.client.Transactions;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;

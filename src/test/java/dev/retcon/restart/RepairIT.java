@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.commit.Commits;
+import dev.retcon.commit.RepairNote;
 import dev.retcon.config.Job;
-import dev.retcon.kafka.Commits;
-import dev.retcon.kafka.DirectWriter;
-import dev.retcon.kafka.RepairNote;
-import dev.retcon.kafka.Topics;
+import dev.retcon.kafka.client.DirectWriter;
+import dev.retcon.kafka.client.Topics;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestJob;

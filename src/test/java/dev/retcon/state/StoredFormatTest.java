@@ -3,8 +3,10 @@ package dev.retcon.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.retcon.commit.Ledger;
 import dev.retcon.model.Change;
 import dev.retcon.model.Edit;
+import dev.retcon.model.InputId;
 import dev.retcon.model.Literal;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Moment;
@@ -34,12 +36,12 @@ import org.junit.jupiter.api.Test;
 /** The bytes of the state formats, with every tag and flag in use. They must stay readable for good. */
 class StoredFormatTest {
     private static final Origin ORIGIN = new Origin("a.csv", 1_700_000_000_000L);
-    private static final Position PLAIN = new Position(-5, 0, List.of(), new LogPlace("in", 0, 7, 0, 0));
+    private static final Position PLAIN = new Position(-5, 0, List.of(), new LogPlace(new InputId("in", 0), 0, 7, 0));
     private static final Position RICH = new Position(
             1_742_992_305_822_000L,
             Position.AHEAD,
             List.of(Ordinal.MISSING, new Ordinal.Numeric(new BigDecimal("-12.5")), new Ordinal.Text("é")),
-            new LogPlace("other", 3, 2, 4, 1));
+            new LogPlace(new InputId("other", 1), 3, 2, 4));
 
     @Test
     void head() throws IOException {

@@ -1,8 +1,8 @@
 package dev.retcon.testkit;
 
 import dev.retcon.config.KafkaSettings;
-import dev.retcon.kafka.Clients;
-import dev.retcon.kafka.TopicReader;
+import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.local.EmbeddedBroker;
 import java.io.IOException;
 import java.io.UncheckedIOException;

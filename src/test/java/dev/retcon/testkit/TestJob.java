@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
-import dev.retcon.kafka.Clients;
-import dev.retcon.kafka.Topics;
+import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.client.Topics;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

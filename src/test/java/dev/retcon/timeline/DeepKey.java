@@ -2,6 +2,7 @@ package dev.retcon.timeline;
 
 import dev.retcon.model.Change;
 import dev.retcon.model.Corrections;
+import dev.retcon.model.InputId;
 import dev.retcon.model.Literal;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Patch;
@@ -53,7 +54,11 @@ final class DeepKey {
     }
 
     private Change change(long time, Change.Kind kind, Patch patch) {
-        return new Change(new Position(time, 0, List.of(), new LogPlace("in", 0, offset++, 0, 0)), kind, patch, null);
+        return new Change(
+                new Position(time, 0, List.of(), new LogPlace(new InputId("in", 0), 0, offset++, 0)),
+                kind,
+                patch,
+                null);
     }
 
     private static Patch patch(String column, String value) {

@@ -110,7 +110,7 @@ class LogOrderTest {
                 time,
                 0,
                 List.of(new Ordinal.Numeric(BigDecimal.valueOf(sequence))),
-                new LogPlace("in", 0, offset++, 0, 0));
+                new LogPlace(new InputId("in", 0), 0, offset++, 0));
         return new Change(position, Change.Kind.FULL, Patch.of(Map.of("n", Literal.ofJson("" + sequence))), null);
     }
 }

@@ -8,7 +8,6 @@ import dev.retcon.model.Key;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
-import dev.retcon.output.Written;
 import dev.retcon.reference.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,7 +36,7 @@ class LongCorrectionIT {
     }
 
     /** Counts what goes to the upsert history. */
-    static final class Child implements Written {
+    static final class Child {
         private long versions;
 
         public static void main(String[] args) throws RocksDBException {
@@ -50,8 +49,9 @@ class LongCorrectionIT {
 
         private void run(RocksDB database) {
             Settings settings = Settings.of("{key: [id], time_type: number, inputs: [{topic: in, time: t}]}");
-            TableWriter writer = new TableWriter(Pipeline.table(settings), new Revisions(0), this);
-            DeepKey key = new DeepKey(new Cells(database), writer.forKey(new Key("[\"a\"]")));
+            TableWriter writer = new TableWriter(Pipeline.table(settings), new Revisions(0));
+            DeepKey key =
+                    new DeepKey(new Cells(database), writer.forKey(new Key("[\"a\"]"), this::record, this::tooLarge));
             key.fill(VERSIONS, time -> time + "x".repeat(300));
 
             versions = 0;
@@ -63,13 +63,11 @@ class LongCorrectionIT {
             System.out.println("the erase wrote " + versions + " versions");
         }
 
-        @Override
-        public void record(OutputRecord record) {
+        private void record(OutputRecord record) {
             versions += record.topic().equals("history.upsert") ? 1 : 0;
         }
 
-        @Override
-        public void tooLarge(Key key, String message) {
+        private void tooLarge(String message) {
             throw new AssertionError(message);
         }
     }

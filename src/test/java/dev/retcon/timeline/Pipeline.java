@@ -15,7 +15,6 @@ import dev.retcon.model.Rejection;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
-import dev.retcon.output.Written;
 import dev.retcon.reference.Logged;
 import dev.retcon.reference.Settings;
 import dev.retcon.state.SerializedPageStore;
@@ -29,7 +28,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** The product from input records to output records, without Flink or Kafka. It has one output of each kind. */
-final class Pipeline implements Decoded, Written {
+final class Pipeline implements Decoded {
     /** Each topic is named for its rows and its style. */
     static final List<String> TOPICS =
             List.of("history.upsert", "history.retract", "current.upsert", "current.retract");
@@ -54,14 +53,14 @@ final class Pipeline implements Decoded, Written {
         Table table = table(settings);
         table.inputs().forEach(input -> decoders.put(input.topic(), new RecordDecoder(table, input)));
         timeline = new Timeline(table.rules(), paging);
-        writer = new TableWriter(table, new Revisions(0), this);
+        writer = new TableWriter(table, new Revisions(0));
     }
 
     /** The same state under other settings. As a repair of empty outputs would, it first writes all rows. */
     Pipeline repaired(Settings settings) {
         Pipeline next = new Pipeline(settings, paging, out, state);
         state.forEach((key, cells) -> {
-            Corrections corrections = next.writer.forKey(key);
+            Corrections corrections = next.writerOf(key);
             next.timeline.versions(new SerializedPageStore(cells), version -> {
                 corrections.history(null, version, false);
                 if (version.current()) {
@@ -83,7 +82,7 @@ final class Pipeline implements Decoded, Written {
         }
         batches.forEach((key, batch) -> {
             PageStore store = new SerializedPageStore(state.computeIfAbsent(key, unused -> new HashMap<>()));
-            timeline.apply(store, batch, writer.forKey(key));
+            timeline.apply(store, batch, writerOf(key));
         });
         return batches.values().stream().flatMap(List::stream).toList();
     }
@@ -111,14 +110,9 @@ final class Pipeline implements Decoded, Written {
         throw new AssertionError("A good event was skipped");
     }
 
-    @Override
-    public void record(OutputRecord record) {
-        out.accept(record);
-    }
-
-    @Override
-    public void tooLarge(Key key, String message) {
-        // The row says so too, and is compared with the model's.
+    /** A row that is too large says so itself, and is compared with the model's. */
+    private Corrections writerOf(Key key) {
+        return writer.forKey(key, out, tooLarge -> {});
     }
 
     static Table table(Settings settings) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.kafka.Partitions;
+import dev.retcon.kafka.client.Partitions;
 import dev.retcon.model.Change;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.reference.Event;

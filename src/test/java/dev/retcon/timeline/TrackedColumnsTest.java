@@ -3,6 +3,7 @@ package dev.retcon.timeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.model.Change;
+import dev.retcon.model.InputId;
 import dev.retcon.model.Literal;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Patch;
@@ -39,7 +40,7 @@ class TrackedColumnsTest {
     }
 
     private static Change set(long time, String column) {
-        Position position = new Position(time, 0, List.of(), new LogPlace("in", 0, time, 0, 0));
+        Position position = new Position(time, 0, List.of(), new LogPlace(new InputId("in", 0), 0, time, 0));
         return new Change(position, Change.Kind.PARTIAL, Patch.of(Map.of(column, Literal.ofText("x"))), null);
     }
 }

@@ -5,7 +5,7 @@ import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_DELETE;
 import static org.awaitility.Awaitility.await;
 
 import dev.retcon.config.KafkaSettings;
-import dev.retcon.kafka.Clients;
+import dev.retcon.kafka.client.Clients;
 import dev.retcon.testkit.BrokerProcess;
 import java.io.IOException;
 import java.nio.file.Path;

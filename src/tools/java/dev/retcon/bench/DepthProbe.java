@@ -2,6 +2,7 @@ package dev.retcon.bench;
 
 import dev.retcon.model.Change;
 import dev.retcon.model.Corrections;
+import dev.retcon.model.InputId;
 import dev.retcon.model.Literal;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Patch;
@@ -82,7 +83,8 @@ record DepthProbe(Order order, boolean changing, int storedSteps, int timedChang
         int attributes = Attribute.ALL.size();
         Attribute attribute = changing ? Attribute.ALL.get(step % attributes) : Attribute.STATUS;
         Literal value = Literal.ofText(attribute.value(0, changing ? step / attributes : 0));
-        Position position = new Position(Event.timeOf(step) * 1000, 0, List.of(), new LogPlace("input", 0, step, 0, 0));
+        Position position = new Position(
+                Event.timeOf(step) * 1000, 0, List.of(), new LogPlace(new InputId("input", 0), 0, step, 0));
         return new Change(position, Change.Kind.PARTIAL, Patch.of(Map.of(attribute.column(), value)), null);
     }
 

@@ -1,7 +1,7 @@
 package dev.retcon.bench;
 
 import dev.retcon.config.Job;
-import dev.retcon.kafka.Clients;
+import dev.retcon.kafka.client.Clients;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;

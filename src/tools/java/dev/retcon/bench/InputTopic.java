@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
-import dev.retcon.kafka.Clients;
+import dev.retcon.kafka.client.Clients;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

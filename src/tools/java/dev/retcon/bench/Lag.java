@@ -3,7 +3,7 @@ package dev.retcon.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Job;
-import dev.retcon.kafka.TopicReader;
+import dev.retcon.kafka.client.TopicReader;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.retcon.bench;
 
 import dev.retcon.config.Job;
-import dev.retcon.kafka.TopicReader;
+import dev.retcon.kafka.client.TopicReader;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -3,10 +3,10 @@ package dev.retcon.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Job;
-import dev.retcon.kafka.Fetched;
-import dev.retcon.kafka.InputSource;
-import dev.retcon.kafka.OutputSink;
-import dev.retcon.kafka.Topics;
+import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.connector.Fetched;
+import dev.retcon.kafka.connector.InputSource;
+import dev.retcon.kafka.connector.OutputSink;
 import dev.retcon.model.InputRecord;
 import dev.retcon.output.OutputRecord;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.retcon.bench;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
-import dev.retcon.model.JsonText;
+import dev.retcon.text.JsonText;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;

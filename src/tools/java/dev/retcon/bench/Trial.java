@@ -1,9 +1,9 @@
 package dev.retcon.bench;
 
 import dev.retcon.config.Job;
-import dev.retcon.kafka.Clients;
-import dev.retcon.kafka.TopicReader;
-import dev.retcon.kafka.Topics;
+import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.client.Topics;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,7 +3,6 @@ package dev.retcon.cli.print;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
 import dev.retcon.output.Cells;
 import dev.retcon.query.Listing;
 import java.io.IOException;

@@ -44,8 +44,6 @@ public final class Escapes {
                         "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0)));
     }
 
-    
-
     /** At most so many characters, the last an ellipsis if any are left out. */
     static String shortened(String text, int characters) {
         if (text.length() <= characters || text.codePointCount(0, text.length()) <= characters) {

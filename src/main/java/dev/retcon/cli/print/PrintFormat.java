@@ -13,8 +13,7 @@ public enum PrintFormat {
     public void print(Listing listing, PrintStream out) {
         switch (this) {
             case TABLE -> TextTable.print(listing, out);
-            case JSONL ->
-                listing.rows().forEach(row -> out.print(Escapes.commands(row.toString()) + "\n"));
+            case JSONL -> listing.rows().forEach(row -> out.print(Escapes.commands(row.toString()) + "\n"));
             case CSV -> CsvTable.print(listing, out);
             case HTML -> HtmlPage.print(listing, out);
         }

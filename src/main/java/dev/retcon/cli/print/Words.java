@@ -1,6 +1,6 @@
 package dev.retcon.cli.print;
 
-import dev.retcon.kafka.RunCounts;
+import dev.retcon.commit.RunCounts;
 import java.util.Locale;
 
 /** Numbers for people. */

@@ -5,7 +5,7 @@ import dev.retcon.config.Table;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.Fields;
 import dev.retcon.model.Change;
-import dev.retcon.model.Names;
+import dev.retcon.text.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package dev.retcon.input.mapping;
 
 import dev.retcon.config.Input;
+import dev.retcon.config.NameUse;
 import dev.retcon.config.Spelling;
 import dev.retcon.config.Table;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
-import dev.retcon.model.NameUse;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Rules;
 import java.util.ArrayList;

@@ -35,7 +35,7 @@ public final class Numbers {
             long whole = Math.max(1, (long) number.precision() - number.scale());
             return whole + Math.max(0, number.scale()) > Limits.DIGITS ? null : number.toPlainString();
         } catch (NumberFormatException | ArithmeticException exponentOverflows) {
-            return null;
+            return numeric.matches("[-+0.]++[eE].*") ? "0" : null;
         }
     }
 

@@ -3,8 +3,8 @@ package dev.retcon.input.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.model.Edit;
-import dev.retcon.model.JsonText;
 import dev.retcon.model.Literal;
+import dev.retcon.text.JsonText;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashSet;

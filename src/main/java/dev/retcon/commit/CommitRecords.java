@@ -1,0 +1,82 @@
+package dev.retcon.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.NameUse;
+import dev.retcon.config.Table;
+import dev.retcon.model.InputId;
+import dev.retcon.output.OutputRecord;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records of the commits topic. Keys are text and values are JSON; both are a stored format.
+ *
+ * <pre>
+ * mark/WRITER/SLOT                     a Mark
+ * read/TABLE/TOPIC/ORDINAL/PARTITION   a Progress
+ * parked/TABLE/TOPIC/ORDINAL           a ParkedInput
+ * names/TABLE/seen/SETTING/NAME        a NameUse, once a record has had the name
+ * names/TABLE/awaited/SETTING/NAME     a NameUse, from a reader that has not met it
+ * header/TOPIC                         the warning about the last CSV file, as text
+ * outputs/TABLE                        an InStep
+ * run/WRITER                           a RunCounts
+ * repair                               a RepairNote
+ * </pre>
+ *
+ * A writer is one attempt of one subtask, by a random name.
+ */
+public final class CommitRecords {
+    public static final String REPAIR = "repair";
+
+    static final String MARK = "mark/";
+    static final String READ = "read/";
+    static final String PARKED = "parked/";
+    static final String RUN = "run/";
+
+    private CommitRecords() {}
+
+    public static String markKey(String writer, int slot) {
+        return MARK + writer + "/" + slot;
+    }
+
+    public static String progressKey(Table table, Input input, int partition) {
+        return progressPrefix(table.name(), input.id()) + partition;
+    }
+
+    static String progressPrefix(String table, InputId input) {
+        return READ + input.path(table) + "/";
+    }
+
+    public static String parkedKey(String table, InputId input) {
+        return PARKED + input.path(table);
+    }
+
+    public static String nameKey(Table table, NameUse use) {
+        return namesPrefix(table) + (use.seen() ? "seen/" : "awaited/") + use.setting() + "/" + use.name();
+    }
+
+    static String namesPrefix(Table table) {
+        return "names/" + table.name() + "/";
+    }
+
+    public static String headerKey(String topic) {
+        return "header/" + topic;
+    }
+
+    public static String inStepKey(String table) {
+        return "outputs/" + table;
+    }
+
+    public static String countsKey(String writer) {
+        return RUN + writer;
+    }
+
+    /** Without a document, a tombstone. */
+    public static OutputRecord of(Job job, String key, @Nullable Object document) {
+        byte[] value = document == null ? null : Documents.write(document);
+        return new OutputRecord(job.commitsTopic(), null, key.getBytes(UTF_8), value, Map.of());
+    }
+}

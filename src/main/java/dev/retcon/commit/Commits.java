@@ -1,0 +1,159 @@
+package dev.retcon.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.NameUse;
+import dev.retcon.config.Table;
+import dev.retcon.kafka.client.DirectWriter;
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.model.InputId;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** What a job's commits topic holds: the latest of each of its {@link CommitRecords}. */
+public final class Commits {
+    private static final int RUNS_KEPT = 20;
+
+    private final Map<String, byte[]> latest = new HashMap<>();
+
+    private Commits() {}
+
+    /** Waits for the transactions that are open, so the answer holds for as long as the job is stopped. */
+    public static Commits read(Job job) {
+        Commits commits = new Commits();
+        TopicReader.read(job.kafka(), job.commitsTopic(), commits::take);
+        return commits;
+    }
+
+    /** Does not wait, and so may lack the newest transactions. */
+    public static Commits readStable(Job job) {
+        Commits commits = new Commits();
+        TopicReader.readStable(job.kafka(), job.commitsTopic(), commits::take);
+        return commits;
+    }
+
+    /** Makes the topic hold just these marks and this note. No other transaction of the job may be open. */
+    public static void reset(Job job, Map<String, Mark> marks, @Nullable RepairNote note) {
+        try (DirectWriter writer = new DirectWriter(job, Map.of())) {
+            read(job).marks().keySet().forEach(key -> writer.write(CommitRecords.of(job, key, null)));
+            marks.forEach((key, mark) -> writer.write(CommitRecords.of(job, key, mark)));
+            writer.write(CommitRecords.of(job, CommitRecords.REPAIR, note));
+            writer.commit();
+        }
+    }
+
+    /** Writes documents by their keys, in a transaction of its own. */
+    public static void write(Job job, Map<String, ?> documents) {
+        try (DirectWriter writer = new DirectWriter(job, Map.of())) {
+            documents.forEach((key, document) -> writer.write(CommitRecords.of(job, key, document)));
+            writer.commit();
+        }
+    }
+
+    /** Deletes all that tells how far inputs were read, for a state that has not read that far. */
+    public void forgetOffsets(Job job) {
+        Map<String, @Nullable Object> tombstones = new HashMap<>();
+        latest.keySet().stream()
+                .filter(key -> key.startsWith(CommitRecords.READ) || key.startsWith(CommitRecords.PARKED))
+                .forEach(key -> tombstones.put(key, null));
+        if (!tombstones.isEmpty()) {
+            write(job, tombstones);
+        }
+    }
+
+    public Map<String, Mark> marks() {
+        return all(CommitRecords.MARK, Mark.class);
+    }
+
+    public Optional<RepairNote> repair() {
+        return one(CommitRecords.REPAIR, RepairNote.class);
+    }
+
+    /** The settings that the outputs are in line with, as far as this state knows: a repair from it may have changed them. */
+    public Map<String, RecordedTable> writtenUnder(Ledger ledger) {
+        return repair().filter(note -> note.holdsFor(ledger))
+                .map(RepairNote::tables)
+                .orElse(ledger.tables());
+    }
+
+    public Optional<Progress> progress(Table table, Input input, int partition) {
+        return one(CommitRecords.progressKey(table, input, partition), Progress.class);
+    }
+
+    /** The next offset that an input is to read, by partition. */
+    public Map<Integer, Long> offsets(String table, InputId input) {
+        String prefix = CommitRecords.progressPrefix(table, input);
+        Map<Integer, Long> offsets = new HashMap<>();
+        all(prefix, Progress.class)
+                .forEach((key, progress) ->
+                        offsets.put(Integer.valueOf(key.substring(prefix.length())), progress.offset()));
+        return offsets;
+    }
+
+    public Optional<ParkedInput> parked(Table table, Input input) {
+        return one(CommitRecords.parkedKey(table.name(), input.id()), ParkedInput.class);
+    }
+
+    /** Empty where only the first release has written the table. */
+    public Optional<InStep> inStep(Table table) {
+        return one(CommitRecords.inStepKey(table.name()), InStep.class);
+    }
+
+    /** What looks like a slip in the job file, by the records that have been read. */
+    public List<String> warnings(Job job) {
+        Set<String> warnings = new LinkedHashSet<>();
+        for (Table table : job.tables()) {
+            List<NameUse> uses = all(CommitRecords.namesPrefix(table), NameUse.class).values().stream()
+                    .filter(use -> table.lists(use.setting(), use.name()))
+                    .toList();
+            warnings.addAll(NameUse.warnings(table.name(), uses));
+            table.inputs().forEach(input -> one(CommitRecords.headerKey(input.topic()), String.class)
+                    .ifPresent(warnings::add));
+        }
+        return List.copyOf(warnings);
+    }
+
+    /** The recent runs, newest first. */
+    public List<RunCounts> runs() {
+        Map<Long, RunCounts> runs = new TreeMap<>(Comparator.reverseOrder());
+        all(CommitRecords.RUN, RunCounts.class).values().forEach(part -> runs.merge(part.run(), part, RunCounts::plus));
+        return runs.values().stream().limit(RUNS_KEPT).toList();
+    }
+
+    /** The keys of the counts of runs that are no longer recent. */
+    public List<String> keysOfOldRuns() {
+        List<Long> recent = runs().stream().map(RunCounts::run).toList();
+        return all(CommitRecords.RUN, RunCounts.class).entrySet().stream()
+                .filter(part -> !recent.contains(part.getValue().run()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private <T> Optional<T> one(String key, Class<T> type) {
+        return Optional.ofNullable(latest.get(key)).map(json -> Documents.read(json, type));
+    }
+
+    private <T> Map<String, T> all(String prefix, Class<T> type) {
+        Map<String, T> found = new HashMap<>();
+        latest.forEach((key, json) -> {
+            if (key.startsWith(prefix)) {
+                found.put(key, Documents.read(json, type));
+            }
+        });
+        return found;
+    }
+
+    private void take(ConsumerRecord<byte[], byte[]> record) {
+        latest.compute(new String(record.key(), UTF_8), (key, old) -> record.value());
+    }
+}

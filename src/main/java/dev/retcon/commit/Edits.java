@@ -1,0 +1,174 @@
+package dev.retcon.commit;
+
+import dev.retcon.commit.RecordedTable.RecordedOutput;
+import dev.retcon.model.InputId;
+import dev.retcon.model.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** How a table's settings differ from those that its outputs were written under, and what follows from that. */
+public final class Edits {
+    private final String table;
+    private final RecordedTable before;
+    private final RecordedTable after;
+
+    public Edits(String table, RecordedTable before, RecordedTable after) {
+        this.table = table;
+        this.before = before;
+        this.after = after;
+    }
+
+    /** Refuses what no repair can follow. */
+    public void requireAllowed() {
+        List<String> settings = changed(before.fixed(), after.fixed());
+        if (!onlyAddsColumns()) {
+            settings.add("columns");
+        }
+        if (!settings.isEmpty()) {
+            throw new Refusal("The table " + table + " has state, so these settings cannot change: "
+                    + String.join(", ", settings) + (settings.contains("columns") ? " (other than by adding one)" : "")
+                    + ". Undo the edit, or build a new table under another name.");
+        }
+        if (changesValidTo() && before.inputs().values().stream().anyMatch(input -> input.containsKey("until"))) {
+            throw importedEnds();
+        }
+        after.outputs().forEach((topic, output) -> {
+            if (!isNew(topic)) {
+                requireSame(topic, Objects.requireNonNull(before.outputs().get(topic)), output);
+            }
+        });
+    }
+
+    public boolean changesValidTo() {
+        return changed(before.repairable(), after.repairable()).contains("valid_to");
+    }
+
+    /** An imported row's end is stored as a delete or as the row again, by the {@code valid_to} of its day. */
+    public Refusal importedEnds() {
+        return new Refusal(
+                "The table " + table + " has rows that were imported with until, so valid_to cannot change: their"
+                        + " ends would mean something else. Undo the edit, or build a new table under another name.");
+    }
+
+    /** Refuses what the outputs have yet to be brought in line with. */
+    void requireRepaired() {
+        List<String> edits = changed(before.repairable(), after.repairable());
+        after.columns().stream()
+                .filter(column -> !before.columns().contains(column))
+                .forEach(column -> edits.add("the new column " + column));
+        new TreeSet<>(after.outputs().keySet())
+                .stream().filter(this::isNew).forEach(topic -> edits.add("the new output " + topic));
+        if (!edits.isEmpty()) {
+            throw new Refusal("The outputs of the table " + table + " are not in line with these edits: "
+                    + String.join(", ", edits) + ". Run `retcon repair JOB --write` and start again, or undo them.");
+        }
+    }
+
+    /**
+     * Refuses an edit by which an input would take over the offsets of another, since inputs of one topic are known by
+     * their order.
+     *
+     * @param offsets how far an input has been read, by partition
+     */
+    void requireOwnOffsets(Function<InputId, Map<Integer, Long>> offsets) {
+        for (String topic : after.inputTopicIds().keySet()) {
+            List<Map<String, String>> old = inputsOn(before, topic);
+            List<Map<String, String>> now = inputsOn(after, topic);
+            boolean shifted = IntStream.range(0, Math.min(old.size(), now.size()))
+                    .filter(place -> !old.get(place).equals(now.get(place)))
+                    .anyMatch(place ->
+                            old.size() != now.size() || old.contains(now.get(place)) || now.contains(old.get(place)));
+            Set<Map<Integer, Long>> places = IntStream.range(0, old.size())
+                    .mapToObj(ordinal -> offsets.apply(new InputId(topic, ordinal)))
+                    .collect(Collectors.toSet());
+            boolean interchangeable = now.size() <= old.size()
+                    && old.containsAll(now)
+                    && places.size() == 1
+                    && !places.contains(Map.of());
+            if (shifted && !interchangeable) {
+                throw new Refusal(
+                        "An input of the table " + table + " on the topic " + topic
+                                + " could take over the offsets of another, and skip records."
+                                + " List a new input after the others on its topic, and edit those at another start. To reorder or remove some, first let the job catch up with them as they were.");
+            }
+        }
+    }
+
+    /** Whether nothing has been written to the output from this state. A topic that was made anew counts as new. */
+    public boolean isNew(String topic) {
+        RecordedOutput old = before.outputs().get(topic);
+        RecordedOutput now = after.outputs().get(topic);
+        return old == null || now == null || !old.topicId().equals(now.topicId());
+    }
+
+    /** The input topics that were deleted and made anew, so that the saved offsets mean nothing in them. */
+    List<String> replacedInputs() {
+        return after.inputTopicIds().entrySet().stream()
+                .filter(now -> !before.inputTopicIds()
+                        .getOrDefault(now.getKey(), now.getValue())
+                        .equals(now.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** @param returning the inputs that go on where they once were */
+    List<String> notices(Set<InputId> returning) {
+        List<String> notices = new ArrayList<>();
+        after.inputs().forEach((input, settings) -> {
+            Map<String, String> old = before.inputs().get(input);
+            String subject = "The input " + input + " of the table " + table;
+            if (returning.contains(InputId.parse(input))) {
+                notices.add(subject + " is back, and goes on where it was.");
+            } else if (old == null) {
+                notices.add(subject + " is new, and is read from the start of its topic.");
+            } else if (!old.equals(settings)) {
+                notices.add(subject + " has new settings, which apply to the records read from now on: "
+                        + String.join(", ", changed(old, settings)) + ".");
+            }
+        });
+        return notices;
+    }
+
+    private static List<Map<String, String>> inputsOn(RecordedTable table, String topic) {
+        return IntStream.iterate(0, ordinal -> ordinal + 1)
+                .mapToObj(ordinal -> table.inputs().get(new InputId(topic, ordinal).toString()))
+                .takeWhile(Objects::nonNull)
+                .toList();
+    }
+
+    private boolean onlyAddsColumns() {
+        if (before.columns().isEmpty()) {
+            return after.columns().isEmpty();
+        }
+        return after.columns().stream()
+                .filter(before.columns()::contains)
+                .toList()
+                .equals(before.columns());
+    }
+
+    private static void requireSame(String topic, RecordedOutput old, RecordedOutput now) {
+        String wayOut = " Use a new output: name another topic, and run `retcon repair JOB --write` to fill it.";
+        if (!old.form().equals(now.form())) {
+            throw new Refusal("The topic " + topic + " holds " + old.form() + ", and the table's outputs now ask for "
+                    + now.form() + "." + wayOut);
+        }
+        if (old.partitions() != now.partitions()) {
+            throw new Refusal("The topic " + topic + " had " + old.partitions() + " partitions and now has "
+                    + now.partitions() + ", so a key's records would no longer stay in order." + wayOut);
+        }
+    }
+
+    private static List<String> changed(Map<String, String> old, Map<String, String> now) {
+        Set<String> names = new TreeSet<>(old.keySet());
+        names.addAll(now.keySet());
+        names.removeIf(name -> Objects.equals(old.get(name), now.get(name)));
+        return new ArrayList<>(names);
+    }
+}

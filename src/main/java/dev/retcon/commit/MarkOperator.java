@@ -1,0 +1,137 @@
+package dev.retcon.commit;
+
+import dev.retcon.kafka.client.SegmentRoller;
+import dev.retcon.output.OutputRecord;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds a {@link Mark} to each transaction that holds anything, and keeps the {@link Ledger}.
+ *
+ * <p>At a start, the first subtask holds the ledger against the commits topic. No checkpoint is taken until it is
+ * through, so nothing is committed by a job that it refuses. Its first transaction then clears away the marks of
+ * earlier attempts, and it alone keeps the tables' settings and runs the {@link SegmentRoller}.
+ */
+@SuppressWarnings("NullAway.Init") // The transient fields are set in initializeState().
+public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
+        implements OneInputStreamOperator<OutputRecord, OutputRecord> {
+    private static final long serialVersionUID = 1L;
+
+    private final Run run;
+
+    private transient ListState<byte[]> ledger;
+    private transient Map<String, Mark> marks;
+    private transient Map<String, RecordedTable> tables;
+    private transient List<OutputRecord> firstRecords;
+    private transient @Nullable SegmentRoller roller;
+    private transient String writer;
+    private transient long lastBarrier;
+    private transient long lastCompleted;
+    private transient boolean transactionHasRecords;
+    private transient long written;
+    private transient long rejected;
+
+    public MarkOperator(Run run) {
+        this.run = run;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        ledger = context.getOperatorStateStore().getUnionListState(Ledger.descriptor());
+        lastBarrier = context.getRestoredCheckpointId().orElse(0);
+        marks = new HashMap<>();
+        tables = Map.of();
+        firstRecords = List.of();
+        writer = UUID.randomUUID().toString();
+        if (getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
+            Admission.Admitted admitted =
+                    run.admission().admit(context.isRestored() ? Ledger.join(ledger.get()) : null);
+            tables = admitted.tables();
+            firstRecords = admitted.records();
+            roller = new SegmentRoller(run.job());
+            // The settings may be new, and a mark tells this state from the one before it.
+            transactionHasRecords = true;
+        }
+    }
+
+    @Override
+    public void processElement(StreamRecord<OutputRecord> element) {
+        String topic = element.getValue().topic();
+        if (topic.equals(run.job().rejectedTopic())) {
+            rejected++;
+        } else if (!topic.equals(run.job().commitsTopic())) {
+            written++;
+        }
+        transactionHasRecords = true;
+        output.collect(element);
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) {
+        lastBarrier = checkpointId;
+        mark(checkpointId);
+    }
+
+    /** After {@code flink stop --drain}, nothing may be sent with the last barrier. */
+    @Override
+    public void finish() {
+        mark(lastBarrier + 1);
+    }
+
+    private void mark(long checkpointId) {
+        if (!transactionHasRecords) {
+            return;
+        }
+        transactionHasRecords = false;
+        firstRecords.forEach(record -> output.collect(new StreamRecord<>(record)));
+        firstRecords = List.of();
+        String key = freeMarkKey();
+        marks.put(key, new Mark(checkpointId, UUID.randomUUID().toString()));
+        write(key, marks.get(key));
+        write(
+                CommitRecords.countsKey(writer),
+                new RunCounts(run.id(), System.currentTimeMillis(), 0, 0, rejected, written, run.local(), false));
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        ledger.update(List.of(Documents.write(Ledger.of(marks, tables))));
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) {
+        lastCompleted = Math.max(lastCompleted, checkpointId);
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (roller != null) {
+            roller.close();
+        }
+        super.close();
+    }
+
+    /** A mark is only replaced once its transaction is committed, so that a later commit cannot hide a lost one. */
+    private String freeMarkKey() {
+        for (int slot = 0; ; slot++) {
+            String key = CommitRecords.markKey(writer, slot);
+            Mark mark = marks.get(key);
+            if (mark == null || mark.checkpoint() <= lastCompleted) {
+                return key;
+            }
+        }
+    }
+
+    private void write(String key, Object document) {
+        output.collect(new StreamRecord<>(CommitRecords.of(run.job(), key, document)));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.retcon.commit;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The settings that a table's outputs were written under, spelled as in a job file.
+ *
+ * @param fixed the settings that can never change
+ * @param repairable those that can change with a repair
+ * @param columns the declared columns in order, each as {@code name: type}
+ * @param outputs by topic
+ * @param inputs the settings of each, by its topic and ordinal
+ * @param inputTopicIds by topic
+ */
+public record RecordedTable(
+        Map<String, String> fixed,
+        Map<String, String> repairable,
+        List<String> columns,
+        Map<String, RecordedOutput> outputs,
+        Map<String, Map<String, String>> inputs,
+        Map<String, String> inputTopicIds) {
+    /** These settings, with the inputs as an earlier record has them. */
+    public RecordedTable withInputsOf(RecordedTable earlier) {
+        return new RecordedTable(fixed, repairable, columns, outputs, earlier.inputs, earlier.inputTopicIds);
+    }
+
+    /** These settings, with no output known to be in line with them. */
+    public RecordedTable withoutOutputs() {
+        return new RecordedTable(fixed, repairable, columns, Map.of(), inputs, inputTopicIds);
+    }
+
+    /**
+     * One output.
+     *
+     * @param form its rows, style and schema
+     * @param topicId tells the topic from a later one of the same name
+     */
+    public record RecordedOutput(String form, String topicId, int partitions) {}
+}

@@ -1,0 +1,17 @@
+package dev.retcon.commit;
+
+import java.util.Map;
+
+/**
+ * What a repair leaves for the job, since it cannot change the saved state. The job's next checkpoint takes it over.
+ *
+ * @param finished false while the repair writes, and after one that crashed
+ * @param marks those of the state that it started from, which is the only one that it holds for
+ * @param revision the highest {@code _revision} that it wrote
+ * @param tables the settings that the outputs are now in line with
+ */
+public record RepairNote(boolean finished, Map<String, Mark> marks, long revision, Map<String, RecordedTable> tables) {
+    boolean holdsFor(Ledger ledger) {
+        return marks.equals(ledger.marks());
+    }
+}

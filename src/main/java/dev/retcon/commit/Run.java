@@ -1,0 +1,57 @@
+package dev.retcon.commit;
+
+import dev.retcon.config.Job;
+import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.Topics;
+import dev.retcon.output.RejectionWriter;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * One submission of a job, as every operator sees it.
+ *
+ * @param id when it was submitted, in epoch milliseconds
+ * @param local whether it keeps its state in a state folder
+ * @param topics as they were then
+ * @param revisionFloor the last of a repair, which may have run on a machine whose clock is ahead of the job's
+ * @param parked by {@link InputId#path}, where the inputs start that are back in the job file
+ */
+public record Run(
+        long id,
+        Job job,
+        boolean local,
+        Map<String, TopicFacts> topics,
+        long revisionFloor,
+        Map<String, Map<Integer, Long>> parked)
+        implements Serializable {
+    /** Checks and creates the topics, and reads what the job must know before it is wired. */
+    public static Run prepare(Job job, boolean local) {
+        Map<String, TopicFacts> topics = Topics.prepare(job);
+        Commits commits = BrokerFaults.guard(job.kafka(), () -> Commits.readStable(job));
+        Map<String, Map<Integer, Long>> parked = new HashMap<>();
+        job.tables().forEach(table -> table.inputs()
+                .forEach(input ->
+                        parked.put(input.id().path(table.name()), Parking.offsets(commits, table, input, topics))));
+        parked.values().removeIf(Map::isEmpty);
+        return new Run(
+                System.currentTimeMillis(),
+                job,
+                local,
+                topics,
+                commits.repair().map(RepairNote::revision).orElse(0L),
+                parked);
+    }
+
+    public Admission admission() {
+        return new Admission(job, topics, !parked.isEmpty());
+    }
+
+    public RejectionWriter rejectionWriter() {
+        String topic = job.rejectedTopic();
+        return new RejectionWriter(
+                topic, Objects.requireNonNull(topics.get(topic)).maxRecordBytes());
+    }
+}

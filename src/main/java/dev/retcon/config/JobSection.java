@@ -1,0 +1,71 @@
+package dev.retcon.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the top level of a job file. */
+final class JobSection {
+    private static final Duration DEFAULT_LAG = Duration.ofSeconds(10);
+
+    private JobSection() {}
+
+    static Job read(Setting root, Path folder, @Nullable Path file) {
+        Section job = new Section(root, Section.Kind.JOB);
+        Setting nameSetting = job.require("name", "it names the job and its topics");
+        String name = TopicNames.checked(nameSetting.text(), nameSetting);
+        TopicNames topics = new TopicNames();
+        return new Job(
+                name,
+                PassedOptions.kafka(job.get("kafka")),
+                PassedOptions.flink(job.get("flink")),
+                requireNonNullElse(
+                        job.get("target_lag").as("a duration from 1s up, such as 10s or 5m", JobSection::lag),
+                        DEFAULT_LAG),
+                job.get("target_lag").isGiven(),
+                requireNonNullElse(
+                        job.get("state_dir").as("a folder", text -> resolve(folder, text)),
+                        requireNonNullElse(resolve(folder, ".retcon/" + name), "")),
+                file == null || job.get("state_dir").isGiven()
+                        ? null
+                        : file.toAbsolutePath().toString(),
+                requireNonNullElse(job.get("group_id").text(), name),
+                requireNonNullElse(job.get("transactional_id_prefix").text(), name),
+                topics.written(job.get("rejected"), name + ".rejected", "the rejected topic"),
+                topics.written(job.get("commits"), name + ".commits", "the commits topic"),
+                job.get("accept_input_loss").isTrue(),
+                tables(job.require("tables", "one or more tables, by name"), name, topics));
+    }
+
+    private static List<Table> tables(Setting setting, String jobName, TopicNames topics) {
+        List<Table> tables = new ArrayList<>();
+        setting.entries("tables by name, without dashes in front")
+                .forEach((name, table) ->
+                        tables.add(new TableSection(TopicNames.checked(name, table), table, topics).read(jobName)));
+        if (setting.isMap() && tables.isEmpty()) {
+            setting.fault("needs at least one table.");
+        }
+        return List.copyOf(tables);
+    }
+
+    private static @Nullable Duration lag(String text) {
+        Duration lag = Values.duration(text);
+        return lag == null || lag.toSeconds() < 1 ? null : lag;
+    }
+
+    private static @Nullable String resolve(Path folder, String text) {
+        String path = text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text;
+        try {
+            return text.isBlank()
+                    ? null
+                    : folder.resolve(path).toAbsolutePath().normalize().toString();
+        } catch (InvalidPathException e) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.retcon.job;
+
+import dev.retcon.output.OutputRecord;
+import dev.retcon.state.StateKey;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.flink.runtime.execution.CancelTaskException;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.VoidNamespaceSerializer;
+import org.apache.flink.streaming.api.SimpleTimerService;
+import org.apache.flink.streaming.api.TimeDomain;
+import org.apache.flink.streaming.api.TimerService;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
+import org.apache.flink.streaming.api.operators.InternalTimer;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.TimestampedCollector;
+import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.types.Either;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
+import org.apache.flink.util.function.BiConsumerWithException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects packs until the barrier comes, and then calls its function once for each key. So the decoders are rid of
+ * their packs at once and read on while it works: the further behind the job is, the larger its batches grow, and the
+ * less each change costs.
+ */
+@SuppressWarnings("NullAway.Init") // The transient fields are set in open().
+final class BatchingOperator
+        extends AbstractUdfStreamOperator<OutputRecord, KeyedProcessFunction<String, Batch, OutputRecord>>
+        implements OneInputStreamOperator<Either<Parcel.Changes, Parcel.Ready>, OutputRecord>,
+                Triggerable<String, VoidNamespace> {
+    private static final long serialVersionUID = 1L;
+
+    private final List<String> tables;
+
+    private transient Map<String, Batches> waiting;
+    private transient ChangePacker packer;
+    private transient Collector<OutputRecord> collector;
+    private transient TimerService timers;
+
+    BatchingOperator(List<String> tables, KeyedProcessFunction<String, Batch, OutputRecord> function) {
+        super(function);
+        this.tables = tables;
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        packer = new ChangePacker();
+        collector = new TimestampedCollector<>(output);
+        timers = new SimpleTimerService(getInternalTimerService("user-timers", VoidNamespaceSerializer.INSTANCE, this));
+        waiting = new HashMap<>();
+        for (String table : tables) {
+            waiting.put(
+                    table, Batches.of(table, getRuntimeContext(), tables.size(), (key, pack) -> process(table, pack)));
+        }
+    }
+
+    @Override
+    public void processElement(StreamRecord<Either<Parcel.Changes, Parcel.Ready>> element) {
+        if (element.getValue().isLeft()) {
+            Parcel.Changes changes = element.getValue().left();
+            Objects.requireNonNull(
+                            waiting.get(StateKey.parse(changes.stateKey()).table()))
+                    .addAll(changes.stateKey(), changes.pack());
+        } else {
+            collector.collect(element.getValue().right().record());
+        }
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) {
+        waiting.values().forEach(Batches::flush);
+    }
+
+    /** After {@code flink stop --drain}, nothing may be sent with the last barrier. */
+    @Override
+    public void finish() throws Exception {
+        waiting.values().forEach(Batches::flush);
+        super.finish();
+    }
+
+    @Override
+    public void onProcessingTime(InternalTimer<String, VoidNamespace> timer) throws Exception {
+        userFunction.onTimer(timer.getTimestamp(), new KeyContext(timer.getTimestamp()), collector);
+    }
+
+    /** Never called: a change may be any amount late, so the job has no watermarks. */
+    @Override
+    public void onEventTime(InternalTimer<String, VoidNamespace> timer) {}
+
+    private void process(String table, byte[] pack) {
+        // A flush can take many seconds, and a restart should not wait for it.
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancelTaskException();
+        }
+        packer.unpack(pack).forEach(BiConsumerWithException.unchecked((key, changes) -> {
+            StateKey stateKey = new StateKey(table, key);
+            setCurrentKey(stateKey.text());
+            userFunction.processElement(new Batch(stateKey, changes), new KeyContext(null), collector);
+        }));
+    }
+
+    private final class KeyContext extends KeyedProcessFunction<String, Batch, OutputRecord>.OnTimerContext {
+        private final @Nullable Long timestamp;
+
+        KeyContext(@Nullable Long timestamp) {
+            userFunction.super();
+            this.timestamp = timestamp;
+        }
+
+        @Override
+        public TimeDomain timeDomain() {
+            return TimeDomain.PROCESSING_TIME;
+        }
+
+        @Override
+        public String getCurrentKey() {
+            return (String) BatchingOperator.this.getCurrentKey();
+        }
+
+        @Override
+        public @Nullable Long timestamp() {
+            return timestamp;
+        }
+
+        @Override
+        public TimerService timerService() {
+            return timers;
+        }
+
+        @Override
+        public <X> void output(OutputTag<X> tag, X value) {
+            throw new UnsupportedOperationException("A side output would leave the transaction");
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.retcon.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.commit.Run;
+import dev.retcon.config.Table;
+import dev.retcon.model.Corrections;
+import dev.retcon.model.LogPlace;
+import dev.retcon.model.Reason;
+import dev.retcon.model.Rejection;
+import dev.retcon.output.OutputRecord;
+import dev.retcon.output.RejectionWriter;
+import dev.retcon.output.Revisions;
+import dev.retcon.output.TableWriter;
+import dev.retcon.state.KeyedPageStore;
+import dev.retcon.timeline.PageStore;
+import dev.retcon.timeline.Timeline;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
+
+/**
+ * The heart of the job. For one key, it puts a batch of changes into the key's {@link Timeline}, which lies in keyed
+ * state, and emits the records that bring the outputs in line with the versions that this changed.
+ */
+@SuppressWarnings("NullAway.Init") // The transient fields are set in initializeState() and open().
+final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputRecord> implements CheckpointedFunction {
+    private static final long serialVersionUID = 1L;
+
+    private final Run run;
+
+    private transient PageStore store;
+    private transient ListState<Long> lastRevisions;
+    private transient Revisions revisions;
+    private transient RejectionWriter rejections;
+    private transient Map<String, Parts> tables;
+
+    private record Parts(Timeline timeline, TableWriter writer, TableMetrics metrics) {}
+
+    TimelineFunction(Run run) {
+        this.run = run;
+    }
+
+    @Override
+    public void processElement(Batch batch, Context context, Collector<OutputRecord> out) {
+        Parts table = Objects.requireNonNull(tables.get(batch.key().table()));
+        Corrections corrections = table.writer().forKey(batch.key().key(), out::collect, message -> {
+            table.metrics().rejected(Reason.OVER_LIMIT);
+            out.collect(rejections.write(tooLarge(batch, message)));
+        });
+        table.metrics().count(table.timeline().apply(store, batch.changes(), corrections));
+    }
+
+    /** Each subtask goes on above the revisions of all, since a rescale moves keys between them. */
+    @Override
+    public void initializeState(FunctionInitializationContext context) throws Exception {
+        lastRevisions = context.getOperatorStateStore()
+                .getUnionListState(new ListStateDescriptor<>(Uids.REVISION_STATE, LongSerializer.INSTANCE));
+        long floor = run.revisionFloor();
+        for (long revision : lastRevisions.get()) {
+            floor = Math.max(floor, revision);
+        }
+        revisions = new Revisions(floor);
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        store = new KeyedPageStore(getRuntimeContext());
+        rejections = run.rejectionWriter();
+        tables = new HashMap<>();
+        for (Table table : run.job().tables()) {
+            tables.put(
+                    table.name(),
+                    new Parts(
+                            new Timeline(table.rules()),
+                            new TableWriter(table, revisions),
+                            new TableMetrics(getRuntimeContext().getMetricGroup(), table)));
+        }
+    }
+
+    @Override
+    public void snapshotState(FunctionSnapshotContext context) throws Exception {
+        lastRevisions.update(List.of(revisions.last()));
+    }
+
+    /** No one record is to blame for a row that has grown, so the report points to the batch's last. */
+    private static Rejection tooLarge(Batch batch, String message) {
+        LogPlace last =
+                batch.changes().get(batch.changes().size() - 1).position().place();
+        return new Rejection(
+                Reason.OVER_LIMIT,
+                message,
+                batch.key().table(),
+                last,
+                batch.key().key().json().getBytes(UTF_8),
+                null);
+    }
+}

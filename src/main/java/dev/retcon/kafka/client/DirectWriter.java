@@ -1,0 +1,65 @@
+package dev.retcon.kafka.client;
+
+import dev.retcon.config.Job;
+import dev.retcon.output.OutputRecord;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** Writes to a job's topics in transactions of its own, outside the sink. What is not committed is never seen. */
+public final class DirectWriter implements AutoCloseable {
+    static final String REPAIR = "repair";
+
+    private final KafkaProducer<byte[], byte[]> producer;
+    private final Router router;
+    private final List<ProducerRecord<byte[], byte[]>> held = new ArrayList<>();
+    private long heldBytes;
+
+    /** Aborts what an earlier writer of the job left open. */
+    public DirectWriter(Job job, Map<String, TopicFacts> topics) {
+        producer = Clients.transactionalProducer(job.kafka(), Transactions.id(job, REPAIR));
+        router = new Router(topics);
+    }
+
+    public void write(OutputRecord record) {
+        hold(router.route(record));
+    }
+
+    /** Deletes a record that is not where Retcon would have put it. */
+    public void tombstone(String topic, int partition, byte[] key) {
+        hold(new ProducerRecord<>(topic, partition, key, null));
+    }
+
+    /** Of the records that wait for {@link #commit}. */
+    public long heldBytes() {
+        return heldBytes;
+    }
+
+    /** Sends all that was written, in a transaction that is only open for that long and so cannot time out. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void commit() {
+        if (held.isEmpty()) {
+            return;
+        }
+        producer.beginTransaction();
+        // The commit fails if any send has.
+        held.forEach(producer::send);
+        producer.commitTransaction();
+        held.clear();
+        heldBytes = 0;
+    }
+
+    /** Does not wait: a commit that failed is aborted by the next writer. */
+    @Override
+    public void close() {
+        producer.close(Duration.ZERO);
+    }
+
+    private void hold(ProducerRecord<byte[], byte[]> record) {
+        held.add(record);
+        heldBytes += record.key().length + (record.value() == null ? 0 : record.value().length);
+    }
+}

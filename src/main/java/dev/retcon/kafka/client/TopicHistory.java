@@ -1,0 +1,22 @@
+package dev.retcon.kafka.client;
+
+import dev.retcon.config.KafkaSettings;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+
+/** What a topic's offsets tell of its past. */
+public final class TopicHistory {
+    private TopicHistory() {}
+
+    /** Whether it has committed records, or had some that are gone. */
+    public static boolean hasHadRecords(KafkaSettings settings, String topic) {
+        Map<TopicPartition, Long> ends = TopicReader.stableEnds(settings, topic);
+        return ends.values().stream().anyMatch(end -> end > 0)
+                && (TopicReader.hasRecords(settings, Map.of(), ends) || hasLostRecords(settings, topic));
+    }
+
+    /** Whether retention has taken any of its records. */
+    public static boolean hasLostRecords(KafkaSettings settings, String topic) {
+        return TopicReader.starts(settings, topic).values().stream().anyMatch(start -> start > 0);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.retcon.kafka.connector;
+
+import dev.retcon.text.Sha256;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a record from any other that may take its offset after the log was cut. It is stored, so the hash never
+ * changes.
+ */
+record Fingerprint(long offset, long hash) {
+    static Fingerprint of(long offset, long timestamp, byte @Nullable [] key, byte @Nullable [] value) {
+        MessageDigest digest = Sha256.newDigest();
+        digest.update(ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(timestamp)
+                .putLong(key == null ? -1 : key.length)
+                .array());
+        if (key != null) {
+            digest.update(key);
+        }
+        if (value != null) {
+            digest.update(value);
+        }
+        return new Fingerprint(offset, ByteBuffer.wrap(digest.digest()).getLong());
+    }
+}

@@ -1,0 +1,80 @@
+package dev.retcon.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.output.RejectionWriter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what a job has committed. It waits for no open transaction, so the job may be running or killed. */
+public final class CommittedRows {
+    private static final int RECORDS_BETWEEN_PROGRESS = 100_000;
+
+    private final Job job;
+    private final Consumer<String> progress;
+    private long recordsRead;
+
+    /** @param job with a broker that can be reached */
+    public CommittedRows(Job job, Consumer<String> progress) {
+        this.job = job;
+        this.progress = progress;
+    }
+
+    public Listing of(Table table, Query query) {
+        return BrokerFaults.guard(
+                job.kafka(),
+                () -> Listings.of(
+                        table,
+                        query,
+                        (output, entity, receiver) ->
+                                read(output.topic(), entity, record -> receiver.record(record.key(), record.value()))));
+    }
+
+    /** The rejections of some of the job's tables, or all that the topic holds. */
+    public Listing rejected(List<Table> tables) {
+        List<String> names = tables.stream().map(Table::name).toList();
+        RejectedRows rows = new RejectedRows();
+        return BrokerFaults.guard(job.kafka(), () -> {
+            read(job.rejectedTopic(), null, record -> {
+                Map<String, String> headers = headers(record);
+                if (tables.size() == job.tables().size()
+                        || names.contains(headers.getOrDefault(RejectionWriter.TABLE, ""))) {
+                    rows.addFromTopic(headers, record.key(), record.value());
+                }
+            });
+            return rows.listing();
+        });
+    }
+
+    private void read(String topic, byte @Nullable [] entity, Consumer<ConsumerRecord<byte[], byte[]>> out) {
+        Consumer<ConsumerRecord<byte[], byte[]>> counted = out.andThen(record -> {
+            if (++recordsRead % RECORDS_BETWEEN_PROGRESS == 0) {
+                progress.accept("Reading " + topic + ": " + recordsRead + " records");
+            }
+        });
+        if (entity == null) {
+            TopicReader.readStable(job.kafka(), topic, counted);
+        } else {
+            TopicReader.readStable(job.kafka(), topic, entity, counted);
+        }
+    }
+
+    private static Map<String, String> headers(ConsumerRecord<byte[], byte[]> record) {
+        Map<String, String> headers = new HashMap<>();
+        for (Header header : record.headers()) {
+            if (header.value() != null) {
+                headers.put(header.key(), new String(header.value(), UTF_8));
+            }
+        }
+        return headers;
+    }
+}

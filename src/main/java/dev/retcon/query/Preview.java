@@ -1,0 +1,136 @@
+package dev.retcon.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.config.NameUse;
+import dev.retcon.config.Table;
+import dev.retcon.files.FileRecords;
+import dev.retcon.files.OpenFile;
+import dev.retcon.files.RecordFiles;
+import dev.retcon.files.Remarks;
+import dev.retcon.input.Decoded;
+import dev.retcon.input.RecordDecoder;
+import dev.retcon.model.Change;
+import dev.retcon.model.InputRecord;
+import dev.retcon.model.Key;
+import dev.retcon.model.Reason;
+import dev.retcon.model.Rejection;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes files through the job's own decoding as one log. Each file is one batch for each of its keys. */
+public final class Preview {
+    private final String tableName;
+    private final String topic;
+    private final Query query;
+    private final Remarks remarks;
+    private final List<RecordDecoder> decoders;
+    private final MemoryTable table;
+    private final RejectedRows rejectedRows = new RejectedRows();
+    private long offset;
+    private long skipped;
+    private boolean rejectedAny;
+
+    public Preview(Table table, String topic, Query query, Remarks remarks) {
+        this.tableName = table.name();
+        this.topic = topic;
+        this.query = query;
+        this.remarks = remarks;
+        this.table = new MemoryTable(table, query);
+        decoders = table.inputs().stream()
+                .filter(input -> input.topic().equals(topic))
+                .map(input -> new RecordDecoder(table, input))
+                .toList();
+    }
+
+    public void take(OpenFile file, RecordFiles reader) {
+        FileChanges changes = new FileChanges(file);
+        reader.read(file.label(), file.content(), changes);
+        changes.batches.forEach((key, batch) -> table.apply(
+                key, batch.changes, tooLarge -> reject(file, batch.lastLine, Reason.OVER_LIMIT, tooLarge, null)));
+    }
+
+    public Listing listing() {
+        NameUse.warnings(
+                        tableName,
+                        decoders.stream()
+                                .flatMap(decoder -> decoder.names().stream())
+                                .toList())
+                .forEach(remarks::warning);
+        if (skipped > 0) {
+            remarks.message("Events skipped as not meant for this table: " + skipped + ".");
+        }
+        return query.view() == View.REJECTED ? rejectedRows.listing() : table.listing();
+    }
+
+    public boolean rejectedAny() {
+        return rejectedAny;
+    }
+
+    private void reject(OpenFile file, long line, Reason reason, String message, byte @Nullable [] bytes) {
+        rejectedAny = true;
+        remarks.rejection(file.label(), line, reason.label(), message);
+        if (query.view() == View.REJECTED) {
+            rejectedRows.addFromFile(file.label(), line, reason.label(), message, bytes);
+        }
+    }
+
+    private static final class Batch {
+        private final List<Change> changes = new ArrayList<>(2);
+        private long lastLine;
+    }
+
+    /** The changes of one file, by key in order of first appearance. */
+    private final class FileChanges implements FileRecords, Decoded {
+        private final OpenFile file;
+        private final Map<String, byte[]> headers;
+        private final long now = System.currentTimeMillis();
+        private final Map<Key, Batch> batches = new LinkedHashMap<>();
+        private long currentLine;
+
+        FileChanges(OpenFile file) {
+            this.file = file;
+            headers = Map.of(InputRecord.FILE_HEADER, file.name().getBytes(UTF_8));
+        }
+
+        @Override
+        public void record(long line, byte[] json) {
+            currentLine = line;
+            InputRecord record = new InputRecord(topic, 0, offset++, now, null, json, headers);
+            decoders.forEach(decoder -> decoder.decode(record, this));
+        }
+
+        @Override
+        public void bad(long line, Reason reason, String message, byte[] bytes) {
+            reject(file, line, reason, message, bytes);
+        }
+
+        @Override
+        public void header(Optional<String> doubt) {
+            doubt.ifPresent(remarks::warning);
+        }
+
+        @Override
+        public void change(Key key, Change change) {
+            if (query.key() == null || query.key().equals(key)) {
+                Batch batch = batches.computeIfAbsent(key, first -> new Batch());
+                batch.changes.add(change);
+                batch.lastLine = currentLine;
+            }
+        }
+
+        @Override
+        public void rejected(Rejection rejection) {
+            reject(file, currentLine, rejection.reason(), rejection.message(), rejection.value());
+        }
+
+        @Override
+        public void skipped() {
+            skipped++;
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.retcon.repair;
+
+import dev.retcon.commit.Ledger;
+import dev.retcon.config.Input;
+import dev.retcon.config.Table;
+import dev.retcon.job.Uids;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.ExecutionConfig;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.core.fs.CloseableRegistry;
+import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
+import org.apache.flink.runtime.state.DefaultOperatorStateBackendBuilder;
+import org.apache.flink.runtime.state.OperatorStateBackend;
+import org.apache.flink.runtime.state.OperatorStateHandle;
+import org.apache.flink.state.api.OperatorIdentifier;
+import org.apache.flink.state.api.runtime.SavepointLoader;
+import org.apache.flink.util.function.FunctionWithException;
+
+/** The small parts of a checkpoint, read without starting Flink: the ledger, and where each input stands. */
+public final class SavedRun {
+    /** Where Flink's source operator keeps its splits. */
+    private static final ListStateDescriptor<byte[]> SPLITS =
+            new ListStateDescriptor<>("SourceReaderState", BytePrimitiveArraySerializer.INSTANCE);
+
+    private final CheckpointMetadata metadata;
+
+    public SavedRun(String path) throws IOException {
+        metadata = SavepointLoader.loadSavepointMetadata(path);
+    }
+
+    public long checkpoint() {
+        return metadata.getCheckpointId();
+    }
+
+    public Ledger ledger() throws IOException {
+        return Ledger.join(read(Uids.MARKS, state -> state.getUnionListState(Ledger.descriptor())));
+    }
+
+    public List<byte[]> splits(Table table, Input input) throws IOException {
+        return read(Uids.source(table, input), state -> state.getListState(SPLITS));
+    }
+
+    private List<byte[]> read(
+            String uid, FunctionWithException<OperatorStateBackend, ListState<byte[]>, Exception> list)
+            throws IOException {
+        List<OperatorStateHandle> handles = metadata.getOperatorStates().stream()
+                .filter(operator -> operator.getOperatorID()
+                        .equals(OperatorIdentifier.forUid(uid).getOperatorId()))
+                .flatMap(operator -> operator.getStates().stream())
+                .flatMap(subtask -> subtask.getManagedOperatorState().stream())
+                .toList();
+        try (CloseableRegistry streams = new CloseableRegistry();
+                OperatorStateBackend state = new DefaultOperatorStateBackendBuilder(
+                                getClass().getClassLoader(), new ExecutionConfig(), false, handles, streams)
+                        .build()) {
+            List<byte[]> entries = new ArrayList<>();
+            list.apply(state).get().forEach(entries::add);
+            return entries;
+        } catch (Exception e) {
+            throw new IOException(e);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.retcon.commit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.retcon.config.JobFile;
+import dev.retcon.config.Table;
+import dev.retcon.kafka.client.TopicFacts;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EditsTest {
+    private static final String TABLE = "key: [id], columns: {id: string, a: long, b: string}, max_row_bytes: 9000,"
+            + " inputs: [{topic: in, time: ts}], outputs: [{topic: one, rows: history, style: upsert},"
+            + " {topic: two, rows: current, style: upsert}]";
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            key: [id] | key: [id, a]                       | key
+            key: [id] | key: [id], time_type: date         | time_type
+            key: [id] | key: [id], lineage: true           | lineage
+            key: [id] | key: [id], names: {valid_to: null} | names.valid_to
+            a: long   | a: decimal                         | columns
+            a: long,  | ''                                 | columns
+            a: long, b: string | b: string, a: long        | columns
+            columns: {id: string, a: long, b: string}, | '' | columns
+            history, style: upsert | history, style: retract | history as retract
+            current, style: upsert | current, style: upsert, schema: connect | schema connect
+            """)
+    void whatShapesRowsOrKeysIsRefusedByName(String old, String edited, String named) {
+        assertThatThrownBy(edit(old, edited)::requireAllowed).hasMessageContaining(named);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            key: [id] | key: [id], track: [a]            | track
+            key: [id] | key: [id], track_except: [a]     | track_except
+            key: [id] | key: [id], new_version: on_event | new_version
+            key: [id] | key: [id], valid_to: last_seen   | valid_to
+            key: [id] | key: [id], open_end: 9999-12-31  | open_end
+            9000      | 8000                             | max_row_bytes
+            a: long   | a: long, c: date                 | the new column c: date
+            topic: two | topic: three                    | the new output three
+            """)
+    void whatARepairCanFollowWaitsForOne(String old, String edited, String named) {
+        Edits edits = edit(old, edited);
+        assertThatCode(edits::requireAllowed).doesNotThrowAnyException();
+        assertThatThrownBy(edits::requireRepaired).hasMessageContainingAll(named, "--write");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            time: ts  | time: at, nulls: ignore
+            key: [id] | key: [id], new_version: on_change
+            ', {topic: two, rows: current, style: upsert}' | ''
+            """)
+    void whatLeavesTheWrittenRowsAloneGoesThrough(String old, String edited) {
+        Edits edits = edit(old, edited);
+        assertThatCode(edits::requireAllowed).doesNotThrowAnyException();
+        assertThatCode(edits::requireRepaired).doesNotThrowAnyException();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        # before | after | read equally far | allowed
+        a   | a b   | false | true
+        a b | a     | false | true
+        a b | c b   | false | true
+        a   | b a   | true  | false
+        a   | b c   | true  | false
+        a b | c a   | true  | false
+        a b | b c   | true  | false
+        a b | b a   | false | false
+        a b | b     | false | false
+        a b | b a   | true  | true
+        a b | b     | true  | true
+        """)
+    void noInputTakesOverTheOffsetsOfAnother(String before, String after, boolean level, boolean allowed) {
+        Edits edits = new Edits("t", withInputsTimedBy(before), withInputsTimedBy(after));
+
+        Throwable refusal =
+                catchThrowable(() -> edits.requireOwnOffsets(input -> Map.of(0, level ? 5L : 5L + input.ordinal())));
+
+        assertThat(refusal == null).isEqualTo(allowed);
+    }
+
+    private static RecordedTable withInputsTimedBy(String fields) {
+        return recorded("key: [id], inputs: [" + fields.replaceAll("(\\w)", "{topic: in, time: $1},") + "]");
+    }
+
+    private static Edits edit(String old, String edited) {
+        return new Edits("t", recorded(TABLE), recorded(TABLE.replace(old, edited)));
+    }
+
+    private static RecordedTable recorded(String settings) {
+        Table table = JobFile.parse("name: j\ntables: {t: {" + settings + "}}", Path.of("."), Map.of())
+                .table("t");
+        TopicFacts topic = new TopicFacts("id", 2, 1 << 20);
+        return TableSettings.record(table, Map.of("one", topic, "two", topic, "three", topic));
+    }
+}

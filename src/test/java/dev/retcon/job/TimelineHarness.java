@@ -1,0 +1,115 @@
+package dev.retcon.job;
+
+import dev.retcon.commit.Run;
+import dev.retcon.config.Job;
+import dev.retcon.config.JobFile;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.model.Change;
+import dev.retcon.model.InputId;
+import dev.retcon.model.Key;
+import dev.retcon.model.Literal;
+import dev.retcon.model.LogPlace;
+import dev.retcon.model.Patch;
+import dev.retcon.model.Position;
+import dev.retcon.output.OutputRecord;
+import dev.retcon.output.Tables;
+import dev.retcon.state.StateKey;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
+import org.apache.flink.streaming.util.AbstractStreamOperatorTestHarness;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.apache.flink.types.Either;
+
+/** The function in its operator on RocksDB, as one subtask, with no cluster and no broker. */
+final class TimelineHarness implements AutoCloseable {
+    static final int KEY_GROUPS = 720;
+    static final Job JOB = JobFile.parse("""
+            name: j
+            tables:
+              t:
+                key: id
+                time_type: number
+                names: {is_current: null, version_id: null}
+                inputs: {topic: in, time: ts}
+                outputs: {rows: history, style: retract}
+            """, Path.of(""), Map.of());
+
+    private final KeyedOneInputStreamOperatorTestHarness<String, Either<Parcel.Changes, Parcel.Ready>, OutputRecord>
+            flink;
+    private long offset;
+
+    /** @param state of all subtasks of an earlier run */
+    TimelineHarness(int subtask, int parallelism, List<OperatorSubtaskState> state, long revisionFloor)
+            throws Exception {
+        flink = new KeyedOneInputStreamOperatorTestHarness<>(
+                new BatchingOperator(List.of("t"), new TimelineFunction(run(revisionFloor))),
+                Parcel::keyOf,
+                Types.STRING,
+                KEY_GROUPS,
+                parallelism,
+                subtask);
+        flink.setStateBackend(new EmbeddedRocksDBStateBackend());
+        flink.setup(TypeInformation.of(OutputRecord.class).createSerializer(new SerializerConfigImpl()));
+        if (!state.isEmpty()) {
+            OperatorSubtaskState whole =
+                    AbstractStreamOperatorTestHarness.repackageState(state.toArray(OperatorSubtaskState[]::new));
+            flink.initializeState(AbstractStreamOperatorTestHarness.repartitionOperatorState(
+                    whole, KEY_GROUPS, state.size(), parallelism, subtask));
+        }
+        flink.open();
+    }
+
+    static Run run(long revisionFloor) {
+        return new Run(
+                1, JOB, true, Map.of(JOB.rejectedTopic(), new TopicFacts("id", 1, 1 << 20)), revisionFloor, Map.of());
+    }
+
+    static StateKey key(String id) {
+        return new StateKey("t", Key.of(List.of(Literal.ofText(id))));
+    }
+
+    static Change change(long offset, long time, String column, String value) {
+        Position position = new Position(time, 0, List.of(), new LogPlace(new InputId("in", 0), 0, offset, 0));
+        return new Change(position, Change.Kind.PARTIAL, Patch.of(Map.of(column, Literal.ofText(value))), null);
+    }
+
+    /** The records as {@link Tables#shown} has them, without their Kafka keys. */
+    static List<String> shown(List<OutputRecord> records) {
+        return records.stream()
+                .map(record -> Tables.shown(record).split(" ", 2)[1].replaceFirst(",'_is_update':\\w+", ""))
+                .toList();
+    }
+
+    void send(String id, long time, String column, String value) throws Exception {
+        ChangePacker.Pack pack = new ChangePacker.Pack();
+        new ChangePacker().add(pack, key(id).key(), change(offset++, time, column, value));
+        flink.processElement(Either.Left(new Parcel.Changes(key(id).text(), pack.toBytes())), 0);
+    }
+
+    void send(OutputRecord ready) throws Exception {
+        flink.processElement(Either.Right(new Parcel.Ready("any", ready)), 0);
+    }
+
+    /** What has been emitted since the last call. */
+    List<OutputRecord> emitted() {
+        List<OutputRecord> records = flink.extractOutputValues();
+        flink.getOutput().clear();
+        return records;
+    }
+
+    OperatorSubtaskState checkpoint(long id) throws Exception {
+        flink.prepareSnapshotPreBarrier(id);
+        return flink.snapshot(id, 0);
+    }
+
+    @Override
+    public void close() throws Exception {
+        flink.close();
+    }
+}
