@@ -6,18 +6,16 @@
   <module name="FileLength">
     <property name="max" value="350"/>
   </module>
-  <!-- Flink's interface for guarding its web port is made of its shaded Netty's types. -->
+  <!-- Flink's interface for guarding its web port is made of its shaded Netty's types, and flink-json's of its shaded Jackson's. -->
   <module name="SuppressionSingleFilter">
     <property name="checks" value="IllegalImport"/>
-    <property name="files" value="WebGuard\.java"/>
+    <property name="files" value="(WebGuard|Documents)\.java"/>
   </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>
     <module name="IllegalImport">
-      <!-- flink-json is configured through its own copy of Jackson. -->
-      <property name="illegalPkgs" value="sun, org\.apache\.flink\.shaded\.(?!jackson2)\w+"/>
-      <property name="regexp" value="true"/>
+      <property name="illegalPkgs" value="sun, org.apache.flink.shaded"/>
     </module>
     <module name="OneTopLevelClass"/>
     <module name="PackageName"/>

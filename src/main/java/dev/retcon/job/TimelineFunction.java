@@ -21,8 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
@@ -64,8 +62,7 @@ final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputR
     /** Each subtask goes on above the revisions of all, since a rescale moves keys between them. */
     @Override
     public void initializeState(FunctionInitializationContext context) throws Exception {
-        lastRevisions = context.getOperatorStateStore()
-                .getUnionListState(new ListStateDescriptor<>(Uids.REVISION_STATE, LongSerializer.INSTANCE));
+        lastRevisions = context.getOperatorStateStore().getUnionListState(Uids.revisions());
         long floor = run.revisionFloor();
         for (long revision : lastRevisions.get()) {
             floor = Math.max(floor, revision);

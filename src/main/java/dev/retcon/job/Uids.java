@@ -2,18 +2,22 @@ package dev.retcon.job;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
 
 /** The names under which operators find their state in a savepoint. They never change. */
 public final class Uids {
     public static final String TIMELINES = "timelines";
     public static final String MARKS = "marks";
 
-    /** The union state of {@link #TIMELINES} with each subtask's last revision. */
-    public static final String REVISION_STATE = "revision";
-
     static final String SINK = "sink";
 
     private Uids() {}
+
+    /** The union state of {@link #TIMELINES} with each subtask's last revision. */
+    public static ListStateDescriptor<Long> revisions() {
+        return new ListStateDescriptor<>("revision", LongSerializer.INSTANCE);
+    }
 
     /** A new input has a new name, so it is read from the start. */
     public static String source(Table table, Input input) {

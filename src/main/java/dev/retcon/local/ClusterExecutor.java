@@ -1,5 +1,6 @@
 package dev.retcon.local;
 
+import dev.retcon.repair.Handover;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.flink.api.dag.Pipeline;
@@ -16,7 +17,7 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 /** Runs an environment's jobs on a cluster that is already there. Flink's own local executor starts one for each job. */
 record ClusterExecutor(MiniCluster cluster)
         implements PipelineExecutorServiceLoader, PipelineExecutorFactory, PipelineExecutor {
-    static final String NAME = "retcon-local";
+    static final String NAME = Handover.LOCAL_TARGET;
 
     @Override
     public CompletableFuture<JobClient> execute(Pipeline pipeline, Configuration configuration, ClassLoader loader) {

@@ -19,7 +19,10 @@ import org.apache.flink.streaming.api.datastream.DataStream;
  * Brings a job's results from a Flink in this process through memory. Flink's own way is a port without a login, from
  * which any user of the machine could take the rows.
  */
-record Handover<T>(UUID id) implements Sink<T> {
+public record Handover<T>(UUID id) implements Sink<T> {
+    /** The {@code execution.target} of such a Flink. */
+    public static final String LOCAL_TARGET = "retcon-local";
+
     private static final int WAITING_RESULTS = 64;
     private static final Map<UUID, BlockingQueue<Object>> QUEUES = new ConcurrentHashMap<>();
 

@@ -20,6 +20,7 @@ import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.client.Transactions;
 import dev.retcon.model.Refusal;
 import dev.retcon.output.Revisions;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,9 +40,11 @@ public final class Repair {
     private final Job job;
     private final Report report;
     private final Duration checkpointInterval;
+    private final SavedRun saved;
     private final SavedState state;
 
-    public Repair(StreamExecutionEnvironment env, Job job, String statePath, Report report) {
+    public Repair(StreamExecutionEnvironment env, Job job, String statePath, Report report) throws IOException {
+        this.saved = new SavedRun(statePath);
         this.job = job;
         this.report = report;
         this.checkpointInterval =
@@ -52,7 +55,7 @@ public final class Repair {
     /** Lists the differences, and changes nothing. */
     public void list() throws Exception {
         Map<String, TopicFacts> topics = Topics.inspect(job);
-        Ledger ledger = state.ledger();
+        Ledger ledger = saved.ledger();
         Commits commits = Commits.readStable(job);
         if (!Transactions.open(job).isEmpty()) {
             report.say("The job has open transactions, so it is running or was killed. Their rows count as missing;"
@@ -81,7 +84,7 @@ public final class Repair {
     /** Lists the differences and writes them. After a crash it can be run again, and the job refuses until it has. */
     public void write() throws Exception {
         Map<String, TopicFacts> topics = Topics.prepare(job);
-        Ledger ledger = state.ledger();
+        Ledger ledger = saved.ledger();
         // An edit that is refused must cost nothing, so the plans are tried before any transaction is aborted.
         plans(ledger, Commits.readStable(job), topics);
         Transactions.abortOpen(job);
@@ -89,7 +92,7 @@ public final class Repair {
         Map<String, RecordedTable> tables = commits.writtenUnder(ledger);
         List<Plan> plans = plans(ledger, commits, topics);
         Revisions revisions = new Revisions(Math.max(
-                state.revision(), commits.repair().map(RepairNote::revision).orElse(0L)));
+                saved.revision(), commits.repair().map(RepairNote::revision).orElse(0L)));
         boolean agreed = commits.marks().equals(ledger.marks());
 
         Commits.reset(job, commits.marks(), new RepairNote(false, ledger.marks(), revisions.last(), tables));

@@ -4,6 +4,7 @@ import dev.retcon.commit.Ledger;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.job.Uids;
+import dev.retcon.model.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,27 +27,41 @@ public final class SavedRun {
     private static final ListStateDescriptor<byte[]> SPLITS =
             new ListStateDescriptor<>("SourceReaderState", BytePrimitiveArraySerializer.INSTANCE);
 
+    private final String path;
     private final CheckpointMetadata metadata;
 
-    public SavedRun(String path) throws IOException {
-        metadata = SavepointLoader.loadSavepointMetadata(path);
+    public SavedRun(String path) {
+        this.path = path;
+        try {
+            metadata = SavepointLoader.loadSavepointMetadata(path);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
     }
 
     public long checkpoint() {
         return metadata.getCheckpointId();
     }
 
-    public Ledger ledger() throws IOException {
-        return Ledger.join(read(Uids.MARKS, state -> state.getUnionListState(Ledger.descriptor())));
+    public Ledger ledger() {
+        List<byte[]> parts = read(Uids.MARKS, state -> state.getUnionListState(Ledger.descriptor()));
+        if (parts.isEmpty()) {
+            throw new Refusal("The state at " + path + " was not saved by Retcon. Name a savepoint of this job.");
+        }
+        return Ledger.join(parts);
     }
 
-    public List<byte[]> splits(Table table, Input input) throws IOException {
+    /** The highest that the job had written. */
+    long revision() {
+        return read(Uids.TIMELINES, state -> state.getUnionListState(Uids.revisions())).stream()
+                .reduce(0L, Math::max);
+    }
+
+    public List<byte[]> splits(Table table, Input input) {
         return read(Uids.source(table, input), state -> state.getListState(SPLITS));
     }
 
-    private List<byte[]> read(
-            String uid, FunctionWithException<OperatorStateBackend, ListState<byte[]>, Exception> list)
-            throws IOException {
+    private <T> List<T> read(String uid, FunctionWithException<OperatorStateBackend, ListState<T>, Exception> list) {
         List<OperatorStateHandle> handles = metadata.getOperatorStates().stream()
                 .filter(operator -> operator.getOperatorID()
                         .equals(OperatorIdentifier.forUid(uid).getOperatorId()))
@@ -57,11 +72,17 @@ public final class SavedRun {
                 OperatorStateBackend state = new DefaultOperatorStateBackendBuilder(
                                 getClass().getClassLoader(), new ExecutionConfig(), false, handles, streams)
                         .build()) {
-            List<byte[]> entries = new ArrayList<>();
+            List<T> entries = new ArrayList<>();
             list.apply(state).get().forEach(entries::add);
             return entries;
         } catch (Exception e) {
-            throw new IOException(e);
+            throw unreadable(e);
         }
+    }
+
+    private Refusal unreadable(Exception cause) {
+        return new Refusal("Cannot read the state at " + path + ": " + cause.getMessage()
+                + " Put back a copy of it, or name with --from the folder of a"
+                + " savepoint or a retained checkpoint, which holds a file _metadata.");
     }
 }

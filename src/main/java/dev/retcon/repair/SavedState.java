@@ -1,24 +1,19 @@
 package dev.retcon.repair;
 
-import dev.retcon.commit.Ledger;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.job.FlinkOptions;
-import dev.retcon.job.Topology;
 import dev.retcon.job.Uids;
 import dev.retcon.kafka.client.Clients;
 import dev.retcon.kafka.client.TopicReader;
-import dev.retcon.model.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
@@ -43,13 +38,13 @@ final class SavedState {
 
     private final StreamExecutionEnvironment env;
     private final Job job;
-    private final String path;
+
     private final SavepointReader reader;
 
-    SavedState(StreamExecutionEnvironment env, Job job, String path) {
+    SavedState(StreamExecutionEnvironment env, Job job, String path) throws IOException {
         this.env = env;
         this.job = job;
-        this.path = path;
+
         Configuration options = FlinkOptions.common(job, env.getConfiguration());
         options.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH);
         options.set(PipelineOptions.OBJECT_REUSE, false);
@@ -59,37 +54,7 @@ final class SavedState {
         env.configure(options);
         // With checkpoints on, results would be held back until the job has ended.
         env.getCheckpointConfig().disableCheckpointing();
-        try {
-            reader = SavepointReader.read(env, path, new EmbeddedRocksDBStateBackend());
-        } catch (IOException e) {
-            throw new Refusal("Cannot read the state at " + path + ": " + e.getMessage()
-                    + " Name the folder of a savepoint or a retained checkpoint, which holds a file _metadata.");
-        }
-    }
-
-    Ledger ledger() throws Exception {
-        DataStream<byte[]> parts;
-        try {
-            parts = reader.readUnionState(
-                    OperatorIdentifier.forUid(Uids.MARKS),
-                    Ledger.STATE_NAME,
-                    PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO);
-        } catch (IOException e) {
-            throw new Refusal("The state at " + path + " was not saved by Retcon. Name a savepoint of this job.");
-        }
-        List<byte[]> documents = new ArrayList<>();
-        collect(parts, "read the settings", documents::add);
-        return Ledger.join(documents);
-    }
-
-    /** The highest that the job had written. */
-    long revision() throws Exception {
-        List<Long> revisions = new ArrayList<>(List.of(0L));
-        collect(
-                reader.readUnionState(OperatorIdentifier.forUid(Uids.TIMELINES), Uids.REVISION_STATE, Types.LONG),
-                "read the revision",
-                revisions::add);
-        return Collections.max(revisions);
+        reader = SavepointReader.read(env, path, new EmbeddedRocksDBStateBackend());
     }
 
     boolean hasImportedEnds(Table table) throws Exception {
@@ -146,7 +111,7 @@ final class SavedState {
 
     private <T> void collect(DataStream<T> stream, String purpose, Consumer<T> out) throws Exception {
         String name = "Repair " + job.name() + ": " + purpose;
-        if (Topology.LOCAL_TARGET.equals(env.getConfiguration().get(DeploymentOptions.TARGET))) {
+        if (Handover.LOCAL_TARGET.equals(env.getConfiguration().get(DeploymentOptions.TARGET))) {
             Handover.collect(stream, name, out);
             return;
         }
