@@ -34,6 +34,7 @@ class ArchitectureTest {
     /** From the top down. A package may use those below it, the JDK, Apache Commons and its own libraries. */
     private static final List<Layer> LAYERS = List.of(
             new Layer("cli", "picocli..", "me.tongfei.progressbar..", KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
+            new Layer("cli.status", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("cli.print", CSV, JLINE, "com.github.mustachejava.."),
             new Layer(
                     "local",

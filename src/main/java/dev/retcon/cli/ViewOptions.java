@@ -1,5 +1,6 @@
 package dev.retcon.cli;
 
+import dev.retcon.cli.print.CsvTable;
 import dev.retcon.cli.print.PrintFormat;
 import dev.retcon.config.Table;
 import dev.retcon.input.mapping.KeyReader;
@@ -35,7 +36,13 @@ final class ViewOptions {
     @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), jsonl, csv or html.")
     private PrintFormat format = PrintFormat.TABLE;
 
+    @Option(names = "--raw", description = "With --format csv: values as they are, for a bulk load and no spreadsheet.")
+    private boolean raw;
+
     View view() {
+        if (raw && format != PrintFormat.CSV) {
+            throw new WrongCall("--raw goes with --format csv. --format jsonl is exact as it is.");
+        }
         if (Stream.of(current, changes, rejected).filter(given -> given).count() > 1) {
             throw new WrongCall("Give only one of --current, --changes and --rejected.");
         }
@@ -57,7 +64,11 @@ final class ViewOptions {
 
     void print(Listing listing, Terminal terminal) {
         terminal.clearProgress();
-        format.print(listing, terminal.out());
+        if (raw) {
+            CsvTable.printRaw(listing, terminal.out());
+        } else {
+            format.print(listing, terminal.out());
+        }
         listing.notes().forEach(terminal::message);
         if (format == PrintFormat.TABLE && listing.rows().isEmpty()) {
             terminal.message("No rows.");

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -27,8 +28,9 @@ public final class Backlog {
      *
      * @param exact false if {@code records} is a number of offsets, which includes markers and aborted records
      * @param lost whether what the job was to read next is no longer in the topic
+     * @param since the Kafka timestamp of the record that has waited longest
      */
-    public record Lag(Table table, Input input, long records, boolean exact, boolean lost) {}
+    public record Lag(Table table, Input input, long records, boolean exact, boolean lost, OptionalLong since) {}
 
     private record Source(Table table, Input input, Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
         Optional<Progress> progress(Commits commits, TopicPartition partition) {
@@ -96,6 +98,8 @@ public final class Backlog {
                 .mapToLong(end -> Math.max(0, end.getValue() - from.getOrDefault(end.getKey(), 0L)))
                 .sum();
         boolean exact = records < EXACT_LIMIT;
-        return new Lag(source.table(), source.input(), exact ? records : offsets, exact, source.hasLost(commits));
+        OptionalLong since = records == 0 ? OptionalLong.empty() : TopicReader.oldest(job.kafka(), from, source.ends());
+        return new Lag(
+                source.table(), source.input(), exact ? records : offsets, exact, source.hasLost(commits), since);
     }
 }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * header/TOPIC                         the warning about the last CSV file, as text
  * outputs/TABLE                        an InStep
  * run/WRITER                           a RunCounts
+ * pulse                                a Pulse
  * repair                               a RepairNote
  * </pre>
  *
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class CommitRecords {
     public static final String REPAIR = "repair";
 
+    static final String PULSE = "pulse";
     static final String MARK = "mark/";
     static final String READ = "read/";
     static final String PARKED = "parked/";

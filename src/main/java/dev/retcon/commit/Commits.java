@@ -75,6 +75,10 @@ public final class Commits {
         return all(CommitRecords.MARK, Mark.class);
     }
 
+    public Optional<Pulse> pulse() {
+        return one(CommitRecords.PULSE, Pulse.class);
+    }
+
     public Optional<RepairNote> repair() {
         return one(CommitRecords.REPAIR, RepairNote.class);
     }

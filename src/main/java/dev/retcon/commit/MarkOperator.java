@@ -2,11 +2,13 @@ package dev.retcon.commit;
 
 import dev.retcon.kafka.client.SegmentRoller;
 import dev.retcon.output.OutputRecord;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -36,6 +38,7 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
     private transient String writer;
     private transient long lastBarrier;
     private transient long lastCompleted;
+    private transient long nextPulse;
     private transient boolean transactionHasRecords;
     private transient long written;
     private transient long rejected;
@@ -79,12 +82,27 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
     public void prepareSnapshotPreBarrier(long checkpointId) {
         lastBarrier = checkpointId;
         mark(checkpointId);
+        pulse();
     }
 
     /** After {@code flink stop --drain}, nothing may be sent with the last barrier. */
     @Override
     public void finish() {
+        nextPulse = Long.MAX_VALUE;
         mark(lastBarrier + 1);
+    }
+
+    private void pulse() {
+        long now = System.currentTimeMillis();
+        if (now < nextPulse || getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() > 0) {
+            return;
+        }
+        long shortest = Pulse.SHORTEST_INTERVAL.toMillis();
+        Duration checkpoints = getRuntimeContext()
+                .getJobConfiguration()
+                .get(CheckpointingOptions.CHECKPOINTING_INTERVAL, run.job().targetLag());
+        write(CommitRecords.PULSE, new Pulse(now, Math.max(shortest, checkpoints.toMillis())));
+        nextPulse = now + shortest;
     }
 
     private void mark(long checkpointId) {

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How single values are spelled in a job file. Each method returns null for text that it cannot read. */
-final class Values {
+public final class Values {
     private static final int MOST_DIGITS = 1000;
     private static final Duration LONGEST = Duration.ofDays(10_000L * 365);
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?([a-z]+)");
@@ -44,7 +44,7 @@ final class Values {
         };
     }
 
-    static @Nullable Duration duration(String text) {
+    public static @Nullable Duration duration(String text) {
         Matcher parts = DURATION.matcher(word(text));
         if (!parts.matches()) {
             return null;

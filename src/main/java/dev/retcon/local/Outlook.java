@@ -2,6 +2,7 @@ package dev.retcon.local;
 
 import dev.retcon.commit.Admission;
 import dev.retcon.commit.Commits;
+import dev.retcon.commit.Pulse;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
@@ -84,15 +85,26 @@ public record Outlook(@Nullable Refusal refusal, boolean losesInput) {
         }
     }
 
+    /** The state folder's lock tells at once. Of a job whose state is elsewhere, only its last sign of life tells. */
+    public static boolean isRunning(Job job, Commits commits) {
+        Path folder = Path.of(job.stateDir());
+        boolean here = Files.isWritable(folder) && FolderSetup.format(folder).isPresent();
+        if (here && StateFolder.isLocked(FolderSetup.open(job, notice -> {}))) {
+            return true;
+        }
+        return (!here || ranElsewhere(commits))
+                && commits.pulse().filter(Pulse::isFresh).isPresent();
+    }
+
     public boolean isClear() {
         return equals(CLEAR);
     }
 
     private static Outlook withoutState(Job job, Commits commits) {
-        boolean elsewhere = commits.runs().stream()
-                .findFirst()
-                .filter(last -> !last.local())
-                .isPresent();
-        return elsewhere ? CLEAR : from(job, null);
+        return ranElsewhere(commits) ? CLEAR : from(job, null);
+    }
+
+    private static boolean ranElsewhere(Commits commits) {
+        return commits.runs().stream().findFirst().filter(last -> !last.local()).isPresent();
     }
 }

@@ -39,6 +39,16 @@ class FormatsTest {
     }
 
     @Test
+    void rawCsvHasEachValueAsItIs() {
+        PreviewFolder files = new PreviewFolder(folder, BRIEF)
+                .file("{'id':'=1','ts':1,'@a':'+358 40 1','b':'','c':'x;-y\\r\\u001b'}", "{'id':'k','ts':1}");
+
+        assertThat(files.preview("--current", "--format", "csv", "--raw").out())
+                .isEqualTo("id,@a,b,c\n=1,+358 40 1,\"\",\"x;-y\r\u001b\"\nk,,,\n");
+        assertThat(files.preview("--raw").err()).contains("--format csv");
+    }
+
+    @Test
     void csvAndJsonLinesGiveNoCommandToATerminalOrASpreadsheet() {
         PreviewFolder files = new PreviewFolder(folder, BRIEF)
                 .file(

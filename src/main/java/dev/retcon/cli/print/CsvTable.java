@@ -8,11 +8,12 @@ import dev.retcon.query.Listing;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** CSV with a header. Null is an empty cell, and an empty string a quoted one. */
-final class CsvTable {
+public final class CsvTable {
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\s*[=+@＝＋＠－-]");
 
     private static final Pattern NUMBER = Pattern.compile("-\\d+(\\.\\d+)?");
@@ -38,6 +39,15 @@ final class CsvTable {
     private CsvTable() {}
 
     static void print(Listing listing, PrintStream out) {
+        print(listing, out, CsvTable::asText);
+    }
+
+    /** For a bulk load, which needs each value as it is. */
+    public static void printRaw(Listing listing, PrintStream out) {
+        print(listing, out, text -> text);
+    }
+
+    private static void print(Listing listing, PrintStream out, UnaryOperator<String> spelling) {
         if (listing.columns().isEmpty()) {
             return;
         }
@@ -45,10 +55,11 @@ final class CsvTable {
                 .lineDelimiter(LineDelimiter.LF)
                 .quoteStrategy(QUOTES)
                 .build(out);
-        csv.writeRecord(listing.columns().stream().map(CsvTable::asText).toList());
+        csv.writeRecord(listing.columns().stream().map(spelling).toList());
         for (Cells row : listing.rows()) {
-            csv.writeRecord(
-                    listing.columns().stream().map(column -> cell(row, column)).toList());
+            csv.writeRecord(listing.columns().stream()
+                    .map(column -> cell(row, column, spelling))
+                    .toList());
         }
         try {
             csv.flush();
@@ -57,8 +68,8 @@ final class CsvTable {
         }
     }
 
-    private static @Nullable String cell(Cells row, String column) {
-        return row.isNull(column) ? null : asText(row.get(column).text());
+    private static @Nullable String cell(Cells row, String column, UnaryOperator<String> spelling) {
+        return row.isNull(column) ? null : spelling.apply(row.get(column).text());
     }
 
     /** A spreadsheet takes what follows an apostrophe as text. */

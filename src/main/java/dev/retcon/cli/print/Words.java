@@ -1,7 +1,9 @@
 package dev.retcon.cli.print;
 
 import dev.retcon.commit.RunCounts;
+import java.time.Duration;
 import java.util.Locale;
+import org.apache.commons.lang3.time.DurationFormatUtils;
 
 /** Numbers for people. */
 public final class Words {
@@ -14,6 +16,11 @@ public final class Words {
     /** {@code 1 record}, {@code 1,200 records}. */
     public static String count(long number, String noun) {
         return number(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** {@code 40 seconds}, {@code 2 hours 5 minutes}. */
+    public static String duration(Duration time) {
+        return DurationFormatUtils.formatDurationWords(time.toMillis(), true, true);
     }
 
     public static String counts(RunCounts run) {

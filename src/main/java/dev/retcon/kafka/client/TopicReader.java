@@ -6,8 +6,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -80,6 +82,19 @@ public final class TopicReader {
         long[] count = {0};
         scan(settings, from, ends, record -> ++count[0] < limit);
         return count[0];
+    }
+
+    /** The earliest Kafka timestamp among the first such record of each partition. */
+    public static OptionalLong oldest(
+            KafkaSettings settings, Map<TopicPartition, Long> from, Map<TopicPartition, Long> ends) {
+        LongStream.Builder firsts = LongStream.builder();
+        try (KafkaConsumer<byte[], byte[]> consumer = Clients.consumer(settings)) {
+            ends.forEach((partition, end) -> scan(consumer, from, Map.of(partition, end), record -> {
+                firsts.add(record.timestamp());
+                return false;
+            }));
+        }
+        return firsts.build().filter(timestamp -> timestamp >= 0).min();
     }
 
     private static void readTo(

@@ -1,0 +1,153 @@
+package dev.retcon.cli.status;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.cli.print.Escapes;
+import dev.retcon.cli.print.Words;
+import dev.retcon.cli.status.StatusSection.Entry;
+import dev.retcon.commit.Backlog;
+import dev.retcon.commit.Commits;
+import dev.retcon.commit.Documents;
+import dev.retcon.commit.Pulse;
+import dev.retcon.commit.RunCounts;
+import dev.retcon.config.Job;
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.local.Outlook;
+import dev.retcon.model.Refusal;
+import dev.retcon.output.RejectionWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a job is doing, as its topics and its state folder tell.
+ *
+ * @param lag how long the oldest input that is not in the tables has waited
+ * @param refusal why {@code run} would not go on
+ */
+public record Status(
+        boolean running,
+        @Nullable Instant lastCommit,
+        Duration lag,
+        boolean losesInput,
+        List<StatusSection> sections,
+        List<String> warnings,
+        @Nullable String refusal) {
+    /** Of a job whose embedded broker has never been started. */
+    public static final Status UNUSED = new Status(false, null, Duration.ZERO, false, List.of(), List.of(), null);
+
+    public static Status of(Job job) {
+        Commits commits = Commits.readStable(job);
+        Refusal refusal = Outlook.of(job, commits).refusal();
+        List<Backlog.Lag> lags = new Backlog(job).lags(commits);
+        List<StatusSection> sections = List.of(
+                StatusSection.of("inputs", "Inputs", lags, lag -> input(lag, refusal == null)),
+                rejections(job),
+                StatusSection.of("runs", "Recent runs", commits.runs(), Status::run));
+        return new Status(
+                refusal == null && Outlook.isRunning(job, commits),
+                lastCommit(commits),
+                lags.stream().map(Status::waited).max(Comparator.naturalOrder()).orElse(Duration.ZERO),
+                lags.stream().anyMatch(Backlog.Lag::lost),
+                sections,
+                commits.warnings(job),
+                refusal == null ? null : refusal.getMessage());
+    }
+
+    public String text() {
+        StringBuilder text = new StringBuilder("Job: " + (running ? "running" : "not running") + "\nLast commit: ");
+        text.append(lastCommit == null ? "none" : lastCommit + ", " + Words.duration(since(lastCommit)) + " ago");
+        text.append("\nLag: " + Words.duration(lag) + "\n");
+        sections.forEach(section -> text.append(section.text()));
+        warnings.forEach(warning -> text.append("warning: " + Escapes.line(warning) + "\n"));
+        return text.toString().stripTrailing();
+    }
+
+    public String json() {
+        Map<String, @Nullable Object> facts = new HashMap<>();
+        facts.put("running", running);
+        facts.put("last_commit", lastCommit == null ? null : lastCommit.toString());
+        facts.put("lag_seconds", lag.toSeconds());
+        facts.put("warnings", warnings);
+        facts.put("refusal", refusal);
+        sections.forEach(section -> facts.put(
+                section.name(), section.entries().stream().map(Entry::facts).toList()));
+        return new String(Documents.write(facts), UTF_8);
+    }
+
+    static Instant second(long millis) {
+        return Instant.ofEpochMilli(millis).truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    private static @Nullable Instant lastCommit(Commits commits) {
+        return Stream.concat(commits.runs().stream().map(RunCounts::updated), commits.pulse().map(Pulse::at).stream())
+                .max(Comparator.naturalOrder())
+                .map(Status::second)
+                .orElse(null);
+    }
+
+    private static Duration waited(Backlog.Lag lag) {
+        return lag.since().isPresent() ? since(Instant.ofEpochMilli(lag.since().getAsLong())) : Duration.ZERO;
+    }
+
+    /** Another machine's clock may be ahead. */
+    private static Duration since(Instant time) {
+        return Duration.ofMillis(Math.max(0, System.currentTimeMillis() - time.toEpochMilli()));
+    }
+
+    private static Entry input(Backlog.Lag lag, boolean canGoOn) {
+        String text = lag.input().topic() + " -> " + lag.table().name() + ": " + (lag.exact() ? "" : "about ")
+                + Words.count(lag.records(), "record") + " behind"
+                + (lag.since().isPresent() ? ", for " + Words.duration(waited(lag)) : "")
+                + (lag.lost() ? "; unread input may have expired" : lag.records() == 0 && canGoOn ? ", caught up" : "");
+        return new Entry(
+                text,
+                Map.of(
+                        "topic", lag.input().topic(),
+                        "table", lag.table().name(),
+                        "records_behind", lag.records(),
+                        "exact", lag.exact(),
+                        "lag_seconds", waited(lag).toSeconds(),
+                        "input_lost", lag.lost()));
+    }
+
+    private static StatusSection rejections(Job job) {
+        Map<String, Long> byReason = new TreeMap<>();
+        TopicReader.readStable(job.kafka(), job.rejectedTopic(), record -> {
+            Header reason = record.headers().lastHeader(RejectionWriter.REASON);
+            if (reason != null && reason.value() != null) {
+                byReason.merge(new String(reason.value(), UTF_8), 1L, Long::sum);
+            }
+        });
+        return StatusSection.of(
+                "rejections",
+                "Rejections in " + job.rejectedTopic(),
+                byReason.entrySet(),
+                reason -> new Entry(
+                        reason.getKey() + ": " + Words.number(reason.getValue()),
+                        Map.of("reason", reason.getKey(), "records", reason.getValue())));
+    }
+
+    private static Entry run(RunCounts run) {
+        String text = second(run.run()) + " to " + second(run.updated()) + ": " + Words.counts(run)
+                + (run.cutShort() ? "; stopped by a signal before it had caught up" : "");
+        return new Entry(
+                text,
+                Map.of(
+                        "started", second(run.run()).toString(),
+                        "updated", second(run.updated()).toString(),
+                        "read", run.read(),
+                        "skipped", run.skipped(),
+                        "rejected", run.rejected(),
+                        "written", run.written(),
+                        "cut_short", run.cutShort()));
+    }
+}

@@ -1,0 +1,5 @@
+/** What {@code status} finds out, in words and as JSON. */
+@NullMarked
+package dev.retcon.cli.status;
+
+import org.jspecify.annotations.NullMarked;
