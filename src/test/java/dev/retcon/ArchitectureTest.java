@@ -61,6 +61,7 @@ class ArchitectureTest {
             new Layer("input.codec", JACKSON),
             new Layer("input.value"),
             new Layer("config", "org.snakeyaml.engine.."),
+            new Layer("secret", KAFKA_COMMON),
             new Layer("timeline", "com.github.difflib.."),
             new Layer("model"),
             new Layer("text"));

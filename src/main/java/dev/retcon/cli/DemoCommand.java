@@ -8,6 +8,7 @@ import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
+import dev.retcon.files.CsvOptions;
 import dev.retcon.files.Loader;
 import dev.retcon.files.OpenFile;
 import dev.retcon.files.RecordFiles;
@@ -87,7 +88,11 @@ final class DemoCommand implements Callable<Integer> {
         terminal.result("\n=== " + step.file() + " ===\n" + step.story() + "\n" + content.stripTrailing());
         String topic = job.tables().get(0).inputs().get(0).topic();
         try (Loader loader = new Loader(
-                job, topic, job.tables(), new RecordFiles(job.tables(), topic, Map.of(), UTF_8, false), terminal)) {
+                job,
+                topic,
+                job.tables(),
+                new RecordFiles(job.tables(), topic, Map.of(), UTF_8, CsvOptions.NONE, false),
+                terminal)) {
             loader.load(new OpenFile(step.file(), step.file(), new ByteArrayInputStream(content.getBytes(UTF_8))));
         }
     }

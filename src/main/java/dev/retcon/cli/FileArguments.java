@@ -2,6 +2,7 @@ package dev.retcon.cli;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
+import dev.retcon.files.CsvOptions;
 import dev.retcon.files.OpenFile;
 import dev.retcon.files.RecordFiles;
 import dev.retcon.model.Refusal;
@@ -20,6 +21,7 @@ import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -50,6 +52,18 @@ final class FileArguments {
             description = "Of files without a byte order mark, such as windows-1252. The default is UTF-8.")
     private String encoding = "UTF-8";
 
+    @Option(
+            names = "--header",
+            paramLabel = "A,B,C",
+            description = "The names of the cells, for CSV files without a header row.")
+    private @Nullable String header;
+
+    @Option(
+            names = "--escape",
+            paramLabel = "CHAR",
+            description = "What a CSV file puts before a quote that is text, such as a backslash.")
+    private @Nullable Character escape;
+
     @Option(names = "--force", description = "Take full rows from a CSV file that lacks a column, which they clear.")
     private boolean force;
 
@@ -58,7 +72,8 @@ final class FileArguments {
     }
 
     RecordFiles reader(List<Table> tablesReadingTheTopic, String topic) {
-        return new RecordFiles(tablesReadingTheTopic, topic, set, charset(), force);
+        CsvOptions csv = new CsvOptions(header == null ? List.of() : List.of(header.split(",", -1)), escape);
+        return new RecordFiles(tablesReadingTheTopic, topic, set, charset(), csv, force);
     }
 
     private Charset charset() {

@@ -36,12 +36,25 @@ public final class Edits {
                     + String.join(", ", settings) + (settings.contains("columns") ? " (other than by adding one)" : "")
                     + ". Undo the edit, or build a new table under another name.");
         }
+        requireSameSecrets();
         if (changesValidTo() && before.inputs().values().stream().anyMatch(input -> input.containsKey("until"))) {
             throw importedEnds();
         }
         after.outputs().forEach((topic, output) -> {
             if (!isNew(topic)) {
                 requireSame(topic, Objects.requireNonNull(before.outputs().get(topic)), output);
+            }
+        });
+    }
+
+    /** Under another secret, each hashed value would open a version, and each hashed key would be a new one. */
+    private void requireSameSecrets() {
+        after.inputs().forEach((input, settings) -> {
+            String old = before.inputs().getOrDefault(input, Map.of()).get("hmac_key");
+            if (old != null && !old.equals(settings.getOrDefault("hmac_key", old))) {
+                throw new Refusal("The hmac_key of the input " + input + " of the table " + table
+                        + " is not the one that its state was hashed with. Give it the earlier secret, or build a"
+                        + " new table under another name.");
             }
         });
     }

@@ -10,6 +10,7 @@ import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.model.Rules;
+import dev.retcon.secret.Hmac;
 import dev.retcon.text.Sha256;
 import java.util.HashMap;
 import java.util.List;
@@ -107,6 +108,9 @@ public final class TableSettings {
         put(settings, "until", input.until());
         put(settings, "nulls", input.nulls());
         put(settings, "fields", new TreeMap<>(input.fields()));
+        put(settings, "row", input.row());
+        put(settings, "null_values", input.nullValues().isEmpty() ? null : input.nullValues());
+        put(settings, "hmac_key", input.hmacKey() == null ? null : new Hmac(input.hmacKey()).fingerprint());
         put(settings, "exclude", input.exclude());
         put(settings, "delete_when", input.deleteWhen());
         put(settings, "restore_when", input.restoreWhen());
@@ -120,7 +124,12 @@ public final class TableSettings {
         if (value instanceof Enum<?> constant) {
             settings.put(name, word(constant));
         } else if (value instanceof Input.Condition condition) {
-            settings.put(name, new TreeMap<>(condition.values()).toString());
+            Map<String, String> clauses = new TreeMap<>();
+            condition
+                    .values()
+                    .forEach((field, texts) ->
+                            clauses.put(field, (condition.negated().contains(field) ? "not " : "") + texts));
+            settings.put(name, clauses.toString());
         } else if (value != null) {
             settings.put(name, value.toString());
         }

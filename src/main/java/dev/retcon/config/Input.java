@@ -1,12 +1,14 @@
 package dev.retcon.config;
 
 import dev.retcon.model.InputId;
+import dev.retcon.secret.Secret;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param sequence empty where there is none, or the format supplies it
  * @param sequenceWins null for none
  * @param rows null where the job file does not say: the format decides, and plain JSON is partial
- * @param fields column to source field
+ * @param row the member that holds the row or rows; null where the record is the row
+ * @param fields by column
+ * @param hmacKey null unless some column is hashed
  */
 public record Input(
         InputId id,
@@ -34,7 +38,10 @@ public record Input(
         @Nullable Rows rows,
         @Nullable String until,
         Nulls nulls,
-        Map<String, String> fields,
+        @Nullable String row,
+        List<String> nullValues,
+        Map<String, Field> fields,
+        @Nullable Secret hmacKey,
         List<String> exclude,
         @Nullable Condition deleteWhen,
         @Nullable Condition restoreWhen,
@@ -46,9 +53,14 @@ public record Input(
         return id.topic();
     }
 
-    /** The source field of a column. */
+    /** Where a column's value comes from. */
+    public Field field(String column) {
+        return fields.getOrDefault(column, new Field(List.of(column), List.of()));
+    }
+
+    /** The first source field of a column. */
     public String fieldOf(String column) {
-        return fields.getOrDefault(column, column);
+        return field(column).from().get(0);
     }
 
     /** Each condition that is set, by the name of its setting. */
@@ -72,6 +84,31 @@ public record Input(
         public String toString() {
             return hex ? name + " as hex" : name;
         }
+    }
+
+    /**
+     * One entry of {@code fields}.
+     *
+     * @param from source fields, of which the first that a record has counts
+     */
+    public record Field(List<String> from, List<Cleaning> apply) implements Serializable {
+        public boolean isHashed() {
+            return apply.contains(Cleaning.HMAC);
+        }
+
+        /** The state records this spelling. */
+        @Override
+        public String toString() {
+            return String.join(" or ", from) + (apply.isEmpty() ? "" : " with " + apply);
+        }
+    }
+
+    /** What {@code apply} can do to a value. */
+    public enum Cleaning {
+        TRIM,
+        LOWER,
+        UPPER,
+        HMAC
     }
 
     /** Who wrote the records. */
@@ -104,6 +141,7 @@ public record Input(
      * Holds when every field has one of its values.
      *
      * @param values source field to the texts that match, ignoring case; {@code "null"} matches a null field
+     * @param negated the fields that must have none of their values instead
      */
-    public record Condition(Map<String, List<String>> values) implements Serializable {}
+    public record Condition(Map<String, List<String>> values, Set<String> negated) implements Serializable {}
 }

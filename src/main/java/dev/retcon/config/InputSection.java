@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.retcon.model.InputId;
 import dev.retcon.model.TimeType;
+import dev.retcon.secret.Secret;
+import dev.retcon.text.Names;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one input of a table. */
@@ -49,11 +53,12 @@ final class InputSection {
         }
     }
 
-    Input read(TopicNames topics, List<Input> earlier) {
+    Input read(TopicNames topics, List<Input> earlier, KafkaSettings kafka) {
         String topic = topics.input(input.require("topic", "the Kafka topic to read"));
         Input.Rows rows = input.get("rows").oneOf(Input.Rows.class);
         long ordinal =
                 earlier.stream().filter(other -> other.topic().equals(topic)).count();
+        Map<String, Input.Field> fields = fields();
         return new Input(
                 new InputId(topic, (int) ordinal),
                 format(),
@@ -70,7 +75,10 @@ final class InputSection {
                 rows,
                 until(rows),
                 input.get("nulls").oneOf(Input.Nulls.CLEAR),
-                fields(),
+                row(),
+                nullValues(),
+                fields,
+                hmacKey(fields, kafka),
                 input.get("exclude").names(),
                 condition("delete_when"),
                 condition("restore_when"),
@@ -164,36 +172,109 @@ final class InputSection {
         return until.text();
     }
 
-    private Map<String, String> fields() {
-        Map<String, String> fields = new LinkedHashMap<>();
-        input.get("fields").entries("a map of column: source field").forEach((column, source) -> {
-            if (!source.isGiven()) {
-                source.expected("the name of a source field");
+    private @Nullable String row() {
+        Setting row = input.get("row");
+        if (row.isGiven() && format() != Input.Format.JSON) {
+            row.fault("is only for format: json. The other formats know where their rows are.");
+        }
+        return row.text();
+    }
+
+    private List<String> nullValues() {
+        List<String> spellings = new ArrayList<>();
+        for (Setting item : input.get("null_values").items()) {
+            if (!item.isGiven()) {
+                item.fault("YAML reads null and NULL as nothing. Put each spelling in quotes.");
             }
-            if (fields.put(columns.resolve(column, source), requireNonNullElse(source.text(), column)) != null) {
+            spellings.add(requireNonNullElse(item.value(), "null"));
+        }
+        return List.copyOf(spellings);
+    }
+
+    private Map<String, Input.Field> fields() {
+        Map<String, Input.Field> fields = new LinkedHashMap<>();
+        input.get("fields").entries("a map of column: source field").forEach((name, source) -> {
+            String column = columns.resolve(name, source);
+            Input.Field field = field(column, source);
+            if (fields.put(column, field) != null) {
                 source.fault("this column already has a source field.");
+            }
+            ColumnType type = columns.types().getOrDefault(column, ColumnType.STRING);
+            if (field.isHashed() && !type.equals(ColumnType.STRING)) {
+                source.fault("hmac gives text, but this column is a " + type + ". Make it string under columns.");
             }
         });
         return Collections.unmodifiableMap(fields);
     }
 
+    private static Input.Field field(String column, Setting source) {
+        Section entry = source.isMap() ? new Section(source, Section.Kind.FIELD) : null;
+        Setting from = entry == null ? source : entry.get("from");
+        if (from.items().isEmpty() && (entry == null || from.isGiven())) {
+            from.expected("the name of a source field");
+        }
+        List<String> names = new ArrayList<>();
+        for (Setting item : from.items()) {
+            if (!item.isGiven()) {
+                item.expected("the name of a source field");
+            }
+            names.add(requireNonNullElse(item.text(), column));
+        }
+        List<Input.Cleaning> apply = entry == null
+                ? List.of()
+                : entry.get("apply").items().stream()
+                        .map(step -> step.oneOf(Input.Cleaning.TRIM))
+                        .toList();
+        return new Input.Field(names.isEmpty() ? List.of(column) : List.copyOf(names), apply);
+    }
+
+    private @Nullable Secret hmacKey(Map<String, Input.Field> fields, KafkaSettings kafka) {
+        List<Input.Field> hashed =
+                fields.values().stream().filter(Input.Field::isHashed).toList();
+        if (hashed.isEmpty()) {
+            if (input.get("hmac_key").isGiven()) {
+                input.get("hmac_key").fault("no column is hashed with it. Put apply: [hmac] on one under fields.");
+            }
+            return null;
+        }
+        for (Input.SequenceField ordering : sequence()) {
+            if (hashed.stream()
+                    .flatMap(field -> field.from().stream())
+                    .anyMatch(name -> Names.alike(name, ordering.name()))) {
+                input.get("sequence").fault("names a hashed field, whose clear value the state would then hold.");
+            }
+        }
+        String key = input.require("hmac_key", "the secret for hmac").text();
+        return key == null ? null : new Secret("hmac_key", key, kafka.providers());
+    }
+
     private Input.@Nullable Condition condition(String name) {
         Setting setting = input.get(name);
         Map<String, List<String>> values = new LinkedHashMap<>();
-        setting.entries("{field: value} or {field: [values]}").forEach((field, matches) -> {
-            List<Setting> items = matches.isList() ? matches.items() : List.of(matches);
-            if (items.isEmpty()) {
-                matches.fault("needs at least one value.");
-            }
-            values.put(
-                    field,
-                    items.stream()
-                            .map(item -> requireNonNullElse(item.value(), "null"))
-                            .toList());
-        });
+        Set<String> negated = new HashSet<>();
+        List<String> nullValues = nullValues();
+        setting.entries("{field: value}, {field: [values]} or {field: {not: value}}")
+                .forEach((field, given) -> {
+                    Setting matches = given;
+                    if (given.isMap()) {
+                        matches = new Section(given, Section.Kind.NEGATION).get("not");
+                        negated.add(field);
+                    }
+                    List<Setting> items = matches.isList() ? matches.items() : List.of(matches);
+                    if (items.isEmpty()
+                            || (given.isMap() && given.entries("not: value").isEmpty())) {
+                        matches.fault("needs at least one value.");
+                    }
+                    values.put(
+                            field,
+                            items.stream()
+                                    .map(item -> requireNonNullElse(item.value(), "null"))
+                                    .map(text -> nullValues.contains(text) ? "null" : text)
+                                    .toList());
+                });
         if (setting.isMap() && values.isEmpty()) {
             setting.fault("needs at least one field, or it would match every record.");
         }
-        return values.isEmpty() ? null : new Input.Condition(Collections.unmodifiableMap(values));
+        return values.isEmpty() ? null : new Input.Condition(Collections.unmodifiableMap(values), Set.copyOf(negated));
     }
 }

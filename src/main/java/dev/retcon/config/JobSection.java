@@ -20,9 +20,10 @@ final class JobSection {
         Setting nameSetting = job.require("name", "it names the job and its topics");
         String name = TopicNames.checked(nameSetting.text(), nameSetting);
         TopicNames topics = new TopicNames();
+        KafkaSettings kafka = PassedOptions.kafka(job.get("kafka"));
         return new Job(
                 name,
-                PassedOptions.kafka(job.get("kafka")),
+                kafka,
                 PassedOptions.flink(job.get("flink")),
                 requireNonNullElse(
                         job.get("target_lag").as("a duration from 1s up, such as 10s or 5m", JobSection::lag),
@@ -39,14 +40,14 @@ final class JobSection {
                 topics.written(job.get("rejected"), name + ".rejected", "the rejected topic"),
                 topics.written(job.get("commits"), name + ".commits", "the commits topic"),
                 job.get("accept_input_loss").isTrue(),
-                tables(job.require("tables", "one or more tables, by name"), name, topics));
+                tables(job.require("tables", "one or more tables, by name"), name, topics, kafka));
     }
 
-    private static List<Table> tables(Setting setting, String jobName, TopicNames topics) {
+    private static List<Table> tables(Setting setting, String jobName, TopicNames topics, KafkaSettings kafka) {
         List<Table> tables = new ArrayList<>();
         setting.entries("tables by name, without dashes in front")
-                .forEach((name, table) ->
-                        tables.add(new TableSection(TopicNames.checked(name, table), table, topics).read(jobName)));
+                .forEach((name, table) -> tables.add(
+                        new TableSection(TopicNames.checked(name, table), table, topics).read(jobName, kafka)));
         if (setting.isMap() && tables.isEmpty()) {
             setting.fault("needs at least one table.");
         }

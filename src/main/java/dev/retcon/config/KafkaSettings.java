@@ -15,6 +15,13 @@ public record KafkaSettings(Map<String, String> common, Map<String, String> cons
         return common.get(BROKER);
     }
 
+    /** The settings of config providers, which also serve the job's other secrets. */
+    public Map<String, String> providers() {
+        Map<String, String> providers = new HashMap<>(common);
+        providers.keySet().removeIf(name -> !name.startsWith("config.providers"));
+        return Map.copyOf(providers);
+    }
+
     /** With more properties for every client. */
     public KafkaSettings with(Map<String, String> properties) {
         Map<String, String> changed = new HashMap<>(common);

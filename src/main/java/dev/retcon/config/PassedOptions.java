@@ -33,10 +33,12 @@ final class PassedOptions {
         Map<String, String> common = new PassedOptions(",").read(entries);
         Setting broker = entries.get(BROKER);
         boolean reported = broker != null && broker.isGiven() && !broker.isList() && broker.value() == null;
-        if (setting.isMap() && common.getOrDefault(BROKER, "").isBlank() && !reported) {
+        KafkaSettings settings = new KafkaSettings(common, consumer, producer);
+        boolean onlyProviders = !common.isEmpty() && settings.providers().equals(common);
+        if (setting.isMap() && common.getOrDefault(BROKER, "").isBlank() && !reported && !onlyProviders) {
             setting.fault("needs " + BROKER + ". To use the embedded broker, leave kafka out.");
         }
-        return new KafkaSettings(common, consumer, producer);
+        return settings;
     }
 
     private static Map<String, String> client(@Nullable Setting setting) {

@@ -39,8 +39,8 @@ final class TableSection {
         this.timeType = table.get("time_type").oneOf(TimeType.TIMESTAMP);
     }
 
-    Table read(String jobName) {
-        List<Input> inputs = inputs();
+    Table read(String jobName, KafkaSettings kafka) {
+        List<Input> inputs = inputs(kafka);
         Rules rules = rules(inputs);
         return new Table(
                 name,
@@ -91,7 +91,7 @@ final class TableSection {
         return openEnd.as(what, text -> Values.time(text, timeType));
     }
 
-    private List<Input> inputs() {
+    private List<Input> inputs(KafkaSettings kafka) {
         Setting setting = table.require("inputs", "one or more topics to read");
         List<InputSection> readers = nonEmpty(setting).stream()
                 .map(input -> new InputSection(input, columns, timeType))
@@ -102,7 +102,7 @@ final class TableSection {
         }
         List<Input> inputs = new ArrayList<>();
         for (InputSection reader : readers) {
-            inputs.add(reader.read(topics, inputs));
+            inputs.add(reader.read(topics, inputs, kafka));
         }
         return List.copyOf(inputs);
     }

@@ -24,10 +24,12 @@ final class CsvDialect {
     private final char separator;
     private final CsvReader.CsvReaderBuilder parsers;
     private final CsvRecordHandler handler;
+    private final @Nullable CsvEscapes escapes;
 
     /** In a {@code padded} file, spaces follow each separator and are no part of the cell. */
-    CsvDialect(char separator, boolean padded) {
+    CsvDialect(char separator, boolean padded, @Nullable Character escape) {
         this.separator = separator;
+        this.escapes = escape == null || escape == '"' ? null : new CsvEscapes(escape, separator);
         this.parsers = CsvReader.builder()
                 .fieldSeparator(separator)
                 .allowExtraFields(true)
@@ -37,7 +39,8 @@ final class CsvDialect {
         FieldModifier unpad = new FieldModifier() {
             @Override
             public String modify(long line, int index, boolean quoted, String cell) {
-                return padded && !quoted ? cell.strip() : cell;
+                String text = padded && !quoted ? cell.strip() : cell;
+                return escapes == null ? text : escapes.unmask(text);
             }
         };
         this.handler = CsvRecordHandler.builder().fieldModifier(unpad).build();
@@ -54,7 +57,7 @@ final class CsvDialect {
             throw new BadRow(Reason.OVER_LIMIT, "the row is larger than the limit of 16 MiB");
         }
         // Files that were joined end to end bring their marks along.
-        StringBuilder text = new StringBuilder(StringUtils.stripStart(first.text(), "\uFEFF\u001A"));
+        StringBuilder text = new StringBuilder(StringUtils.stripStart(masked(first), "\uFEFF\u001A"));
         List<Line> more = new ArrayList<>();
         try {
             List<String> cells = parse(text);
@@ -64,8 +67,10 @@ final class CsvDialect {
                     break;
                 }
                 more.add(line);
-                text.append(line.text());
-                cells = StringUtils.countMatches(line.text(), '"') % 2 == 1 ? parse(text) : null;
+                boolean wasEscaped = CsvEscapes.goesOn(text);
+                String masked = masked(line);
+                text.append(masked);
+                cells = wasEscaped || StringUtils.countMatches(masked, '"') % 2 == 1 ? parse(text) : null;
             }
             if (cells != null) {
                 return cells;
@@ -74,7 +79,7 @@ final class CsvDialect {
             lines.putBack(more);
             throw new BadRow(
                     Reason.MALFORMED,
-                    "text follows the quote that ends a cell, or the row has over 16,000 cells; close each quote, and double those inside a cell");
+                    "text follows the quote that ends a cell, or the row has over 16,000 cells; close each quote, and double those inside a cell, or give --escape if a backslash marks them");
         }
         lines.putBack(more);
         throw new BadRow(
@@ -90,8 +95,15 @@ final class CsvDialect {
         }
     }
 
-    /** Null if a quote is still open. */
+    private String masked(Line line) {
+        return escapes == null ? line.text() : escapes.mask(line.text());
+    }
+
+    /** Null if a quote is still open, or the line's end is escaped. */
     private @Nullable List<String> parse(StringBuilder text) {
+        if (CsvEscapes.goesOn(text)) {
+            return null;
+        }
         List<CsvRecord> rows = parsers.build(handler, text + NEXT_ROW).stream().toList();
         List<String> last = rows.get(rows.size() - 1).getFields();
         return last.equals(List.of("."))

@@ -1,6 +1,7 @@
 package dev.retcon.files;
 
 import dev.retcon.files.Lines.Line;
+import dev.retcon.model.Refusal;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -21,13 +22,13 @@ record CsvHeader(CsvDialect dialect, List<String> names, long lastLine) {
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([\\p{Punct}\\t&&[^\"]]).*\\R");
 
     /** Null if there is none. */
-    static @Nullable CsvHeader find(Lines lines, SourceFields fields) throws IOException {
+    static @Nullable CsvHeader find(Lines lines, SourceFields fields, @Nullable Character escape) throws IOException {
         Matcher stated = SEPARATOR_LINE.matcher(lines.sample(1));
         boolean isStated = stated.lookingAt();
         CsvHeader best = null;
         long bestScore = fields.required().isEmpty() ? -1 : 1;
         for (char separator : (isStated ? stated.group(1) : SEPARATORS).toCharArray()) {
-            CsvDialect lenient = new CsvDialect(separator, true);
+            CsvDialect lenient = new CsvDialect(separator, true, escape);
             Lines top = lines.rehearsal(SAMPLE_LENGTH);
             if (isStated) {
                 top.next();
@@ -41,12 +42,41 @@ record CsvHeader(CsvDialect dialect, List<String> names, long lastLine) {
                 long score = score(names, fields);
                 if (score > bestScore || (score == bestScore && best != null && lastLine < best.lastLine())) {
                     best = new CsvHeader(
-                            new CsvDialect(separator, isPadded(line.text(), separator)),
+                            new CsvDialect(separator, isPadded(line.text(), separator), escape),
                             names.stream().map(CsvHeader::trim).toList(),
                             lastLine);
                     bestScore = score;
                 }
             }
+        }
+        return best;
+    }
+
+    /** For a file without one: the separator is that which gives most of the first rows a cell for each name. */
+    static CsvHeader given(String fileName, Lines lines, CsvOptions options) throws IOException {
+        Matcher stated = SEPARATOR_LINE.matcher(lines.sample(1));
+        boolean isStated = stated.lookingAt();
+        CsvHeader best = null;
+        int mostFitting = 0;
+        for (char separator : (isStated ? stated.group(1) : SEPARATORS).toCharArray()) {
+            CsvDialect dialect = new CsvDialect(separator, false, options.escape());
+            Lines top = lines.rehearsal(SAMPLE_LENGTH);
+            int fitting = 0;
+            for (Line line = top.next(); line != null && line.number() <= MOST_ROWS; line = top.next()) {
+                fitting += dialect.cellsIfGood(line, top).size()
+                                == options.header().size()
+                        ? 1
+                        : 0;
+            }
+            if (fitting > mostFitting) {
+                best = new CsvHeader(
+                        dialect, options.header().stream().map(CsvHeader::trim).toList(), isStated ? 1 : 0);
+                mostFitting = fitting;
+            }
+        }
+        if (best == null) {
+            throw new Refusal("--header names " + options.header().size() + " cells, but none of the first " + MOST_ROWS
+                    + " rows of " + fileName + " has that many. Name each cell, also those that are not used.");
         }
         return best;
     }

@@ -27,6 +27,7 @@ final class CsvRecords {
 
     private final CsvNumbers numbers;
     private final List<Column> columns = new ArrayList<>();
+    private final boolean emptyIsNull;
     private final FileRecords out;
 
     CsvRecords(CsvHeader header, HeaderCheck check, FileRecords out) {
@@ -36,6 +37,7 @@ final class CsvRecords {
         this.dialect = header.dialect();
 
         this.numbers = new CsvNumbers(dialect.separator());
+        this.emptyIsNull = fields.emptyIsNull();
         this.out = out;
         int named = header.names().size();
         while (named > 0 && header.names().get(named - 1).isEmpty()) {
@@ -108,6 +110,11 @@ final class CsvRecords {
                             "the header names " + JsonText.quote(column.name())
                                     + " twice, and the two cells differ; rename one");
                 }
+            }
+        }
+        for (int i = 0; emptyIsNull && i < Math.min(cells.size(), columns.size()); i++) {
+            if (!columns.get(i).isShadowed()) {
+                members.putIfAbsent(columns.get(i).name(), "null");
             }
         }
         StringJoiner json = new StringJoiner(",", "{", "}");

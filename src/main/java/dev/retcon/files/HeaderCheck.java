@@ -54,8 +54,9 @@ record HeaderCheck(String fileName, List<String> header, SourceFields fields) {
     /** A field with a dot may also lie in a cell that holds JSON. */
     private List<String> lacking(Set<String> expected) {
         return expected.stream()
-                .filter(field -> SourceFields.alike(field, header).isEmpty()
-                        && header.stream().noneMatch(name -> field.startsWith(name + ".")))
+                .filter(first -> fields.choices(first).stream()
+                        .allMatch(field -> SourceFields.alike(field, header).isEmpty()
+                                && header.stream().noneMatch(name -> field.startsWith(name + "."))))
                 .toList();
     }
 

@@ -30,12 +30,15 @@ final class JsonRecords {
 
     private final String fileName;
     private final Lines lines;
+    private final boolean discreet;
     private final FileRecords out;
 
     /** A value at the top or in an array there, by its place in the text. */
     private record Found(long line, boolean isObject, long start, long end) {}
 
-    JsonRecords(String fileName, Lines lines, FileRecords out) {
+    /** @param discreet whether messages must not quote the file */
+    JsonRecords(String fileName, Lines lines, boolean discreet, FileRecords out) {
+        this.discreet = discreet;
         this.fileName = fileName;
         this.lines = lines;
         this.out = out;
@@ -134,9 +137,12 @@ final class JsonRecords {
         return fault.getOriginalMessage().contains("end-of-input");
     }
 
-    private static String cause(JsonProcessingException fault) {
+    private String cause(JsonProcessingException fault) {
         if (fault instanceof StreamConstraintsException) {
             return JsonParsers.OVER_LIMIT;
+        }
+        if (discreet) {
+            return "not valid JSON";
         }
         // What follows these marks is advice for programmers who use the parser.
         String problem = fault.getOriginalMessage().split(": enable `| \\(for | \\(start marker|: maybe a ", 2)[0];

@@ -25,6 +25,7 @@ public final class RecordFiles {
     private final Map<String, String> set;
 
     private final Charset encoding;
+    private final CsvOptions csv;
     private final boolean force;
 
     /**
@@ -33,7 +34,13 @@ public final class RecordFiles {
      * @param force whether full rows may lack a column
      */
     public RecordFiles(
-            List<Table> tablesReadingTheTopic, String topic, Map<String, String> set, Charset encoding, boolean force) {
+            List<Table> tablesReadingTheTopic,
+            String topic,
+            Map<String, String> set,
+            Charset encoding,
+            CsvOptions csv,
+            boolean force) {
+        this.csv = csv;
         this.encoding = encoding;
         this.force = force;
         this.fields = new SourceFields(tablesReadingTheTopic, topic, set.keySet());
@@ -58,7 +65,7 @@ public final class RecordFiles {
     }
 
     private void read(String fileName, Lines lines, FileRecords out) throws IOException {
-        JsonRecords json = new JsonRecords(fileName, lines, out);
+        JsonRecords json = new JsonRecords(fileName, lines, fields.hashes(), out);
         // Only the start, so that a slow pipe of JSON is not kept waiting.
         if (JSON_START.matcher(lines.sample(START_LENGTH)).lookingAt()) {
             json.read();
@@ -75,7 +82,9 @@ public final class RecordFiles {
         if (startsAsMarkup) {
             throw new Refusal(fileName + " is XML or a web page. " + TextFile.EXPORT);
         }
-        CsvHeader header = CsvHeader.find(lines, fields);
+        CsvHeader header = csv.header().isEmpty() || sample.isBlank()
+                ? CsvHeader.find(lines, fields, csv.escape())
+                : CsvHeader.given(fileName, lines, csv);
         if (header != null) {
             HeaderCheck check = new HeaderCheck(fileName, header.names(), fields);
             check.requireClear();
@@ -88,7 +97,8 @@ public final class RecordFiles {
             json.read();
         } else {
             throw new Refusal(fileName + " is not JSON, and has no CSV header: none of its first " + CsvHeader.MOST_ROWS
-                    + " rows names " + String.join(" or ", fields.required()) + ". Add a header row, or name the"
+                    + " rows names " + String.join(" or ", fields.required())
+                    + ". Add a header row, give one with --header, or name the"
                     + " file's own columns in the input's fields and time.");
         }
     }

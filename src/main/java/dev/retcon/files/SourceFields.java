@@ -3,15 +3,18 @@ package dev.retcon.files;
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.model.Refusal;
 import dev.retcon.text.Names;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** What the tables that read a topic expect of its records. Names match if they are {@link Names#alike}. */
 final class SourceFields {
@@ -26,7 +29,14 @@ final class SourceFields {
     private final Set<String> ofFullRows = new LinkedHashSet<>();
 
     private final Set<String> ofPartialRows = new LinkedHashSet<>();
+    /** For a column's first source field, all that can feed it. */
+    private final Map<String, List<String>> choices = new HashMap<>();
+
+    /** For each input, whether an empty cell is null to it, and not absent. */
+    private final Set<Boolean> emptyIsNull = new HashSet<>();
+
     private boolean keepsEveryField;
+    private boolean hashes;
 
     /** Files need not have the fields that are {@code supplied} from elsewhere. */
     SourceFields(List<Table> tables, String topic, Collection<String> supplied) {
@@ -34,8 +44,27 @@ final class SourceFields {
             table.inputs().stream().filter(input -> input.topic().equals(topic)).forEach(input -> add(table, input));
         }
         Stream.of(required, ofFullRows, ofPartialRows)
-                .forEach(
-                        fields -> fields.removeIf(name -> !alike(name, supplied).isEmpty()));
+                .forEach(fields -> fields.removeIf(name -> choices(name).stream()
+                        .anyMatch(choice -> !alike(choice, supplied).isEmpty())));
+    }
+
+    /** The field, and those that can feed its column in its place. */
+    List<String> choices(String field) {
+        return choices.getOrDefault(field, List.of(field));
+    }
+
+    /** @throws Refusal if the inputs disagree, since they all read the one record that a row becomes */
+    boolean emptyIsNull() {
+        if (emptyIsNull.size() > 1) {
+            throw new Refusal("Some inputs of this topic have \"\" among their null_values and some do not, so an empty"
+                    + " CSV cell would mean two things. Give it to all of them, or give them topics of their own.");
+        }
+        return emptyIsNull.contains(true);
+    }
+
+    /** Whether some field is hashed, so that no message may quote the file. */
+    boolean hashes() {
+        return hashes;
     }
 
     /** Those of the names that could be this one. One that is spelled just so is the only one. */
@@ -95,6 +124,11 @@ final class SourceFields {
 
     private void add(Table table, Input input) {
         keepsEveryField |= table.columns().isEmpty();
+        hashes |= input.hmacKey() != null;
+        emptyIsNull.add(input.nullValues().contains(""));
+        if (input.row() != null) {
+            name(input.row()).add(ColumnType.Kind.JSON);
+        }
         table.key().forEach(column -> required.add(input.fieldOf(column)));
         if (input.time() != null) {
             required.add(input.time());
@@ -105,21 +139,28 @@ final class SourceFields {
         required.forEach(this::name);
         input.sequence().forEach(field -> name(field.name()));
         input.exclude().forEach(this::name);
-        input.fields().values().forEach(this::name);
+        for (Input.Field field : input.fields().values()) {
+            field.from().forEach(this::name);
+            choices.put(field.from().get(0), field.from());
+        }
         input.conditions()
                 .values()
                 .forEach(condition -> condition.values().keySet().forEach(this::name));
-        table.columns().forEach((column, type) -> name(input.fieldOf(column)).add(type.kind()));
+        table.columns().forEach((column, type) -> input.field(column).from().forEach(field -> name(field)
+                .add(type.kind())));
         Stream.concat(table.columns().keySet().stream(), input.fields().keySet().stream())
                 .filter(column -> !table.key().contains(column)
                         && alike(column, input.exclude()).isEmpty())
                 .map(input::fieldOf)
-                .filter(field ->
-                        input.format() == Input.Format.JSON && !field.matches("\\$(timestamp|key|(key|header)\\..*)"))
+                .filter(field -> input.format() == Input.Format.JSON
+                        && input.row() == null
+                        && !field.matches("\\$(timestamp|key|(key|header)\\..*)"))
                 .forEach((input.rows() == Input.Rows.FULL ? ofFullRows : ofPartialRows)::add);
     }
 
     private Set<ColumnType.Kind> name(String field) {
-        return named.computeIfAbsent(field, unused -> EnumSet.noneOf(ColumnType.Kind.class));
+        return named.computeIfAbsent(
+                StringUtils.substringAfter(field, field.startsWith("$envelope.") ? "." : ""),
+                unused -> EnumSet.noneOf(ColumnType.Kind.class));
     }
 }

@@ -10,9 +10,14 @@ import dev.retcon.input.format.SourceFormat;
 import dev.retcon.input.mapping.ChangeReader;
 import dev.retcon.input.mapping.Filter;
 import dev.retcon.input.mapping.NameWatch;
+import dev.retcon.input.mapping.NullValues;
 import dev.retcon.input.mapping.RecordParts;
+import dev.retcon.input.mapping.RowMember;
 import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Items;
+import dev.retcon.input.value.Node;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.LogPlace;
@@ -38,6 +43,9 @@ public final class RecordDecoder {
     private final Filter filter;
     private final NameWatch names;
     private final ChangeReader changes;
+    private final @Nullable RowMember rowMember;
+    private final NullValues nulls;
+    private final boolean hashes;
 
     public RecordDecoder(Table table, Input input) {
         this.table = table.name();
@@ -46,6 +54,9 @@ public final class RecordDecoder {
         this.filter = new Filter(table, input);
         this.names = new NameWatch(table, input);
         this.changes = new ChangeReader(table, input, format);
+        this.rowMember = input.row() == null ? null : new RowMember(input.row(), input, changes);
+        this.nulls = new NullValues(input);
+        this.hashes = table.inputs().stream().anyMatch(each -> each.hmacKey() != null);
     }
 
     public void decode(InputRecord record, Decoded out) {
@@ -68,7 +79,7 @@ public final class RecordDecoder {
 
         Reading(InputRecord record, Decoded out) {
             this.record = record;
-            this.parts = new RecordParts(record, codec);
+            this.parts = new RecordParts(record, codec, nulls);
             this.out = out;
         }
 
@@ -95,10 +106,33 @@ public final class RecordDecoder {
 
         @Override
         public void message(Fields message, Supplier<byte[]> bytes) {
+            RowMember member = rowMember;
+            if (member == null) {
+                read(message, () -> format.read(message), bytes);
+                return;
+            }
+            Node row;
+            try {
+                row = member.find(message);
+            } catch (BadRecord ambiguous) {
+                reject(ambiguous, nextPlace(), bytes.get());
+                return;
+            }
+            if (row instanceof Items rows) {
+                rows.forEach(each ->
+                        read(message, () -> List.of(member.event(each, message, parts)), () -> CanonicalJson.of(each)
+                                .json()));
+            } else {
+                read(message, () -> List.of(member.event(row, message, parts)), bytes);
+            }
+        }
+
+        /** One message, or one of its rows. */
+        private void read(Fields message, Supplier<List<Event>> events, Supplier<byte[]> bytes) {
             LogPlace place = nextPlace();
             List<ChangeReader.Keyed> found = new ArrayList<>(1);
             try {
-                for (Event event : events(message)) {
+                for (Event event : unlessSkipped(message, events)) {
                     names.see(event, parts);
                     if (filter.admits(event, parts)) {
                         changes.read(event, parts, place, found);
@@ -121,11 +155,12 @@ public final class RecordDecoder {
         }
 
         /** What {@code only_when} skips is not rejected, such as the truncate of another table. */
-        private List<Event> events(Fields message) {
+        private List<Event> unlessSkipped(Fields message, Supplier<List<Event>> events) {
             try {
-                return format.read(message);
+                return events.get();
             } catch (BadRecord fault) {
-                Event unusable = Event.plain(Change.Kind.PARTIAL, format.envelope(message));
+                Fields envelope = format.envelope(message);
+                Event unusable = new Event(Change.Kind.PARTIAL, envelope, envelope, null, List.of(), false);
                 if (filter.admits(unusable, parts)) {
                     throw fault;
                 }
@@ -161,7 +196,8 @@ public final class RecordDecoder {
         }
 
         private void reject(BadRecord fault, LogPlace place, byte @Nullable [] bytes) {
-            out.rejected(new Rejection(fault.reason(), fault.message(), table, place, record.key(), bytes));
+            String message = hashes ? fault.discreetMessage() : fault.message();
+            out.rejected(new Rejection(fault.reason(), message, table, place, record.key(), bytes));
         }
     }
 }

@@ -21,6 +21,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -155,9 +156,12 @@ class JobFileTest {
                         Input.Rows.FULL,
                         null,
                         Input.Nulls.IGNORE,
-                        Map.of("id", "$key"),
+                        null,
+                        List.of(),
+                        Map.of("id", new Input.Field(List.of("$key"), List.of())),
+                        null,
                         List.of("trace"),
-                        new Input.Condition(Map.of("code", List.of("007", "1.50", "null", ""))),
+                        new Input.Condition(Map.of("code", List.of("007", "1.50", "null", "")), Set.of()),
                         null,
                         null,
                         null,

@@ -43,7 +43,7 @@ final class Reading implements FileRecords {
 
     static Reading of(InputStream in, Map<String, String> set, Charset encoding) {
         Reading reading = new Reading();
-        new RecordFiles(TABLES, "in", set, encoding, false).read("data", in, reading);
+        new RecordFiles(TABLES, "in", set, encoding, CsvOptions.NONE, false).read("data", in, reading);
         return reading;
     }
 

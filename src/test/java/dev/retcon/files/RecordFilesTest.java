@@ -93,7 +93,7 @@ class RecordFilesTest {
     void aBadFirstLineOfJsonLinesCostsOnlyItself(String line) {
         Reading reading = new Reading();
         InputStream in = new ByteArrayInputStream((line + "\n{\"id\":1}\n").getBytes(UTF_8));
-        new RecordFiles(Reading.TABLES, "in", Map.of(), UTF_8, false).read("data.jsonl", in, reading);
+        new RecordFiles(Reading.TABLES, "in", Map.of(), UTF_8, CsvOptions.NONE, false).read("data.jsonl", in, reading);
         assertThat(reading.results).containsExactly("1 malformed", "2 {'id':1}");
     }
 

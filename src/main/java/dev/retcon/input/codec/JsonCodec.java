@@ -45,7 +45,10 @@ public final class JsonCodec implements Codec {
             } catch (BadRecord fault) {
                 // A GUID in braces is text, but a broken object must not be taken for a key of its own.
                 if (fault.reason() != Reason.MALFORMED || text.contains("\":")) {
-                    throw new BadRecord(fault.reason(), "in " + KEY + ", " + fault.message());
+                    throw new BadRecord(
+                            fault.reason(),
+                            "in " + KEY + ", " + fault.message(),
+                            "in " + KEY + ", " + fault.discreetMessage());
                 }
             }
         }
@@ -69,7 +72,9 @@ public final class JsonCodec implements Codec {
             items.forEach(inner -> unwrap(inner, () -> CanonicalJson.of(inner).json(), out));
         } else {
             String found = "found " + BadRecord.show(message) + " where a JSON object should be";
-            out.bad(new BadRecord(Reason.MALFORMED, found), bytes.get());
+            out.bad(
+                    new BadRecord(Reason.MALFORMED, found, "found another value where a JSON object should be"),
+                    bytes.get());
         }
     }
 }

@@ -153,8 +153,9 @@ public final class JsonReader {
             // Jackson goes on to list what it expected and which of its own switches to set.
             String problem = String.valueOf(syntax.getOriginalMessage()).split(": | \\(start", 2)[0];
             String line = BadRecord.cut(problem).replaceAll("[\\p{Cc}\\p{Cs}]", "?");
-            long at = syntax.getLocation().getByteOffset();
-            return new BadRecord(Reason.MALFORMED, "the record is not JSON near byte " + at + " (" + line + ")");
+            String place =
+                    "the record is not JSON near byte " + syntax.getLocation().getByteOffset();
+            return new BadRecord(Reason.MALFORMED, place + " (" + line + ")", place);
         }
         return new BadRecord(Reason.MALFORMED, "the record is not JSON");
     }

@@ -124,7 +124,8 @@ public final class ChangeReader {
         return last != null && last.equals(patch) ? last : patch;
     }
 
-    private Change.Kind kind(Event event, RecordParts record) {
+    /** What the event does, once the conditions have had their say. */
+    public Change.Kind kind(Event event, RecordParts record) {
         if (event.kind() == Change.Kind.ERASE || (eraseWhen != null && eraseWhen.holds(event, record))) {
             return Change.Kind.ERASE;
         }

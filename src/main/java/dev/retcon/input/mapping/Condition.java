@@ -7,6 +7,7 @@ import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Numbers;
 import dev.retcon.model.Change;
+import dev.retcon.model.Edit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,8 +19,14 @@ final class Condition {
     private final List<Clause> clauses = new ArrayList<>();
 
     /** @param numbers those of the texts that are numeric, in the one spelling that a record's numbers have */
-    private record Clause(SourceField field, List<String> texts, Set<String> numbers) {
+    private record Clause(SourceField field, List<String> texts, Set<String> numbers, boolean negated) {
+        /** A value that the source left out as unchanged is not known, so it matches neither way. */
         boolean accepts(Node node) {
+            boolean unchanged = node instanceof Node.Marker marker && marker.edit() instanceof Edit.Keep;
+            return !unchanged && isListed(node) != negated;
+        }
+
+        private boolean isListed(Node node) {
             Leaf leaf = Node.scalar(node);
             if (leaf == null && !(node instanceof Node.Null)) {
                 return false;
@@ -43,7 +50,8 @@ final class Condition {
                     numbers.add(number.text());
                 }
             }
-            clauses.add(new Clause(new SourceField(field), texts, numbers));
+            clauses.add(new Clause(
+                    new SourceField(field), texts, numbers, condition.negated().contains(field)));
         });
     }
 
@@ -72,7 +80,10 @@ final class Condition {
             if (found == null && clause.field().isInEvent()) {
                 found = record.fieldOfKey(clause.field().path());
             }
-            if (found == null ? !clause.field().isInEvent() : !clause.accepts(found)) {
+            if (found == null && clause.negated() && !clause.field().isInValue()) {
+                found = Node.NULL;
+            }
+            if (found == null ? !clause.field().isInValue() : !clause.accepts(found)) {
                 return false;
             }
         }

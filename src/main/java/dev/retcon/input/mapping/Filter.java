@@ -22,7 +22,9 @@ public final class Filter {
 
     public Filter(Table table, Input input) {
         condition = Condition.of(input.onlyWhen());
-        keyFields = table.key().stream().map(input::fieldOf).toList();
+        keyFields = table.key().stream()
+                .flatMap(column -> input.field(column).from().stream())
+                .toList();
     }
 
     public boolean admits(Event event, RecordParts record) {

@@ -30,18 +30,26 @@ public final class KeyReader {
     /** Spreadsheets write shorter whole numbers out, so 1e+05 is exact. */
     private static final int FIRST_ROUNDED_EXPONENT = 11;
 
+    private static final Pattern HASH = Pattern.compile("\\p{XDigit}{64}");
+
     private final List<Part> parts = new ArrayList<>();
     private final ColumnValues values;
     private final boolean takesBareKey;
 
-    private record Part(String column, SourceField source, ColumnType type, boolean shortSalesforceId) {}
+    private record Part(
+            String column, List<SourceField> sources, Cleaner cleaner, ColumnType type, boolean shortSalesforceId) {
+        SourceField source() {
+            return sources.get(0);
+        }
+    }
 
     KeyReader(Table table, Input input, ColumnValues values) {
         this.values = values;
         for (String column : table.key()) {
             parts.add(new Part(
                     column,
-                    new SourceField(input.fieldOf(column)),
+                    input.field(column).from().stream().map(SourceField::new).toList(),
+                    new Cleaner(table, input, column),
                     table.columns().getOrDefault(column, ColumnType.STRING),
                     SalesforceIds.mayBeShort(table, input, column)));
         }
@@ -75,7 +83,7 @@ public final class KeyReader {
             ColumnType type = table.columns().getOrDefault(column, ColumnType.STRING);
             Literal value;
             try {
-                value = values.convert(Leaf.ofText(text), type, column);
+                value = values.convert(cleaned(text, table, column), type, column);
             } catch (BadRecord doesNotFit) {
                 value = null;
             }
@@ -88,6 +96,22 @@ public final class KeyReader {
             key.add(mayBeShort ? SalesforceIds.lengthen(value) : value);
         }
         return Key.of(key);
+    }
+
+    /**
+     * A typed value is cleaned as a record's would be, unless it is a hash already, or the inputs clean it in several
+     * ways, so that it may be a key as it stands.
+     */
+    private static Node cleaned(String text, Table table, String column) {
+        List<Input.Cleaning> first = table.inputs().get(0).field(column).apply();
+        boolean agreed = table.inputs().stream()
+                .allMatch(input -> input.field(column).apply().equals(first));
+        for (Input input : table.inputs()) {
+            if (input.field(column).isHashed() ? !HASH.matcher(text).matches() : agreed) {
+                return new Cleaner(table, input, column).clean(Leaf.ofText(text), column);
+            }
+        }
+        return Leaf.ofText(text);
     }
 
     /** Null where the event lacks a part of the key, or has one that cannot be used. */
@@ -103,12 +127,9 @@ public final class KeyReader {
     private Literal value(Part part, Event event, RecordParts record) {
         SourceField source = part.source();
         Node found = null;
-        if (event.keyInRecordKey() && source.isInEvent()) {
-            found = source.path().find(event.row());
-            found = Node.isBlank(found) ? inRecordKey(part, record) : found;
-        }
-        if (found == null) {
-            found = source.find(event, record);
+        for (int i = 0; i < part.sources().size() && found == null; i++) {
+            found = find(part.sources().get(i), part.column(), event, record);
+            source = found == null ? source : part.sources().get(i);
         }
         if (found instanceof Leaf leaf && isRounded(leaf)) {
             throw BadRecord.inField(
@@ -118,8 +139,8 @@ public final class KeyReader {
                     "a long number that a spreadsheet has rounded, so several keys may have become one; export the"
                             + " file again, and open it only with this column as text");
         }
-        boolean usable = Node.scalar(found) != null && !Node.isBlank(found);
-        Literal value = found != null && usable ? values.convert(found, part.type(), source.name()) : null;
+        Node cleaned = found != null && isUsable(found) ? part.cleaner().clean(found, source.name()) : Node.NULL;
+        Literal value = isUsable(cleaned) ? values.convert(cleaned, part.type(), source.name()) : null;
         if (value == null) {
             String where = event.keyInRecordKey() ? " from the event or the record's Kafka key" : "";
             throw BadRecord.inField(
@@ -130,6 +151,19 @@ public final class KeyReader {
                             + "; if another field holds it, name that under fields");
         }
         return part.shortSalesforceId() ? SalesforceIds.lengthen(value) : value;
+    }
+
+    private @Nullable Node find(SourceField source, String column, Event event, RecordParts record) {
+        Node found = null;
+        if (event.keyInRecordKey() && source.isInEvent()) {
+            found = source.path().find(event.row());
+            found = Node.isBlank(found) ? inRecordKey(source, column, record) : found;
+        }
+        return found == null ? source.find(event, record) : record.nulls().read(found);
+    }
+
+    private static boolean isUsable(Node value) {
+        return Node.scalar(value) != null && !Node.isBlank(value);
     }
 
     private static boolean isRounded(Leaf leaf) {
@@ -147,11 +181,11 @@ public final class KeyReader {
                 : number.group(1).length() < exponent;
     }
 
-    private @Nullable Node inRecordKey(Part part, RecordParts record) {
+    private @Nullable Node inRecordKey(SourceField source, String column, RecordParts record) {
         Node key = record.key();
         if (key instanceof Fields fields) {
-            Node found = part.source().path().find(fields);
-            return found != null ? found : FieldPath.of(part.column()).find(fields);
+            Node found = source.path().find(fields);
+            return found != null ? found : FieldPath.of(column).find(fields);
         }
         return takesBareKey ? key : null;
     }

@@ -1,7 +1,5 @@
 package dev.retcon.input.mapping;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.OwnColumn;
@@ -59,7 +57,8 @@ final class PatchReader {
      */
     private record Column(
             String name,
-            SourceField source,
+            List<SourceField> sources,
+            Cleaner cleaner,
             @Nullable ColumnType type,
             boolean mapped,
             boolean beatsExclude,
@@ -72,14 +71,18 @@ final class PatchReader {
         declared = !table.columns().isEmpty();
         for (String name : declared ? table.columns().keySet() : input.fields().keySet()) {
             if (!table.key().contains(name)) {
-                String source = input.fields().get(name);
+                List<String> from = input.field(name).from();
+                boolean mapped = input.fields().containsKey(name);
                 named.add(new Column(
                         name,
-                        new SourceField(requireNonNullElse(source, name)),
+                        from.stream().map(SourceField::new).toList(),
+                        new Cleaner(table, input, name),
                         table.columns().get(name),
-                        source != null,
-                        source != null && input.exclude().stream().anyMatch(parent -> covers(parent, source)),
-                        source == null
+                        mapped,
+                        mapped
+                                && input.exclude().stream()
+                                        .anyMatch(parent -> from.stream().anyMatch(source -> covers(parent, source))),
+                        !mapped
                                 && table.columns().keySet().stream()
                                                 .filter(other -> Names.alike(other, name)
                                                         && !input.fields().containsKey(other))
@@ -103,7 +106,7 @@ final class PatchReader {
     private static Set<String> consumedNames(Table table, Input input) {
         Set<String> names = new LinkedHashSet<>(input.exclude());
         table.key().forEach(column -> names.add(input.fieldOf(column)));
-        names.addAll(input.fields().values());
+        input.fields().values().forEach(field -> names.addAll(field.from()));
         input.sequence().forEach(field -> names.add(field.name()));
         Stream.of(input.time(), input.until()).filter(Objects::nonNull).forEach(names::add);
         Stream.of(input.deleteWhen(), input.restoreWhen(), input.eraseWhen())
@@ -137,7 +140,7 @@ final class PatchReader {
                             && Members.NAME_ORDER.compare(named.get(next).name(), name) < 0) {
                         add(named.get(next++), included, event, record, edits);
                     }
-                    edits.add(name, value);
+                    edits.add(name, record.nulls().read(value));
                 }
             }
         }
@@ -167,15 +170,20 @@ final class PatchReader {
     }
 
     private void add(Column column, Fields included, Event event, RecordParts record, PatchBuilder edits) {
-        SourceField source = column.source();
         Fields row = column.beatsExclude() ? event.row() : included;
-        Node found = column.exact()
-                ? row.get(column.name())
-                : source.find(row, column.mapped() ? event.envelope() : Fields.EMPTY, record);
-        ColumnType type = column.type();
-        if (found == null) {
-            return;
+        for (SourceField source : column.sources()) {
+            Node found = column.exact()
+                    ? row.get(column.name())
+                    : source.find(row, column.mapped() ? event.envelope() : Fields.EMPTY, record);
+            if (found != null) {
+                put(column, source, column.cleaner().clean(record.nulls().read(found), source.name()), edits);
+                return;
+            }
         }
+    }
+
+    private void put(Column column, SourceField source, Node found, PatchBuilder edits) {
+        ColumnType type = column.type();
         if (type != null && !(found instanceof Node.Marker)) {
             Literal value = values.convert(found, type, source.name());
             edits.put(

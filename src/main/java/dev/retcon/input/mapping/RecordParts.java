@@ -19,11 +19,17 @@ public final class RecordParts {
 
     private final InputRecord record;
     private final Codec codec;
+    private final NullValues nulls;
     private @Nullable Node key;
 
-    public RecordParts(InputRecord record, Codec codec) {
+    public RecordParts(InputRecord record, Codec codec, NullValues nulls) {
+        this.nulls = nulls;
         this.record = record;
         this.codec = codec;
+    }
+
+    NullValues nulls() {
+        return nulls;
     }
 
     InputRecord record() {

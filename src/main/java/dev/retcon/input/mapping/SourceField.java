@@ -10,8 +10,11 @@ final class SourceField {
     private static final String KEY_FIELD = "$key.";
     private static final String HEADER = "$header.";
 
+    private static final String ENVELOPE = "$envelope.";
+
     private enum Source {
         EVENT,
+        ENVELOPE,
         TIMESTAMP,
         KEY,
         KEY_FIELD,
@@ -28,6 +31,9 @@ final class SourceField {
         if (name.startsWith(KEY_FIELD) || name.startsWith(HEADER)) {
             source = name.startsWith(HEADER) ? Source.HEADER : Source.KEY_FIELD;
             inner = name.substring(name.indexOf('.') + 1);
+        } else if (name.startsWith(ENVELOPE)) {
+            source = Source.ENVELOPE;
+            inner = name.substring(ENVELOPE.length());
         } else {
             source = switch (name) {
                 case "$timestamp" -> Source.TIMESTAMP;
@@ -44,6 +50,11 @@ final class SourceField {
     }
 
     /** Whether it comes from the record's value, and not from its key, headers or timestamp. */
+    boolean isInValue() {
+        return source == Source.EVENT || source == Source.ENVELOPE;
+    }
+
+    /** Whether it is a plain name, which is looked for in the row first. */
     boolean isInEvent() {
         return source == Source.EVENT;
     }
@@ -60,13 +71,16 @@ final class SourceField {
     /** Null if absent. */
     @Nullable
     Node find(Fields row, Fields envelope, RecordParts record) {
-        return switch (source) {
-            case EVENT -> inEvent(row, envelope);
-            case TIMESTAMP -> record.timestamp();
-            case KEY -> record.key();
-            case KEY_FIELD -> record.key() instanceof Fields key ? path.find(key) : null;
-            case HEADER -> record.header(inner);
-        };
+        Node found =
+                switch (source) {
+                    case EVENT -> inEvent(row, envelope);
+                    case ENVELOPE -> path.find(envelope);
+                    case TIMESTAMP -> record.timestamp();
+                    case KEY -> record.key();
+                    case KEY_FIELD -> record.key() instanceof Fields key ? path.find(key) : null;
+                    case HEADER -> record.header(inner);
+                };
+        return found == null ? null : record.nulls().read(found);
     }
 
     private @Nullable Node inEvent(Fields row, Fields envelope) {

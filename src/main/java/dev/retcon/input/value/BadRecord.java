@@ -14,14 +14,27 @@ public final class BadRecord extends RuntimeException {
 
     private final Reason reason;
 
+    private final String discreet;
+
+    /** For a message that quotes none of the record's values. */
     public BadRecord(Reason reason, String message) {
+        this(reason, message, message);
+    }
+
+    /** @param discreet the message without the values that it quotes */
+    public BadRecord(Reason reason, String message, String discreet) {
         super(message, null, false, false);
         this.reason = reason;
+        this.discreet = discreet;
     }
 
     /** @param problem continues the sentence that says what the field holds */
     public static BadRecord inField(Reason reason, String field, @Nullable Node found, String problem) {
-        return new BadRecord(reason, "field " + show(field) + " is " + show(found) + ", " + problem);
+        String start = "field " + show(field) + " is ";
+        return new BadRecord(
+                reason,
+                start + show(found) + ", " + problem,
+                start + (Node.isBlank(found) ? show(found) : "a value that is not shown") + ", " + problem);
     }
 
     public static String show(String text) {
@@ -46,6 +59,11 @@ public final class BadRecord extends RuntimeException {
 
     public Reason reason() {
         return reason;
+    }
+
+    /** For a table that hashes values. A broken record can hold one in any field. */
+    public String discreetMessage() {
+        return discreet;
     }
 
     public String message() {

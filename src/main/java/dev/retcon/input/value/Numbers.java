@@ -1,5 +1,6 @@
 package dev.retcon.input.value;
 
+import dev.retcon.model.Reason;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,9 @@ public final class Numbers {
     }
 
     public static BadRecord tooLong(String field, String number) {
-        return Limits.passed("field " + BadRecord.show(field) + " is " + BadRecord.cut(number)
-                + ", which has more than 1,000 digits when written out; send it as text");
+        String start = "field " + BadRecord.show(field);
+        String problem = " has more than 1,000 digits when written out; send it as text";
+        return new BadRecord(
+                Reason.OVER_LIMIT, start + " is " + BadRecord.cut(number) + ", which" + problem, start + problem);
     }
 }
