@@ -99,7 +99,7 @@ class RecordsTest {
                 + " {topic: in, time: u, only_when: {k: b}}]");
         assertThat(two.send("{")).isEqualTo("malformed");
         assertThat(two.send("{'id':1,'k':'b'}")).isEqualTo("skipped; missing_time");
-        assertThat(two.rejection().place().input()).isEqualTo(1);
+        assertThat(two.rejection().place().input().ordinal()).isEqualTo(1);
     }
 
     @Test
