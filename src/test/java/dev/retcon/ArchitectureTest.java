@@ -62,7 +62,8 @@ class ArchitectureTest {
             new Layer("input.value"),
             new Layer("config", "org.snakeyaml.engine.."),
             new Layer("secret", KAFKA_COMMON),
-            new Layer("timeline", "com.github.difflib.."),
+            new Layer("timeline"),
+            new Layer("timeline.rows", "com.github.difflib.."),
             new Layer("model"),
             new Layer("text"));
 

@@ -71,6 +71,10 @@ final class FileArguments {
         return job.read();
     }
 
+    int count() {
+        return arguments.size();
+    }
+
     RecordFiles reader(List<Table> tablesReadingTheTopic, String topic) {
         CsvOptions csv = new CsvOptions(header == null ? List.of() : List.of(header.split(",", -1)), escape);
         return new RecordFiles(tablesReadingTheTopic, topic, set, charset(), csv, force);

@@ -42,7 +42,7 @@ final class LoadCommand implements Callable<Integer> {
     }
 
     private int load(Job job, String topic) {
-        List<Table> tables = target.tablesReadingTopic(job);
+        List<Table> tables = target.tablesReading(job, topic);
         Loader loader = new Loader(job, topic, tables, files.reader(tables, topic), terminal);
         started = loader;
         try (loader) {

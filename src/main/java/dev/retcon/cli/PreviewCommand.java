@@ -2,9 +2,9 @@ package dev.retcon.cli;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
-import dev.retcon.files.RecordFiles;
 import dev.retcon.query.Preview;
 import dev.retcon.query.Query;
+import java.util.Iterator;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,12 +30,14 @@ final class PreviewCommand implements Callable<Integer> {
     public Integer call() {
         Job job = files.job();
         Table table = target.table(job);
-        String topic = target.topic(job);
+        Iterator<String> topics = target.topics(job, files.count()).iterator();
         Query query = view.query(table);
         files.check();
-        RecordFiles reader = files.reader(target.tablesReadingTopic(job), topic);
-        Preview preview = new Preview(table, topic, query, terminal);
-        files.forEach(terminal, file -> preview.take(file, reader));
+        Preview preview = new Preview(table, query, terminal);
+        files.forEach(terminal, file -> {
+            String topic = topics.next();
+            preview.take(file, topic, files.reader(target.tablesReading(job, topic), topic));
+        });
         view.print(preview.listing(), terminal);
         return preview.rejectedAny() ? ExitCode.REJECTED : ExitCode.DONE;
     }

@@ -59,11 +59,12 @@ public final class Admission implements Serializable {
      * @param saved null for a start without state
      */
     public static void rehearse(Job job, long checkpoint, @Nullable Ledger saved) {
-        Admission admission = new Admission(job, Topics.inspect(job), false);
+        Map<String, TopicFacts> topics = Topics.inspect(job);
         // Looked at first, as the marks of a transaction that is open now may be committed in a moment, or by the
         // start.
         boolean settled = Transactions.open(job).isEmpty();
         Commits commits = Commits.readStable(job);
+        Admission admission = new Admission(commits.withFormerInputs(job), topics, false);
         if (saved == null) {
             admission.checkTables(Map.of(), commits);
         } else {
@@ -108,6 +109,10 @@ public final class Admission implements Serializable {
                 InStep outputs =
                         new InStep(table.outputs().stream().map(Output::topic).toList());
                 records.add(CommitRecords.of(job, CommitRecords.inStepKey(table.name()), outputs));
+                records.add(CommitRecords.of(
+                        job,
+                        CommitRecords.sourcesKey(table.name()),
+                        RecordedSources.of(table.rules().sources())));
             }
             return new Admitted(tables, records);
         } catch (Refusal refusal) {

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * names/TABLE/awaited/SETTING/NAME     a NameUse, from a reader that has not met it
  * header/TOPIC                         the warning about the last CSV file, as text
  * outputs/TABLE                        an InStep
+ * sources/TABLE                        a RecordedSources, as the ledger has it
  * run/WRITER                           a RunCounts
  * pulse                                a Pulse
  * repair                               a RepairNote
@@ -70,6 +71,10 @@ public final class CommitRecords {
 
     public static String inStepKey(String table) {
         return "outputs/" + table;
+    }
+
+    public static String sourcesKey(String table) {
+        return "sources/" + table;
     }
 
     public static String countsKey(String writer) {

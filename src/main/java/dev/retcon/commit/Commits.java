@@ -113,6 +113,13 @@ public final class Commits {
         return one(CommitRecords.inStepKey(table.name()), InStep.class);
     }
 
+    /** The job, knowing the sources of the inputs that have left it. {@link Admission} holds them against the state. */
+    public Job withFormerInputs(Job job) {
+        return job.withTables(table -> one(CommitRecords.sourcesKey(table.name()), RecordedSources.class)
+                .map(sources -> sources.complete(table))
+                .orElse(table));
+    }
+
     /** What looks like a slip in the job file, by the records that have been read. */
     public List<String> warnings(Job job) {
         Set<String> warnings = new LinkedHashSet<>();

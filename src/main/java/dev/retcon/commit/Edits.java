@@ -40,6 +40,7 @@ public final class Edits {
         if (changesValidTo() && before.inputs().values().stream().anyMatch(input -> input.containsKey("until"))) {
             throw importedEnds();
         }
+        after.inputTopicIds().keySet().forEach(this::requireOwnChanges);
         after.outputs().forEach((topic, output) -> {
             if (!isNew(topic)) {
                 requireSame(topic, Objects.requireNonNull(before.outputs().get(topic)), output);
@@ -73,6 +74,7 @@ public final class Edits {
     /** Refuses what the outputs have yet to be brought in line with. */
     void requireRepaired() {
         List<String> edits = changed(before.repairable(), after.repairable());
+        edits.addAll(before.sources().editsTo(after.sources()));
         after.columns().stream()
                 .filter(column -> !before.columns().contains(column))
                 .forEach(column -> edits.add("the new column " + column));
@@ -110,6 +112,21 @@ public final class Edits {
                         "An input of the table " + table + " on the topic " + topic
                                 + " could take over the offsets of another, and skip records."
                                 + " List a new input after the others on its topic, and edit those at another start. To reorder or remove some, first let the job catch up with them as they were.");
+            }
+        }
+    }
+
+    /** Inputs of one topic are known by their order, so one that moves would leave its changes to another source. */
+    private void requireOwnChanges(String topic) {
+        List<Map<String, String>> old = inputsOn(before, topic);
+        List<Map<String, String>> now = inputsOn(after, topic);
+        for (int place = 0; place < Math.min(old.size(), now.size()); place++) {
+            String input = new InputId(topic, place).toString();
+            boolean moved = !old.get(place).equals(now.get(place)) && old.contains(now.get(place));
+            if (moved && !before.sources().of(input).equals(after.sources().of(input))) {
+                throw new Refusal("An input of the table " + table + " on the topic " + topic + " would take over the"
+                        + " changes of another source. Keep the inputs of one topic in their order: rank their sources"
+                        + " with prefer, and stop one with an only_when that no record meets.");
             }
         }
     }

@@ -1,7 +1,10 @@
 package dev.retcon.commit;
 
+import dev.retcon.model.Sources;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that a table's outputs were written under, spelled as in a job file.
@@ -12,6 +15,7 @@ import java.util.Map;
  * @param outputs by topic
  * @param inputs the settings of each, by its topic and ordinal
  * @param inputTopicIds by topic
+ * @param sources null where a release without them wrote the state
  */
 public record RecordedTable(
         Map<String, String> fixed,
@@ -19,15 +23,26 @@ public record RecordedTable(
         List<String> columns,
         Map<String, RecordedOutput> outputs,
         Map<String, Map<String, String>> inputs,
-        Map<String, String> inputTopicIds) {
+        Map<String, String> inputTopicIds,
+        @Nullable RecordedSources sources) {
+
+    /** Without a record of them, all inputs shared one source. */
+    @Override
+    public RecordedSources sources() {
+        return sources != null
+                ? sources
+                : new RecordedSources(
+                        inputs.keySet().stream().collect(Collectors.toMap(input -> input, input -> Sources.UNNAMED)),
+                        List.of(Sources.UNNAMED));
+    }
     /** These settings, with the inputs as an earlier record has them. */
     public RecordedTable withInputsOf(RecordedTable earlier) {
-        return new RecordedTable(fixed, repairable, columns, outputs, earlier.inputs, earlier.inputTopicIds);
+        return new RecordedTable(fixed, repairable, columns, outputs, earlier.inputs, earlier.inputTopicIds, sources);
     }
 
     /** These settings, with no output known to be in line with them. */
     public RecordedTable withoutOutputs() {
-        return new RecordedTable(fixed, repairable, columns, Map.of(), inputs, inputTopicIds);
+        return new RecordedTable(fixed, repairable, columns, Map.of(), inputs, inputTopicIds, sources);
     }
 
     /**

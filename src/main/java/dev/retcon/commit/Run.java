@@ -38,7 +38,7 @@ public record Run(
         parked.values().removeIf(Map::isEmpty);
         return new Run(
                 System.currentTimeMillis(),
-                job,
+                commits.withFormerInputs(job),
                 local,
                 topics,
                 commits.repair().map(RepairNote::revision).orElse(0L),

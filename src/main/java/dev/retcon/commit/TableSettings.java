@@ -49,7 +49,14 @@ public final class TableSettings {
                     input.topic(), topics.getOrDefault(input.topic(), NO_TOPIC).id());
             inputs.put(input.id().toString(), of(input));
         }
-        return new RecordedTable(fixed(table), repairable(table), columns, outputs, inputs, inputTopicIds);
+        return new RecordedTable(
+                fixed(table),
+                repairable(table),
+                columns,
+                outputs,
+                inputs,
+                inputTopicIds,
+                RecordedSources.of(table.rules().sources()));
     }
 
     /** Tells whether a job, or one of its topics, is other than at the last run. Comments and layout do not count. */
@@ -86,6 +93,10 @@ public final class TableSettings {
             String setting = rules.tracking() == Rules.Tracking.ONLY_LISTED ? "track" : "track_except";
             put(settings, setting, new TreeSet<>(rules.listed()));
         }
+        rules.sources().prefer().forEach((column, order) -> put(settings, "prefer." + column, order));
+        if (!rules.sources().presentIn().isEmpty()) {
+            put(settings, "present_in", new TreeSet<>(rules.sources().presentIn()));
+        }
         put(settings, "new_version", rules.newVersion());
         put(settings, "valid_to", rules.validTo());
         put(settings, "open_end", table.openEnd());
@@ -111,6 +122,7 @@ public final class TableSettings {
         put(settings, "row", input.row());
         put(settings, "null_values", input.nullValues().isEmpty() ? null : input.nullValues());
         put(settings, "hmac_key", input.hmacKey() == null ? null : new Hmac(input.hmacKey()).fingerprint());
+        put(settings, "include", input.include());
         put(settings, "exclude", input.exclude());
         put(settings, "delete_when", input.deleteWhen());
         put(settings, "restore_when", input.restoreWhen());

@@ -1,6 +1,7 @@
 package dev.retcon.config;
 
 import dev.retcon.model.InputId;
+import dev.retcon.model.Sources;
 import dev.retcon.secret.Secret;
 import java.io.Serializable;
 import java.time.Duration;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One topic that a table reads, and how.
- *
+ * @param source the system that it speaks for, or {@link Sources#UNNAMED}
  * @param time null where the format supplies it
  * @param maxFuture null for no limit
  * @param sequence empty where there is none, or the format supplies it
@@ -23,9 +24,11 @@ import org.jspecify.annotations.Nullable;
  * @param row the member that holds the row or rows; null where the record is the row
  * @param fields by column
  * @param hmacKey null unless some column is hashed
+ * @param include the only columns that it feeds, beside the key; null for all
  */
 public record Input(
         InputId id,
+        String source,
         Format format,
         @Nullable String object,
         @Nullable String time,
@@ -42,6 +45,7 @@ public record Input(
         List<String> nullValues,
         Map<String, Field> fields,
         @Nullable Secret hmacKey,
+        @Nullable List<String> include,
         List<String> exclude,
         @Nullable Condition deleteWhen,
         @Nullable Condition restoreWhen,
@@ -51,6 +55,10 @@ public record Input(
         implements Serializable {
     public String topic() {
         return id.topic();
+    }
+
+    public boolean feeds(String column) {
+        return include == null || include.contains(column);
     }
 
     /** Where a column's value comes from. */

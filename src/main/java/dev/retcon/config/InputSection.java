@@ -3,6 +3,7 @@ package dev.retcon.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.retcon.model.InputId;
+import dev.retcon.model.Sources;
 import dev.retcon.model.TimeType;
 import dev.retcon.secret.Secret;
 import dev.retcon.text.Names;
@@ -61,6 +62,7 @@ final class InputSection {
         Map<String, Input.Field> fields = fields();
         return new Input(
                 new InputId(topic, (int) ordinal),
+                requireNonNullElse(input.get("source").text(), Sources.UNNAMED),
                 format(),
                 object(),
                 time(),
@@ -79,6 +81,7 @@ final class InputSection {
                 nullValues(),
                 fields,
                 hmacKey(fields, kafka),
+                include(),
                 input.get("exclude").names(),
                 condition("delete_when"),
                 condition("restore_when"),
@@ -246,6 +249,16 @@ final class InputSection {
         }
         String key = input.require("hmac_key", "the secret for hmac").text();
         return key == null ? null : new Secret("hmac_key", key, kafka.providers());
+    }
+
+    private @Nullable List<String> include() {
+        Setting include = input.get("include");
+        return include.isGiven()
+                ? include.names().stream()
+                        .map(name -> columns.resolve(name, include))
+                        .distinct()
+                        .toList()
+                : null;
     }
 
     private Input.@Nullable Condition condition(String name) {

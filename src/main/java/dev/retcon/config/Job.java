@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,14 @@ public record Job(
 
     /** The same job on another broker, such as the embedded one once its port is known. */
     public Job withKafka(KafkaSettings settings) {
+        return with(settings, tables);
+    }
+
+    public Job withTables(UnaryOperator<Table> change) {
+        return with(kafka, tables.stream().map(change).toList());
+    }
+
+    private Job with(KafkaSettings settings, List<Table> others) {
         return new Job(
                 name,
                 settings,
@@ -52,7 +61,7 @@ public record Job(
                 rejectedTopic,
                 commitsTopic,
                 acceptInputLoss,
-                tables);
+                others);
     }
 
     /** Only the name: Flink options and Kafka properties can hold secrets. */

@@ -16,12 +16,12 @@ final class Section {
         TABLE(
                 "a table",
                 "key inputs columns time_type track track_except new_version valid_to open_end names lineage"
-                        + " max_row_bytes outputs"),
+                        + " max_row_bytes outputs prefer present_in"),
         INPUT(
                 "an input",
                 "topic format object time time_unit time_zone time_format max_future sequence sequence_wins rows until"
                         + " nulls fields exclude delete_when restore_when erase_when only_when tombstones"
-                        + " row null_values hmac_key"),
+                        + " row null_values hmac_key source include"),
         FIELD("an entry of fields", "from apply"),
         NEGATION("a negated condition", "not"),
         SEQUENCE("an entry of sequence", "field as"),

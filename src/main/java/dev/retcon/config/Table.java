@@ -1,5 +1,6 @@
 package dev.retcon.config;
 
+import dev.retcon.model.InputId;
 import dev.retcon.model.Rules;
 import dev.retcon.model.TimeType;
 import java.io.Serializable;
@@ -29,14 +30,18 @@ public record Table(
         List<Input> inputs,
         List<Output> outputs)
         implements Serializable {
-    /** Whether {@code track}, {@code track_except} or a condition of some input has this name. */
+    /** Whether a setting of the table, or of one of its inputs, has this name. */
     public boolean lists(String setting, String listed) {
-        return setting.startsWith("track")
-                ? rules.listed().contains(listed)
-                : inputs.stream()
+        return switch (setting) {
+            case "track", "track_except" -> rules.listed().contains(listed);
+            case "prefer" -> rules.sources().prefer().containsKey(listed);
+            case "include" -> inputs.stream().anyMatch(input -> input.include() != null && input.feeds(listed));
+            default ->
+                inputs.stream()
                         .map(input -> input.conditions().get(setting))
                         .anyMatch(condition ->
                                 condition != null && condition.values().containsKey(listed));
+        };
     }
 
     public String validFromColumn() {
@@ -55,6 +60,12 @@ public record Table(
         return rows == Output.Rows.CURRENT
                 ? key
                 : Stream.concat(key.stream(), Stream.of(validFromColumn())).toList();
+    }
+
+    /** @param sources of the inputs that the table has had */
+    public Table withFormerInputs(Map<InputId, String> sources) {
+        Rules all = rules.with(rules.sources().withFormer(sources));
+        return new Table(name, key, columns, timeType, all, openEnd, names, lineage, maxRowBytes, inputs, outputs);
     }
 
     public Table withOutputs(List<Output> others) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.retcon.model.InputId;
 import dev.retcon.model.Reach;
 import dev.retcon.model.Rules;
+import dev.retcon.model.Sources;
 import dev.retcon.model.TimeType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,7 +80,42 @@ final class TableSection {
                 listed,
                 table.get("new_version").oneOf(Rules.NewVersion.ON_CHANGE),
                 table.get("valid_to").oneOf(Rules.ValidTo.NEXT_START),
-                reaches);
+                reaches,
+                sources(inputs));
+    }
+
+    private Sources sources(List<Input> inputs) {
+        List<String> names = inputs.stream().map(Input::source).toList();
+        Map<String, List<String>> prefer = new HashMap<>();
+        table.get("prefer").entries("a map of column: [sources]").forEach((given, order) -> {
+            String column = columns.resolve(given, order);
+            if (columns.key().contains(column)) {
+                order.fault("is a key column, which all sources have alike.");
+            } else if (!order.isGiven()) {
+                order.expected("one or more sources");
+            } else if (prefer.put(column, sourcesIn(order, names)) != null) {
+                order.fault("this column already has an order.");
+            }
+        });
+        return new Sources(
+                names,
+                inputs.stream().collect(Collectors.toMap(Input::id, Input::source)),
+                prefer,
+                Set.copyOf(sourcesIn(table.get("present_in"), names)));
+    }
+
+    private static List<String> sourcesIn(Setting list, List<String> sources) {
+        List<String> known = sources.stream()
+                .filter(source -> !source.equals(Sources.UNNAMED))
+                .toList();
+        List<String> listed = nonEmpty(list).isEmpty() ? List.of() : list.names();
+        for (String source : listed) {
+            if (!known.contains(source)) {
+                list.fault("no input has source: " + source + "."
+                        + (known.isEmpty() ? "" : " The nearest is " + Spelling.nearest(source, known) + "."));
+            }
+        }
+        return listed;
     }
 
     private @Nullable Long openEnd(Rules rules) {

@@ -29,6 +29,7 @@ record HeaderCheck(String fileName, List<String> header, SourceFields fields) {
                     fileName + " has no header for " + quoted(lacking) + ". Its rows are full rows, so that would be"
                             + " cleared in each of them." + suggestion(lacking.get(0))
                             + " Add it to the file, or name its header under fields."
+                            + (fields.sharesRow() ? " If another system feeds it, give each input its own source." : "")
                             + " If it is meant to be cleared, give --force.");
         }
     }

@@ -4,6 +4,7 @@ import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.model.Refusal;
+import dev.retcon.model.Sources;
 import dev.retcon.text.Names;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -12,6 +13,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -37,6 +39,7 @@ final class SourceFields {
 
     private boolean keepsEveryField;
     private boolean hashes;
+    private boolean sharesRow;
 
     /** Files need not have the fields that are {@code supplied} from elsewhere. */
     SourceFields(List<Table> tables, String topic, Collection<String> supplied) {
@@ -103,6 +106,11 @@ final class SourceFields {
         return keepsEveryField;
     }
 
+    /** Whether an input of the topic has no {@code source}, beside other inputs of its table. */
+    boolean sharesRow() {
+        return sharesRow;
+    }
+
     boolean isUsed(String field) {
         return keepsEveryField || isNamed(field);
     }
@@ -123,7 +131,8 @@ final class SourceFields {
     }
 
     private void add(Table table, Input input) {
-        keepsEveryField |= table.columns().isEmpty();
+        keepsEveryField |= table.columns().isEmpty() && input.include() == null;
+        sharesRow |= input.source().equals(Sources.UNNAMED) && table.inputs().size() > 1;
         hashes |= input.hmacKey() != null;
         emptyIsNull.add(input.nullValues().contains(""));
         if (input.row() != null) {
@@ -148,7 +157,8 @@ final class SourceFields {
                 .forEach(condition -> condition.values().keySet().forEach(this::name));
         table.columns().forEach((column, type) -> input.field(column).from().forEach(field -> name(field)
                 .add(type.kind())));
-        Stream.concat(table.columns().keySet().stream(), input.fields().keySet().stream())
+        Objects.requireNonNullElse(input.include(), List.<String>of()).forEach(column -> name(input.fieldOf(column)));
+        expectedColumns(table, input)
                 .filter(column -> !table.key().contains(column)
                         && alike(column, input.exclude()).isEmpty())
                 .map(input::fieldOf)
@@ -156,6 +166,17 @@ final class SourceFields {
                         && input.row() == null
                         && !field.matches("\\$(timestamp|key|(key|header)\\..*)"))
                 .forEach((input.rows() == Input.Rows.FULL ? ofFullRows : ofPartialRows)::add);
+    }
+
+    /** One source among several is not expected to have the columns of the others. */
+    private static Stream<String> expectedColumns(Table table, Input input) {
+        if (input.include() != null) {
+            return input.include().stream();
+        }
+        Stream<String> mapped = input.fields().keySet().stream();
+        return input.source().equals(Sources.UNNAMED)
+                ? Stream.concat(table.columns().keySet().stream(), mapped)
+                : mapped;
     }
 
     private Set<ColumnType.Kind> name(String field) {

@@ -12,10 +12,15 @@ import java.util.function.Predicate;
  * @param reaches of the inputs that have {@code sequence_wins}
  */
 public record Rules(
-        Tracking tracking, Set<String> listed, NewVersion newVersion, ValidTo validTo, Map<InputId, Reach> reaches)
+        Tracking tracking,
+        Set<String> listed,
+        NewVersion newVersion,
+        ValidTo validTo,
+        Map<InputId, Reach> reaches,
+        Sources sources)
         implements Serializable {
-    public static final Rules DEFAULT =
-            new Rules(Tracking.ALL_BUT_LISTED, Set.of(), NewVersion.ON_CHANGE, ValidTo.NEXT_START, Map.of());
+    public static final Rules DEFAULT = new Rules(
+            Tracking.ALL_BUT_LISTED, Set.of(), NewVersion.ON_CHANGE, ValidTo.NEXT_START, Map.of(), Sources.ONE);
 
     /** Which columns open a version when they change. */
     public enum Tracking {
@@ -38,6 +43,10 @@ public record Rules(
     public Rules {
         listed = Set.copyOf(listed);
         reaches = Map.copyOf(reaches);
+    }
+
+    public Rules with(Sources others) {
+        return new Rules(tracking, listed, newVersion, validTo, reaches, others);
     }
 
     public boolean tracksAll() {

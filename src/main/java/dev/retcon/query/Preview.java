@@ -2,6 +2,7 @@ package dev.retcon.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.config.Input;
 import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.files.FileRecords;
@@ -19,36 +20,34 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes files through the job's own decoding as one log. Each file is one batch for each of its keys. */
 public final class Preview {
     private final String tableName;
-    private final String topic;
     private final Query query;
     private final Remarks remarks;
-    private final List<RecordDecoder> decoders;
+    private final Map<String, List<RecordDecoder>> decoders = new LinkedHashMap<>();
     private final MemoryTable table;
     private final RejectedRows rejectedRows = new RejectedRows();
     private long offset;
     private long skipped;
     private boolean rejectedAny;
 
-    public Preview(Table table, String topic, Query query, Remarks remarks) {
+    public Preview(Table table, Query query, Remarks remarks) {
         this.tableName = table.name();
-        this.topic = topic;
         this.query = query;
         this.remarks = remarks;
         this.table = new MemoryTable(table, query);
-        decoders = table.inputs().stream()
-                .filter(input -> input.topic().equals(topic))
-                .map(input -> new RecordDecoder(table, input))
-                .toList();
+        for (Input input : table.inputs()) {
+            decoders.computeIfAbsent(input.topic(), first -> new ArrayList<>()).add(new RecordDecoder(table, input));
+        }
     }
 
-    public void take(OpenFile file, RecordFiles reader) {
-        FileChanges changes = new FileChanges(file);
+    public void take(OpenFile file, String topic, RecordFiles reader) {
+        FileChanges changes = new FileChanges(file, topic);
         reader.read(file.label(), file.content(), changes);
         changes.batches.forEach((key, batch) -> table.apply(
                 key, batch.changes, tooLarge -> reject(file, batch.lastLine, Reason.OVER_LIMIT, tooLarge, null)));
@@ -57,7 +56,8 @@ public final class Preview {
     public Listing listing() {
         NameUse.warnings(
                         tableName,
-                        decoders.stream()
+                        decoders.values().stream()
+                                .flatMap(List::stream)
                                 .flatMap(decoder -> decoder.names().stream())
                                 .toList())
                 .forEach(remarks::warning);
@@ -87,12 +87,14 @@ public final class Preview {
     /** The changes of one file, by key in order of first appearance. */
     private final class FileChanges implements FileRecords, Decoded {
         private final OpenFile file;
+        private final String topic;
         private final Map<String, byte[]> headers;
         private final long now = System.currentTimeMillis();
         private final Map<Key, Batch> batches = new LinkedHashMap<>();
         private long currentLine;
 
-        FileChanges(OpenFile file) {
+        FileChanges(OpenFile file, String topic) {
+            this.topic = topic;
             this.file = file;
             headers = Map.of(InputRecord.FILE_HEADER, file.name().getBytes(UTF_8));
         }
@@ -101,7 +103,7 @@ public final class Preview {
         public void record(long line, byte[] json) {
             currentLine = line;
             InputRecord record = new InputRecord(topic, 0, offset++, now, null, json, headers);
-            decoders.forEach(decoder -> decoder.decode(record, this));
+            Objects.requireNonNull(decoders.get(topic)).forEach(decoder -> decoder.decode(record, this));
         }
 
         @Override

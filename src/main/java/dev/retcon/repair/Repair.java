@@ -111,10 +111,14 @@ public final class Repair {
         noteInStep(
                 plans,
                 plan -> plan.table().outputs().stream().map(Output::topic).toList());
-        Commits.reset(
+        Map<String, RecordedTable> repaired = repaired(tables, plans, topics, agreed);
+        Commits.write(
                 job,
-                ledger.marks(),
-                new RepairNote(true, ledger.marks(), revisions.last(), repaired(tables, topics, agreed)));
+                repaired.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                table -> CommitRecords.sourcesKey(table.getKey()),
+                                table -> table.getValue().sources())));
+        Commits.reset(job, ledger.marks(), new RepairNote(true, ledger.marks(), revisions.last(), repaired));
 
         report.say(report.summary() + (report.foundDifferences() ? " All are corrected." : "")
                 + " The job can go on from this state.");
@@ -126,11 +130,12 @@ public final class Repair {
     }
 
     private Map<String, RecordedTable> repaired(
-            Map<String, RecordedTable> before, Map<String, TopicFacts> topics, boolean agreed) {
+            Map<String, RecordedTable> before, List<Plan> plans, Map<String, TopicFacts> topics, boolean agreed) {
         Map<String, RecordedTable> tables = new HashMap<>();
         // A table that the job file no longer has was not compared, and may need a repair of its own if it returns.
         before.forEach((name, table) -> tables.put(name, agreed ? table : table.withoutOutputs()));
-        for (Table table : job.tables()) {
+        for (Plan plan : plans) {
+            Table table = plan.table();
             RecordedTable now = TableSettings.record(table, topics);
             tables.put(table.name(), now.withInputsOf(before.getOrDefault(table.name(), now)));
         }
@@ -165,7 +170,9 @@ public final class Repair {
     private List<Plan> plans(Ledger ledger, Commits commits, Map<String, TopicFacts> topics) throws Exception {
         Map<String, RecordedTable> recorded = commits.writtenUnder(ledger);
         List<Plan> plans = new ArrayList<>();
-        for (Table table : job.tables()) {
+        for (Table given : job.tables()) {
+            RecordedTable known = recorded.get(given.name());
+            Table table = known == null ? given : known.sources().complete(given);
             RecordedTable now = TableSettings.record(table, topics);
             if (!recorded.containsKey(table.name())) {
                 // Comparing would take all its rows back.

@@ -9,6 +9,7 @@ import dev.retcon.model.Value;
 import dev.retcon.timeline.Fold;
 import dev.retcon.timeline.Page;
 import dev.retcon.timeline.Step;
+import dev.retcon.timeline.rows.SourceRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,10 +19,12 @@ import java.util.Objects;
  *
  * <pre>
  * page   step latest, step settled, count, then that many changes, each told against the one before
- * step   count 0 (none) | count 1 (gone) or 2 (present), signed time, origin, row
- *        | count 5 (gone) or 6 (present), the same, then the moment at which its imported row started
+ * step   count 0 (none) | the first source, with signed time and origin after its count, then any further sources
+ * source count 1 (gone) or 2 (present) plus flags, row, then by flag:
+ *         4  the moment at which its imported row started
+ *         8  nothing more: another source follows
  * row    count, then that many times: name, value
- * value  count 0, row | count 1 (as in the latest step) | count 2 + n, n bytes of JSON
+ * value  count 0, row | count 1 (as this source has it in the latest step) | count 2 + n, n bytes of JSON
  * </pre>
  */
 final class PageFormat {
@@ -29,6 +32,7 @@ final class PageFormat {
     private static final int GONE = 1;
     private static final int PRESENT = 2;
     private static final int IMPORTED = 4;
+    private static final int FOLLOWED = 8;
 
     private static final int OBJECT = 0;
     private static final int SAME = 1;
@@ -38,8 +42,8 @@ final class PageFormat {
 
     static void write(StateOutput out, Page page) {
         Step latest = page.start().latest();
-        writeStep(out, latest, Row.EMPTY);
-        writeStep(out, page.start().settled(), latest.row());
+        writeStep(out, latest, Step.NONE);
+        writeStep(out, page.start().settled(), latest);
         out.count(page.changes().size());
         Position before = PositionFormat.ZERO;
         for (Change change : page.changes()) {
@@ -49,8 +53,8 @@ final class PageFormat {
     }
 
     static Page read(StateInput in) {
-        Step latest = readStep(in, Row.EMPTY);
-        Step settled = readStep(in, latest.row());
+        Step latest = readStep(in, Step.NONE);
+        Step settled = readStep(in, latest);
         int count = in.smallCount();
         List<Change> changes = new ArrayList<>(count);
         Position before = PositionFormat.ZERO;
@@ -62,31 +66,40 @@ final class PageFormat {
         return new Page(new Fold(settled, latest), changes);
     }
 
-    private static void writeStep(StateOutput out, Step step, Row known) {
-        if (step.equals(Step.NONE)) {
+    private static void writeStep(StateOutput out, Step step, Step known) {
+        if (step.rows().isEmpty()) {
             out.count(NONE);
-            return;
         }
-        out.count((step.present() ? PRESENT : GONE) | (step.imported() == null ? 0 : IMPORTED));
-        out.signed(step.time());
-        ChangeFormat.writeOrigin(out, step.origin());
-        writeRow(out, step.row(), known);
-        ChangeFormat.writeIfAny(out, step.imported());
+        for (int i = 0; i < step.rows().size(); i++) {
+            SourceRow source = step.of(i);
+            out.count((source.present() ? PRESENT : GONE)
+                    | (source.imported() == null ? 0 : IMPORTED)
+                    | (i + 1 < step.rows().size() ? FOLLOWED : 0));
+            if (i == 0) {
+                out.signed(step.time());
+                ChangeFormat.writeOrigin(out, step.origin());
+            }
+            writeRow(out, source.row(), known.of(i).row());
+            ChangeFormat.writeIfAny(out, source.imported());
+        }
     }
 
-    private static Step readStep(StateInput in, Row known) {
+    private static Step readStep(StateInput in, Step known) {
         int standing = in.smallCount();
         if (standing == NONE) {
             return Step.NONE;
         }
         long time = in.signed();
         Origin origin = ChangeFormat.readOrigin(in);
-        return new Step(
-                time,
-                origin,
-                (standing & PRESENT) != 0,
-                readRow(in, known),
-                ChangeFormat.readMomentIf(in, (standing & IMPORTED) != 0));
+        List<SourceRow> rows = new ArrayList<>(1);
+        while (standing != NONE) {
+            rows.add(new SourceRow(
+                    (standing & PRESENT) != 0,
+                    readRow(in, known.of(rows.size()).row()),
+                    ChangeFormat.readMomentIf(in, (standing & IMPORTED) != 0)));
+            standing = (standing & FOLLOWED) != 0 ? in.smallCount() : NONE;
+        }
+        return new Step(time, origin, rows);
     }
 
     private static void writeRow(StateOutput out, Row row, Row known) {

@@ -2,6 +2,7 @@ package dev.retcon.timeline;
 
 import dev.retcon.model.Change;
 import dev.retcon.model.Position;
+import dev.retcon.model.Sources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -13,6 +14,7 @@ final class Arrivals {
             (one, other) -> one.change.position().compareTo(other.change.position());
 
     private final List<Arrival> sorted;
+    private final Sources sources;
     private final Outcome outcome = new Outcome();
     private final boolean erases;
     private @Nullable Erasure erasure;
@@ -21,7 +23,8 @@ final class Arrivals {
     /** A change, and the key's newest time when it arrived. */
     private record Arrival(Change change, long newest) {}
 
-    Arrivals(Head head, List<Change> batch) {
+    Arrivals(Sources sources, Head head, List<Change> batch) {
+        this.sources = sources;
         this.erasure = head.erasure();
         this.sorted = new ArrayList<>(batch.size());
         List<Change> tail = head.tail().changes();
@@ -87,7 +90,7 @@ final class Arrivals {
         while (anyBefore(end)) {
             Arrival arrival = sorted.get(next++);
             Change change = arrival.change;
-            outcome.count(change, arrival.newest, merged);
+            outcome.count(change, arrival.newest, merged, sources);
             // The very same record comes again when an input is taken out of the job and put back. It counts once.
             if (merged.isEmpty() || merged.get(merged.size() - 1).position().compareTo(change.position()) != 0) {
                 merged.add(change);

@@ -1,6 +1,7 @@
 package dev.retcon.timeline;
 
 import dev.retcon.model.Change;
+import dev.retcon.model.Sources;
 
 /**
  * All that the changes up to some point mean for those after it. It says nothing of where the version began, so two
@@ -16,7 +17,7 @@ public record Fold(Step settled, Step latest) {
         return change.position().time() != latest.time();
     }
 
-    Fold then(Change change) {
-        return new Fold(isSettledBy(change) ? latest : settled, latest.voids(change) ? latest : latest.then(change));
+    Fold then(Change change, Sources sources) {
+        return new Fold(isSettledBy(change) ? latest : settled, latest.then(change, sources));
     }
 }

@@ -3,6 +3,7 @@ package dev.retcon.timeline;
 import dev.retcon.model.Change;
 import dev.retcon.model.Edit;
 import dev.retcon.model.Patch;
+import dev.retcon.model.Sources;
 import dev.retcon.model.Version;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -67,12 +68,15 @@ public final class Outcome {
         return takenBack;
     }
 
-    void count(Change change, long newest, List<Change> earlier) {
+    void count(Change change, long newest, List<Change> earlier, Sources sources) {
         boolean conflict = false;
         for (int i = earlier.size() - 1; i >= Math.max(0, earlier.size() - MAX_TIES); i--) {
             Change other = earlier.get(i);
             if (!other.position().ties(change.position())) {
                 break;
+            }
+            if (sources.indexOf(other) != sources.indexOf(change)) {
+                continue;
             }
             if (other.kind() == change.kind() && other.patch().equals(change.patch())) {
                 repeated++;

@@ -81,7 +81,7 @@ final class Pages {
     /** Of the version that is under way where the page starts. */
     @Nullable
     Opening openingBefore(Held held) {
-        if (!held.page().start().settled().present()) {
+        if (held.page().start().settled().merged(rules.sources()) == null) {
             return null;
         }
         if (held.isTail() && tailOpening != null) {
@@ -130,15 +130,19 @@ final class Pages {
         }
     }
 
-    /** Works the directory's entries out again, after the rules have changed. */
+    /** Works the pages' starts and the directory's entries out again, after the rules have changed. */
     void rederive() {
         tailOpening = null;
+        Walk walk = new Walk(rules, Fold.START, null, version -> {});
         for (Held held = first(); held.entry() != null; held = after(held)) {
             Entry entry = held.entry();
-            boolean boundary = new Walk(rules, held.page().start(), null, version -> {})
-                    .take(held.page().changes());
-            directory.replace(entry, List.of(entryOf(entry.id(), new Draft(held.page(), boundary))));
+            Page page = new Page(walk.fold(), held.page().changes());
+            if (!page.start().equals(held.page().start())) {
+                shelf.put(entry.id(), page);
+            }
+            directory.replace(entry, List.of(entryOf(entry.id(), new Draft(page, walk.take(page.changes())))));
         }
+        tail = new Page(walk.fold(), tail.changes());
     }
 
     private void shelve(@Nullable Entry old, List<Draft> drafts) {

@@ -39,7 +39,7 @@ public final class Timeline {
             // A repair has brought the outputs in line with the new rules, so nothing is written for this.
             pages.rederive();
         }
-        Arrivals arrivals = new Arrivals(head, LogOrder.move(batch, rules.reaches(), pages));
+        Arrivals arrivals = new Arrivals(rules.sources(), head, LogOrder.move(batch, rules.reaches(), pages));
         if (arrivals.erases()) {
             new Rewrite(rules, paging, pages, arrivals, pages.first(), out).run();
         }
@@ -78,7 +78,7 @@ public final class Timeline {
         return head != null ? head : new Head(fingerprint, null, Head.NO_DIRECTORY, 0, Page.EMPTY, null);
     }
 
-    /** Of the rules that the directory's entries follow. It is stored, so it rests on nothing that a JVM may change. */
+    /** Of the rules that page starts and the directory follow. It is stored, so it rests on nothing that a JVM may change. */
     private static int fingerprint(Rules rules) {
         CRC32 checksum = new CRC32();
         checksum.update(rules.newVersion() == Rules.NewVersion.ON_EVENT ? 1 : 0);
@@ -90,6 +90,9 @@ public final class Timeline {
                 .map(input -> input.topic() + "/" + input.ordinal() + ";")
                 .sorted()
                 .forEach(input -> checksum.update(input.getBytes(UTF_8)));
+        if (rules.sources().anyNamed()) {
+            checksum.update(rules.sources().spelled().getBytes(UTF_8));
+        }
         return (int) checksum.getValue();
     }
 }

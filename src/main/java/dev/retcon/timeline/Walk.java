@@ -17,6 +17,11 @@ final class Walk {
     private Fold fold;
     private @Nullable Opening opening;
 
+    /** The last step that was merged, and its row. Each step is looked at twice, and merged once. */
+    private Step merged = Step.NONE;
+
+    private @Nullable Row mergedRow;
+
     /** Without an {@code opening}, a version that is under way at {@code start} is not handed on. */
     Walk(Rules rules, Fold start, @Nullable Opening opening, Consumer<Version> versions) {
         this.rules = rules;
@@ -40,7 +45,7 @@ final class Walk {
         boolean boundary = false;
         for (Change change : changes) {
             boundary |= fold.isSettledBy(change) && settle();
-            fold = fold.then(change);
+            fold = fold.then(change, rules.sources());
         }
         return boundary;
     }
@@ -53,34 +58,46 @@ final class Walk {
     /** There are no more changes: settles the latest step and hands on the open version. */
     void finish() {
         settle();
-        if (opening != null) {
-            Step last = fold.latest();
+        Step last = fold.latest();
+        Row row = rowOf(last);
+        if (opening != null && row != null) {
             Long to = rules.validTo() == Rules.ValidTo.LAST_SEEN ? last.time() : null;
-            versions.accept(new Version(last.row(), opening.from(), to, true, opening.origin()));
+            versions.accept(new Version(row, opening.from(), to, true, opening.origin()));
         }
     }
 
     private boolean settle() {
         Step before = fold.settled();
         Step step = fold.latest();
-        if (!isBoundary(before, step)) {
+        Row ending = rowOf(before);
+        Row starting = rowOf(step);
+        if (!isBoundary(ending, starting)) {
             return false;
         }
-        if (opening != null) {
+        if (opening != null && ending != null) {
             long to = rules.validTo() == Rules.ValidTo.LAST_SEEN ? before.time() : step.time();
-            versions.accept(new Version(before.row(), opening.from(), to, false, opening.origin()));
+            versions.accept(new Version(ending, opening.from(), to, false, opening.origin()));
         }
-        opening = step.present() ? new Opening(step.time(), step.origin()) : null;
+        opening = starting == null ? null : new Opening(step.time(), step.origin());
         return true;
     }
 
-    private boolean isBoundary(Step before, Step step) {
-        if (!before.present() || !step.present()) {
-            return before.present() != step.present();
+    @SuppressWarnings("ReferenceEquality") // Comparing two steps would cost as much as merging one.
+    private @Nullable Row rowOf(Step step) {
+        if (step != merged) {
+            merged = step;
+            mergedRow = step.merged(rules.sources());
+        }
+        return mergedRow;
+    }
+
+    private boolean isBoundary(@Nullable Row before, @Nullable Row after) {
+        if (before == null || after == null) {
+            return before != null || after != null;
         }
         return rules.newVersion() == Rules.NewVersion.ON_EVENT
-                ? before.time() != step.time()
-                : differInTracked(before.row(), step.row());
+                ? fold.settled().time() != fold.latest().time()
+                : differInTracked(before, after);
     }
 
     private boolean differInTracked(Row one, Row other) {

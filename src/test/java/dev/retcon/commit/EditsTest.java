@@ -10,6 +10,7 @@ import dev.retcon.config.Table;
 import dev.retcon.kafka.client.TopicFacts;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -88,6 +89,53 @@ class EditsTest {
         assertThat(refusal == null).isEqualTo(allowed);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            # topic=source before | after | the table's settings | what needs a repair
+            a=x b=y | a=x b=y     | prefer: {c: [y]}, | prefer.c
+            a=x b=y | a=x b=y     | present_in: x,    | present_in
+            a=x b=y | b=y a=x     | ''                | the order of sources
+            a=x b=y | b=y         | ''                | the order of sources
+            a=x b=y | a=x b=x     | ''                | the source of b
+            a= b=   | a=x b=y     | ''                | the source of a, the source of b
+            a=x b=y | a=x         | ''                |
+            a=x b=y | c=z a=x b=y | ''                |
+            a=      | a= b=y      | ''                |
+            """)
+    void onlyWhatRegroupsOrReranksStoredChangesWaitsForARepair(String before, String after, String more, String named) {
+        RecordedTable old = recorded(withSources(before));
+        Table edited = old.sources().complete(table(more + withSources(after)));
+        Edits edits = new Edits("t", old, TableSettings.record(edited, Map.of()));
+
+        assertThatCode(edits::requireAllowed).doesNotThrowAnyException();
+        if (named == null) {
+            assertThatCode(edits::requireRepaired).doesNotThrowAnyException();
+        } else {
+            assertThatThrownBy(edits::requireRepaired).hasMessageContaining(": " + named + ". Run");
+        }
+    }
+
+    @Test
+    void inputsOfOneTopicCannotTradeTheirSourcesChanges() {
+        String crm = "{topic: in, time: t, source: crm, only_when: {of: crm}}";
+        String billing = crm.replace("crm", "billing");
+        Edits edits = new Edits(
+                "t",
+                recorded("key: [id], inputs: [" + crm + ", " + billing + "]"),
+                recorded("key: [id], inputs: [" + billing + ", " + crm + "]"));
+
+        assertThatThrownBy(edits::requireAllowed).hasMessageContaining("changes of another source");
+    }
+
+    private static String withSources(String inputs) {
+        return "key: [id], inputs: [" + inputs.replaceAll("(\\w)=(\\w?)", "{topic: $1, time: t, source: $2 },") + "]";
+    }
+
+    private static Table table(String settings) {
+        return JobFile.parse("name: j\ntables: {t: {" + settings + "}}", Path.of("."), Map.of())
+                .table("t");
+    }
+
     private static RecordedTable withInputsTimedBy(String fields) {
         return recorded("key: [id], inputs: [" + fields.replaceAll("(\\w)", "{topic: in, time: $1},") + "]");
     }
@@ -97,8 +145,7 @@ class EditsTest {
     }
 
     private static RecordedTable recorded(String settings) {
-        Table table = JobFile.parse("name: j\ntables: {t: {" + settings + "}}", Path.of("."), Map.of())
-                .table("t");
+        Table table = table(settings);
         TopicFacts topic = new TopicFacts("id", 2, 1 << 20);
         return TableSettings.record(table, Map.of("one", topic, "two", topic, "three", topic));
     }

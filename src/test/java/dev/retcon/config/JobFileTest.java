@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.retcon.model.InputId;
 import dev.retcon.model.Rules;
+import dev.retcon.model.Sources;
 import dev.retcon.model.TimeType;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -94,7 +95,9 @@ class JobFileTest {
                 .containsExactly("crm", "crm", "crm.rejected", "crm.commits");
         Table table = job.table("t");
         assertThat(table.columns()).isEmpty();
-        assertThat(table.rules()).isEqualTo(Rules.DEFAULT);
+        assertThat(table.rules())
+                .isEqualTo(Rules.DEFAULT.with(
+                        Sources.ONE.withFormer(Map.of(table.inputs().get(0).id(), Sources.UNNAMED))));
         assertThat(table.names().values()).containsExactly("valid_from", "valid_to", "is_current", "version_id");
         assertThat(table.maxRowBytes()).isEqualTo(1_000_000);
         assertThat(table.inputs().get(0).maxFuture()).hasDays(1);
@@ -142,6 +145,7 @@ class JobFileTest {
         assertThat(table.inputs().get(1))
                 .isEqualTo(new Input(
                         new InputId("export", 1),
+                        Sources.UNNAMED,
                         Input.Format.JSON,
                         null,
                         "$timestamp",
@@ -159,6 +163,7 @@ class JobFileTest {
                         null,
                         List.of(),
                         Map.of("id", new Input.Field(List.of("$key"), List.of())),
+                        null,
                         null,
                         List.of("trace"),
                         new Input.Condition(Map.of("code", List.of("007", "1.50", "null", "")), Set.of()),

@@ -55,6 +55,10 @@ record Fact(
         return endOf != null;
     }
 
+    boolean hasLineage() {
+        return !rowEnd() || effect != Effect.DELETE;
+    }
+
     Fact at(Moment later) {
         return new Fact(key, later, endOf, sequence, record, element, effect, fields);
     }

@@ -7,18 +7,26 @@ import com.fasterxml.jackson.databind.node.POJONode;
 import dev.retcon.reference.Fact.Effect;
 import dev.retcon.reference.Fact.Rewrite;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts all facts of one key and folds them from the start. It is slow so that it can be plainly right. */
+/**
+ * Sorts all facts of one key, folds each source's into a history of its own, and joins those by time. It is slow so that
+ * it can be plainly right.
+ */
 final class Fold {
     private final Settings settings;
     private final List<Span> spans = new ArrayList<>();
-    private ObjectNode fields = Json.object();
+    private final Map<String, NavigableMap<Long, Standing>> histories = new HashMap<>();
     private boolean present;
+
+    /** A source's row. A deleted one keeps its last fields, for a restore. */
+    private record Standing(boolean present, ObjectNode fields) {}
 
     /** A version: its fields, the fact that its lineage names, its first and last step, and the step that ended it. */
     record Span(
@@ -34,9 +42,18 @@ final class Fold {
 
     static List<Span> of(List<Fact> facts, Settings settings) {
         Fold fold = new Fold(settings);
-        List<Fact> surviving = surviving(facts, settings);
-        surviving.stream()
-                .filter(fact -> !fact.rowEnd() || stillStands(fact.endOf(), fact, surviving))
+        List<Fact> counted = new ArrayList<>();
+        surviving(facts, settings).stream()
+                .collect(Collectors.groupingBy(
+                        fact -> settings.sourceOf(fact.record().topic())))
+                .forEach((source, own) -> own.stream()
+                        .filter(fact -> !fact.rowEnd() || stillStands(fact.endOf(), fact, own))
+                        .sorted(Fact.ORDER)
+                        .forEach(fact -> {
+                            counted.add(fact);
+                            fold.apply(source, fact);
+                        }));
+        counted.stream()
                 .sorted(Fact.ORDER)
                 .collect(Collectors.groupingBy(fact -> fact.time().step(), TreeMap::new, Collectors.toList()))
                 .forEach(fold::step);
@@ -70,8 +87,9 @@ final class Fold {
 
     private void step(long time, List<Fact> facts) {
         boolean wasPresent = present;
-        facts.forEach(this::apply);
-        ObjectNode row = (ObjectNode) Json.canonical(fields);
+        present = settings.presentIn().stream()
+                .anyMatch(source -> at(source, time).present());
+        ObjectNode row = (ObjectNode) Json.canonical(joined(time));
         if (wasPresent) {
             Span open = spans.remove(spans.size() - 1);
             if (present && !settings.onEvent() && tracked(row).equals(tracked(open.fields()))) {
@@ -82,23 +100,41 @@ final class Fold {
         }
         if (present) {
             // The end of the row before is no record of this version.
-            Fact first = facts.stream()
-                    .filter(fact -> !fact.rowEnd() || fact.effect() != Effect.DELETE)
-                    .findFirst()
-                    .orElseThrow();
+            Fact first = facts.stream().filter(Fact::hasLineage).findFirst().orElse(facts.get(0));
             spans.add(new Span(row, first, time, time, null));
         }
     }
 
-    /** A deleted key keeps its last fields here, for a restore. */
-    private void apply(Fact fact) {
-        if (fact.effect() == Effect.DELETE) {
-            present = false;
-            return;
-        }
-        ObjectNode before = present || fact.effect() == Effect.RESTORE ? fields : Json.object();
-        fields = merge(fact.effect() == Effect.FULL ? Json.object() : before, fact.fields(), before);
-        present = true;
+    private ObjectNode joined(long time) {
+        ObjectNode row = Json.object();
+        histories.keySet().forEach(source -> at(source, time)
+                .fields()
+                .fieldNames()
+                .forEachRemaining(column -> settings.sourcesFor(column).stream()
+                        .map(candidate -> at(candidate, time))
+                        .filter(standing ->
+                                standing.present() && standing.fields().has(column))
+                        .findFirst()
+                        .ifPresent(standing -> row.set(column, standing.fields().get(column)))));
+        return row;
+    }
+
+    private Standing at(String source, long time) {
+        Map.Entry<Long, Standing> last =
+                histories.getOrDefault(source, new TreeMap<>()).floorEntry(time);
+        return last == null ? new Standing(false, Json.object()) : last.getValue();
+    }
+
+    private void apply(String source, Fact fact) {
+        Standing old = at(source, fact.time().step());
+        ObjectNode before = old.present() || fact.effect() == Effect.RESTORE ? old.fields() : Json.object();
+        Standing now = fact.effect() == Effect.DELETE
+                ? new Standing(false, old.fields())
+                : new Standing(
+                        true, merge(fact.effect() == Effect.FULL ? Json.object() : before, fact.fields(), before));
+        histories
+                .computeIfAbsent(source, first -> new TreeMap<>())
+                .put(fact.time().step(), now);
     }
 
     /** RFC 7396, and rewrites of the columns as they were {@code before}. */

@@ -28,6 +28,9 @@ record PlainFacts(Settings settings, JsonNode input) {
             JsonNode value = fields.remove(column);
             key.set(column, settings.columns().has(column) ? value : TextNode.valueOf(value.asText()));
         }
+        if (input.has("include")) {
+            fields.retain(Settings.texts(input.path("include")));
+        }
         if (input.path("nulls").asText().equals("ignore")) {
             dropNulls(fields);
         }

@@ -3,8 +3,11 @@ package dev.retcon.reference;
 import static dev.retcon.reference.Draws.chance;
 import static dev.retcon.reference.Draws.oneOf;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
@@ -48,6 +51,23 @@ public final class RandomSettings {
         return withOtherRules(new Settings(table), random);
     }
 
+    /** With two to four inputs of plain JSON, most of which name a source. */
+    public static Settings withSources(Random random) {
+        ObjectNode table = plain(random).table().deepCopy();
+        for (String topic : List.of("billing", "support").subList(0, 1 + random.nextInt(2))) {
+            ObjectNode input =
+                    input(topic, table, table.at("/inputs/0/time_zone").asText(), random);
+            if (chance(random, 0.4)) {
+                input.set(
+                        "include",
+                        Json.parse(oneOf(random, "[\"tier\",\"note\"]", "[\"home\",\"name\",\"id\"]", "[]")));
+            }
+            table.withArray("inputs").add(input);
+        }
+        chooseSources(table, random);
+        return new Settings(table);
+    }
+
     /** With one input of {@code debezium} or {@code salesforce}. */
     public static Settings vendor(String format, Random random) {
         boolean salesforce = format.equals("salesforce");
@@ -73,10 +93,43 @@ public final class RandomSettings {
             // The export goes on sending this end, which is a bad time under any other setting.
             table.put("valid_to", "next_start").set("open_end", settings.table().path("open_end"));
         }
+        if (settings.sources().stream().anyMatch(source -> !source.isEmpty())) {
+            chooseSources(table, random);
+        }
         if (chance(random, 0.15)) {
             table.put("max_row_bytes", 4_000);
         }
         return new Settings(table);
+    }
+
+    /** Groups and orders the inputs anew. */
+    private static void chooseSources(ObjectNode table, Random random) {
+        table.remove(List.of("prefer", "present_in"));
+        List<JsonNode> inputs = new ArrayList<>(new Settings(table).inputs());
+        Collections.shuffle(inputs, random);
+        table.putArray("inputs").addAll(inputs);
+        List<String> named = new ArrayList<>();
+        for (JsonNode input : inputs) {
+            ((ObjectNode) input).remove("source");
+            if (chance(random, 0.85)) {
+                named.add(oneOf(random, "a", "b", "c", "d"));
+                ((ObjectNode) input).put("source", named.get(named.size() - 1));
+            }
+        }
+        for (String column : List.of("tier", "home", "note")) {
+            if (!named.isEmpty() && chance(random, 0.4)) {
+                table.withObject("/prefer").set(column, someOf(named, random));
+            }
+        }
+        if (!named.isEmpty() && chance(random, 0.3)) {
+            table.set("present_in", someOf(named, random));
+        }
+    }
+
+    private static ArrayNode someOf(List<String> names, Random random) {
+        ArrayNode some = Json.array();
+        random.ints(2, 0, names.size()).mapToObj(names::get).distinct().forEach(some::add);
+        return some;
     }
 
     private static void chooseRules(ObjectNode table, Random random) {

@@ -31,8 +31,10 @@ record RowLayout(Settings settings) {
         put(own, "valid_to", validTo(span));
         put(own, "is_current", BooleanNode.valueOf(span.end() == null));
         put(own, "version_id", TextNode.valueOf(Sha256.hex(Json.write(identity)).substring(0, 32)));
-        put(own, "_source", TextNode.valueOf(record.topic() + "/" + record.partition() + "/" + record.offset()));
-        put(own, "_loaded_at", Scale.TIMESTAMP.write(record.timestamp() * 1_000));
+        boolean named = span.first().hasLineage();
+        String place = record.topic() + "/" + record.partition() + "/" + record.offset();
+        put(own, "_source", named ? TextNode.valueOf(place) : NullNode.getInstance());
+        put(own, "_loaded_at", named ? Scale.TIMESTAMP.write(record.timestamp() * 1_000) : NullNode.getInstance());
         return row(span, own);
     }
 

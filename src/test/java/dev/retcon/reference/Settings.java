@@ -48,6 +48,33 @@ public record Settings(JsonNode table) {
         return table.path("inputs").valueStream().toList();
     }
 
+    /** Empty for an input that names none. */
+    String sourceOf(String topic) {
+        return inputs().stream()
+                .filter(input -> input.path("topic").asText().equals(topic))
+                .findFirst()
+                .orElseThrow()
+                .path("source")
+                .asText();
+    }
+
+    /** In the order in which they are asked for the column's value. */
+    List<String> sourcesFor(String column) {
+        return Stream.concat(texts(table.path("prefer").path(column)).stream(), sources().stream())
+                .toList();
+    }
+
+    List<String> presentIn() {
+        return table.has("present_in") ? texts(table.path("present_in")) : sources();
+    }
+
+    List<String> sources() {
+        return inputs().stream()
+                .map(input -> input.path("source").asText())
+                .distinct()
+                .toList();
+    }
+
     Scale scale() {
         return Scale.named(table.path("time_type").asText("timestamp"));
     }

@@ -24,6 +24,7 @@ import dev.retcon.timeline.Head;
 import dev.retcon.timeline.Opening;
 import dev.retcon.timeline.Page;
 import dev.retcon.timeline.Step;
+import dev.retcon.timeline.rows.SourceRow;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.HexFormat;
@@ -48,8 +49,12 @@ class StoredFormatTest {
         Literal one = Literal.ofJson("1");
         Row object = new Row(new String[] {"a"}, new Value[] {one});
         Fold start = new Fold(
-                new Step(-7, null, false, object, null),
-                new Step(-6, ORIGIN, true, new Row(new String[] {"a", "b"}, new Value[] {one, object}), null));
+                new Step(-7, null, List.of(new SourceRow(false, object, null))),
+                new Step(
+                        -6,
+                        ORIGIN,
+                        List.of(new SourceRow(
+                                true, new Row(new String[] {"a", "b"}, new Value[] {one, object}), null))));
         Patch patch = Patch.of(Map.of(
                 "a",
                 Edit.CLEAR,
@@ -96,7 +101,7 @@ class StoredFormatTest {
     @Test
     void whatFormat2Adds() throws IOException {
         Moment start = new Moment(-7, 3);
-        Step imported = new Step(-7, null, true, Row.EMPTY, start);
+        Step imported = new Step(-7, null, List.of(new SourceRow(true, Row.EMPTY, start)));
         Change change = new Change(PLAIN, Change.Kind.FULL, Patch.EMPTY, null, start, new Moment(-6, 0));
         assertStoredAs(
                 StoredFormat.PAGE,
@@ -106,6 +111,17 @@ class StoredFormatTest {
                 StoredFormat.NODE,
                 new DirectoryNode(true, List.of(new DirectoryNode.Entry(PLAIN, 1, true, List.of(PLAIN)))),
                 "0200000010" + "010101090e0002696e00000103100000");
+    }
+
+    @Test
+    void aStepOfSeveralSources() throws IOException {
+        SourceRow second = new SourceRow(true, new Row(new String[] {"a"}, new Value[] {Literal.ofJson("1")}), null);
+        List<SourceRow> rows = List.of(SourceRow.NONE, second);
+
+        assertStoredAs(
+                StoredFormat.PAGE,
+                new Page(new Fold(new Step(1, null, rows), new Step(2, null, rows)), List.of()),
+                "0200000014" + "09040000" + "02010001610331" + "09020000" + "02010101" + "00");
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.retcon.model.Patch;
 import dev.retcon.model.Position;
 import dev.retcon.model.Reach;
 import dev.retcon.model.Rules;
+import dev.retcon.model.Sources;
 import dev.retcon.model.TimeType;
 import dev.retcon.state.SerializedPageStore;
 import dev.retcon.testkit.Unheard;
@@ -36,7 +37,8 @@ class LogOrderTest {
             Set.of(),
             Rules.NewVersion.ON_CHANGE,
             Rules.ValidTo.NEXT_START,
-            Map.of(new InputId("in", 0), new Reach(Duration.ofDays(1), TimeType.TIMESTAMP, ZoneOffset.UTC)));
+            Map.of(new InputId("in", 0), new Reach(Duration.ofDays(1), TimeType.TIMESTAMP, ZoneOffset.UTC)),
+            Sources.ONE);
 
     private final Timeline timeline = new Timeline(RULES);
     private final SerializedPageStore store = new SerializedPageStore(new HashMap<>());

@@ -73,6 +73,17 @@ class TimelinePropertyTest {
         inBatches(story, 0);
     }
 
+    @Property(seed = "14", tries = 150)
+    void eachSourceHasItsOwnRowHoweverTheyAreGroupedAndRanked(@ForAll("sources") Story story) {
+        oneByOne(story);
+        inBatches(story, 0.2);
+    }
+
+    @Provide
+    Arbitrary<Story> sources() {
+        return stories(RandomSettings::withSources, new Shape(1, 20, 0.2, 0.02), 60);
+    }
+
     @Provide
     Arbitrary<Story> mixed() {
         return stories(RandomSettings::plain, new Shape(2, 14, 0.1, 0.03), 50);

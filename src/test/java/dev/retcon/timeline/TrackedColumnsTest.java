@@ -9,6 +9,7 @@ import dev.retcon.model.LogPlace;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Position;
 import dev.retcon.model.Rules;
+import dev.retcon.model.Sources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +29,8 @@ class TrackedColumnsTest {
     })
     void aListedNameMatchesExactlyOrElseIgnoringCaseAndSpaces(
             Rules.Tracking tracking, String firstSet, String thenSet, int versions) {
-        Rules rules =
-                new Rules(tracking, Set.of("tier"), Rules.NewVersion.ON_CHANGE, Rules.ValidTo.NEXT_START, Map.of());
+        Rules rules = new Rules(
+                tracking, Set.of("tier"), Rules.NewVersion.ON_CHANGE, Rules.ValidTo.NEXT_START, Map.of(), Sources.ONE);
         List<Long> starts = new ArrayList<>();
         Walk walk = new Walk(rules, Fold.START, null, version -> starts.add(version.from()));
 

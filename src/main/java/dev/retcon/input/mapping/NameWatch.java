@@ -1,5 +1,7 @@
 package dev.retcon.input.mapping;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.retcon.config.Input;
 import dev.retcon.config.NameUse;
 import dev.retcon.config.Spelling;
@@ -15,7 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 
-/** Looks out for an input's tracked columns and the fields of its conditions, each until it has come once. */
+/** Looks out for the columns and fields that an input's settings name, each until it has come once. */
 public final class NameWatch {
     private static final int MOST_NAMES = 1_000;
     private static final int LONGEST_NAME = 100;
@@ -44,6 +46,12 @@ public final class NameWatch {
                     .filter(name -> !table.key().contains(name))
                     .sorted()
                     .forEach(name -> columns.add(new Awaited(setting, new SourceField(name))));
+            table.rules().sources().prefer().keySet().stream()
+                    .sorted()
+                    .forEach(name -> columns.add(new Awaited("prefer", new SourceField(name))));
+            requireNonNullElse(input.include(), List.<String>of()).stream()
+                    .filter(name -> !input.fields().containsKey(name))
+                    .forEach(name -> fields.add(new Awaited("include", new SourceField(name))));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.retcon.input.mapping;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.OwnColumn;
@@ -27,7 +29,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns an event's fields into edits of the table's columns, by {@code columns}, {@code fields} and {@code exclude}. */
+/** Turns an event's fields into edits of the table's columns, by {@code columns}, {@code fields}, {@code include}
+ * and {@code exclude}.
+ */
 final class PatchReader {
     private final ColumnValues values;
     private final boolean nullsClear;
@@ -68,9 +72,12 @@ final class PatchReader {
     PatchReader(Table table, Input input, ColumnValues values) {
         this.values = values;
         nullsClear = input.nulls() == Input.Nulls.CLEAR;
-        declared = !table.columns().isEmpty();
-        for (String name : declared ? table.columns().keySet() : input.fields().keySet()) {
-            if (!table.key().contains(name)) {
+        declared = !table.columns().isEmpty() || input.include() != null;
+        Collection<String> columns = table.columns().isEmpty()
+                ? requireNonNullElse(input.include(), input.fields().keySet())
+                : table.columns().keySet();
+        for (String name : columns) {
+            if (!table.key().contains(name) && input.feeds(name)) {
                 List<String> from = input.field(name).from();
                 boolean mapped = input.fields().containsKey(name);
                 named.add(new Column(
@@ -83,7 +90,7 @@ final class PatchReader {
                                 && input.exclude().stream()
                                         .anyMatch(parent -> from.stream().anyMatch(source -> covers(parent, source))),
                         !mapped
-                                && table.columns().keySet().stream()
+                                && columns.stream()
                                                 .filter(other -> Names.alike(other, name)
                                                         && !input.fields().containsKey(other))
                                                 .count()

@@ -1,4 +1,4 @@
-package dev.retcon.timeline;
+package dev.retcon.timeline.rows;
 
 import dev.retcon.model.Edit;
 import dev.retcon.model.Literal;

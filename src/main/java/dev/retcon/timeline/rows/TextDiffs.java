@@ -1,4 +1,4 @@
-package dev.retcon.timeline;
+package dev.retcon.timeline.rows;
 
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.patch.AbstractDelta;

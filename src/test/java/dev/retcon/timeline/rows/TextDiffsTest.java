@@ -1,4 +1,4 @@
-package dev.retcon.timeline;
+package dev.retcon.timeline.rows;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;

@@ -1,0 +1,52 @@
+package dev.retcon.commit;
+
+import dev.retcon.config.Table;
+import dev.retcon.model.InputId;
+import dev.retcon.model.Sources;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How a table's inputs were grouped. Changes do not store their source, so this outlives the inputs themselves.
+ *
+ * @param byInput the source of every input that the table has had
+ * @param order those sources, as they rank
+ */
+public record RecordedSources(Map<String, String> byInput, List<String> order) {
+    static RecordedSources of(Sources sources) {
+        Map<String, String> byInput = new HashMap<>();
+        sources.byInput().forEach((input, source) -> byInput.put(input.toString(), source));
+        return new RecordedSources(
+                byInput, sources.names().stream().filter(byInput::containsValue).toList());
+    }
+
+    /** The table, knowing the sources of the inputs that it no longer has. */
+    public Table complete(Table table) {
+        Map<InputId, String> former = new HashMap<>();
+        byInput.forEach((input, source) -> former.put(InputId.parse(input), source));
+        return table.withFormerInputs(former);
+    }
+
+    String of(String input) {
+        return byInput.getOrDefault(input, Sources.UNNAMED);
+    }
+
+    /** The edits that give stored changes another meaning. A new input or source has none, wherever it stands. */
+    List<String> editsTo(RecordedSources after) {
+        List<String> edits = new ArrayList<>();
+        byInput.keySet().stream()
+                .filter(input -> !of(input).equals(after.of(input)))
+                .sorted()
+                .forEach(input -> edits.add("the source of " + input));
+        if (!orderAmong(after).equals(after.orderAmong(this))) {
+            edits.add("the order of sources");
+        }
+        return edits;
+    }
+
+    private List<String> orderAmong(RecordedSources other) {
+        return order.stream().filter(other.order::contains).toList();
+    }
+}
