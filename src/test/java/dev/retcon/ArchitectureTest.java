@@ -51,6 +51,7 @@ class ArchitectureTest {
             new Layer("repair", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("job", FLINK),
             new Layer("commit", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("orders", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("kafka.connector", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("kafka.client", KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
             new Layer("state", FLINK),

@@ -104,6 +104,7 @@ public final class Admission implements Serializable {
                 commits.repair().ifPresent(note -> obsolete.add(CommitRecords.REPAIR));
                 records.addAll(Parking.records(job, recorded, commits));
             }
+            records.addAll(SettingsSince.records(job, restored != null, commits, topics));
             obsolete.forEach(key -> records.add(CommitRecords.of(job, key, null)));
             for (Table table : job.tables()) {
                 InStep outputs =

@@ -4,6 +4,8 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.orders.OrderLog;
+import dev.retcon.orders.OrderProgress;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -68,7 +70,8 @@ public final class Backlog {
 
     /** Whether a run would find nothing to read, and no loss to refuse or accept. */
     public boolean isEmpty(Commits commits) {
-        return sources.stream().noneMatch(source -> source.hasLost(commits) || hasRecords(source, commits));
+        return sources.stream().noneMatch(source -> source.hasLost(commits) || hasRecords(source, commits))
+                && commits.orderProgress().filter(this::hasDoneAllOrders).isPresent();
     }
 
     /** The commits must be older than this backlog, or a running job could seem to be past the end. */
@@ -79,11 +82,19 @@ public final class Backlog {
     /** Only the run's own word counts: it may have started from older state than the last one ended with. */
     public boolean isTakenInBy(long run, Commits commits) {
         return sources.stream()
-                .allMatch(source ->
-                        source.ends().keySet().stream().allMatch(partition -> source.progress(commits, partition)
-                                        .filter(progress -> progress.run() == run)
-                                        .isPresent())
-                                && !hasRecords(source, commits));
+                        .allMatch(source -> source.ends().keySet().stream()
+                                        .allMatch(partition -> source.progress(commits, partition)
+                                                .filter(progress -> progress.run() == run)
+                                                .isPresent())
+                                && !hasRecords(source, commits))
+                && commits.orderProgress()
+                        .filter(progress -> progress.run() == run && hasDoneAllOrders(progress))
+                        .isPresent();
+    }
+
+    /** Up to the topic's present end, since the job gives itself orders too. A load's receipt is none. */
+    private boolean hasDoneAllOrders(OrderProgress progress) {
+        return !progress.sweeping() && !OrderLog.hasOrdersFrom(job, progress.read());
     }
 
     private boolean hasRecords(Source source, Commits commits) {

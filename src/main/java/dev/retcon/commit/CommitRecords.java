@@ -8,6 +8,7 @@ import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.model.InputId;
 import dev.retcon.output.OutputRecord;
+import dev.retcon.state.Documents;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * header/TOPIC                         the warning about the last CSV file, as text
  * outputs/TABLE                        an InStep
  * sources/TABLE                        a RecordedSources, as the ledger has it
+ * since/TABLE/TOPIC/ORDINAL            a SettingsSince
+ * orders/SUBTASK                       an OrderProgress
  * run/WRITER                           a RunCounts
  * pulse                                a Pulse
  * repair                               a RepairNote
@@ -75,6 +78,14 @@ public final class CommitRecords {
 
     public static String sourcesKey(String table) {
         return "sources/" + table;
+    }
+
+    static String sinceKey(Table table, Input input) {
+        return "since/" + input.id().path(table.name());
+    }
+
+    public static String ordersKey(int subtask) {
+        return "orders/" + subtask;
     }
 
     public static String countsKey(String writer) {

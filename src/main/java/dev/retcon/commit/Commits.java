@@ -9,6 +9,8 @@ import dev.retcon.config.Table;
 import dev.retcon.kafka.client.DirectWriter;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.model.InputId;
+import dev.retcon.orders.OrderProgress;
+import dev.retcon.state.Documents;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -106,6 +108,22 @@ public final class Commits {
 
     public Optional<ParkedInput> parked(Table table, Input input) {
         return one(CommitRecords.parkedKey(table.name(), input.id()), ParkedInput.class);
+    }
+
+    Optional<SettingsSince> since(Table table, Input input) {
+        return one(CommitRecords.sinceKey(table, input), SettingsSince.class);
+    }
+
+    /** Of all subtasks together. Empty until each one of the last run has said how far it is. */
+    public Optional<OrderProgress> orderProgress() {
+        Optional<OrderProgress> all = one(CommitRecords.ordersKey(0), OrderProgress.class);
+        for (int subtask = 1; all.isPresent() && subtask < all.get().subtasks(); subtask++) {
+            OrderProgress sofar = all.get();
+            all = one(CommitRecords.ordersKey(subtask), OrderProgress.class)
+                    .filter(part -> part.run() == sofar.run())
+                    .map(sofar::and);
+        }
+        return all;
     }
 
     /** Empty where only the first release has written the table. */

@@ -1,5 +1,6 @@
 package dev.retcon.commit;
 
+import dev.retcon.state.Documents;
 import dev.retcon.state.StoredSerializer;
 import dev.retcon.state.StoredSerializerSnapshot;
 import java.util.HashMap;

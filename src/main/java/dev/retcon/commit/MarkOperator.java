@@ -2,6 +2,7 @@ package dev.retcon.commit;
 
 import dev.retcon.kafka.client.SegmentRoller;
 import dev.retcon.output.OutputRecord;
+import dev.retcon.state.Documents;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -71,7 +72,8 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
         String topic = element.getValue().topic();
         if (topic.equals(run.job().rejectedTopic())) {
             rejected++;
-        } else if (!topic.equals(run.job().commitsTopic())) {
+        } else if (!topic.equals(run.job().commitsTopic())
+                && !topic.equals(run.job().ordersTopic())) {
             written++;
         }
         transactionHasRecords = true;

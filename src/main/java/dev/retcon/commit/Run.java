@@ -4,9 +4,12 @@ import dev.retcon.config.Job;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.Topics;
+import dev.retcon.orders.OrderLog;
+import dev.retcon.orders.Undo;
 import dev.retcon.output.RejectionWriter;
 import java.io.Serializable;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -18,6 +21,7 @@ import java.util.Objects;
  * @param topics as they were then
  * @param revisionFloor the last of a repair, which may have run on a machine whose clock is ahead of the job's
  * @param parked by {@link InputId#path}, where the inputs start that are back in the job file
+ * @param undos those given so far, which must hold before the job has read them from their topic
  */
 public record Run(
         long id,
@@ -25,7 +29,8 @@ public record Run(
         boolean local,
         Map<String, TopicFacts> topics,
         long revisionFloor,
-        Map<String, Map<Integer, Long>> parked)
+        Map<String, Map<Integer, Long>> parked,
+        List<Undo> undos)
         implements Serializable {
     /** Checks and creates the topics, and reads what the job must know before it is wired. */
     public static Run prepare(Job job, boolean local) {
@@ -42,7 +47,8 @@ public record Run(
                 local,
                 topics,
                 commits.repair().map(RepairNote::revision).orElse(0L),
-                parked);
+                parked,
+                BrokerFaults.guard(job.kafka(), () -> OrderLog.undos(job)));
     }
 
     public Admission admission() {

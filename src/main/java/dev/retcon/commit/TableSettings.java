@@ -11,6 +11,7 @@ import dev.retcon.config.Table;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.model.Rules;
 import dev.retcon.secret.Hmac;
+import dev.retcon.state.Documents;
 import dev.retcon.text.Sha256;
 import java.util.HashMap;
 import java.util.List;

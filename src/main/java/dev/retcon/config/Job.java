@@ -26,6 +26,7 @@ public record Job(
         String transactionalIdPrefix,
         String rejectedTopic,
         String commitsTopic,
+        String ordersTopic,
         boolean acceptInputLoss,
         List<Table> tables)
         implements Serializable {
@@ -60,6 +61,7 @@ public record Job(
                 transactionalIdPrefix,
                 rejectedTopic,
                 commitsTopic,
+                ordersTopic,
                 acceptInputLoss,
                 others);
     }

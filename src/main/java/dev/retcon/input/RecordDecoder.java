@@ -192,7 +192,7 @@ public final class RecordDecoder {
         }
 
         private LogPlace nextPlace() {
-            return new LogPlace(input.id(), record.partition(), record.offset(), done++);
+            return new LogPlace(input.id(), record.partition(), record.offset(), done++, record.timestamp());
         }
 
         private void reject(BadRecord fault, LogPlace place, byte @Nullable [] bytes) {

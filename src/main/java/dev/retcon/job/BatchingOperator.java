@@ -1,5 +1,8 @@
 package dev.retcon.job;
 
+import dev.retcon.commit.Run;
+import dev.retcon.config.Table;
+import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.StateKey;
 import java.util.HashMap;
@@ -15,38 +18,40 @@ import org.apache.flink.streaming.api.TimerService;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
 import org.apache.flink.streaming.api.operators.InternalTimer;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.TimestampedCollector;
 import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.Either;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
-import org.apache.flink.util.function.BiConsumerWithException;
+import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Collects packs until the barrier comes, and then calls its function once for each key. So the decoders are rid of
- * their packs at once and read on while it works: the further behind the job is, the larger its batches grow, and the
- * less each change costs.
+ * their packs at once and read on while it works: the further behind the job is, the larger its batches grow, and the less each change costs. Its second input brings the orders, which {@link OrderDesk} turns into more such calls.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in open().
 final class BatchingOperator
         extends AbstractUdfStreamOperator<OutputRecord, KeyedProcessFunction<String, Batch, OutputRecord>>
-        implements OneInputStreamOperator<Either<Parcel.Changes, Parcel.Ready>, OutputRecord>,
+        implements TwoInputStreamOperator<Either<Parcel.Changes, Parcel.Ready>, Fetched, OutputRecord>,
                 Triggerable<String, VoidNamespace> {
     private static final long serialVersionUID = 1L;
 
-    private final List<String> tables;
+    private final Run run;
+    private final OrderBook book;
+    private transient @Nullable OrderDesk orders;
 
     private transient Map<String, Batches> waiting;
     private transient ChangePacker packer;
     private transient Collector<OutputRecord> collector;
     private transient TimerService timers;
 
-    BatchingOperator(List<String> tables, KeyedProcessFunction<String, Batch, OutputRecord> function) {
+    BatchingOperator(Run run, OrderBook book, KeyedProcessFunction<String, Batch, OutputRecord> function) {
         super(function);
-        this.tables = tables;
+        this.run = run;
+        this.book = book;
     }
 
     @Override
@@ -56,14 +61,17 @@ final class BatchingOperator
         collector = new TimestampedCollector<>(output);
         timers = new SimpleTimerService(getInternalTimerService("user-timers", VoidNamespaceSerializer.INSTANCE, this));
         waiting = new HashMap<>();
+        List<String> tables = run.job().tables().stream().map(Table::name).toList();
         for (String table : tables) {
             waiting.put(
                     table, Batches.of(table, getRuntimeContext(), tables.size(), (key, pack) -> process(table, pack)));
         }
+        Sweep sweep = new Sweep(book, getKeyedStateBackend(), getProcessingTimeService(), this::visit);
+        orders = new OrderDesk(run, book, getRuntimeContext().getTaskInfo(), this::visit, sweep);
     }
 
     @Override
-    public void processElement(StreamRecord<Either<Parcel.Changes, Parcel.Ready>> element) {
+    public void processElement1(StreamRecord<Either<Parcel.Changes, Parcel.Ready>> element) {
         if (element.getValue().isLeft()) {
             Parcel.Changes changes = element.getValue().left();
             Objects.requireNonNull(
@@ -75,15 +83,28 @@ final class BatchingOperator
     }
 
     @Override
+    public void processElement2(StreamRecord<Fetched> element) {
+        Objects.requireNonNull(orders).take(element.getValue());
+    }
+
+    @Override
     public void prepareSnapshotPreBarrier(long checkpointId) {
-        waiting.values().forEach(Batches::flush);
+        flush();
     }
 
     /** After {@code flink stop --drain}, nothing may be sent with the last barrier. */
     @Override
     public void finish() throws Exception {
-        waiting.values().forEach(Batches::flush);
+        flush();
         super.finish();
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (orders != null) {
+            orders.close();
+        }
+        super.close();
     }
 
     @Override
@@ -95,16 +116,26 @@ final class BatchingOperator
     @Override
     public void onEventTime(InternalTimer<String, VoidNamespace> timer) {}
 
+    private void flush() {
+        waiting.values().forEach(Batches::flush);
+        OutputRecord progress = Objects.requireNonNull(orders).settle();
+        if (progress != null) {
+            collector.collect(progress);
+        }
+    }
+
     private void process(String table, byte[] pack) {
         // A flush can take many seconds, and a restart should not wait for it.
         if (Thread.currentThread().isInterrupted()) {
             throw new CancelTaskException();
         }
-        packer.unpack(pack).forEach(BiConsumerWithException.unchecked((key, changes) -> {
-            StateKey stateKey = new StateKey(table, key);
-            setCurrentKey(stateKey.text());
-            userFunction.processElement(new Batch(stateKey, changes), new KeyContext(null), collector);
-        }));
+        packer.unpack(pack).forEach((key, changes) -> visit(new Batch(new StateKey(table, key), changes)));
+    }
+
+    private void visit(Batch batch) {
+        setCurrentKey(batch.key().text());
+        ThrowingRunnable.unchecked(() -> userFunction.processElement(batch, new KeyContext(null), collector))
+                .run();
     }
 
     private final class KeyContext extends KeyedProcessFunction<String, Batch, OutputRecord>.OnTimerContext {

@@ -4,15 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.commit.Run;
 import dev.retcon.config.Table;
+import dev.retcon.model.Change;
 import dev.retcon.model.Corrections;
+import dev.retcon.model.InputId;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
+import dev.retcon.orders.Erase;
+import dev.retcon.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
 import dev.retcon.state.KeyedPageStore;
+import dev.retcon.timeline.Outcome;
 import dev.retcon.timeline.PageStore;
 import dev.retcon.timeline.Timeline;
 import java.util.HashMap;
@@ -37,6 +42,7 @@ final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputR
 
     private final Run run;
 
+    private final OrderBook book;
     private transient PageStore store;
     private transient ListState<Long> lastRevisions;
     private transient Revisions revisions;
@@ -45,8 +51,9 @@ final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputR
 
     private record Parts(Timeline timeline, TableWriter writer, TableMetrics metrics) {}
 
-    TimelineFunction(Run run) {
+    TimelineFunction(Run run, OrderBook book) {
         this.run = run;
+        this.book = book;
     }
 
     @Override
@@ -56,7 +63,18 @@ final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputR
             table.metrics().rejected(Reason.OVER_LIMIT);
             out.collect(rejections.write(tooLarge(batch, message)));
         });
-        table.metrics().count(table.timeline().apply(store, batch.changes(), corrections));
+        if (!batch.undos().isEmpty()) {
+            table.metrics().count(table.timeline().remove(store, batch::isUndone, corrections));
+        }
+        List<Change> changes = book.withoutUndone(batch.key(), batch.changes());
+        if (!changes.isEmpty()) {
+            Outcome outcome = table.timeline().apply(store, changes, corrections);
+            table.metrics().count(outcome);
+            Erase merged = Erase.ofMerged(batch.key().table(), outcome, store);
+            if (merged != null) {
+                out.collect(OrderLog.recordOf(run.job(), merged));
+            }
+        }
     }
 
     /** Each subtask goes on above the revisions of all, since a rescale moves keys between them. */
@@ -68,6 +86,7 @@ final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputR
             floor = Math.max(floor, revision);
         }
         revisions = new Revisions(floor);
+        book.restore(context.getOperatorStateStore());
     }
 
     @Override
@@ -88,12 +107,14 @@ final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputR
     @Override
     public void snapshotState(FunctionSnapshotContext context) throws Exception {
         lastRevisions.update(List.of(revisions.last()));
+        book.snapshot(getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0);
     }
 
-    /** No one record is to blame for a row that has grown, so the report points to the batch's last. */
-    private static Rejection tooLarge(Batch batch, String message) {
-        LogPlace last =
-                batch.changes().get(batch.changes().size() - 1).position().place();
+    /** No one record is to blame for a row that has grown, so the report points to the batch's last, or else to the orders. */
+    private Rejection tooLarge(Batch batch, String message) {
+        LogPlace last = batch.changes().isEmpty()
+                ? new LogPlace(new InputId(run.job().ordersTopic(), 0), 0, -1, 0)
+                : batch.changes().get(batch.changes().size() - 1).position().place();
         return new Rejection(
                 Reason.OVER_LIMIT,
                 message,

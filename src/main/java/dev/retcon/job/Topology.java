@@ -4,16 +4,18 @@ import dev.retcon.commit.MarkOperator;
 import dev.retcon.commit.Run;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.kafka.connector.OutputSink;
 import dev.retcon.output.OutputRecord;
-import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 import org.apache.flink.types.Either;
 
 /**
@@ -21,7 +23,8 @@ import org.apache.flink.types.Either;
  *
  * <pre>
  * source -> decode and pack --+
- * source -> decode and pack --+-> keyBy -> timelines -> marks -> sink
+ * source -> decode and pack --+-> keyBy -----> timelines -> marks -> sink
+ * orders ------------------------> broadcast --^
  * </pre>
  *
  * All that follows {@code keyBy} must stay one chain, or the records of one change could fall into two transactions.
@@ -31,19 +34,37 @@ public final class Topology {
 
     public static void wire(StreamExecutionEnvironment env, Run run) {
         TypeInformation<OutputRecord> records = TypeInformation.of(OutputRecord.class);
-        List<String> tables = run.job().tables().stream().map(Table::name).toList();
-        run.job().tables().stream()
+        OrderBook book = new OrderBook(run);
+        SingleOutputStreamOperator<OutputRecord> timelines = run.job().tables().stream()
                 .flatMap(table -> table.inputs().stream().map(input -> decoded(env, run, table, input)))
                 .reduce((one, other) -> one.union(other))
                 .orElseThrow()
                 .keyBy(Parcel::keyOf, Types.STRING)
-                .transform("Timelines", records, new BatchingOperator(tables, new TimelineFunction(run)))
+                .connect(orders(env, run).broadcast())
+                .transform("Timelines", records, new BatchingOperator(run, book, new TimelineFunction(run, book)));
+        keyFirstInput(timelines);
+        timelines
                 .uid(Uids.TIMELINES)
                 .transform("Marks", records, new MarkOperator(run))
                 .uid(Uids.MARKS)
                 .sinkTo(new OutputSink(run.job(), run.topics(), run.admission()::checkBeforeRecovery))
                 .name("Outputs")
                 .uid(Uids.SINK);
+    }
+
+    /** Flink gives an operator of two inputs keyed state only if both are keyed, or it is one of Flink's own. */
+    @SuppressWarnings("unchecked")
+    private static void keyFirstInput(DataStream<OutputRecord> timelines) {
+        var step = (TwoInputTransformation<Either<Parcel.Changes, Parcel.Ready>, ?, ?>) timelines.getTransformation();
+        step.setStateKeySelectors(Parcel::keyOf, null);
+        step.setStateKeyType(Types.STRING);
+    }
+
+    private static DataStream<Fetched> orders(StreamExecutionEnvironment env, Run run) {
+        String topic = run.job().ordersTopic();
+        return env.fromSource(new InputSource(run.job(), topic, Map.of()), WatermarkStrategy.noWatermarks(), topic)
+                .uid(Uids.ORDERS)
+                .setParallelism(1);
     }
 
     private static DataStream<Either<Parcel.Changes, Parcel.Ready>> decoded(

@@ -10,6 +10,7 @@ public final class Uids {
     public static final String TIMELINES = "timelines";
     public static final String MARKS = "marks";
 
+    static final String ORDERS = "orders";
     static final String SINK = "sink";
 
     private Uids() {}

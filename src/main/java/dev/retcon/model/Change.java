@@ -41,6 +41,8 @@ public record Change(
         /** Patches the row, or the last one that the key had. */
         RESTORE,
         /** Drops every change up to and including this time. */
-        ERASE
+        ERASE,
+        /** Other keys were merged into this one, and are erased with it. They are the patch's names. It changes no row. */
+        MERGE
     }
 }

@@ -6,10 +6,12 @@ import dev.retcon.config.Output.Style;
 import dev.retcon.config.Table;
 import dev.retcon.model.Change;
 import dev.retcon.model.Key;
+import dev.retcon.orders.Erase;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
 import dev.retcon.timeline.MemoryPageStore;
+import dev.retcon.timeline.PageStore;
 import dev.retcon.timeline.Timeline;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,10 +36,12 @@ public final class MemoryTable {
     }
 
     void apply(Key key, List<Change> batch, Consumer<String> tooLarge) {
-        timeline.apply(
-                state.computeIfAbsent(key, first -> new MemoryPageStore()),
-                batch,
-                writer.forKey(key, records::add, tooLarge));
+        PageStore store = state.computeIfAbsent(key, first -> new MemoryPageStore());
+        Erase merged = Erase.ofMerged(
+                table.name(), timeline.apply(store, batch, writer.forKey(key, records::add, tooLarge)), store);
+        if (merged != null) {
+            merged.keys().forEach(json -> apply(new Key(json), List.of(merged.change()), tooLarge));
+        }
     }
 
     /** Ends the table's life: the state makes room for the listing. */

@@ -118,7 +118,9 @@ public final class Preview {
 
         @Override
         public void change(Key key, Change change) {
-            if (query.key() == null || query.key().equals(key)) {
+            // The key may be erased along with another that it was merged into.
+            boolean reachesOthers = change.kind() == Change.Kind.ERASE || change.kind() == Change.Kind.MERGE;
+            if (query.key() == null || query.key().equals(key) || reachesOthers) {
                 Batch batch = batches.computeIfAbsent(key, first -> new Batch());
                 batch.changes.add(change);
                 batch.lastLine = currentLine;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A change.
  *
  * <pre>
- * change  count kind (partial, full, delete, restore, erase) plus flags, position, origin, patch, then by flag:
+ * change  count kind (partial, full, delete, restore, erase, merge) plus flags, position, origin, patch, then by flag:
  *            8  moment   (the start of the imported row)
  *           16  moment   (where it was moved from)
  * moment  signed time, signed nanos
@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * Edits 4 to 7 are free for what later formats need.
  */
 public final class ChangeFormat {
-    private static final List<Kind> KINDS = List.of(Kind.PARTIAL, Kind.FULL, Kind.DELETE, Kind.RESTORE, Kind.ERASE);
+    private static final List<Kind> KINDS =
+            List.of(Kind.PARTIAL, Kind.FULL, Kind.DELETE, Kind.RESTORE, Kind.ERASE, Kind.MERGE);
 
     private static final int IMPORTED = 8;
     private static final int MOVED = 16;

@@ -5,12 +5,16 @@ import dev.retcon.timeline.Head;
 import dev.retcon.timeline.Page;
 import dev.retcon.timeline.PageStore;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.heap.HeapKeyedStateBackend;
 import org.apache.flink.util.function.FunctionUtils;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +30,13 @@ public final class KeyedPageStore implements PageStore {
                 new ValueStateDescriptor<>(StoredFormat.HEAD.name(), new StoredSerializer<>(StoredFormat.HEAD)));
         pages = shelf(context, StoredFormat.PAGE);
         nodes = shelf(context, StoredFormat.NODE);
+    }
+
+    /** The keys that a subtask has now. It may change their state while it goes through them, and must close the stream. */
+    public static Stream<String> keys(KeyedStateBackend<String> backend) {
+        Stream<String> keys = backend.getKeys(StoredFormat.HEAD.name(), VoidNamespace.INSTANCE);
+        // RocksDB gives a snapshot. The heap gives a view, which a new key would break.
+        return backend instanceof HeapKeyedStateBackend ? keys.toList().stream() : keys;
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.util.List;
  *             4  count element                              (otherwise 0)
  *             8  count, then that many ordinals             (otherwise none)
  *            16  nothing more: the time difference is in thousands, as most sources tell milliseconds
+ *           32  signed arrival difference                  (otherwise as before)
  * ordinal   count 0 (missing) | count 1, signed scale, bytes of the unscaled value | count 2, text
  * </pre>
  */
@@ -30,6 +31,7 @@ public final class PositionFormat {
     private static final int ELEMENT = 4;
     private static final int SEQUENCE = 8;
     private static final int THOUSANDS = 16;
+    private static final int ARRIVAL = 32;
 
     private static final int MISSING = 0;
     private static final int NUMERIC = 1;
@@ -47,7 +49,8 @@ public final class PositionFormat {
                 | (otherLog ? OTHER_LOG : 0)
                 | (position.nanos() != 0 ? NANOS : 0)
                 | (place.element() != 0 ? ELEMENT : 0)
-                | (position.sequence().isEmpty() ? 0 : SEQUENCE);
+                | (position.sequence().isEmpty() ? 0 : SEQUENCE)
+                | (place.arrival() != last.arrival() ? ARRIVAL : 0);
         out.count(flags);
         out.signed(thousands ? elapsed / 1000 : elapsed);
         out.signed(place.offset() - last.offset());
@@ -66,6 +69,9 @@ public final class PositionFormat {
             out.count(position.sequence().size());
             position.sequence().forEach(ordinal -> writeOrdinal(out, ordinal));
         }
+        if ((flags & ARRIVAL) != 0) {
+            out.signed(place.arrival() - last.arrival());
+        }
     }
 
     static Position read(StateInput in, Position before) {
@@ -80,7 +86,8 @@ public final class PositionFormat {
         long nanos = (flags & NANOS) != 0 ? in.signed() : 0;
         int element = (flags & ELEMENT) != 0 ? in.smallCount() : 0;
         List<Ordinal> sequence = (flags & SEQUENCE) != 0 ? readSequence(in) : List.of();
-        return new Position(time, nanos, sequence, new LogPlace(input, partition, offset, element));
+        long arrival = last.arrival() + ((flags & ARRIVAL) != 0 ? in.signed() : 0);
+        return new Position(time, nanos, sequence, new LogPlace(input, partition, offset, element, arrival));
     }
 
     private static void writeOrdinal(StateOutput out, Ordinal ordinal) {

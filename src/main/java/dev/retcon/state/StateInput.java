@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Reads what an {@link Encoder} wrote. */
+/** Reads what a {@link StateOutput} wrote. */
 public final class StateInput {
     private static final int RECENT_NAMES = 1024;
 

@@ -6,9 +6,10 @@ import dev.retcon.model.Sources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableSet;
 import org.jspecify.annotations.Nullable;
 
-/** The changes of a batch that are yet to be put in their places, in order, and the erase that they come with. */
+/** The changes of a batch that are yet to be put in their places, in order, and the erase or the removals that they come with. */
 final class Arrivals {
     private static final Comparator<Arrival> ORDER =
             (one, other) -> one.change.position().compareTo(other.change.position());
@@ -16,6 +17,7 @@ final class Arrivals {
     private final List<Arrival> sorted;
     private final Sources sources;
     private final Outcome outcome = new Outcome();
+    private final NavigableSet<Position> removals;
     private final boolean erases;
     private @Nullable Erasure erasure;
     private int next;
@@ -23,8 +25,10 @@ final class Arrivals {
     /** A change, and the key's newest time when it arrived. */
     private record Arrival(Change change, long newest) {}
 
-    Arrivals(Sources sources, Head head, List<Change> batch) {
+    /** @param removals where the stored changes lie that are to go */
+    Arrivals(Sources sources, Head head, List<Change> batch, NavigableSet<Position> removals) {
         this.sources = sources;
+        this.removals = removals;
         this.erasure = head.erasure();
         this.sorted = new ArrayList<>(batch.size());
         List<Change> tail = head.tail().changes();
@@ -33,7 +37,7 @@ final class Arrivals {
                 : tail.get(tail.size() - 1).position().time();
         for (Change change : batch) {
             if (isErased(change)) {
-                outcome.countErased();
+                outcome.countErased(change);
             } else if (change.kind() == Change.Kind.ERASE) {
                 erasure = Erasure.through(change.position());
                 outcome.countNew(change, newest);
@@ -44,7 +48,9 @@ final class Arrivals {
         }
         this.erases = erasure != null && !erasure.equals(head.erasure());
         if (erases) {
-            sorted.stream().filter(arrival -> isErased(arrival.change)).forEach(arrival -> outcome.countErased());
+            sorted.stream()
+                    .filter(arrival -> isErased(arrival.change))
+                    .forEach(arrival -> outcome.countErased(arrival.change));
             sorted.removeIf(arrival -> isErased(arrival.change));
         }
         sorted.sort(ORDER);
@@ -64,13 +70,21 @@ final class Arrivals {
         return erasure;
     }
 
-    /** Whether a change is left that comes before the position; without a position, whether any is left. */
+    /** Whether a change is left to add before the position; without a position, whether any is left. */
     boolean anyBefore(@Nullable Position end) {
-        return next < sorted.size() && (end == null || first().compareTo(end) < 0);
+        return next < sorted.size()
+                && (end == null || sorted.get(next).change.position().compareTo(end) < 0);
     }
 
+    boolean anyToRemove() {
+        return !removals.isEmpty();
+    }
+
+    /** Of the first change that is left to add or remove. */
     Position first() {
-        return sorted.get(next).change.position();
+        return anyBefore(anyToRemove() ? removals.first() : null)
+                ? sorted.get(next).change.position()
+                : removals.first();
     }
 
     /** Takes the changes that come before {@code end}, and sorts them in among those of a page that survive. */
@@ -78,7 +92,10 @@ final class Arrivals {
         List<Change> merged = new ArrayList<>(stored.size() + 4);
         for (Change change : stored) {
             takeBefore(change.position(), merged);
-            if (!isErased(change)) {
+            boolean removed = removals.remove(change.position());
+            if (isErased(change)) {
+                outcome.noteErased(change);
+            } else if (!removed) {
                 merged.add(change);
             }
         }

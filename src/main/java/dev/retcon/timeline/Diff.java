@@ -4,6 +4,8 @@ import dev.retcon.model.Corrections;
 import dev.retcon.model.Row;
 import dev.retcon.model.Rules;
 import dev.retcon.model.Version;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Objects;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +21,8 @@ final class Diff {
     private final boolean erasing;
     private final Outcome outcome;
 
-    /** The old version that starts where the next new one does. */
-    private @Nullable Version counterpart;
+    /** Old versions that have been read, and start where a new one still may. At most two. */
+    private final Deque<Version> kept = new ArrayDeque<>(2);
 
     private @Nullable Row currentBefore;
     private @Nullable Row currentAfter;
@@ -34,40 +36,48 @@ final class Diff {
     }
 
     void accept(Version version) {
-        passOver(start -> startsBeforeEnd(start, version), version.from());
+        passOver(start -> startsBeforeEnd(start, version), start -> start == version.from());
+        Version counterpart = !kept.isEmpty() && kept.peek().from() == version.from() ? kept.remove() : null;
         if (!version.equals(counterpart)) {
             report(counterpart, version);
         }
-        counterpart = null;
         if (version.current()) {
             currentAfter = version.row();
         }
     }
 
-    /** No new version starts before this time, but for the one that is under way. */
-    void catchUp(long time, @Nullable Opening underWay) {
-        passOver(start -> start < time, underWay == null ? null : underWay.from());
+    /** No new version starts before this time, but for the one that is under way and one at the unsettled step. */
+    void catchUp(long time, @Nullable Opening underWay, long unsettled) {
+        passOver(start -> start < time, start -> start == unsettled || (underWay != null && start == underWay.from()));
     }
 
     /** No new version is left at all. */
     void finish() {
-        passOver(start -> true, null);
+        passOver(start -> true, start -> false);
         if (!Objects.equals(currentBefore, currentAfter)) {
             out.current(currentBefore, currentAfter, erasing);
         }
     }
 
-    private void passOver(LongPredicate due, @Nullable Long survivingStart) {
+    private void passOver(LongPredicate due, LongPredicate maySurvive) {
+        for (int left = kept.size(); left > 0; left--) {
+            Version old = kept.remove();
+            keepOrTakeBack(old, !due.test(old.from()) || maySurvive.test(old.from()));
+        }
         for (Version old = written.peek(); old != null && due.test(old.from()); old = written.peek()) {
             written.advance();
             if (old.current()) {
                 currentBefore = old.row();
             }
-            if (survivingStart != null && old.from() == survivingStart) {
-                counterpart = old;
-            } else {
-                report(old, null);
-            }
+            keepOrTakeBack(old, maySurvive.test(old.from()));
+        }
+    }
+
+    private void keepOrTakeBack(Version old, boolean keep) {
+        if (keep) {
+            kept.add(old);
+        } else {
+            report(old, null);
         }
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A B+ tree over a key's pages. Each entry says whether a boundary lies below it, so both ends of a version are found
- * in a few reads however many steps it spans. Nodes are never joined, as only an erase takes pages away.
+ * in a few reads however many steps it spans. Nodes are never joined, as only an erase or an undo takes pages away.
  */
 final class Directory {
     /** Bounds the heap that a long correction takes. */

@@ -1,5 +1,6 @@
 package dev.retcon.timeline;
 
+import dev.retcon.model.Moment;
 import dev.retcon.model.Position;
 
 /**
@@ -10,6 +11,11 @@ import dev.retcon.model.Position;
 public record Erasure(long time, long micros) {
     static Erasure through(Position position) {
         return new Erasure(position.time(), Math.floorDiv(position.nanos(), 1000));
+    }
+
+    /** The last moment that it covers. */
+    public Moment moment() {
+        return new Moment(time, micros * 1000);
     }
 
     boolean covers(Position position) {

@@ -2,9 +2,11 @@ package dev.retcon.timeline;
 
 import dev.retcon.model.Change;
 import dev.retcon.model.Edit;
+import dev.retcon.model.Key;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Sources;
 import dev.retcon.model.Version;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ public final class Outcome {
     /** How far back a change is compared with those that it ties with. */
     private static final int MAX_TIES = 32;
 
+    private final List<Key> mergedKeys = new ArrayList<>(0);
     private int inOrder;
     private int late;
     private int repeated;
@@ -68,6 +71,17 @@ public final class Outcome {
         return takenBack;
     }
 
+    /** The keys that had been merged into this one at a time that is now erased. They must be erased as far. */
+    public List<Key> mergedKeys() {
+        return mergedKeys;
+    }
+
+    void noteErased(Change change) {
+        for (int i = 0; change.kind() == Change.Kind.MERGE && i < change.patch().size(); i++) {
+            mergedKeys.add(new Key(change.patch().name(i)));
+        }
+    }
+
     void count(Change change, long newest, List<Change> earlier, Sources sources) {
         boolean conflict = false;
         for (int i = earlier.size() - 1; i >= Math.max(0, earlier.size() - MAX_TIES); i--) {
@@ -99,7 +113,8 @@ public final class Outcome {
         }
     }
 
-    void countErased() {
+    void countErased(Change change) {
+        noteErased(change);
         erased++;
     }
 

@@ -127,6 +127,10 @@ final class Pages {
         tail = drafts.isEmpty() ? Page.EMPTY : drafts.get(drafts.size() - 1).page();
         if (drafts.size() > 1) {
             shelve(null, drafts.subList(0, drafts.size() - 1));
+        } else if (drafts.isEmpty() && !directory.isEmpty()) {
+            Entry last = Objects.requireNonNull(directory.lastAnswer(any -> true, entry -> entry));
+            tail = shelf.get(last.id());
+            shelve(last, List.of());
         }
     }
 

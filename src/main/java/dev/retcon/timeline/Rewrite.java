@@ -39,7 +39,10 @@ final class Rewrite {
         while (!page.isTail()) {
             Held next = pages.after(page);
             rewriteShelved(page);
-            if (walk.fold().equals(next.page().start()) && !arrivals.anyBefore(pages.end(next))) {
+            // All removals go in one pass, or a version between two of them would be written twice.
+            if (walk.fold().equals(next.page().start())
+                    && !arrivals.anyBefore(pages.end(next))
+                    && !arrivals.anyToRemove()) {
                 finishVersionUnderWay(next);
                 return;
             }
@@ -53,11 +56,11 @@ final class Rewrite {
 
     private void rewriteShelved(Held page) {
         List<Draft> drafts = refold(page);
-        // An erase can leave the walk behind the page's old end.
+        // An erase or a removal can leave the walk behind the page's old end.
         List<Change> old = page.page().changes();
         long reached = Math.max(
                 walk.fold().latest().time(), old.get(old.size() - 1).position().time());
-        diff.catchUp(reached, walk.opening());
+        diff.catchUp(reached, walk.opening(), walk.fold().latest().time());
         pages.replace(page, drafts);
     }
 

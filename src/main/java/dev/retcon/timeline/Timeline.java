@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.model.Change;
 import dev.retcon.model.Corrections;
+import dev.retcon.model.Position;
 import dev.retcon.model.Rules;
 import dev.retcon.model.Version;
 import dev.retcon.text.JsonText;
 import dev.retcon.timeline.Pages.Held;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.zip.CRC32;
 
 /**
@@ -33,17 +37,28 @@ public final class Timeline {
 
     /** Puts one key's changes, given as they arrived, in their places, and reports their net effect. */
     public Outcome apply(PageStore store, List<Change> batch, Corrections out) {
+        return change(store, batch, new TreeSet<>(), out);
+    }
+
+    /** Takes stored changes out, as if they had never come. It reads all of the key's pages. */
+    public Outcome remove(PageStore store, Predicate<Change> undone, Corrections out) {
+        NavigableSet<Position> removals = new TreeSet<>();
+        changes(store, page -> page.stream().filter(undone).forEach(change -> removals.add(change.position())));
+        return removals.isEmpty() ? new Outcome() : change(store, List.of(), removals, out);
+    }
+
+    private Outcome change(PageStore store, List<Change> batch, NavigableSet<Position> removals, Corrections out) {
         Head head = headOf(store);
         Pages pages = new Pages(rules, store, head, paging.fanOut());
         if (head.rules() != fingerprint) {
             // A repair has brought the outputs in line with the new rules, so nothing is written for this.
             pages.rederive();
         }
-        Arrivals arrivals = new Arrivals(rules.sources(), head, LogOrder.move(batch, rules.reaches(), pages));
+        Arrivals arrivals = new Arrivals(rules.sources(), head, LogOrder.move(batch, rules.reaches(), pages), removals);
         if (arrivals.erases()) {
             new Rewrite(rules, paging, pages, arrivals, pages.first(), out).run();
         }
-        while (arrivals.anyBefore(null)) {
+        while (arrivals.anyBefore(null) || arrivals.anyToRemove()) {
             Held page = pages.holding(arrivals.first());
             new Rewrite(rules, paging, pages, arrivals, page, out).run();
         }

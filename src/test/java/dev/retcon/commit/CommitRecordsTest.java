@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.state.Documents;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -35,8 +35,8 @@ class HubSpotTest {
             object.deletion           | 'objectTypeId':'0-1'                         | DELETE ['7'] {}
             object.deletion           | 'objectTypeId':'0-2'                         | skipped
             object.deletion           |                                              | unsupported
-            contact.merge | 'primaryObjectId':1,'mergedObjectIds':[1,2,'2']          | DELETE ['2'] {}
-            contact.merge | 'primaryObjectId':1,'mergedObjectIds':[2],'newObjectId':3 | DELETE ['2'] {}; DELETE ['1'] {}
+            contact.merge | 'primaryObjectId':1,'mergedObjectIds':[1,2,'2']          | DELETE ['2'] {}; MERGE ['1'] {['2']=CLEAR}
+            contact.merge | 'primaryObjectId':1,'mergedObjectIds':[2],'newObjectId':3 | DELETE ['2'] {}; DELETE ['1'] {}; MERGE ['3'] {['1']=CLEAR ['2']=CLEAR}
             """)
     void eachKindIsItsChange(String kind, String more, String result) {
         assertThat(trial.send("[" + event(kind, more) + "]")).isEqualTo(result);

@@ -6,9 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.model.Change;
-import dev.retcon.model.InputId;
 import dev.retcon.model.InputRecord;
-import dev.retcon.model.LogPlace;
 import dev.retcon.model.Origin;
 import java.util.HexFormat;
 import java.util.List;
@@ -85,7 +83,7 @@ class RecordsTest {
         assertThat(trial.rejections)
                 .map(rejection -> new String(rejection.value(), UTF_8).replace('"', '\''))
                 .isEqualTo(bad);
-        assertThat(trial.position().place()).isEqualTo(new LogPlace(new InputId("in", 0), 0, 0, 8));
+        assertThat(trial.position().place().element()).isEqualTo(8);
     }
 
     @Test

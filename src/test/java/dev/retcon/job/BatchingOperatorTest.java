@@ -18,7 +18,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
 import org.apache.flink.types.Either;
 import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.Test;
@@ -80,13 +80,18 @@ class BatchingOperatorTest {
 
     @Test
     void aFunctionsTimerFiresForItsKey() throws Exception {
-        try (var flink = new KeyedOneInputStreamOperatorTestHarness<>(
-                new BatchingOperator(List.of("t"), new Reminder()), Parcel::keyOf, Types.STRING)) {
+        OrderBook book = new OrderBook(TimelineHarness.run(0));
+        try (var flink = new KeyedTwoInputStreamOperatorTestHarness<>(
+                new BatchingOperator(TimelineHarness.run(0), book, new Reminder()),
+                Parcel::keyOf,
+                order -> "",
+                Types.STRING)) {
             flink.setup(TypeInformation.of(OutputRecord.class).createSerializer(new SerializerConfigImpl()));
             flink.open();
+            book.restore(flink.getOperator().getOperatorStateBackend());
             ChangePacker.Pack pack = new ChangePacker.Pack();
             new ChangePacker().add(pack, key("a").key(), change(0, 1, "plan", "pro"));
-            flink.processElement(Either.Left(new Parcel.Changes(key("a").text(), pack.toBytes())), 0);
+            flink.processElement1(Either.Left(new Parcel.Changes(key("a").text(), pack.toBytes())), 0);
             flink.prepareSnapshotPreBarrier(1);
 
             flink.setProcessingTime(7);

@@ -4,13 +4,17 @@ import dev.retcon.commit.Run;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
 import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputId;
+import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.Literal;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Position;
+import dev.retcon.orders.Order;
+import dev.retcon.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Tables;
 import dev.retcon.state.StateKey;
@@ -23,7 +27,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.streaming.util.AbstractStreamOperatorTestHarness;
-import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
 import org.apache.flink.types.Either;
 
 /** The function in its operator on RocksDB, as one subtask, with no cluster and no broker. */
@@ -40,16 +44,20 @@ final class TimelineHarness implements AutoCloseable {
                 outputs: {rows: history, style: retract}
             """, Path.of(""), Map.of());
 
-    private final KeyedOneInputStreamOperatorTestHarness<String, Either<Parcel.Changes, Parcel.Ready>, OutputRecord>
+    private final KeyedTwoInputStreamOperatorTestHarness<
+                    String, Either<Parcel.Changes, Parcel.Ready>, Fetched, OutputRecord>
             flink;
+    private long orders;
     private long offset;
 
     /** @param state of all subtasks of an earlier run */
     TimelineHarness(int subtask, int parallelism, List<OperatorSubtaskState> state, long revisionFloor)
             throws Exception {
-        flink = new KeyedOneInputStreamOperatorTestHarness<>(
-                new BatchingOperator(List.of("t"), new TimelineFunction(run(revisionFloor))),
+        OrderBook book = new OrderBook(run(revisionFloor));
+        flink = new KeyedTwoInputStreamOperatorTestHarness<>(
+                new BatchingOperator(run(revisionFloor), book, new TimelineFunction(run(revisionFloor), book)),
                 Parcel::keyOf,
+                order -> "",
                 Types.STRING,
                 KEY_GROUPS,
                 parallelism,
@@ -67,7 +75,13 @@ final class TimelineHarness implements AutoCloseable {
 
     static Run run(long revisionFloor) {
         return new Run(
-                1, JOB, true, Map.of(JOB.rejectedTopic(), new TopicFacts("id", 1, 1 << 20)), revisionFloor, Map.of());
+                1,
+                JOB,
+                true,
+                Map.of(JOB.rejectedTopic(), new TopicFacts("id", 1, 1 << 20), "in", new TopicFacts("id", 1, 0)),
+                revisionFloor,
+                Map.of(),
+                List.of());
     }
 
     static StateKey key(String id) {
@@ -89,11 +103,26 @@ final class TimelineHarness implements AutoCloseable {
     void send(String id, long time, String column, String value) throws Exception {
         ChangePacker.Pack pack = new ChangePacker.Pack();
         new ChangePacker().add(pack, key(id).key(), change(offset++, time, column, value));
-        flink.processElement(Either.Left(new Parcel.Changes(key(id).text(), pack.toBytes())), 0);
+        flink.processElement1(Either.Left(new Parcel.Changes(key(id).text(), pack.toBytes())), 0);
     }
 
     void send(OutputRecord ready) throws Exception {
-        flink.processElement(Either.Right(new Parcel.Ready("any", ready)), 0);
+        flink.processElement1(Either.Right(new Parcel.Ready("any", ready)), 0);
+    }
+
+    void send(Order order) throws Exception {
+        OutputRecord record = OrderLog.recordOf(JOB, order);
+        flink.processElement2(
+                new Fetched(
+                        0,
+                        orders + 1,
+                        new InputRecord(record.topic(), 0, orders++, 0, record.key(), record.value(), Map.of())),
+                0);
+    }
+
+    /** Lets timers fire, such as those of a sweep. */
+    void pass(long millis) throws Exception {
+        flink.setProcessingTime(flink.getProcessingTime() + millis);
     }
 
     /** What has been emitted since the last call. */

@@ -1,17 +1,21 @@
 package dev.retcon.reference;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.retcon.reference.Fact.Effect;
 import dev.retcon.reference.Fold.Span;
 import dev.retcon.reference.Scale.Moment;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The tables that a set of good records must give. Rows are exact JSON text, and sorted as text. */
 public final class Model {
@@ -35,6 +39,34 @@ public final class Model {
                 }
             }
         }
+    }
+
+    /** Forgets the records, of one key or without one of all, but for their erases. What they have moved stays moved. */
+    public void undo(Predicate<Logged> records, @Nullable String key) {
+        factsByKey.forEach((each, facts) -> facts.removeIf(fact ->
+                fact.effect() != Effect.ERASE && records.test(fact.record()) && (key == null || key.equals(each))));
+        folded.clear();
+    }
+
+    /** An erase by command. The key is the JSON object of its columns, and the time is as an event would give it. */
+    public void erase(String key, String time) {
+        Moment until = settings.scale().read(Json.parse(time), ZoneOffset.UTC);
+        add(
+                new Fact(
+                        (ObjectNode) Json.parse(key),
+                        until,
+                        null,
+                        List.of(),
+                        new Logged("", 0, 0, 0, ""),
+                        0,
+                        Effect.ERASE,
+                        Json.object()),
+                Duration.ZERO);
+    }
+
+    /** Those that have been heard of, each as the JSON object of its columns. */
+    public List<String> keys() {
+        return factsByKey.keySet().stream().sorted().toList();
     }
 
     /** Derives the tables under other settings from what has been read, as a repair does. */

@@ -12,12 +12,15 @@ import dev.retcon.model.Corrections;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.Rejection;
+import dev.retcon.orders.Erase;
+import dev.retcon.orders.Undo;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
 import dev.retcon.reference.Logged;
 import dev.retcon.reference.Settings;
 import dev.retcon.state.SerializedPageStore;
+import dev.retcon.state.StateKey;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,6 +88,21 @@ final class Pipeline implements Decoded {
             timeline.apply(store, batch, writerOf(key));
         });
         return batches.values().stream().flatMap(List::stream).toList();
+    }
+
+    void undo(Undo undo) {
+        state.forEach((key, cells) -> timeline.remove(
+                new SerializedPageStore(cells), change -> undo.covers(new StateKey("t", key), change), writerOf(key)));
+    }
+
+    void erase(Erase erase) {
+        for (String json : erase.keys()) {
+            Key key = new Key(json);
+            timeline.apply(
+                    new SerializedPageStore(state.computeIfAbsent(key, unused -> new HashMap<>())),
+                    List.of(erase.change()),
+                    writerOf(key));
+        }
     }
 
     /** All of the state, with one character for each byte. */

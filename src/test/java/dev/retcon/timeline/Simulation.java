@@ -4,19 +4,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.config.Input;
+import dev.retcon.config.Table;
 import dev.retcon.kafka.client.Partitions;
 import dev.retcon.model.Change;
+import dev.retcon.model.Moment;
+import dev.retcon.model.TimeType;
+import dev.retcon.orders.Erase;
+import dev.retcon.orders.Span;
+import dev.retcon.orders.Undo;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Events;
+import dev.retcon.reference.Json;
 import dev.retcon.reference.Logged;
 import dev.retcon.reference.Model;
 import dev.retcon.reference.OutputChecker;
 import dev.retcon.reference.Settings;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -50,6 +62,51 @@ final class Simulation {
         compareTables();
         checkNoDetours(changes.size());
         checkErasures(model.erasures() - erasuresBefore, changes.size() == 1);
+    }
+
+    /** Takes back a random run of offsets in one or both partitions of every input, of all keys or of one. */
+    void undo(Settings settings, Random random) {
+        long first = random.nextLong(offset + 1);
+        long last = first + random.nextLong(random.nextBoolean() ? 4 : offset + 1);
+        int partitions = 1 + random.nextInt(2);
+        String key = random.nextInt(4) == 0 ? anyKey(random) : null;
+        List<Span> spans = new ArrayList<>();
+        for (Input input : Pipeline.table(settings).inputs()) {
+            for (int partition = 0; partition < partitions; partition++) {
+                spans.add(new Span(input.topic(), "", partition, new long[] {first, last}, 0, Long.MAX_VALUE, false));
+            }
+        }
+        model.undo(
+                record -> record.partition() < partitions && record.offset() >= first && record.offset() <= last, key);
+        written.clear();
+        product.undo(new Undo("", 0, "", null, key == null ? null : asArray(key), spans, Map.of()));
+        compareTables();
+        checkNoDetours(1);
+    }
+
+    /** Erases a key by order, up to one of the first times that events have. */
+    void erase(Settings settings, Random random) {
+        String key = anyKey(random);
+        int tick = random.nextInt(8);
+        Table table = Pipeline.table(settings);
+        Instant instant = Instant.parse("2020-03-01T00:00:00Z")
+                .plus(tick, table.timeType() == TimeType.DATE ? ChronoUnit.DAYS : ChronoUnit.SECONDS);
+        boolean number = table.timeType() == TimeType.NUMBER;
+        Moment until = number ? new Moment(tick, 0) : Moment.of(instant, table.timeType(), ZoneOffset.UTC);
+        int erasuresBefore = model.erasures();
+        model.erase(key, String.valueOf(number ? tick : instant.toEpochMilli()));
+        written.clear();
+        product.erase(new Erase("", 0, "t", List.of(asArray(key)), until.time(), until.nanos(), false));
+        compareTables();
+        checkErasures(model.erasures() - erasuresBefore, true);
+    }
+
+    private String anyKey(Random random) {
+        return model.keys().get(random.nextInt(model.keys().size()));
+    }
+
+    private static String asArray(String key) {
+        return Json.parse(key).valueStream().map(Json::write).collect(Collectors.joining(",", "[", "]"));
     }
 
     void edit(Settings settings) {

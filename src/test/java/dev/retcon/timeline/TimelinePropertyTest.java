@@ -130,6 +130,12 @@ class TimelinePropertyTest {
             if (random.nextDouble() < editShare) {
                 simulation.edit(RandomSettings.withOtherRules(story.settings(), random));
             }
+            if (random.nextInt(4) == 0) {
+                simulation.undo(story.settings(), random);
+            }
+            if (random.nextInt(25) == 0) {
+                simulation.erase(story.settings(), random);
+            }
         }
     }
 

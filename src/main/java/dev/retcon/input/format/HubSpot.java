@@ -125,7 +125,7 @@ final class HubSpot implements SourceFormat {
         return Map.of(name, value == null || (value instanceof Leaf leaf && leaf.isEmptyText()) ? Node.NULL : value);
     }
 
-    /** A merge carries no values: all that it tells is which ids are gone. */
+    /** A merge carries no values: all that it tells is which ids are gone, and into which. */
     private List<Event> merge(Fields message) {
         Node primary = message.get("primaryObjectId");
         Leaf survivor = Node.scalar(Node.isBlank(message.get("newObjectId")) ? primary : message.get("newObjectId"));
@@ -142,6 +142,9 @@ final class HubSpot implements SourceFormat {
             if (!(id instanceof Leaf leaf) || seen.add(leaf.text())) {
                 deletes.add(event(Change.Kind.DELETE, id, Map.of(), message));
             }
+        }
+        if (!deletes.isEmpty()) {
+            deletes.add(event(Change.Kind.MERGE, survivor, Map.of(), message));
         }
         return deletes;
     }

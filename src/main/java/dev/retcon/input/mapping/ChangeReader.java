@@ -8,6 +8,7 @@ import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Ordinals;
 import dev.retcon.model.Change;
+import dev.retcon.model.Edit;
 import dev.retcon.model.Key;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Moment;
@@ -16,7 +17,9 @@ import dev.retcon.model.Origin;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Position;
 import dev.retcon.model.Rules;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +70,12 @@ public final class ChangeReader {
         Key key = keys.read(event, record);
         long recordTime = record.record().timestamp();
         Position start = start(event, record, place);
+        if (event.kind() == Change.Kind.MERGE) {
+            Map<String, Edit> merged = new HashMap<>();
+            out.forEach(gone -> merged.put(gone.key().json(), Edit.CLEAR));
+            out.add(new Keyed(key, new Change(start, Change.Kind.MERGE, Patch.of(merged), null)));
+            return;
+        }
         Change.Kind kind = kind(event, record);
         Origin origin = lineage ? record.origin() : null;
         if (kind == Change.Kind.DELETE || kind == Change.Kind.ERASE) {

@@ -33,6 +33,7 @@ public final class Filter {
         }
         boolean deletes = event.kind() == Change.Kind.DELETE
                 || event.kind() == Change.Kind.ERASE
+                || event.kind() == Change.Kind.MERGE
                 || "true".equals(event.row().text(FLAT_DELETE));
         return deletes ? admitsDelete(event.row(), event, record) : condition.holds(event, record);
     }

@@ -20,7 +20,12 @@ public final class DirectWriter implements AutoCloseable {
 
     /** Aborts what an earlier writer of the job left open. */
     public DirectWriter(Job job, Map<String, TopicFacts> topics) {
-        producer = Clients.transactionalProducer(job.kafka(), Transactions.id(job, REPAIR));
+        this(job, topics, REPAIR);
+    }
+
+    /** Aborts only what an earlier writer of this name left open. */
+    public DirectWriter(Job job, Map<String, TopicFacts> topics, String name) {
+        producer = Clients.transactionalProducer(job.kafka(), Transactions.id(job, name));
         router = new Router(topics);
     }
 

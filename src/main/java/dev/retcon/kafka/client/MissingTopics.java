@@ -80,7 +80,7 @@ final class MissingTopics {
             if (refused.containsKey(use.topic())) {
                 NewTopic topic = use.newTopic(defaults);
                 message.append("\n  ").append(use.topic()).append(": ");
-                if (use.role() == TopicUse.Role.COMMITS) {
+                if (use.role() == TopicUse.Role.COMMITS || use.role() == TopicUse.Role.ORDERS) {
                     message.append("one partition, ");
                 }
                 topic.configs().forEach((name, value) -> message.append(name + "=" + value + ", "));

@@ -106,7 +106,7 @@ public final class TopicReader {
     }
 
     /** Offers records for as long as the visitor wants more, and tells whether it took them all. */
-    private static boolean scan(
+    public static boolean scan(
             KafkaSettings settings,
             Map<TopicPartition, Long> from,
             Map<TopicPartition, Long> ends,

@@ -34,6 +34,9 @@ public record TopicUse(String topic, Role role, int recordBytes) {
     /** A mark, or a rejection's headers and the start of its record. */
     private static final int SMALL_RECORD_BYTES = 32 << 10;
 
+    /** An order, which fits Kafka's default size. */
+    private static final int ORDER_BYTES = 900 << 10;
+
     /** Records of 16 MiB, and those a little larger so that the job can reject them. */
     private static final int INPUT_MESSAGE_BYTES = 17 << 20;
 
@@ -46,7 +49,8 @@ public record TopicUse(String topic, Role role, int recordBytes) {
         UPSERT,
         RETRACT,
         REJECTED,
-        COMMITS
+        COMMITS,
+        ORDERS
     }
 
     /** Each topic of the job once, inputs first. */
@@ -64,6 +68,7 @@ public record TopicUse(String topic, Role role, int recordBytes) {
         }
         uses.put(job.rejectedTopic(), new TopicUse(job.rejectedTopic(), Role.REJECTED, SMALL_RECORD_BYTES));
         uses.put(job.commitsTopic(), new TopicUse(job.commitsTopic(), Role.COMMITS, SMALL_RECORD_BYTES));
+        uses.put(job.ordersTopic(), new TopicUse(job.ordersTopic(), Role.ORDERS, ORDER_BYTES));
         return List.copyOf(uses.values());
     }
 
@@ -79,7 +84,7 @@ public record TopicUse(String topic, Role role, int recordBytes) {
     List<AclOperation> rights() {
         return switch (role) {
             case INPUT -> List.of(AclOperation.READ);
-            case COMMITS -> List.of(AclOperation.READ, AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
+            case COMMITS, ORDERS -> List.of(AclOperation.READ, AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
             case UPSERT, RETRACT, REJECTED -> List.of(AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
         };
     }
@@ -105,12 +110,12 @@ public record TopicUse(String topic, Role role, int recordBytes) {
         if (role == Role.COMMITS) {
             settings.put(SEGMENT_BYTES_CONFIG, String.valueOf(COMMITS_SEGMENT_BYTES));
         }
-        boolean single = role == Role.INPUT || role == Role.COMMITS;
+        boolean single = role == Role.INPUT || role == Role.COMMITS || role == Role.ORDERS;
         return new NewTopic(topic, single ? Optional.of(1) : Optional.empty(), Optional.empty()).configs(settings);
     }
 
     /** Why an existing topic does not suit, each with its way out. */
-    List<String> faults(String cleanupPolicy, int maxMessageBytes, int maxRequestBytes) {
+    List<String> faults(int partitions, String cleanupPolicy, int maxMessageBytes, int maxRequestBytes) {
         List<String> faults = new ArrayList<>();
         if (role == Role.INPUT) {
             return faults;
@@ -124,6 +129,10 @@ public record TopicUse(String topic, Role role, int recordBytes) {
         } else if (!compacted() && cleanupPolicy.contains(CLEANUP_POLICY_COMPACT)) {
             faults.add(found + ", but is a log, of which compaction would drop records."
                     + " Set cleanup.policy=delete on it, or " + instead + ".");
+        }
+        if (role == Role.ORDERS && partitions > 1) {
+            faults.add("The topic " + topic + " has " + partitions
+                    + " partitions, but orders need one. Name another topic.");
         }
         String remedy = " Raise it to " + messageBytes() + (isOutput ? ", or lower the table's max_row_bytes." : ".");
         if (recordBytesWithin(maxMessageBytes) < recordBytes) {
@@ -142,6 +151,6 @@ public record TopicUse(String topic, Role role, int recordBytes) {
     }
 
     private boolean compacted() {
-        return role == Role.UPSERT || role == Role.COMMITS;
+        return role == Role.UPSERT || role == Role.COMMITS || role == Role.ORDERS;
     }
 }

@@ -54,12 +54,14 @@ public final class Topics {
         }));
     }
 
-    /** Prepares one input alone, for a user who only loads it. */
-    public static void prepareInput(Job job, String topic) {
+    /** Prepares one input or the orders alone, for a user who only writes there. */
+    public static TopicFacts prepareInput(Job job, String topic) {
         List<TopicUse> uses = TopicUse.of(job).stream()
                 .filter(use -> use.topic().equals(topic))
                 .toList();
-        withTopics(job, topics -> topics.findOrCreate(uses));
+        return Objects.requireNonNull(
+                        withTopics(job, topics -> topics.findOrCreate(uses)).get(topic))
+                .facts();
     }
 
     /**
@@ -150,7 +152,11 @@ public final class Topics {
         }
         String limit = settings.get(MAX_MESSAGE_BYTES_CONFIG);
         int messageBytes = limit == null ? MissingTopics.KAFKA_MESSAGE_BYTES : Integer.parseInt(limit);
-        faults.addAll(use.faults(settings.getOrDefault(CLEANUP_POLICY_CONFIG, ""), messageBytes, maxRequestBytes));
+        faults.addAll(use.faults(
+                description.partitions().size(),
+                settings.getOrDefault(CLEANUP_POLICY_CONFIG, ""),
+                messageBytes,
+                maxRequestBytes));
         TopicFacts facts = new TopicFacts(
                 description.topicId().toString(),
                 description.partitions().size(),

@@ -16,10 +16,10 @@ public record SourceRow(boolean present, Row row, @Nullable Moment imported) {
     /** Before the source's first change. */
     public static final SourceRow NONE = new SourceRow(false, Row.EMPTY, null);
 
-    /** Whether the change is the end of an imported row that a later full row has replaced, or an erase has dropped. */
+    /** Whether the change is the end of an imported row that a later full row has replaced, or an erase has dropped. A merge is void too. */
     public boolean voids(Change change) {
         Moment start = change.imported();
-        return start != null && change.isEnd() && !start.equals(imported);
+        return change.kind() == Change.Kind.MERGE || (start != null && change.isEnd() && !start.equals(imported));
     }
 
     public SourceRow then(Change change) {
@@ -29,7 +29,7 @@ public record SourceRow(boolean present, Row row, @Nullable Moment imported) {
             case FULL -> new SourceRow(true, Patching.replace(visible(), patch), importedAfter(change));
             case RESTORE -> new SourceRow(true, Patching.merge(row, patch), imported);
             case DELETE -> new SourceRow(false, row, imported);
-            case ERASE -> throw new IllegalArgumentException("An erase drops changes and is not folded");
+            case ERASE, MERGE -> throw new IllegalArgumentException("Not folded: " + change.kind());
         };
     }
 

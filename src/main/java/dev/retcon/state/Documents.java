@@ -1,4 +1,4 @@
-package dev.retcon.commit;
+package dev.retcon.state;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

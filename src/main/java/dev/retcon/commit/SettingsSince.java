@@ -1,0 +1,57 @@
+package dev.retcon.commit;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.output.OutputRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * From where on an input has been read under its present settings, and by a release that notes arrivals. Only for those
+ * records can a command tell, by reading them again, which keys they went to.
+ *
+ * @param offsets by partition; 0 where there is none
+ */
+public record SettingsSince(Map<String, String> settings, String topicId, Map<Integer, Long> offsets) {
+    /** Whether the job reads such a record, or has read it, as this job file would. */
+    public static boolean holds(Commits commits, Table table, Input input, String topicId, int partition, long offset) {
+        return commits.since(table, input)
+                .filter(since -> since.isOf(input, topicId) && since.offsets.getOrDefault(partition, 0L) <= offset)
+                .isPresent();
+    }
+
+    /** The records for the inputs that are new or edited. A job with state may have read all that a topic holds. */
+    static List<OutputRecord> records(Job job, boolean hasState, Commits commits, Map<String, TopicFacts> topics) {
+        List<OutputRecord> records = new ArrayList<>();
+        for (Table table : job.tables()) {
+            for (Input input : table.inputs()) {
+                String topicId =
+                        Objects.requireNonNull(topics.get(input.topic())).id();
+                if (commits.since(table, input)
+                        .filter(since -> since.isOf(input, topicId))
+                        .isEmpty()) {
+                    Map<Integer, Long> ends = new HashMap<>();
+                    if (hasState) {
+                        TopicReader.stableEnds(job.kafka(), input.topic())
+                                .forEach((partition, end) -> ends.put(partition.partition(), end));
+                    }
+                    records.add(CommitRecords.of(
+                            job,
+                            CommitRecords.sinceKey(table, input),
+                            new SettingsSince(TableSettings.of(input), topicId, ends)));
+                }
+            }
+        }
+        return records;
+    }
+
+    private boolean isOf(Input input, String id) {
+        return topicId.equals(id) && settings.equals(TableSettings.of(input));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.retcon.orders;
+
+import dev.retcon.model.Change;
+import dev.retcon.model.InputId;
+import dev.retcon.model.Key;
+import dev.retcon.model.LogPlace;
+import dev.retcon.model.Moment;
+import dev.retcon.model.Patch;
+import dev.retcon.model.Position;
+import dev.retcon.timeline.Head;
+import dev.retcon.timeline.Outcome;
+import dev.retcon.timeline.PageStore;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Erases keys up to and including a moment.
+ *
+ * @param keys each as {@link Key#json}
+ * @param merged whether the job gave it, for keys that had been merged into an erased one
+ */
+public record Erase(String id, long at, String table, List<String> keys, long time, long nanos, boolean merged)
+        implements Order {
+    /** What each of the keys gets. Like any erase it is never stored, so it needs no place of its own. */
+    public Change change() {
+        Position position = new Position(time, nanos, List.of(), new LogPlace(new InputId("", 0), 0, 0, 0, at));
+        return new Change(position, Change.Kind.ERASE, Patch.EMPTY, null);
+    }
+
+    /** The order that follows from what an erase has dropped; null if nothing does. */
+    public static @Nullable Erase ofMerged(String table, Outcome outcome, PageStore store) {
+        Head head = outcome.mergedKeys().isEmpty() ? null : store.head();
+        if (head == null) {
+            return null;
+        }
+        Moment until = Objects.requireNonNull(head.erasure()).moment();
+        List<String> keys =
+                outcome.mergedKeys().stream().map(Key::json).distinct().toList();
+        return new Erase(Order.newId(), System.currentTimeMillis(), table, keys, until.time(), until.nanos(), true);
+    }
+}
