@@ -1,20 +1,26 @@
 package dev.retcon.cli;
 
 import dev.retcon.cli.print.Words;
+import dev.retcon.commit.Admission;
+import dev.retcon.commit.Commits;
 import dev.retcon.config.Job;
+import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.TopicUse;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.local.Broker;
+import dev.retcon.local.Outlook;
+import dev.retcon.model.Refusal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(description = "Check the job file, the connection, the topics and their retention. Changes nothing.")
+@Command(description = "Check the job file, the connection, the topics, and whether run would refuse. Changes nothing.")
 final class CheckCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -28,22 +34,43 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Job job = jobFile.read();
-        terminal.result(
-                "Job file: " + job.name() + " has " + Words.count(job.tables().size(), "table") + " and no faults.");
         if (Broker.isUnused(job)) {
+            verdict(job, null);
             terminal.result(
                     "Kafka: the embedded broker, which the first load or run sets up in " + job.stateDir() + ".");
             report(job, Map.of());
             return ExitCode.DONE;
         }
         try (Broker broker = Broker.open(job, terminal::message)) {
+            Map<String, Topics.Found> found = Topics.rehearse(broker.job());
+            Refusal refusal = BrokerFaults.guard(broker.job().kafka(), () -> refusalOfRun(broker.job()));
+            verdict(job, refusal);
             terminal.result("Kafka: connected to "
                     + (Broker.isEmbedded(job)
                             ? "the embedded broker"
                             : job.kafka().broker()) + ".");
-            report(job, Topics.rehearse(broker.job()));
+            report(job, found);
+            if (refusal != null) {
+                throw new Refusal("`retcon run` would refuse: " + refusal.getMessage());
+            }
         }
         return ExitCode.DONE;
+    }
+
+    private static @Nullable Refusal refusalOfRun(Job job) {
+        Commits commits = Commits.readStable(job);
+        try {
+            Admission.rehearseEdits(job, commits);
+        } catch (Refusal refusal) {
+            return refusal;
+        }
+        return Outlook.of(job, commits).refusal();
+    }
+
+    private void verdict(Job job, @Nullable Refusal refusal) {
+        terminal.result(
+                "Job file: " + job.name() + " has " + Words.count(job.tables().size(), "table")
+                        + (refusal == null ? " and no faults." : ", but the job cannot go on with it."));
     }
 
     private void report(Job job, Map<String, Topics.Found> found) {
@@ -85,7 +112,7 @@ final class CheckCommand implements Callable<Integer> {
             List<String> warnings = new ArrayList<>();
             if (use.role() == TopicUse.Role.INPUT && expires()) {
                 warnings.add(use.topic() + " keeps records only " + limits() + ". A job that falls further behind"
-                        + " refuses to go on, and a new table gets only what is still there.");
+                        + " refuses to go on, and `retcon rebuild` or a new table reads only what is still there.");
             }
             if (use.role() == TopicUse.Role.INPUT && has("compact")) {
                 warnings.add(use.topic() + " is compacted. Changes that are compacted away before the job reads them"

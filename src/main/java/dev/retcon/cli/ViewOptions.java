@@ -7,6 +7,7 @@ import dev.retcon.input.mapping.KeyReader;
 import dev.retcon.input.mapping.Times;
 import dev.retcon.model.Key;
 import dev.retcon.model.Refusal;
+import dev.retcon.query.ColumnChoice;
 import dev.retcon.query.Listing;
 import dev.retcon.query.Query;
 import dev.retcon.query.View;
@@ -32,6 +33,13 @@ final class ViewOptions {
 
     @Option(names = "--as-of", paramLabel = "TIME", description = "Only the versions that were valid at this time.")
     private @Nullable String asOf;
+
+    @Option(
+            names = "--columns",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Only these columns, beside the key and Retcon's own.")
+    private List<String> columns = new ArrayList<>();
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), jsonl, csv or html.")
     private PrintFormat format = PrintFormat.TABLE;
@@ -62,7 +70,8 @@ final class ViewOptions {
         return new Query(view(), key.isEmpty() ? null : key(table), time(table), format == PrintFormat.HTML);
     }
 
-    void print(Listing listing, Terminal terminal) {
+    void print(Listing whole, Terminal terminal) {
+        Listing listing = columns.isEmpty() ? whole : narrowed(whole);
         terminal.clearProgress();
         if (raw) {
             CsvTable.printRaw(listing, terminal.out());
@@ -73,6 +82,19 @@ final class ViewOptions {
         if (format == PrintFormat.TABLE && listing.rows().isEmpty()) {
             terminal.message("No rows.");
         }
+    }
+
+    /** Where no columns are declared, only all of a table's rows tell that it lacks one. */
+    private Listing narrowed(Listing listing) {
+        Table table = listing.table();
+        boolean complete = (table != null && !table.columns().isEmpty())
+                || (key.isEmpty() && asOf == null && !current && !listing.rows().isEmpty());
+        List<String> unknown = ColumnChoice.unknown(columns, listing.columns());
+        if (complete && !unknown.isEmpty()) {
+            throw new WrongCall("--columns: there is no column " + String.join(", ", unknown) + ". There are: "
+                    + String.join(", ", listing.columns()) + ".");
+        }
+        return ColumnChoice.narrow(listing, columns);
     }
 
     private Key key(Table table) {

@@ -73,6 +73,18 @@ public final class Admission implements Serializable {
         }
     }
 
+    /** Refuses the edits that a start would, for a job whose state is out of reach: it is running, or on a cluster. */
+    public static void rehearseEdits(Job job, Commits commits) {
+        Map<String, TopicFacts> topics = Topics.inspect(job);
+        for (Table table : job.tables()) {
+            commits.settings(table).ifPresent(written -> {
+                Edits edits = new Edits(table.name(), written, TableSettings.record(table, topics));
+                edits.requireAllowed();
+                edits.requireRepaired();
+            });
+        }
+    }
+
     /**
      * Refuses what shows at once. The sink is about to abort every transaction after the restored checkpoint, which
      * for old state takes long, and could cost the right state its last transaction.
@@ -110,10 +122,7 @@ public final class Admission implements Serializable {
                 InStep outputs =
                         new InStep(table.outputs().stream().map(Output::topic).toList());
                 records.add(CommitRecords.of(job, CommitRecords.inStepKey(table.name()), outputs));
-                records.add(CommitRecords.of(
-                        job,
-                        CommitRecords.sourcesKey(table.name()),
-                        RecordedSources.of(table.rules().sources())));
+                records.add(CommitRecords.of(job, CommitRecords.settingsKey(table.name()), tables.get(table.name())));
             }
             return new Admitted(tables, records);
         } catch (Refusal refusal) {
@@ -195,9 +204,10 @@ public final class Admission implements Serializable {
     public static void requireNoOutput(Job job, Table table) {
         for (Output output : table.outputs()) {
             if (TopicHistory.hasHadRecords(job.kafka(), output.topic())) {
-                throw new Refusal("The topic " + output.topic() + " has committed output, but there is no state for the"
-                        + " table " + table.name() + ". Start from a savepoint, or build a new table (another name"
-                        + " and new output topics) from the inputs, or from the old history with `until`.");
+                throw new Refusal(
+                        "The topic " + output.topic() + " has committed output, but there is no state for the"
+                                + " table " + table.name()
+                                + ". Start from a savepoint. If the state is lost, `retcon rebuild JOB --write` derives it again from the inputs. Or build a new table (another name and new output topics) from the inputs, or from the old history with `until`.");
             }
         }
     }

@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * names/TABLE/awaited/SETTING/NAME     a NameUse, from a reader that has not met it
  * header/TOPIC                         the warning about the last CSV file, as text
  * outputs/TABLE                        an InStep
- * sources/TABLE                        a RecordedSources, as the ledger has it
  * since/TABLE/TOPIC/ORDINAL            a SettingsSince
  * orders/SUBTASK                       an OrderProgress
+ * settings/TABLE                       a RecordedTable, for commands that cannot see the state
  * run/WRITER                           a RunCounts
  * pulse                                a Pulse
  * repair                               a RepairNote
@@ -76,8 +76,8 @@ public final class CommitRecords {
         return "outputs/" + table;
     }
 
-    public static String sourcesKey(String table) {
-        return "sources/" + table;
+    public static String settingsKey(String table) {
+        return "settings/" + table;
     }
 
     static String sinceKey(Table table, Input input) {

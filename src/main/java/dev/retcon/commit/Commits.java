@@ -131,10 +131,15 @@ public final class Commits {
         return one(CommitRecords.inStepKey(table.name()), InStep.class);
     }
 
+    /** What the table was last written under. The state has the last word on that, where it can be read. */
+    public Optional<RecordedTable> settings(Table table) {
+        return one(CommitRecords.settingsKey(table.name()), RecordedTable.class);
+    }
+
     /** The job, knowing the sources of the inputs that have left it. {@link Admission} holds them against the state. */
     public Job withFormerInputs(Job job) {
-        return job.withTables(table -> one(CommitRecords.sourcesKey(table.name()), RecordedSources.class)
-                .map(sources -> sources.complete(table))
+        return job.withTables(table -> settings(table)
+                .map(written -> written.sources().complete(table))
                 .orElse(table));
     }
 

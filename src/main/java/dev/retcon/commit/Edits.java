@@ -15,6 +15,11 @@ import java.util.stream.IntStream;
 
 /** How a table's settings differ from those that its outputs were written under, and what follows from that. */
 public final class Edits {
+    /** What the outputs' Kafka keys are made of. */
+    private static final Set<String> IN_KEYS = Set.of("key", "time_type", "names.valid_from");
+
+    private static final String REBUILD = "`retcon rebuild JOB --write`";
+
     private final String table;
     private final RecordedTable before;
     private final RecordedTable after;
@@ -25,27 +30,45 @@ public final class Edits {
         this.after = after;
     }
 
-    /** Refuses what no repair can follow. */
-    public void requireAllowed() {
+    /** Refuses what not even a rebuild can follow: the records in the outputs would have other keys, or another form. */
+    public void requireSameKeys() {
         List<String> settings = changed(before.fixed(), after.fixed());
-        if (!onlyAddsColumns()) {
-            settings.add("columns");
-        }
+        settings.retainAll(IN_KEYS);
+        ColumnEdits columns = new ColumnEdits(before, after);
+        String key = after.fixed().getOrDefault("key", "[]");
+        List<String> keyColumns = List.of(key.substring(1, key.length() - 1).split(", ", -1));
+        columns.names().filter(keyColumns::contains).forEach(column -> columns.retyped(column)
+                .ifPresent(edit -> settings.add("the key's columns (" + edit + ")")));
         if (!settings.isEmpty()) {
-            throw new Refusal("The table " + table + " has state, so these settings cannot change: "
-                    + String.join(", ", settings) + (settings.contains("columns") ? " (other than by adding one)" : "")
-                    + ". Undo the edit, or build a new table under another name.");
+            throw new Refusal(
+                    "The table " + table + " has been written, so these settings cannot change: "
+                            + String.join(", ", settings)
+                            + ". Its records would get other Kafka keys. Undo the edit, or build a new table under another name.");
         }
         requireSameSecrets();
-        if (changesValidTo() && before.inputs().values().stream().anyMatch(input -> input.containsKey("until"))) {
-            throw importedEnds();
-        }
         after.inputTopicIds().keySet().forEach(this::requireOwnChanges);
         after.outputs().forEach((topic, output) -> {
             if (!isNew(topic)) {
                 requireSame(topic, Objects.requireNonNull(before.outputs().get(topic)), output);
             }
         });
+    }
+
+    /** Refuses what no repair can follow. */
+    public void requireAllowed() {
+        requireSameKeys();
+        List<String> settings = changed(before.fixed(), after.fixed());
+        List<String> columns = new ColumnEdits(before, after).beyondAdding();
+        if (!columns.isEmpty()) {
+            settings.add("columns (" + String.join("; ", columns) + ")");
+        }
+        if (!settings.isEmpty()) {
+            throw new Refusal("The table " + table + " has state, so these settings cannot change without a rebuild: "
+                    + String.join(", ", settings) + ". Run " + REBUILD + " and start again, or undo the edit.");
+        }
+        if (changesValidTo() && before.inputs().values().stream().anyMatch(input -> input.containsKey("until"))) {
+            throw importedEnds();
+        }
     }
 
     /** Under another secret, each hashed value would open a version, and each hashed key would be a new one. */
@@ -68,11 +91,12 @@ public final class Edits {
     public Refusal importedEnds() {
         return new Refusal(
                 "The table " + table + " has rows that were imported with until, so valid_to cannot change: their"
-                        + " ends would mean something else. Undo the edit, or build a new table under another name.");
+                        + " ends would mean something else. Undo the edit, or run " + REBUILD
+                        + " while the input still holds them.");
     }
 
     /** Refuses what the outputs have yet to be brought in line with. */
-    void requireRepaired() {
+    public void requireRepaired() {
         List<String> edits = changed(before.repairable(), after.repairable());
         edits.addAll(before.sources().editsTo(after.sources()));
         after.columns().stream()
@@ -82,7 +106,11 @@ public final class Edits {
                 .stream().filter(this::isNew).forEach(topic -> edits.add("the new output " + topic));
         if (!edits.isEmpty()) {
             throw new Refusal("The outputs of the table " + table + " are not in line with these edits: "
-                    + String.join(", ", edits) + ". Run `retcon repair JOB --write` and start again, or undo them.");
+                    + String.join(", ", edits) + ". Run `retcon repair JOB --write` and start again, or undo them."
+                    + (after.columns().size() > before.columns().size()
+                            ? " To fill a new column from the records that were read before, run " + REBUILD
+                                    + " instead."
+                            : ""));
         }
     }
 
@@ -160,7 +188,8 @@ public final class Edits {
                 notices.add(subject + " is new, and is read from the start of its topic.");
             } else if (!old.equals(settings)) {
                 notices.add(subject + " has new settings, which apply to the records read from now on: "
-                        + String.join(", ", changed(old, settings)) + ".");
+                        + String.join(", ", changed(old, settings))
+                        + ". `retcon rebuild` applies them to the earlier ones too.");
             }
         });
         return notices;
@@ -171,16 +200,6 @@ public final class Edits {
                 .mapToObj(ordinal -> table.inputs().get(new InputId(topic, ordinal).toString()))
                 .takeWhile(Objects::nonNull)
                 .toList();
-    }
-
-    private boolean onlyAddsColumns() {
-        if (before.columns().isEmpty()) {
-            return after.columns().isEmpty();
-        }
-        return after.columns().stream()
-                .filter(before.columns()::contains)
-                .toList()
-                .equals(before.columns());
     }
 
     private static void requireSame(String topic, RecordedOutput old, RecordedOutput now) {

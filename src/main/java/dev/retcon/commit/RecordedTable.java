@@ -1,6 +1,7 @@
 package dev.retcon.commit;
 
 import dev.retcon.model.Sources;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings that a table's outputs were written under, spelled as in a job file.
  *
- * @param fixed the settings that can never change
+ * @param fixed the settings that the stored changes depend on, so that they can change only with a rebuild, if at all
  * @param repairable those that can change with a repair
  * @param columns the declared columns in order, each as {@code name: type}
  * @param outputs by topic
@@ -40,9 +41,24 @@ public record RecordedTable(
         return new RecordedTable(fixed, repairable, columns, outputs, earlier.inputs, earlier.inputTopicIds, sources);
     }
 
+    /** These settings, with the outputs that are known to have been written. */
+    public RecordedTable withOutputs(Map<String, RecordedOutput> written) {
+        return new RecordedTable(fixed, repairable, columns, written, inputs, inputTopicIds, sources);
+    }
+
+    /** The type of each declared column, in order. */
+    public Map<String, String> types() {
+        Map<String, String> types = new LinkedHashMap<>();
+        for (String column : columns) {
+            int colon = column.lastIndexOf(": ");
+            types.put(column.substring(0, colon), column.substring(colon + 2));
+        }
+        return types;
+    }
+
     /** These settings, with no output known to be in line with them. */
     public RecordedTable withoutOutputs() {
-        return new RecordedTable(fixed, repairable, columns, Map.of(), inputs, inputTopicIds, sources);
+        return withOutputs(Map.of());
     }
 
     /**

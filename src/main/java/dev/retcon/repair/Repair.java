@@ -113,11 +113,7 @@ public final class Repair {
                 plan -> plan.table().outputs().stream().map(Output::topic).toList());
         Map<String, RecordedTable> repaired = repaired(tables, plans, topics, agreed);
         Commits.write(
-                job,
-                repaired.entrySet().stream()
-                        .collect(Collectors.toMap(
-                                table -> CommitRecords.sourcesKey(table.getKey()),
-                                table -> table.getValue().sources())));
+                job, repaired.keySet().stream().collect(Collectors.toMap(CommitRecords::settingsKey, repaired::get)));
         Commits.reset(job, ledger.marks(), new RepairNote(true, ledger.marks(), revisions.last(), repaired));
 
         report.say(report.summary() + (report.foundDifferences() ? " All are corrected." : "")

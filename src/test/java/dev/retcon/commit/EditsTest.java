@@ -25,15 +25,31 @@ class EditsTest {
             key: [id] | key: [id], time_type: date         | time_type
             key: [id] | key: [id], lineage: true           | lineage
             key: [id] | key: [id], names: {valid_to: null} | names.valid_to
-            a: long   | a: decimal                         | columns
-            a: long,  | ''                                 | columns
-            a: long, b: string | b: string, a: long        | columns
-            columns: {id: string, a: long, b: string}, | '' | columns
+            a: long   | a: decimal                         | a was long and is now decimal
+            a: long,  | ''                                 | a is removed
+            a: long, b: string | b: string, a: long        | b has moved before a
+            columns: {id: string, a: long, b: string}, | '' | no longer declared
             history, style: upsert | history, style: retract | history as retract
             current, style: upsert | current, style: upsert, schema: connect | schema connect
             """)
     void whatShapesRowsOrKeysIsRefusedByName(String old, String edited, String named) {
         assertThatThrownBy(edit(old, edited)::requireAllowed).hasMessageContaining(named);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a: long    | a: string                             | true
+            key: [id]  | key: [id], lineage: true              | true
+            key: [id]  | key: [id], names: {valid_to: until}   | true
+            key: [id]  | key: [id], names: {valid_from: since} | false
+            key: [id]  | key: [id, a]                          | false
+            key: [id]  | key: [id], time_type: date            | false
+            id: string | id: long                              | false
+            """)
+    void aRebuildIsNamedUnlessTheKafkaKeysWouldChange(String old, String edited, boolean serves) {
+        Edits edits = edit(old, edited);
+        assertThatThrownBy(edits::requireAllowed).hasMessageContaining(serves ? "retcon rebuild" : "new table");
+        assertThat(catchThrowable(edits::requireSameKeys) == null).isEqualTo(serves);
     }
 
     @ParameterizedTest

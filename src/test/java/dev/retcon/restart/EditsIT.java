@@ -105,7 +105,11 @@ class EditsIT {
         story.edit("", Story.TABLE + settings);
         assertThat(story.job.command("run", "--once").refused()).contains(named).contains("repair JOB --write");
         assertThat(story.job.command("status").refused()).contains(named);
+        Outcome check = story.job.command("check");
+        assertThat(check.refused()).contains(named);
+        assertThat(check.out()).doesNotContain("no faults");
         story.job.command("repair", "--write").succeeded();
+        assertThat(story.job.command("check").succeeded().out()).contains("no faults");
         story.assertTables();
         story.send(lateEvent);
         assertThat(story.job.runOnce().out()).as("no input is read again").contains(": 1 record read");
