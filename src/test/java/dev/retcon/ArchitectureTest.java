@@ -45,6 +45,7 @@ class ArchitectureTest {
                     "org.apache.logging.log4j..",
                     LOGGING,
                     JLINE),
+            new Layer("local.shortage", KAFKA_COMMON),
             new Layer("query", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("files", JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("", FLINK),

@@ -3,6 +3,8 @@ package dev.retcon.cli;
 import dev.retcon.config.InvalidJobFile;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.local.LogFile;
+import dev.retcon.local.shortage.FullDisk;
+import dev.retcon.local.shortage.MemoryWatch;
 import dev.retcon.model.Refusal;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +19,14 @@ final class Failures {
     private Failures() {}
 
     static int report(Throwable failure, Terminal terminal) {
+        int exitCode = explain(failure, terminal);
+        if (exitCode == ExitCode.FAILED) {
+            FullDisk.hint().filter(hint -> !hint.equals(failure.getMessage())).ifPresent(terminal::message);
+        }
+        return exitCode;
+    }
+
+    private static int explain(Throwable failure, Terminal terminal) {
         List<Throwable> causes = ExceptionUtils.getThrowableList(failure);
         for (Throwable cause : causes) {
             if (cause instanceof ProcessStreams.PipeClosed) {
@@ -27,14 +37,13 @@ final class Failures {
                 return cause instanceof Refusal ? ExitCode.FAILED : ExitCode.WRONG_CALL;
             }
             if (cause instanceof OutOfMemoryError) {
-                terminal.message("Retcon ran out of memory. Give it more, as with RETCON_JAVA_OPTS=-Xmx8g."
-                        + " `preview` and `show` hold what they print, so --key also helps there.");
+                terminal.message(MemoryWatch.MESSAGE);
                 return ExitCode.FAILED;
             }
         }
         Optional<Refusal> brokerFault = BrokerFaults.refusal(failure);
         if (brokerFault.isPresent()) {
-            return report(brokerFault.get(), terminal);
+            return explain(brokerFault.get(), terminal);
         }
         LoggerFactory.getLogger(Failures.class).error("The command failed", failure);
         String line =

@@ -2,6 +2,7 @@ package dev.retcon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.local.shortage.MemoryWatch;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
@@ -47,6 +48,7 @@ public final class Main {
 
     public static void main(String[] args) {
         Terminal terminal = ProcessStreams.terminal();
+        MemoryWatch.start(terminal::lastMessage);
         System.exit(run(args, terminal));
     }
 

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class JobSection {
     private static final Duration DEFAULT_LAG = Duration.ofSeconds(10);
 
+    /** Each has its own tasks, threads and connections in every subtask. */
+    private static final int MOST_INPUTS = 200;
+
     private JobSection() {}
 
     static Job read(Setting root, Path folder, @Nullable Path file) {
@@ -51,6 +54,11 @@ final class JobSection {
                         new TableSection(TopicNames.checked(name, table), table, topics).read(jobName, kafka)));
         if (setting.isMap() && tables.isEmpty()) {
             setting.fault("needs at least one table.");
+        }
+        int inputs = tables.stream().mapToInt(table -> table.inputs().size()).sum();
+        if (inputs > MOST_INPUTS) {
+            setting.fault("has " + inputs + " inputs in all, and a job takes at most " + MOST_INPUTS
+                    + ". Split the tables among several job files.");
         }
         return List.copyOf(tables);
     }

@@ -72,6 +72,7 @@ public final class RecordDecoder {
     private final class Reading implements Codec.Messages {
         private final InputRecord record;
         private final RecordParts parts;
+        private final RejectionAllowance allowance;
         private final Decoded out;
 
         /** How many elements have been dealt with, which is the place of the next. */
@@ -80,6 +81,7 @@ public final class RecordDecoder {
         Reading(InputRecord record, Decoded out) {
             this.record = record;
             this.parts = new RecordParts(record, codec, nulls);
+            this.allowance = new RejectionAllowance(record);
             this.out = out;
         }
 
@@ -90,6 +92,7 @@ public final class RecordDecoder {
             } else {
                 codec.read(value, this);
             }
+            allowance.settle(out);
             if (done == 0) {
                 out.skipped();
             }
@@ -197,7 +200,10 @@ public final class RecordDecoder {
 
         private void reject(BadRecord fault, LogPlace place, byte @Nullable [] bytes) {
             String message = hashes ? fault.discreetMessage() : fault.message();
-            out.rejected(new Rejection(fault.reason(), message, table, place, record.key(), bytes));
+            Rejection rejection = new Rejection(fault.reason(), message, table, place, record.key(), bytes);
+            if (allowance.covers(rejection)) {
+                out.rejected(rejection);
+            }
         }
     }
 }

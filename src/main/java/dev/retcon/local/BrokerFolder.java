@@ -1,11 +1,13 @@
 package dev.retcon.local;
 
 import dev.retcon.config.Job;
+import dev.retcon.local.shortage.FullDisk;
 import dev.retcon.model.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -64,6 +66,7 @@ final class BrokerFolder {
     private Optional<Stay> tryHost() {
         return LockFile.tryTake(folder.resolve("host.lock")).map(lock -> {
             try {
+                FullDisk.guardBroker(Objects.requireNonNull(folder.getParent()), LogFile.path(), notices);
                 BrokerLogin login = new BrokerLogin();
                 EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("data"), login);
                 String clientFile = login.clientFile(broker.address());

@@ -1,6 +1,7 @@
 package dev.retcon.local;
 
 import dev.retcon.config.Job;
+import dev.retcon.local.shortage.FullDisk;
 import dev.retcon.model.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,6 +35,7 @@ final class FolderSetup {
         } catch (IOException e) {
             throw StateFiles.unusable(folder, e);
         }
+        FullDisk.watch(folder);
         Optional<String> format = format(folder);
         requireOwner(job);
         makePrivate(job, folder);

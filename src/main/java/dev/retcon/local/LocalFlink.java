@@ -49,6 +49,7 @@ public final class LocalFlink implements AutoCloseable {
         WebGuard.protect(configuration, webHeader);
         int slots = configuration.get(CoreOptions.DEFAULT_PARALLELISM);
         configuration.set(TaskManagerOptions.NUM_TASK_SLOTS, slots);
+        sizeNetwork(configuration, job, slots);
         try {
             MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
                     .setConfiguration(configuration)
@@ -118,6 +119,24 @@ public final class LocalFlink implements AutoCloseable {
                 // Flink waits this long before it stops, if nobody has fetched the outcome of a savepoint.
                 .set(RestOptions.ASYNC_OPERATION_STORE_DURATION, Duration.ofSeconds(30))
                 .set(RestOptions.PORT, 0);
+    }
+
+    /** Each input has a shuffle of its own, with a few buffers at either end and for each pair of subtasks. */
+    private static void sizeNetwork(Configuration configuration, Job job, int slots) {
+        if (configuration.contains(TaskManagerOptions.NETWORK_MEMORY_MIN)
+                || configuration.contains(TaskManagerOptions.NETWORK_MEMORY_MAX)) {
+            return;
+        }
+        long inputs =
+                job.tables().stream().mapToLong(table -> table.inputs().size()).sum();
+        long buffers = inputs * slots * (12 + 4L * slots);
+        MemorySize size = new MemorySize(Math.max(
+                TaskManagerOptions.NETWORK_MEMORY_MIN.defaultValue().getBytes(),
+                buffers
+                        * configuration
+                                .get(TaskManagerOptions.MEMORY_SEGMENT_SIZE)
+                                .getBytes()));
+        configuration.set(TaskManagerOptions.NETWORK_MEMORY_MIN, size).set(TaskManagerOptions.NETWORK_MEMORY_MAX, size);
     }
 
     /** What no job file can change. One that is written for a cluster too may hold that cluster's hosts and folders. */

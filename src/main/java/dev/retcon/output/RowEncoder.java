@@ -69,7 +69,7 @@ final class RowEncoder {
         EncodedKey key = key(entity);
         columns.add(key.open(out), row);
         addOwn(out, key, version);
-        boolean fits = out.length() + 1 <= table.maxRowBytes();
+        boolean fits = out.length() + 1 <= table.maxRowBytes() && !row.isOverfull();
         if (!fits) {
             addOwn(key.open(out), key, version);
             out.add(TOO_LARGE).add(TRUE);

@@ -94,6 +94,12 @@ public final class TableWriter {
         }
 
         private void reportTooLarge(String which, Row row) {
+            if (row.isOverfull()) {
+                tooLarge.accept(which + " of the key " + key.json() + " has more than " + Row.MAX_FIELDS
+                        + " fields. It is written with _too_large and without its values, until a full row or a delete."
+                        + " Undo the records that bring ever new names, or exclude their object and rebuild.");
+                return;
+            }
             tooLarge.accept(
                     which + " of the key " + key.json() + " is larger than max_row_bytes (" + table.maxRowBytes()
                             + ")" + longestColumn(row) + ". It is written with _too_large and without its values."

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that are ready to print.
+ * Rows that are ready to print. They may lie in a {@link Spool}, so go through them in order.
  *
  * @param table null for rejections, which may be those of several tables
  * @param columns all that any row has, in order

@@ -10,6 +10,7 @@ import dev.retcon.model.Members;
 import dev.retcon.model.Refusal;
 import dev.retcon.output.Cells;
 import dev.retcon.output.TimeText;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -163,7 +164,12 @@ public final class Listings {
     }
 
     private static List<Cells> where(List<Cells> rows, IntPredicate keeps) {
+        Spool kept = new Spool(Spool.MEMORY_BYTES);
+        IntStream.range(0, rows.size())
+                .filter(keeps)
+                .forEach(index -> kept.add(
+                        List.of(ByteBuffer.allocate(Integer.BYTES).putInt(index).array())));
         return new MappedList<>(
-                IntStream.range(0, rows.size()).filter(keeps).boxed().toList(), rows::get);
+                kept, index -> rows.get(ByteBuffer.wrap(index.get(0)).getInt()));
     }
 }

@@ -13,20 +13,22 @@ import dev.retcon.output.TableWriter;
 import dev.retcon.timeline.MemoryPageStore;
 import dev.retcon.timeline.PageStore;
 import dev.retcon.timeline.Timeline;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** A table whose state and outputs are in memory. It has the outputs that a query needs, whatever was declared. */
+/** A table whose state is in memory. It has the outputs that a query needs, whatever was declared. */
 public final class MemoryTable {
     private final Table table;
     private final Query query;
     private final Timeline timeline;
     private final TableWriter writer;
     private final Map<Key, MemoryPageStore> state = new HashMap<>();
-    private final List<OutputRecord> records = new ArrayList<>();
+    /** By topic: each record's key, and its value if it has one. */
+    private final Map<String, Spool> records = new HashMap<>();
 
     public MemoryTable(Table declared, Query query) {
         this.query = query;
@@ -38,7 +40,7 @@ public final class MemoryTable {
     void apply(Key key, List<Change> batch, Consumer<String> tooLarge) {
         PageStore store = state.computeIfAbsent(key, first -> new MemoryPageStore());
         Erase merged = Erase.ofMerged(
-                table.name(), timeline.apply(store, batch, writer.forKey(key, records::add, tooLarge)), store);
+                table.name(), timeline.apply(store, batch, writer.forKey(key, this::keep, tooLarge)), store);
         if (merged != null) {
             merged.keys().forEach(json -> apply(new Key(json), List.of(merged.change()), tooLarge));
         }
@@ -47,9 +49,19 @@ public final class MemoryTable {
     /** Ends the table's life: the state makes room for the listing. */
     public Listing listing() {
         state.clear();
-        return Listings.of(table, query, (output, entity, receiver) -> records.stream()
-                .filter(record -> record.topic().equals(output.topic()))
-                .forEach(record -> receiver.record(record.key(), record.value())));
+        return Listings.of(table, query, (output, entity, receiver) -> recordsOf(output.topic())
+                .forEach(record -> receiver.record(record.get(0), record.size() > 1 ? record.get(1) : null)));
+    }
+
+    private void keep(OutputRecord record) {
+        recordsOf(record.topic())
+                .add(Stream.of(record.key(), record.value())
+                        .filter(Objects::nonNull)
+                        .toList());
+    }
+
+    private Spool recordsOf(String topic) {
+        return records.computeIfAbsent(topic, first -> new Spool(Spool.MEMORY_BYTES));
     }
 
     /** There is always a history, so that every view reports the same rows as too large. */

@@ -8,8 +8,6 @@ import dev.retcon.model.Literal;
 import dev.retcon.output.Action;
 import dev.retcon.output.Cells;
 import dev.retcon.output.RowCodec;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +15,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one output, of either style, for all keys or for one. Only what is wanted is kept, and that as bytes. */
+/** Reads one output, of either style, for all keys or for one. Only what is wanted is kept, as bytes that may lie on disk. */
 final class OutputReader {
+    private static final byte[] TAKEN_BACK = new byte[0];
     private final Table table;
     private final Output output;
     private final RowCodec codec;
@@ -26,8 +25,6 @@ final class OutputReader {
     private final @Nullable List<Literal> wantedKey;
     private final byte @Nullable [] wantedEntity;
     private long foreign;
-
-    private record Logged(Literal revision, List<Literal> key, byte[] value) {}
 
     OutputReader(Table table, Output output, @Nullable Key key) {
         this.table = table;
@@ -40,25 +37,27 @@ final class OutputReader {
 
     /** The rows that the output holds in the end, by key and start. */
     List<Cells> rows(RecordSource source) {
-        Map<List<Literal>, byte[]> rows = new HashMap<>();
+        RowSorter records = new RowSorter(Spool.MEMORY_BYTES);
         source.read(output, wantedEntity, (key, value) -> {
             boolean upserts = output.style() == Output.Style.UPSERT;
             Cells record = upserts ? parse(key, identity) : parseLogged(value);
             if (record != null && (upserts || !record.is(Action.ERASE))) {
-                rows.compute(record.get(identity), (id, old) -> upserts || record.is(Action.INSERT) ? value : null);
+                boolean holds = upserts || record.is(Action.INSERT);
+                records.add(record.get(identity), holds && value != null ? value : TAKEN_BACK);
             }
         });
-        List<byte[]> sorted = rows.entrySet().stream()
-                .sorted(Map.Entry.comparingByKey(Cells::compareAll))
-                .map(Map.Entry::getValue)
-                .filter(value -> parse(value, identity) != null)
-                .toList();
-        return new MappedList<>(sorted, value -> reparse(value).withoutLog());
+        Spool rows = new Spool(Spool.MEMORY_BYTES);
+        records.drainLatest(value -> {
+            if (value.length > 0 && parse(value, identity) != null) {
+                rows.add(List.of(value));
+            }
+        });
+        return new MappedList<>(rows, row -> reparse(row.get(0)).withoutLog());
     }
 
     /** The records of a retract output in the order of their revisions, with the two halves of an update together. */
     List<Cells> log(RecordSource source) {
-        List<Logged> log = new ArrayList<>();
+        RowSorter records = new RowSorter(Spool.MEMORY_BYTES);
         Map<List<Literal>, Literal> updating = new HashMap<>();
         source.read(output, wantedEntity, (kafkaKey, value) -> {
             Cells record = parseLogged(value);
@@ -70,10 +69,11 @@ final class OutputReader {
             if (record.is(Action.DELETE) && record.isTrue(OwnColumn.IS_UPDATE)) {
                 updating.put(key, revision);
             }
-            log.add(new Logged(revision, key, value));
+            records.add(Stream.concat(Stream.of(revision), key.stream()).toList(), value);
         });
-        log.sort(Comparator.comparing(Logged::revision, Cells::compare).thenComparing(Logged::key, Cells::compareAll));
-        return new MappedList<>(log, logged -> reparse(logged.value()));
+        Spool log = new Spool(Spool.MEMORY_BYTES);
+        records.drain(record -> log.add(List.of(record.value())));
+        return new MappedList<>(log, record -> reparse(record.get(0)));
     }
 
     /** How many records were passed over, since Retcon cannot have written them for this table. */

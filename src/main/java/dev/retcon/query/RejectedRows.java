@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class RejectedRows {
     public static final String MESSAGE = "message";
 
-    private final List<Cells> rows = new ArrayList<>();
+    /** Each row's names and values in turn. */
+    private final Spool rows = new Spool(Spool.MEMORY_BYTES);
+
+    private final Set<String> columns = new LinkedHashSet<>();
 
     /** A record of the {@code rejected} topic. */
     public void addFromTopic(Map<String, String> headers, byte @Nullable [] key, byte @Nullable [] value) {
@@ -35,7 +38,7 @@ public final class RejectedRows {
         if (headers.containsKey(RejectionWriter.TRUNCATED)) {
             row.put("truncated", Literal.ofJson("true"));
         }
-        rows.add(new Cells(row));
+        add(row);
     }
 
     public void addFromFile(String file, long line, String reason, String message, byte @Nullable [] value) {
@@ -45,13 +48,27 @@ public final class RejectedRows {
         row.put("reason", quote(reason));
         row.put(MESSAGE, quote(message));
         putBytes(row, "value", value);
-        rows.add(new Cells(row));
+        add(row);
     }
 
     public Listing listing() {
-        Set<String> columns = new LinkedHashSet<>();
-        rows.forEach(row -> columns.addAll(row.values().keySet()));
-        return new Listing(View.REJECTED, null, List.copyOf(columns), rows, List.of(), List.of());
+        List<Cells> cells = new MappedList<>(rows, RejectedRows::cells);
+        return new Listing(View.REJECTED, null, List.copyOf(columns), cells, List.of(), List.of());
+    }
+
+    private void add(Map<String, Literal> row) {
+        columns.addAll(row.keySet());
+        List<byte[]> parts = new ArrayList<>();
+        row.forEach((name, value) -> parts.addAll(List.of(name.getBytes(UTF_8), value.json())));
+        rows.add(parts);
+    }
+
+    private static Cells cells(List<byte[]> parts) {
+        Map<String, Literal> row = new LinkedHashMap<>();
+        for (int i = 0; i < parts.size(); i += 2) {
+            row.put(new String(parts.get(i), UTF_8), Literal.ofJson(parts.get(i + 1)));
+        }
+        return new Cells(row);
     }
 
     private static void putBytes(Map<String, Literal> row, String column, byte @Nullable [] bytes) {

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -160,6 +162,17 @@ class JobFileFaultsTest {
             }
         }
         assertThat(jobs).isBetween(50, 1500);
+    }
+
+    @Test
+    void aJobHasAtMostTwoHundredInputs() {
+        String tables = IntStream.range(0, 200)
+                .mapToObj(i -> "  t" + i + ": {key: [id], inputs: [{topic: in, time: t}]}\n")
+                .collect(Collectors.joining("", "name: j\ntables:\n", ""));
+
+        assertThat(parse(tables).tables()).hasSize(200);
+        assertThat(faults(tables + "  more: {key: [id], inputs: [{topic: in, time: t}]}"))
+                .contains("201 inputs", "at most 200");
     }
 
     private static String faults(String yaml) {

@@ -16,7 +16,11 @@ final class Patching {
     /** A partial row: what the patch does not name stays. */
     static Row merge(Row row, Patch patch) {
         Row overwritten = overwrite(row, patch);
-        return overwritten != null ? overwritten : apply(row, patch, true);
+        if (overwritten != null) {
+            return overwritten;
+        }
+        Row merged = row.isOverfull() ? row : apply(row, patch, true);
+        return merged.fields() > Row.MAX_FIELDS ? Row.OVERFULL : merged;
     }
 
     /** A full row: the old one only serves the edits that refer to it. */
