@@ -197,6 +197,11 @@
       <version>${kafka.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.13</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -427,6 +432,7 @@
                     <exclude>dev/retcon/files/**</exclude>
                     <exclude>META-INF/services/**</exclude>
                     <exclude>dev/retcon/query/**</exclude>
+                    <exclude>dev/retcon/sync/**</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -655,6 +661,31 @@
           <groupId>org.apache.kafka</groupId>
           <artifactId>connect-runtime</artifactId>
           <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <!-- The JDBC sink, without the drivers of other databases -->
+        <dependency>
+          <groupId>io.debezium</groupId>
+          <artifactId>debezium-connector-jdbc</artifactId>
+          <version>3.6.0.Final</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.debezium</groupId>
+          <artifactId>debezium-sink</artifactId>
+          <version>3.6.0.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.hibernate.orm</groupId>
+          <artifactId>hibernate-agroal</artifactId>
+          <version>7.2.19.Final</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -36,6 +36,7 @@ class ArchitectureTest {
             new Layer("cli", "picocli..", "me.tongfei.progressbar..", KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
             new Layer("cli.status", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("cli.print", CSV, JLINE, "com.github.mustachejava.."),
+            new Layer("sync", "org.postgresql..", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer(
                     "local",
                     FLINK,
@@ -120,7 +121,14 @@ class ArchitectureTest {
 
     @Test
     void theJobJarNeedsNothingThatItLeavesOut() {
-        String[] leftOut = {"dev.retcon.cli..", "dev.retcon.local..", "dev.retcon.query..", "dev.retcon.files..", CSV};
+        String[] leftOut = {
+            "dev.retcon.cli..",
+            "dev.retcon.sync..",
+            "dev.retcon.local..",
+            "dev.retcon.query..",
+            "dev.retcon.files..",
+            CSV
+        };
 
         noClasses()
                 .that()

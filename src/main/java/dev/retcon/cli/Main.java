@@ -65,6 +65,7 @@ public final class Main {
         commands.put("load", terminal -> new LoadCommand(terminal));
         commands.put("preview", terminal -> new PreviewCommand(terminal));
         commands.put("show", terminal -> new ShowCommand(terminal));
+        commands.put("sync", terminal -> new SyncCommand(terminal));
         commands.put("check", terminal -> new CheckCommand(terminal));
         commands.put("status", terminal -> new StatusCommand(terminal));
         commands.put("repair", terminal -> new RepairCommand(terminal));

@@ -3,11 +3,14 @@ package dev.retcon.local;
 import dev.retcon.config.Job;
 import dev.retcon.config.KafkaSettings;
 import dev.retcon.kafka.client.BrokerFaults;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** The broker of a job, for as long as a command needs it: the one that its job file names, or else the embedded one. */
@@ -51,6 +54,20 @@ public final class Broker implements AutoCloseable {
         return Path.of(job.stateDir(), StateFolder.BROKER, BrokerFolder.CLIENT_FILE);
     }
 
+    /** The files in which the embedded broker keeps some topics. They tell of new records without it being started. */
+    public static Map<String, Long> logSizes(Job job, List<String> topics) {
+        Path data = Path.of(job.stateDir(), StateFolder.BROKER, "data");
+        Map<String, Long> sizes = new HashMap<>();
+        for (File partition : filesIn(data.toFile())) {
+            if (topics.contains(StringUtils.substringBeforeLast(partition.getName(), "-"))) {
+                filesIn(partition).stream()
+                        .filter(file -> file.getName().endsWith(".log"))
+                        .forEach(segment -> sizes.put(segment.getPath(), segment.length()));
+            }
+        }
+        return sizes;
+    }
+
     /** The job, with a broker that can be reached. */
     public Job job() {
         return job;
@@ -59,6 +76,11 @@ public final class Broker implements AutoCloseable {
     @Override
     public void close() {
         release.run();
+    }
+
+    private static List<File> filesIn(File folder) {
+        File[] files = folder.listFiles();
+        return files == null ? List.of() : List.of(files);
     }
 
     private static Broker own(Job job) {

@@ -13,7 +13,7 @@ public final class OutputColumns {
     private OutputColumns() {}
 
     /** Without the columns that the table does not declare. */
-    static Map<String, ColumnType> of(Table table, Output.Rows rows, Output.Style style) {
+    public static Map<String, ColumnType> of(Table table, Output.Rows rows, Output.Style style) {
         Map<String, ColumnType> fields = new LinkedHashMap<>();
         table.key().forEach(name -> fields.put(name, ColumnType.STRING));
         fields.putAll(table.columns());

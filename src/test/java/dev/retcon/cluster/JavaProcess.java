@@ -123,7 +123,7 @@ public final class JavaProcess implements AutoCloseable {
             return this;
         }
 
-        Launcher environment(Map<String, String> variables) {
+        public Launcher environment(Map<String, String> variables) {
             environment.putAll(variables);
             return this;
         }

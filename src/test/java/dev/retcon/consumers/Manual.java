@@ -9,21 +9,26 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The SQL that users will copy. */
-final class Manual {
-    private static final Pattern SQL_BLOCK = Pattern.compile("(?s)```sql\n(.*?)```");
-
+/** The code that users will copy. */
+public final class Manual {
     private Manual() {}
 
-    /** The statements under a heading of docs/outputs.md. */
+    /** The SQL under a heading of docs/outputs.md. */
     static List<String> statements(String heading) throws IOException {
-        String page = Files.readString(Path.of("docs", "outputs.md"));
+        return blocks("docs/outputs.md", heading, "sql").stream()
+                .flatMap(block -> Arrays.stream(block.split(";\n")))
+                .toList();
+    }
+
+    /** The blocks of one language between a heading and the next. */
+    public static List<String> blocks(String file, String heading, String language) throws IOException {
+        String page = Files.readString(Path.of(file));
         assertThat(page).contains("# " + heading + "\n");
-        String section = page.substring(page.indexOf("# " + heading + "\n")).split("\n#", 2)[0];
-        return SQL_BLOCK
+        String section = page.substring(page.indexOf("# " + heading + "\n")).split("\n##", 2)[0];
+        return Pattern.compile("(?s)```" + language + "\n(.*?)```")
                 .matcher(section)
                 .results()
-                .flatMap(block -> Arrays.stream(block.group(1).split(";\n")))
+                .map(block -> block.group(1))
                 .toList();
     }
 }

@@ -59,6 +59,8 @@ class JobJarIT {
                 "dev/retcon/cli/",
                 "dev/retcon/local/",
                 "dev/retcon/files/",
+                "dev/retcon/sync/",
+                "org/postgresql/",
                 "org/apache/flink/runtime/",
                 "org/apache/flink/core/",
                 "org/apache/flink/connector/base/",

@@ -113,6 +113,11 @@ public final class TestJob {
         return new Running(line("run", arguments));
     }
 
+    /** Starts another command that runs until it is stopped. */
+    public Running follow(String command, String... arguments) {
+        return new Running(line(command, arguments));
+    }
+
     /** The committed records of {@code NAME.suffix}. */
     public List<ConsumerRecord<byte[], byte[]>> records(String suffix) {
         return broker.records(topic(suffix));
@@ -134,14 +139,14 @@ public final class TestJob {
                 .toArray(String[]::new);
     }
 
-    /** A {@code run} in this process. */
+    /** A command on a thread of this process. */
     public static final class Running implements AutoCloseable {
         private final ByteArrayOutputStream err = new ByteArrayOutputStream();
         private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
         private final Thread thread;
 
         private Running(String[] line) {
-            thread = new Thread(() -> outcome.complete(Outcome.of(err, line)), "retcon run");
+            thread = new Thread(() -> outcome.complete(Outcome.of(err, line)), "retcon " + line[0]);
             thread.start();
         }
 

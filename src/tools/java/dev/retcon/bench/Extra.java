@@ -11,7 +11,8 @@ enum Extra {
     STATE,
     LAG,
     THREE_OUTPUTS,
-    DUCKDB;
+    DUCKDB,
+    SYNC;
 
     private static final double LARGEST_STATE_SHARE = 0.5;
 
@@ -23,6 +24,7 @@ enum Extra {
             case LAG -> Lag.measure(rig, race);
             case THREE_OUTPUTS -> List.of(threeOutputs(rig, race));
             case DUCKDB -> recompute(rig);
+            case SYNC -> List.of(FirstSync.measure(rig));
         };
     }
 

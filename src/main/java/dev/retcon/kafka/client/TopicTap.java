@@ -1,0 +1,114 @@
+package dev.retcon.kafka.client;
+
+import dev.retcon.config.KafkaSettings;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Follows topics with one pair of clients, for a reader that keeps its own offsets. */
+public final class TopicTap implements AutoCloseable {
+    /** A poll's records are held unpacked, and each may be as large as a row can be. */
+    private static final Map<String, String> FRUGAL = Map.of(
+            ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+            "24",
+            ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
+            String.valueOf(4 << 20));
+
+    private final Admin admin;
+    private final KafkaConsumer<byte[], byte[]> consumer;
+
+    /**
+     * A place in a topic.
+     *
+     * @param topicId tells the topic from another of the same name
+     * @param offsets the next one, by partition
+     */
+    public record Cursor(String topicId, List<Long> offsets) {
+        /** Whether both are in one log, and this is nowhere past the other. */
+        public boolean leadsTo(Cursor other) {
+            return topicId.equals(other.topicId)
+                    && offsets.size() == other.offsets.size()
+                    && IntStream.range(0, offsets.size()).allMatch(i -> offsets.get(i) <= other.offsets.get(i));
+        }
+
+        private Map<TopicPartition, Long> in(String topic) {
+            return IntStream.range(0, offsets.size())
+                    .boxed()
+                    .collect(Collectors.toMap(partition -> new TopicPartition(topic, partition), offsets::get));
+        }
+    }
+
+    public TopicTap(KafkaSettings settings) {
+        Map<String, String> properties = new HashMap<>(settings.consumer());
+        properties.putAll(FRUGAL);
+        consumer = Clients.consumer(new KafkaSettings(settings.common(), properties, settings.producer()));
+        admin = Clients.admin(settings);
+    }
+
+    /** The first records that have not expired. Empty if there is no such topic. */
+    public Optional<Cursor> start(String topic) {
+        return cursor(topic, OffsetSpec.earliest());
+    }
+
+    /** How far a {@code read_committed} consumer can read now. */
+    public Optional<Cursor> end(String topic) {
+        return cursor(topic, OffsetSpec.latest());
+    }
+
+    /** For how long after it was written a tombstone is sure to be there. */
+    public Duration tombstoneLife(String topic) {
+        return Duration.ofMillis(Long.parseLong(
+                Topics.settings(admin, topic).getOrDefault(TopicConfig.DELETE_RETENTION_MS_CONFIG, "0")));
+    }
+
+    public void read(String topic, Cursor from, Cursor to, Consumer<ConsumerRecord<byte[], byte[]>> out) {
+        TopicReader.scan(consumer, from.in(topic), to.in(topic), record -> {
+            out.accept(record);
+            return true;
+        });
+    }
+
+    @Override
+    public void close() {
+        try (admin) {
+            consumer.close();
+        }
+    }
+
+    private Optional<Cursor> cursor(String topic, OffsetSpec spec) {
+        return Answers.awaitUnless(
+                        UnknownTopicOrPartitionException.class,
+                        admin.describeTopics(List.of(topic)).allTopicNames())
+                .map(topics -> topics.get(topic))
+                .map(description -> new Cursor(description.topicId().toString(), offsets(description, spec)));
+    }
+
+    private List<Long> offsets(TopicDescription topic, OffsetSpec spec) {
+        List<TopicPartition> partitions = IntStream.range(0, topic.partitions().size())
+                .mapToObj(partition -> new TopicPartition(topic.name(), partition))
+                .toList();
+        var answers = admin.listOffsets(
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> spec)),
+                new ListOffsetsOptions(IsolationLevel.READ_COMMITTED));
+        return partitions.stream()
+                .map(partition ->
+                        Answers.await(answers.partitionResult(partition)).offset())
+                .toList();
+    }
+}

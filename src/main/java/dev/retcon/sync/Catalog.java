@@ -1,0 +1,254 @@
+package dev.retcon.sync;
+
+import dev.retcon.config.OwnColumn;
+import dev.retcon.kafka.client.TopicTap.Cursor;
+import dev.retcon.model.Refusal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes and alters the tables of one schema. Its own table, {@code _retcon_sync}, has a row for each that it has made.
+ * That row names the table by {@code regclass}, which follows a dump and a restore, and not a later table of that name.
+ */
+final class Catalog {
+    private static final String OWN = "_retcon_sync";
+    private static final String COMMENT = "The tables that retcon sync has made, and how far each has read its topic.";
+    private static final String LOCK_NOT_AVAILABLE = "55P03";
+
+    private final Database database;
+    private final String schema;
+    private final String own;
+    private final String job;
+    private final Consumer<String> notices;
+
+    private record Made(
+            String job,
+            String key,
+            List<String> columns,
+            @Nullable Bookmark bookmark) {}
+
+    Catalog(Database database, String schema, String job, Consumer<String> notices) {
+        this.database = database;
+        this.schema = schema;
+        this.own = SqlText.quoted(schema) + "." + OWN;
+        this.job = job;
+        this.notices = notices;
+    }
+
+    /** Takes a table for as long as the session lasts. False if another has it, and does not let go in a moment. */
+    boolean claim(SqlTable table) throws SQLException {
+        try {
+            database.run("SELECT pg_advisory_lock(hashtextextended(?, 0))", "retcon " + table.quoted());
+            return true;
+        } catch (SQLException e) {
+            if (LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
+                return false;
+            }
+            throw e;
+        } finally {
+            database.rollback();
+        }
+    }
+
+    /**
+     * Makes the table or adds the columns that it lacks, which takes no time and so holds up no query.
+     *
+     * @return empty if the table has to be compared with its whole topic
+     */
+    Optional<Bookmark> widen(SqlTable table) throws SQLException {
+        setUp();
+        if (!exists(table.quoted())) {
+            create(table);
+        }
+        Made made = made(table);
+        Map<String, String> types = types(table);
+        List<SqlColumn> missing = usual(table).stream()
+                .filter(column -> !types.containsKey(column.name()))
+                .toList();
+        for (SqlColumn column : missing) {
+            add(table, column);
+        }
+        return missing.isEmpty() && edits(table).isEmpty() ? Optional.ofNullable(made.bookmark()) : Optional.empty();
+    }
+
+    /** The clauses that drop and retype columns. They lose values, so they belong in one transaction with the new ones. */
+    List<String> edits(SqlTable table) throws SQLException {
+        Map<String, String> types = types(table);
+        List<String> edits = new ArrayList<>();
+        List<String> wanted = table.columns().stream().map(SqlColumn::name).toList();
+        made(table).columns().stream()
+                .filter(name -> types.containsKey(name) && !wanted.contains(name))
+                .forEach(name -> edits.add("DROP COLUMN " + SqlText.quoted(name)));
+        table.columns().stream()
+                .filter(column ->
+                        !types.getOrDefault(column.name(), column.type()).equals(column.type()))
+                .forEach(column ->
+                        edits.add("ALTER COLUMN " + column.quoted() + " TYPE " + column.type() + " USING NULL"));
+        return edits;
+    }
+
+    /** Returns the columns that the table then has of Retcon's. */
+    List<SqlColumn> settle(SqlTable table, List<String> edits, boolean needsRare) throws SQLException {
+        if (!edits.isEmpty()) {
+            database.run("ALTER TABLE " + table.quoted() + " " + String.join(", ", edits));
+        }
+        Set<String> present = types(table).keySet();
+        List<SqlColumn> columns = table.columns().stream()
+                .filter(column -> needsRare || present.contains(column.name()))
+                .toList();
+        for (SqlColumn column : columns) {
+            if (!present.contains(column.name())) {
+                add(table, column);
+            }
+        }
+        database.run("UPDATE " + own + " SET columns = ? WHERE name = ?", names(columns), table.name());
+        return columns;
+    }
+
+    void save(SqlTable table, Bookmark bookmark) throws SQLException {
+        database.run(
+                "UPDATE " + own + " SET topic_id = ?, offsets = ?, read_at = ? WHERE name = ?",
+                bookmark.cursor().topicId(),
+                bookmark.cursor().offsets().toArray(Long[]::new),
+                bookmark.at().atOffset(ZoneOffset.UTC),
+                table.name());
+    }
+
+    private void setUp() throws SQLException {
+        if (!exists(own)) {
+            // Syncs of other tables may start at the same moment.
+            database.run("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", own);
+            if (!database.finds("SELECT 1 FROM pg_namespace WHERE nspname = ?", schema)) {
+                database.run("CREATE SCHEMA " + SqlText.quoted(schema));
+            }
+        }
+        if (!exists(own)) {
+            database.run("CREATE TABLE " + own + " (name text PRIMARY KEY, relation regclass NOT NULL,"
+                    + " job text NOT NULL, key text NOT NULL, columns text[] NOT NULL,"
+                    + " topic_id text, offsets bigint[], read_at timestamptz)");
+            database.run("COMMENT ON TABLE " + own + " IS '" + COMMENT + "'");
+        }
+        if (!database.finds("SELECT 1 WHERE obj_description(?::regclass, 'pg_class') = ?", own, COMMENT)) {
+            throw strangers(schema + "." + OWN);
+        }
+    }
+
+    private void create(SqlTable table) throws SQLException {
+        database.run("CREATE TABLE %s (%s, PRIMARY KEY (%s))"
+                .formatted(
+                        table.quoted(),
+                        SqlTable.list(usual(table), SqlColumn::definition),
+                        keyOf(table, SqlColumn::quoted)));
+        Optional<SqlColumn> end = table.own(OwnColumn.VALID_TO);
+        if (end.isPresent()) {
+            // With the primary key alone, a join at a point in time would fetch every earlier version.
+            List<SqlColumn> indexed = new ArrayList<>(table.identity());
+            indexed.add(indexed.size() - 1, end.get());
+            database.run("CREATE INDEX ON " + table.quoted() + " (" + SqlTable.list(indexed, SqlColumn::quoted) + ")");
+        }
+        database.run("DELETE FROM " + own + " WHERE name = ?", table.name());
+        database.run(
+                "INSERT INTO " + own + " VALUES (?, ?::regclass, ?, ?, ?)",
+                table.name(),
+                table.quoted(),
+                job,
+                keyOf(table, SqlColumn::definition),
+                names(usual(table)));
+        tellOfName("table", table.wholeName(), table.name());
+        usual(table).forEach(column -> tellOfName("column", column.field(), column.name()));
+    }
+
+    private void add(SqlTable table, SqlColumn column) throws SQLException {
+        database.run("ALTER TABLE " + table.quoted() + " ADD COLUMN " + column.definition());
+        database.run(
+                "UPDATE " + own + " SET columns = columns || ?::text, topic_id = NULL WHERE name = ?",
+                column.name(),
+                table.name());
+        notices.accept(table + " gets the column " + column.name() + ".");
+        tellOfName("column", column.field(), column.name());
+    }
+
+    /** Refuses a table that is not this job's to write. */
+    private Made made(SqlTable table) throws SQLException {
+        Made made = database
+                .query(
+                        Catalog::read,
+                        "SELECT * FROM " + own + " WHERE name = ? AND relation = ?::regclass",
+                        table.name(),
+                        table.quoted())
+                .stream()
+                .findFirst()
+                .orElseThrow(() -> strangers(table.toString()));
+        if (!made.job().equals(job)) {
+            throw new Refusal("The table " + table + " belongs to the job " + made.job() + ". Name another --schema.");
+        }
+        if (!made.key().equals(keyOf(table, SqlColumn::definition))) {
+            throw new Refusal("The table " + table + " has the primary key (" + made.key() + "), and the job file now"
+                    + " gives another. Drop or rename the table, and `sync` makes it anew.");
+        }
+        return made;
+    }
+
+    private static Made read(ResultSet row) throws SQLException {
+        String topicId = row.getString("topic_id");
+        Bookmark bookmark = topicId == null
+                ? null
+                : new Bookmark(
+                        new Cursor(topicId, List.of((Long[])
+                                row.getArray("offsets").getArray())),
+                        row.getTimestamp("read_at").toInstant());
+        return new Made(
+                row.getString("job"),
+                row.getString("key"),
+                List.of((String[]) row.getArray("columns").getArray()),
+                bookmark);
+    }
+
+    private Map<String, String> types(SqlTable table) throws SQLException {
+        return database
+                .query(
+                        row -> Map.entry(row.getString(1), row.getString(2)),
+                        "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute"
+                                + " WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped",
+                        table.quoted())
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    private boolean exists(String relation) throws SQLException {
+        return database.finds("SELECT 1 WHERE to_regclass(?) IS NOT NULL", relation);
+    }
+
+    private void tellOfName(String kind, String wanted, String given) {
+        if (!wanted.equals(given)) {
+            notices.accept("PostgreSQL cannot call a " + kind + " " + wanted + ", so its name is " + given + ".");
+        }
+    }
+
+    private static Refusal strangers(String table) {
+        return new Refusal("The table " + table + " exists, and `sync` did not create it, so it is left alone."
+                + " Rename it, or name another --schema.");
+    }
+
+    private static List<SqlColumn> usual(SqlTable table) {
+        return table.columns().stream().filter(column -> !column.isRare()).toList();
+    }
+
+    private static String keyOf(SqlTable table, Function<SqlColumn, String> spelling) {
+        return SqlTable.list(table.identity(), spelling);
+    }
+
+    private static String[] names(List<SqlColumn> columns) {
+        return columns.stream().map(SqlColumn::name).toArray(String[]::new);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.retcon.sync;
+
+import java.io.OutputStream;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.PGCopyOutputStream;
+
+/** One session with PostgreSQL. Nothing is seen by others until {@link #commit}. */
+final class Database implements AutoCloseable {
+    /**
+     * A statement that waits for a table makes every later query of it wait too, so it soon gives way. The rest make the
+     * server notice a dead client, whose locks would keep its successor out. A server on Windows refuses the last.
+     */
+    private static final String SETTINGS = """
+            SET default_transaction_isolation = 'read committed';
+            SET jit = off;
+            SET work_mem = '32MB';
+            SET lock_timeout = '3s';
+            SET tcp_keepalives_idle = 30;
+            SET tcp_keepalives_interval = 10;
+            DO $$ BEGIN
+                SET client_connection_check_interval = '500ms';
+            EXCEPTION WHEN invalid_parameter_value THEN NULL;
+            END $$""";
+
+    private final Connection connection;
+
+    /** Makes a value of a result's present row. */
+    interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    Database(DatabaseUrl url) throws SQLException {
+        connection = url.connect();
+        try {
+            run(SETTINGS);
+            connection.setAutoCommit(false);
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    /** Returns how many rows it changed. */
+    long run(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+            return statement.getLargeUpdateCount();
+        }
+    }
+
+    <T> List<T> query(RowReader<T> reader, String sql, @Nullable Object... arguments) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < arguments.length; i++) {
+                statement.setObject(i + 1, arguments[i]);
+            }
+            List<T> values = new ArrayList<>();
+            if (statement.execute()) {
+                for (ResultSet rows = statement.getResultSet(); rows.next(); ) {
+                    values.add(reader.read(rows));
+                }
+            }
+            return values;
+        }
+    }
+
+    List<String> texts(String sql, @Nullable Object... arguments) throws SQLException {
+        return query(row -> row.getString(1), sql, arguments);
+    }
+
+    void run(String sql, @Nullable Object... arguments) throws SQLException {
+        texts(sql, arguments);
+    }
+
+    boolean finds(String sql, @Nullable Object... arguments) throws SQLException {
+        return !texts(sql + " LIMIT 1", arguments).isEmpty();
+    }
+
+    /** By the server's clock, which is the same for each machine that syncs. */
+    Instant now() throws SQLException {
+        return query(row -> row.getTimestamp(1).toInstant(), "SELECT clock_timestamp()")
+                .get(0);
+    }
+
+    /** Takes rows in COPY's text format. No other statement can run until it is closed. */
+    OutputStream copyInto(String table) throws SQLException {
+        return new PGCopyOutputStream(connection.unwrap(PGConnection.class), "COPY " + table + " FROM STDIN");
+    }
+
+    void commit() throws SQLException {
+        connection.commit();
+    }
+
+    void rollback() throws SQLException {
+        connection.rollback();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}

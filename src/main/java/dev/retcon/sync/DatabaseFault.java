@@ -1,0 +1,59 @@
+package dev.retcon.sync;
+
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.sql.SQLException;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** What an error of PostgreSQL means for a sync, by its SQLSTATE. */
+record DatabaseFault(DatabaseUrl url, SQLException error) {
+    /** Shutdowns and starts, a lack of connections, a lock that was not granted, and a deadlock. */
+    private static final Set<String> PASSING = Set.of("57P01", "57P02", "57P03", "57P05", "53300", "55P03", "40P01");
+
+    /** Whether trying again can help. A failed TLS handshake looks like a lost connection, unless one has worked. */
+    boolean passes(boolean hasConnected) {
+        Throwable root = ExceptionUtils.getRootCause(error);
+        boolean unreachable = root instanceof SocketException || root instanceof InterruptedIOException;
+        return PASSING.contains(state()) || (state().startsWith("08") && (hasConnected || unreachable));
+    }
+
+    String message() {
+        String said = StringUtils.stripEnd(String.valueOf(error.getMessage()), ". \n");
+        Throwable root = ExceptionUtils.getRootCause(error);
+        if (root instanceof UnknownHostException) {
+            return "Cannot find the host of PostgreSQL at " + url + ". Check --to.";
+        }
+        if (state().startsWith("28") || (state().equals("08004") && said.contains("password"))) {
+            return "PostgreSQL at " + url + " refused the login: " + said
+                    + ". Check the user and sslmode in --to, and the password in PGPASSWORD or ~/.pgpass.";
+        }
+        if (state().startsWith("08") || state().startsWith("57P")) {
+            return "No connection to PostgreSQL at " + url + ": " + said + ".";
+        }
+        return "PostgreSQL at " + url + " says: " + said + "." + remedy();
+    }
+
+    /** Its message quotes the value. */
+    static boolean isAboutAValue(SQLException error) {
+        return String.valueOf(error.getSQLState()).startsWith("22");
+    }
+
+    private String remedy() {
+        return switch (state()) {
+            case "42501" ->
+                " The user needs USAGE and CREATE on the schema, and TEMPORARY on the database. Ask for"
+                        + " these, or name another --schema.";
+            case "2BP01", "0A000" -> " Drop the views that use the column, sync, and make them again.";
+            case "22P05" -> " Use a database whose encoding is UTF8.";
+            case "55P03" -> " Another session holds a lock on the table.";
+            default -> "";
+        };
+    }
+
+    private String state() {
+        return String.valueOf(error.getSQLState());
+    }
+}

@@ -1,0 +1,184 @@
+package dev.retcon.sync;
+
+import dev.retcon.kafka.client.TopicTap;
+import dev.retcon.kafka.client.TopicTap.Cursor;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Brings the history and the current rows of one table up to the ends of their topics, in one transaction. */
+final class Round {
+    /** Compaction can take a record for the sake of one that came during a long read, so that one is read too. */
+    private static final int PASSES = 3;
+
+    private final Database database;
+    private final Catalog catalog;
+    private final TopicTap tap;
+    private final SyncListener listener;
+
+    /**
+     * What has been read of one topic.
+     *
+     * @param stage null if it has nothing new
+     */
+    private record Read(@Nullable Stage stage, Bookmark bookmark, boolean odd) {}
+
+    /** The read took so long that it may have missed a tombstone. */
+    private static final class TooSlow extends Exception {
+        private static final long serialVersionUID = 1L;
+    }
+
+    Round(Database database, Catalog catalog, TopicTap tap, SyncListener listener) {
+        this.database = database;
+        this.catalog = catalog;
+        this.tap = tap;
+        this.listener = listener;
+    }
+
+    /** @param whole whether to compare all rows, even where the bookmarks can be trusted */
+    void run(List<SqlTable> tables, boolean whole) throws SQLException, IOException {
+        Map<String, Optional<Bookmark>> bookmarks = new HashMap<>();
+        for (SqlTable table : tables) {
+            end(table.source().topic());
+            // Two tables that one topic feeds go on only from one place.
+            bookmarks.merge(
+                    table.source().topic(), catalog.widen(table), (one, other) -> one.filter(any -> one.equals(other)));
+        }
+        database.commit();
+        try {
+            copy(tables, whole ? Map.of() : bookmarks);
+        } catch (TooSlow e) {
+            database.rollback();
+            run(tables, true);
+        }
+    }
+
+    private void copy(List<SqlTable> tables, Map<String, Optional<Bookmark>> bookmarks)
+            throws SQLException, IOException, TooSlow {
+        Map<String, Read> reads = new HashMap<>();
+        List<Synced> results = new ArrayList<>();
+        for (SqlTable table : tables) {
+            String topic = table.source().topic();
+            if (!table.isDerived()) {
+                reads.put(topic, read(table, bookmarks.getOrDefault(topic, Optional.empty())));
+            }
+        }
+        for (SqlTable table : tables) {
+            Read read = Objects.requireNonNull(reads.get(table.source().topic()));
+            results.add(
+                    read.stage() == null ? new Synced(table.toString(), 0, 0) : merge(table, read.stage(), read.odd()));
+            catalog.save(table, read.bookmark());
+        }
+        database.commit();
+        results.forEach(listener::synced);
+    }
+
+    private Read read(SqlTable table, Optional<Bookmark> stored) throws SQLException, IOException, TooSlow {
+        String topic = table.source().topic();
+        Instant began = database.now();
+        Cursor end = end(topic);
+        if (stored.filter(bookmark -> bookmark.cursor().equals(end)).isPresent()) {
+            return new Read(null, new Bookmark(end, began), false);
+        }
+        Cursor start = tap.start(topic).orElseThrow(() -> missing(topic));
+        Duration life = tap.tombstoneLife(topic);
+        Optional<Bookmark> trusted = stored.filter(bookmark ->
+                start.leadsTo(bookmark.cursor()) && bookmark.cursor().leadsTo(end) && bookmark.outlives(life, began));
+        if (stored.isPresent() && trusted.isEmpty()) {
+            listener.notice(topic
+                    + (stored.get().cursor().topicId().equals(end.topicId())
+                            ? " may have lost tombstones since the last sync"
+                            : " is not the topic of the last sync")
+                    + ", so every row of " + table + " is compared.");
+        }
+        Stage stage = new Stage(database, table, trusted.isEmpty());
+        CopyRows rows = new CopyRows(table);
+        Cursor reached;
+        try (OutputStream out = stage.open()) {
+            reached =
+                    chase(topic, trusted.map(Bookmark::cursor).orElse(start), end, record -> write(rows, record, out));
+        }
+        if (trusted.isPresent() && !trusted.get().outlives(life, database.now())) {
+            throw new TooSlow();
+        }
+        rows.warnings().forEach(listener::notice);
+        stage.compact();
+        return new Read(stage, new Bookmark(reached, began), rows.sawOddRows());
+    }
+
+    private Cursor chase(String topic, Cursor start, Cursor firstEnd, Consumer<ConsumerRecord<byte[], byte[]>> out) {
+        Cursor reached = start;
+        Cursor end = firstEnd;
+        for (int pass = 0; pass < PASSES && !reached.equals(end); pass++) {
+            tap.read(topic, reached, end, out);
+            reached = end;
+            end = end(topic);
+            if (!reached.leadsTo(end)) {
+                throw new NotReady("The topic " + topic + " was replaced while it was read.");
+            }
+        }
+        return reached;
+    }
+
+    private void write(CopyRows rows, ConsumerRecord<byte[], byte[]> record, OutputStream out) {
+        try {
+            rows.write(record, out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        listener.reading(record.topic(), rows.records());
+    }
+
+    private Synced merge(SqlTable table, Stage read, boolean odd) throws SQLException {
+        Stage stage = table.isDerived() ? read.pick(table) : read;
+        String topic = table.source().topic();
+        List<String> edits = catalog.edits(table);
+        List<String> undeclared = odd ? stage.undeclared() : List.of();
+        if (!undeclared.isEmpty()) {
+            String finding = "Rows of " + topic + " have columns that the job file does not declare: "
+                    + String.join(", ", undeclared) + ".";
+            if (!edits.isEmpty()) {
+                throw outOfLine(finding);
+            }
+            listener.notice(finding + " " + table + " gets them once it does.");
+        }
+        Synced result;
+        try {
+            result = stage.merge(catalog.settle(table, edits, odd && stage.hasTooLarge()));
+        } catch (SQLException e) {
+            if (DatabaseFault.isAboutAValue(e)) {
+                throw outOfLine("Rows of " + topic + " do not fit the types in the job file.");
+            }
+            throw e;
+        }
+        if (stage.leavesOverlap()) {
+            throw new NotReady("Versions in " + topic + " overlap, so " + table + " stays as it is. That passes when a"
+                    + " repair or a rebuild has ended. If none is under way, run `retcon repair JOB --write`.");
+        }
+        return result;
+    }
+
+    private Cursor end(String topic) {
+        return tap.end(topic).orElseThrow(() -> missing(topic));
+    }
+
+    private static NotReady outOfLine(String finding) {
+        return new NotReady(finding + " Run `retcon rebuild JOB --write`, or undo the edit of the job file.");
+    }
+
+    private static NotReady missing(String topic) {
+        return new NotReady("There is no topic " + topic + " yet. `retcon run` makes it.");
+    }
+}
