@@ -2,12 +2,17 @@ package dev.retcon.cli;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
+import dev.retcon.input.mapping.Times;
+import dev.retcon.model.Refusal;
 import dev.retcon.query.Preview;
 import dev.retcon.query.Query;
+import java.time.InstantSource;
 import java.util.Iterator;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(description = "Print the table that files would give, with no Kafka and no Flink.", sortOptions = false)
 final class PreviewCommand implements Callable<Integer> {
@@ -20,6 +25,9 @@ final class PreviewCommand implements Callable<Integer> {
     @Mixin
     private ViewOptions view = new ViewOptions();
 
+    @Option(names = "--now", paramLabel = "TIME", description = "Set the clock, to try changes that are dated ahead.")
+    private @Nullable String now;
+
     private final Terminal terminal;
 
     PreviewCommand(Terminal terminal) {
@@ -31,14 +39,23 @@ final class PreviewCommand implements Callable<Integer> {
         Job job = files.job();
         Table table = target.table(job);
         Iterator<String> topics = target.topics(job, files.count()).iterator();
-        Query query = view.query(table);
+        InstantSource clock = clock();
+        Query query = view.query(table, clock.instant());
         files.check();
-        Preview preview = new Preview(table, query, terminal);
+        Preview preview = new Preview(table, query, clock, terminal);
         files.forEach(terminal, file -> {
             String topic = topics.next();
             preview.take(file, topic, files.reader(target.tablesReading(job, topic), topic));
         });
         view.print(preview.listing(), terminal);
         return preview.rejectedAny() ? ExitCode.REJECTED : ExitCode.DONE;
+    }
+
+    private InstantSource clock() {
+        try {
+            return now == null ? InstantSource.system() : InstantSource.fixed(Times.parseInstant(now));
+        } catch (Refusal noTime) {
+            throw new WrongCall("--now: " + noTime.getMessage());
+        }
     }
 }

@@ -8,6 +8,7 @@ import dev.retcon.query.CommittedRows;
 import dev.retcon.query.Listing;
 import dev.retcon.query.Query;
 import dev.retcon.query.View;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -39,7 +40,7 @@ final class ShowCommand implements Callable<Integer> {
             view.print(read(job, rows -> rows.rejected(tables)), terminal);
         } else {
             Table table = TableOption.only(tables);
-            Query query = view.query(table);
+            Query query = view.query(table, Instant.now());
             view.print(read(job, rows -> rows.of(table, query)), terminal);
         }
         return ExitCode.DONE;

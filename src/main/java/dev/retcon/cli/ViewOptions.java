@@ -6,11 +6,14 @@ import dev.retcon.config.Table;
 import dev.retcon.input.mapping.KeyReader;
 import dev.retcon.input.mapping.Times;
 import dev.retcon.model.Key;
+import dev.retcon.model.Moment;
 import dev.retcon.model.Refusal;
+import dev.retcon.model.TimeType;
 import dev.retcon.query.ColumnChoice;
 import dev.retcon.query.Listing;
 import dev.retcon.query.Query;
 import dev.retcon.query.View;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -31,7 +34,10 @@ final class ViewOptions {
     @Option(names = "--key", paramLabel = "VALUE", description = "Only this key. Give it once for each key column.")
     private List<String> key = new ArrayList<>();
 
-    @Option(names = "--as-of", paramLabel = "TIME", description = "Only the versions that were valid at this time.")
+    @Option(
+            names = "--as-of",
+            paramLabel = "TIME",
+            description = "Only the versions that were valid at this time, or 'now'.")
     private @Nullable String asOf;
 
     @Option(
@@ -66,8 +72,8 @@ final class ViewOptions {
         return current ? View.CURRENT : View.HISTORY;
     }
 
-    Query query(Table table) {
-        return new Query(view(), key.isEmpty() ? null : key(table), time(table), format == PrintFormat.HTML);
+    Query query(Table table, Instant now) {
+        return new Query(view(), key.isEmpty() ? null : key(table), time(table, now), format == PrintFormat.HTML);
     }
 
     void print(Listing whole, Terminal terminal) {
@@ -109,7 +115,11 @@ final class ViewOptions {
         }
     }
 
-    private @Nullable Long time(Table table) {
+    private @Nullable Long time(Table table, Instant now) {
+        if ("now".equalsIgnoreCase(asOf) && table.timeType() != TimeType.NUMBER) {
+            return Moment.of(now, table.timeType(), table.inputs().get(0).timeZone())
+                    .time();
+        }
         try {
             return asOf == null ? null : Times.parse(asOf, table);
         } catch (Refusal noTime) {

@@ -119,6 +119,7 @@ public final class Admission implements Serializable {
             records.addAll(SettingsSince.records(job, restored != null, commits, topics));
             obsolete.forEach(key -> records.add(CommitRecords.of(job, key, null)));
             for (Table table : job.tables()) {
+                records.addAll(commits.gatherSentColumns(job, table));
                 InStep outputs =
                         new InStep(table.outputs().stream().map(Output::topic).toList());
                 records.add(CommitRecords.of(job, CommitRecords.inStepKey(table.name()), outputs));

@@ -23,6 +23,7 @@ public final class Backlog {
     private static final long EXACT_LIMIT = 10_000;
 
     private final Job job;
+    private final long at = System.currentTimeMillis();
     private final List<Source> sources = new ArrayList<>();
 
     /**
@@ -68,9 +69,10 @@ public final class Backlog {
         }
     }
 
-    /** Whether a run would find nothing to read, and no loss to refuse or accept. */
+    /** Whether a run would find nothing to read, no change whose time has come, and no loss to refuse or accept. */
     public boolean isEmpty(Commits commits) {
         return sources.stream().noneMatch(source -> source.hasLost(commits) || hasRecords(source, commits))
+                && commits.pending().filter(pending -> !pending.anyDue(at)).isPresent()
                 && commits.orderProgress().filter(this::hasDoneAllOrders).isPresent();
     }
 
@@ -87,6 +89,9 @@ public final class Backlog {
                                                 .filter(progress -> progress.run() == run)
                                                 .isPresent())
                                 && !hasRecords(source, commits))
+                && commits.pending()
+                        .filter(pending -> pending.run() == run && !pending.anyDue(at))
+                        .isPresent()
                 && commits.orderProgress()
                         .filter(progress -> progress.run() == run && hasDoneAllOrders(progress))
                         .isPresent();

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * parked/TABLE/TOPIC/ORDINAL           a ParkedInput
  * names/TABLE/seen/SETTING/NAME        a NameUse, once a record has had the name
  * names/TABLE/awaited/SETTING/NAME     a NameUse, from a reader that has not met it
+ * columns/TABLE/WRITER                 a SentColumns
+ * waiting/SUBTASK                      a Pending
  * header/TOPIC                         the warning about the last CSV file, as text
  * outputs/TABLE                        an InStep
  * since/TABLE/TOPIC/ORDINAL            a SettingsSince
@@ -66,6 +68,14 @@ public final class CommitRecords {
 
     static String namesPrefix(Table table) {
         return "names/" + table.name() + "/";
+    }
+
+    public static String columnsKey(Table table, String writer) {
+        return "columns/" + table.name() + "/" + writer;
+    }
+
+    public static String waitingKey(int subtask) {
+        return "waiting/" + subtask;
     }
 
     public static String headerKey(String topic) {

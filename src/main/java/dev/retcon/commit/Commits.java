@@ -6,11 +6,15 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
+import dev.retcon.input.SentColumns;
 import dev.retcon.kafka.client.DirectWriter;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.model.InputId;
 import dev.retcon.orders.OrderProgress;
+import dev.retcon.orders.SubtaskReport;
+import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -19,6 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -116,14 +123,7 @@ public final class Commits {
 
     /** Of all subtasks together. Empty until each one of the last run has said how far it is. */
     public Optional<OrderProgress> orderProgress() {
-        Optional<OrderProgress> all = one(CommitRecords.ordersKey(0), OrderProgress.class);
-        for (int subtask = 1; all.isPresent() && subtask < all.get().subtasks(); subtask++) {
-            OrderProgress sofar = all.get();
-            all = one(CommitRecords.ordersKey(subtask), OrderProgress.class)
-                    .filter(part -> part.run() == sofar.run())
-                    .map(sofar::and);
-        }
-        return all;
+        return ofAllSubtasks(CommitRecords::ordersKey, OrderProgress.class, OrderProgress::and);
     }
 
     /** Empty where only the first release has written the table. */
@@ -151,10 +151,35 @@ public final class Commits {
                     .filter(use -> table.lists(use.setting(), use.name()))
                     .toList();
             warnings.addAll(NameUse.warnings(table.name(), uses));
+            warnings.addAll(SentColumns.warnings(table, sentColumns(table)));
             table.inputs().forEach(input -> one(CommitRecords.headerKey(input.topic()), String.class)
                     .ifPresent(warnings::add));
         }
         return List.copyOf(warnings);
+    }
+
+    public List<SentColumns> sentColumns(Table table) {
+        return SentColumns.join(
+                table,
+                all(CommitRecords.columnsKey(table, ""), SentColumns.class).values());
+    }
+
+    /** The records that put what earlier writers saw into one for each input, so that restarts do not pile them up. */
+    List<OutputRecord> gatherSentColumns(Job job, Table table) {
+        List<OutputRecord> records = new ArrayList<>();
+        all(CommitRecords.columnsKey(table, ""), SentColumns.class)
+                .keySet()
+                .forEach(key -> records.add(CommitRecords.of(job, key, null)));
+        for (SentColumns sent : sentColumns(table)) {
+            records.add(CommitRecords.of(
+                    job, CommitRecords.columnsKey(table, UUID.randomUUID().toString()), sent));
+        }
+        return records;
+    }
+
+    /** The changes that wait, in all subtasks together. Empty until each one of the last run has counted its own. */
+    public Optional<Pending> pending() {
+        return ofAllSubtasks(CommitRecords::waitingKey, Pending.class, Pending::and);
     }
 
     /** The recent runs, newest first. */
@@ -171,6 +196,18 @@ public final class Commits {
                 .filter(part -> !recent.contains(part.getValue().run()))
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    private <T extends SubtaskReport> Optional<T> ofAllSubtasks(
+            IntFunction<String> key, Class<T> type, BinaryOperator<T> and) {
+        Optional<T> all = one(key.apply(0), type);
+        for (int subtask = 1; all.isPresent() && subtask < all.get().subtasks(); subtask++) {
+            T sofar = all.get();
+            all = one(key.apply(subtask), type)
+                    .filter(part -> part.run() == sofar.run())
+                    .map(part -> and.apply(sofar, part));
+        }
+        return all;
     }
 
     private <T> Optional<T> one(String key, Class<T> type) {

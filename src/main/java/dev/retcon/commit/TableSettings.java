@@ -113,6 +113,7 @@ public final class TableSettings {
         put(settings, "time_unit", input.timeUnit());
         put(settings, "time_zone", input.timeZone());
         put(settings, "time_format", input.timeFormat());
+        put(settings, "future", input.future() == Input.Future.WAIT ? input.future() : null);
         put(settings, "max_future", input.maxFuture());
         put(settings, "sequence", input.sequence());
         put(settings, "sequence_wins", input.sequenceWins());

@@ -35,6 +35,7 @@ public record Input(
         @Nullable TimeUnit timeUnit,
         ZoneId timeZone,
         @Nullable String timeFormat,
+        Future future,
         @Nullable Duration maxFuture,
         List<SequenceField> sequence,
         @Nullable Duration sequenceWins,
@@ -131,6 +132,12 @@ public record Input(
     public enum Rows {
         PARTIAL,
         FULL
+    }
+
+    /** What becomes of a change that is dated ahead. */
+    public enum Future {
+        REJECT,
+        WAIT
     }
 
     /** What null means in a partial row. */

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one input of a table. */
 final class InputSection {
+    private static final String NO_CLOCK = "is not for time_type: number, whose times cannot be compared with a clock.";
     private static final Duration DEFAULT_MAX_FUTURE = Duration.ofDays(1);
 
     private static final Duration DEBEZIUM_SEQUENCE_WINS = Duration.ofDays(1);
@@ -60,6 +61,7 @@ final class InputSection {
         long ordinal =
                 earlier.stream().filter(other -> other.topic().equals(topic)).count();
         Map<String, Input.Field> fields = fields();
+        Input.Future future = future();
         return new Input(
                 new InputId(topic, (int) ordinal),
                 requireNonNullElse(input.get("source").text(), Sources.UNNAMED),
@@ -71,7 +73,8 @@ final class InputSection {
                         input.get("time_zone").as("a zone such as Europe/Paris, UTC or +02:00", Values::zone),
                         ZoneOffset.UTC),
                 input.get("time_format").as("a java.time pattern such as dd/MM/yyyy HH:mm:ss", Values::timePattern),
-                maxFuture(),
+                future,
+                duration(input.get("max_future"), future == Input.Future.WAIT ? null : DEFAULT_MAX_FUTURE),
                 sequence(),
                 sequenceWins(),
                 rows,
@@ -108,8 +111,12 @@ final class InputSection {
                 : input.get("time").text();
     }
 
-    private @Nullable Duration maxFuture() {
-        return duration(input.get("max_future"), DEFAULT_MAX_FUTURE);
+    private Input.Future future() {
+        Input.Future future = input.get("future").oneOf(Input.Future.REJECT);
+        if (future == Input.Future.WAIT && timeType == TimeType.NUMBER) {
+            input.get("future").fault(NO_CLOCK);
+        }
+        return future;
     }
 
     private List<Input.SequenceField> sequence() {
@@ -161,7 +168,7 @@ final class InputSection {
             return null;
         }
         if (timeType == TimeType.NUMBER) {
-            setting.fault("is not for time_type: number, whose times cannot be compared with a clock.");
+            setting.fault(NO_CLOCK);
         }
         return setting.as("a duration such as 1d or 12h, or none", Values::duration);
     }

@@ -81,6 +81,9 @@ final class TableSection {
                 table.get("new_version").oneOf(Rules.NewVersion.ON_CHANGE),
                 table.get("valid_to").oneOf(Rules.ValidTo.NEXT_START),
                 reaches,
+                inputs.stream()
+                        .filter(input -> input.future() == Input.Future.WAIT)
+                        .collect(Collectors.toMap(Input::id, input -> new Rules.Wait(timeType, input.timeZone()))),
                 sources(inputs));
     }
 

@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * will be rejected. That is sent too, so that the job puts it in the rejected topic.
  */
 public final class Loader implements AutoCloseable {
+    private final Job job;
     private final Remarks remarks;
     private final String topic;
     private final RecordFiles files;
@@ -49,6 +50,7 @@ public final class Loader implements AutoCloseable {
 
     /** Creates the topic if it is missing. */
     public Loader(Job job, String topic, List<Table> tables, RecordFiles files, Remarks remarks) {
+        this.job = job;
         this.remarks = remarks;
         this.topic = topic;
         this.files = files;
@@ -72,14 +74,24 @@ public final class Loader implements AutoCloseable {
         return sent.get() - before;
     }
 
-    /** Of the names in the job file that no record has had. */
+    /** Of the names in the job file that no record has had, and of columns that full rows clear. */
     public List<String> warnings() {
-        Map<String, List<NameUse>> uses = new LinkedHashMap<>();
-        readers.forEach(reader -> uses.computeIfAbsent(reader.table().name(), table -> new ArrayList<>())
-                .addAll(reader.decoder().names()));
-        return uses.entrySet().stream()
-                .flatMap(table -> NameUse.warnings(table.getKey(), table.getValue()).stream())
-                .toList();
+        Map<Table, List<RecordDecoder>> decoders = new LinkedHashMap<>();
+        readers.forEach(reader -> decoders.computeIfAbsent(reader.table(), table -> new ArrayList<>())
+                .add(reader.decoder()));
+        List<String> warnings = new ArrayList<>();
+        decoders.forEach((table, own) -> {
+            warnings.addAll(NameUse.warnings(
+                    table.name(),
+                    own.stream().flatMap(decoder -> decoder.names().stream()).toList()));
+            warnings.addAll(SharedRows.warnings(
+                    job,
+                    table,
+                    own.stream()
+                            .flatMap(decoder -> decoder.sentColumns().stream())
+                            .toList()));
+        });
+        return warnings;
     }
 
     public long sent() {

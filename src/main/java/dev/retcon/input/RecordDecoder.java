@@ -24,6 +24,7 @@ import dev.retcon.model.LogPlace;
 import dev.retcon.model.Rejection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,7 @@ public final class RecordDecoder {
     private final SourceFormat format;
     private final Filter filter;
     private final NameWatch names;
+    private final SentColumns.@Nullable Watch columns;
     private final ChangeReader changes;
     private final @Nullable RowMember rowMember;
     private final NullValues nulls;
@@ -53,6 +55,9 @@ public final class RecordDecoder {
         this.format = SourceFormat.of(input);
         this.filter = new Filter(table, input);
         this.names = new NameWatch(table, input);
+        this.columns = SentColumns.sharing(table).contains(input)
+                ? new SentColumns.Watch(input.id().toString())
+                : null;
         this.changes = new ChangeReader(table, input, format);
         this.rowMember = input.row() == null ? null : new RowMember(input.row(), input, changes);
         this.nulls = new NullValues(input);
@@ -66,6 +71,11 @@ public final class RecordDecoder {
     /** What the records so far have shown of the names that the job file relies on. Empty before the first event. */
     public List<NameUse> names() {
         return names.uses();
+    }
+
+    /** What the records so far have sent. Empty unless the input shares its row without having said so. */
+    public Optional<SentColumns> sentColumns() {
+        return Optional.ofNullable(columns).map(SentColumns.Watch::sent);
     }
 
     /** The way through one record. */
@@ -153,6 +163,9 @@ public final class RecordDecoder {
             }
             for (ChangeReader.Keyed keyed : found) {
                 names.see(keyed.change().patch());
+                if (columns != null) {
+                    columns.see(keyed.change());
+                }
                 out.change(keyed.key(), keyed.change());
             }
         }

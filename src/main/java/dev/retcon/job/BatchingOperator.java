@@ -4,11 +4,14 @@ import dev.retcon.commit.Run;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.output.OutputRecord;
+import dev.retcon.state.KeyedPageStore;
 import dev.retcon.state.StateKey;
+import dev.retcon.timeline.PageStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
@@ -41,23 +44,28 @@ final class BatchingOperator
 
     private final Run run;
     private final OrderBook book;
+    private final Agenda agenda;
     private transient @Nullable OrderDesk orders;
 
     private transient Map<String, Batches> waiting;
     private transient ChangePacker packer;
     private transient Collector<OutputRecord> collector;
     private transient TimerService timers;
+    private transient PageStore store;
 
-    BatchingOperator(Run run, OrderBook book, KeyedProcessFunction<String, Batch, OutputRecord> function) {
+    BatchingOperator(
+            Run run, OrderBook book, Agenda agenda, KeyedProcessFunction<String, Batch, OutputRecord> function) {
         super(function);
         this.run = run;
         this.book = book;
+        this.agenda = agenda;
     }
 
     @Override
     public void open() throws Exception {
         super.open();
         packer = new ChangePacker();
+        store = new KeyedPageStore(getRuntimeContext());
         collector = new TimestampedCollector<>(output);
         timers = new SimpleTimerService(getInternalTimerService("user-timers", VoidNamespaceSerializer.INSTANCE, this));
         waiting = new HashMap<>();
@@ -118,10 +126,15 @@ final class BatchingOperator
 
     private void flush() {
         waiting.values().forEach(Batches::flush);
-        OutputRecord progress = Objects.requireNonNull(orders).settle();
-        if (progress != null) {
-            collector.collect(progress);
-        }
+        Stream.of(
+                        Objects.requireNonNull(orders).settle(),
+                        agenda.settle(
+                                getKeyedStateBackend(),
+                                store,
+                                timers,
+                                getRuntimeContext().getTaskInfo()))
+                .filter(Objects::nonNull)
+                .forEach(collector::collect);
     }
 
     private void process(String table, byte[] pack) {

@@ -11,6 +11,7 @@ import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
+import dev.retcon.input.SentColumns;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
@@ -56,6 +57,7 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     private transient String writer;
     private transient Map<Integer, Long> unreportedOffsets;
     private transient Set<NameUse> reportedNames;
+    private transient @Nullable SentColumns reportedColumns;
     private transient long read;
 
     DecodeOperator(Run run, Table table, Input input) {
@@ -138,6 +140,10 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
         decoder.names().stream()
                 .filter(reportedNames::add)
                 .forEach(use -> report(CommitRecords.nameKey(table, use), use));
+        decoder.sentColumns().filter(sent -> !sent.equals(reportedColumns)).ifPresent(sent -> {
+            reportedColumns = sent;
+            report(CommitRecords.columnsKey(table, writer), sent);
+        });
         report(
                 CommitRecords.countsKey(writer),
                 new RunCounts(run.id(), System.currentTimeMillis(), read, skipped.getCount(), 0, 0));

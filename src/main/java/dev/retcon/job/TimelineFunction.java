@@ -17,6 +17,7 @@ import dev.retcon.output.RejectionWriter;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
 import dev.retcon.state.KeyedPageStore;
+import dev.retcon.state.StateKey;
 import dev.retcon.timeline.Outcome;
 import dev.retcon.timeline.PageStore;
 import dev.retcon.timeline.Timeline;
@@ -24,56 +25,83 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.streaming.api.TimerService;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 
 /**
  * The heart of the job. For one key, it puts a batch of changes into the key's {@link Timeline}, which lies in keyed
- * state, and emits the records that bring the outputs in line with the versions that this changed.
+ * state, and emits the records that bring the outputs in line with the versions that this changed. A change that is dated
+ * ahead may have to wait in that state, and a timer then brings it in.
  */
-@SuppressWarnings("NullAway.Init") // The transient fields are set in initializeState() and open().
+@SuppressWarnings("NullAway.Init") // The transient fields are set before they are read.
 final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputRecord> implements CheckpointedFunction {
     private static final long serialVersionUID = 1L;
 
     private final Run run;
 
     private final OrderBook book;
+    private final Agenda agenda;
     private transient PageStore store;
     private transient ListState<Long> lastRevisions;
     private transient Revisions revisions;
     private transient RejectionWriter rejections;
     private transient Map<String, Parts> tables;
+    private transient TimerService clock;
 
     private record Parts(Timeline timeline, TableWriter writer, TableMetrics metrics) {}
 
-    TimelineFunction(Run run, OrderBook book) {
+    TimelineFunction(Run run, OrderBook book, Agenda agenda) {
+        this.agenda = agenda;
         this.run = run;
         this.book = book;
     }
 
     @Override
     public void processElement(Batch batch, Context context, Collector<OutputRecord> out) {
-        Parts table = Objects.requireNonNull(tables.get(batch.key().table()));
+        clock = context.timerService();
+        if (!batch.undos().isEmpty()) {
+            update(batch, out, (timeline, corrections) -> timeline.remove(store, batch::isUndone, corrections));
+        }
+        List<Change> changes = book.withoutUndone(batch.key(), batch.changes());
+        if (!changes.isEmpty()) {
+            update(batch, out, (timeline, corrections) -> timeline.apply(store, changes, corrections));
+        }
+    }
+
+    @Override
+    public void onTimer(long due, OnTimerContext context, Collector<OutputRecord> out) {
+        clock = context.timerService();
+        StateKey key = StateKey.parse(context.getCurrentKey());
+        if (tables.containsKey(key.table())) {
+            // An undo that has yet to reach the key must not see its records come and go.
+            update(
+                    new Batch(key, store.calendar().get(due)),
+                    out,
+                    (timeline, corrections) ->
+                            timeline.release(store, due, changes -> book.withoutUndone(key, changes), corrections));
+        }
+    }
+
+    private void update(Batch batch, Collector<OutputRecord> out, BiFunction<Timeline, Corrections, Outcome> work) {
+        String name = batch.key().table();
+        Parts table = Objects.requireNonNull(tables.get(name));
         Corrections corrections = table.writer().forKey(batch.key().key(), out::collect, message -> {
             table.metrics().rejected(Reason.OVER_LIMIT);
             out.collect(rejections.write(tooLarge(batch, message)));
         });
-        if (!batch.undos().isEmpty()) {
-            table.metrics().count(table.timeline().remove(store, batch::isUndone, corrections));
-        }
-        List<Change> changes = book.withoutUndone(batch.key(), batch.changes());
-        if (!changes.isEmpty()) {
-            Outcome outcome = table.timeline().apply(store, changes, corrections);
-            table.metrics().count(outcome);
-            Erase merged = Erase.ofMerged(batch.key().table(), outcome, store);
-            if (merged != null) {
-                out.collect(OrderLog.recordOf(run.job(), merged));
-            }
+        Outcome outcome = work.apply(table.timeline(), corrections);
+        table.metrics().count(outcome);
+        outcome.waiting().forEach((due, more) -> agenda.note(name, due, more, clock));
+        Erase merged = Erase.ofMerged(name, outcome, store);
+        if (merged != null) {
+            out.collect(OrderLog.recordOf(run.job(), merged));
         }
     }
 
@@ -98,7 +126,7 @@ final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputR
             tables.put(
                     table.name(),
                     new Parts(
-                            new Timeline(table.rules()),
+                            new Timeline(table.rules(), () -> clock.currentProcessingTime()),
                             new TableWriter(table, revisions),
                             new TableMetrics(getRuntimeContext().getMetricGroup(), table)));
         }

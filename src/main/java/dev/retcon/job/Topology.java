@@ -35,13 +35,17 @@ public final class Topology {
     public static void wire(StreamExecutionEnvironment env, Run run) {
         TypeInformation<OutputRecord> records = TypeInformation.of(OutputRecord.class);
         OrderBook book = new OrderBook(run);
+        Agenda agenda = new Agenda(run);
         SingleOutputStreamOperator<OutputRecord> timelines = run.job().tables().stream()
                 .flatMap(table -> table.inputs().stream().map(input -> decoded(env, run, table, input)))
                 .reduce((one, other) -> one.union(other))
                 .orElseThrow()
                 .keyBy(Parcel::keyOf, Types.STRING)
                 .connect(orders(env, run).broadcast())
-                .transform("Timelines", records, new BatchingOperator(run, book, new TimelineFunction(run, book)));
+                .transform(
+                        "Timelines",
+                        records,
+                        new BatchingOperator(run, book, agenda, new TimelineFunction(run, book, agenda)));
         keyFirstInput(timelines);
         timelines
                 .uid(Uids.TIMELINES)

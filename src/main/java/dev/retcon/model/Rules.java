@@ -1,6 +1,9 @@
 package dev.retcon.model;
 
 import java.io.Serializable;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -10,6 +13,7 @@ import java.util.function.Predicate;
  *
  * @param listed the columns of {@code track} or {@code track_except}
  * @param reaches of the inputs that have {@code sequence_wins}
+ * @param waits of those that have {@code future: wait}
  */
 public record Rules(
         Tracking tracking,
@@ -17,10 +21,17 @@ public record Rules(
         NewVersion newVersion,
         ValidTo validTo,
         Map<InputId, Reach> reaches,
+        Map<InputId, Wait> waits,
         Sources sources)
         implements Serializable {
     public static final Rules DEFAULT = new Rules(
-            Tracking.ALL_BUT_LISTED, Set.of(), NewVersion.ON_CHANGE, ValidTo.NEXT_START, Map.of(), Sources.ONE);
+            Tracking.ALL_BUT_LISTED,
+            Set.of(),
+            NewVersion.ON_CHANGE,
+            ValidTo.NEXT_START,
+            Map.of(),
+            Map.of(),
+            Sources.ONE);
 
     /** Which columns open a version when they change. */
     public enum Tracking {
@@ -40,13 +51,26 @@ public record Rules(
         LAST_SEEN
     }
 
+    /** How an input's times are held against the clock. The zone says where a day starts. */
+    public record Wait(TimeType type, ZoneId zone) implements Serializable {
+        /** The first epoch millisecond that the moment is not after. */
+        public long due(Moment moment) {
+            boolean rowEnd = moment.nanos() == Position.AHEAD;
+            Instant instant = rowEnd && type == TimeType.DATE
+                    ? LocalDate.ofEpochDay(moment.time()).atStartOfDay(zone).toInstant()
+                    : new Moment(moment.time(), rowEnd ? 0 : moment.nanos()).instant(type);
+            return instant.plusNanos(999_999).toEpochMilli();
+        }
+    }
+
     public Rules {
+        waits = Map.copyOf(waits);
         listed = Set.copyOf(listed);
         reaches = Map.copyOf(reaches);
     }
 
     public Rules with(Sources others) {
-        return new Rules(tracking, listed, newVersion, validTo, reaches, others);
+        return new Rules(tracking, listed, newVersion, validTo, reaches, waits, others);
     }
 
     public boolean tracksAll() {

@@ -12,7 +12,8 @@ import java.util.TreeSet;
  * @param sweeping whether it is going through its keys
  * @param swept how many of them it has looked at in this pass
  */
-public record OrderProgress(long run, int subtasks, long read, Set<String> unfinished, boolean sweeping, long swept) {
+public record OrderProgress(long run, int subtasks, long read, Set<String> unfinished, boolean sweeping, long swept)
+        implements SubtaskReport {
     /** What holds for all subtasks. */
     public OrderProgress and(OrderProgress other) {
         Set<String> all = new TreeSet<>(unfinished);

@@ -13,8 +13,11 @@ import dev.retcon.output.TableWriter;
 import dev.retcon.timeline.MemoryPageStore;
 import dev.retcon.timeline.PageStore;
 import dev.retcon.timeline.Timeline;
+import dev.retcon.timeline.Waiting;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -30,10 +33,10 @@ public final class MemoryTable {
     /** By topic: each record's key, and its value if it has one. */
     private final Map<String, Spool> records = new HashMap<>();
 
-    public MemoryTable(Table declared, Query query) {
+    public MemoryTable(Table declared, Query query, InstantSource clock) {
         this.query = query;
         table = declared.withOutputs(outputsFor(query));
-        timeline = new Timeline(table.rules());
+        timeline = new Timeline(table.rules(), clock::millis);
         writer = new TableWriter(table, new Revisions(0));
     }
 
@@ -44,6 +47,14 @@ public final class MemoryTable {
         if (merged != null) {
             merged.keys().forEach(json -> apply(new Key(json), List.of(merged.change()), tooLarge));
         }
+    }
+
+    /** Of the changes that wait. */
+    LongSummaryStatistics dueTimes() {
+        return state.values().stream()
+                .flatMap(store -> Waiting.in(store).stream())
+                .mapToLong(Waiting::due)
+                .summaryStatistics();
     }
 
     /** Ends the table's life: the state makes room for the listing. */

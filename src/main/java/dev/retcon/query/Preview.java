@@ -11,14 +11,18 @@ import dev.retcon.files.RecordFiles;
 import dev.retcon.files.Remarks;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
+import dev.retcon.input.SentColumns;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes files through the job's own decoding as one log. Each file is one batch for each of its keys. */
 public final class Preview {
-    private final String tableName;
+    private final Table declared;
+    private final InstantSource clock;
     private final Query query;
     private final Remarks remarks;
     private final Map<String, List<RecordDecoder>> decoders = new LinkedHashMap<>();
@@ -36,11 +41,12 @@ public final class Preview {
     private long skipped;
     private boolean rejectedAny;
 
-    public Preview(Table table, Query query, Remarks remarks) {
-        this.tableName = table.name();
+    public Preview(Table table, Query query, InstantSource clock, Remarks remarks) {
+        this.declared = table;
+        this.clock = clock;
         this.query = query;
         this.remarks = remarks;
-        this.table = new MemoryTable(table, query);
+        this.table = new MemoryTable(table, query, clock);
         for (Input input : table.inputs()) {
             decoders.computeIfAbsent(input.topic(), first -> new ArrayList<>()).add(new RecordDecoder(table, input));
         }
@@ -54,13 +60,25 @@ public final class Preview {
     }
 
     public Listing listing() {
+        List<RecordDecoder> all =
+                decoders.values().stream().flatMap(List::stream).toList();
         NameUse.warnings(
-                        tableName,
-                        decoders.values().stream()
-                                .flatMap(List::stream)
+                        declared.name(),
+                        all.stream()
                                 .flatMap(decoder -> decoder.names().stream())
                                 .toList())
                 .forEach(remarks::warning);
+        SentColumns.warnings(
+                        declared,
+                        all.stream()
+                                .flatMap(decoder -> decoder.sentColumns().stream())
+                                .toList())
+                .forEach(remarks::warning);
+        LongSummaryStatistics waiting = table.dueTimes();
+        if (waiting.getCount() > 0) {
+            remarks.message("Changes that wait for their time: " + waiting.getCount() + ", the first until "
+                    + Instant.ofEpochMilli(waiting.getMin()) + ". --now sets the clock.");
+        }
         if (skipped > 0) {
             remarks.message("Events skipped as not meant for this table: " + skipped + ".");
         }
@@ -89,7 +107,7 @@ public final class Preview {
         private final OpenFile file;
         private final String topic;
         private final Map<String, byte[]> headers;
-        private final long now = System.currentTimeMillis();
+        private final long now = clock.millis();
         private final Map<Key, Batch> batches = new LinkedHashMap<>();
         private long currentLine;
 

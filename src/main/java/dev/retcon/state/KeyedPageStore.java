@@ -1,9 +1,12 @@
 package dev.retcon.state;
 
+import dev.retcon.model.Change;
 import dev.retcon.timeline.DirectoryNode;
 import dev.retcon.timeline.Head;
 import dev.retcon.timeline.Page;
 import dev.retcon.timeline.PageStore;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.RuntimeContext;
@@ -24,12 +27,14 @@ public final class KeyedPageStore implements PageStore {
     private final ValueState<Head> head;
     private final Shelf<Page> pages;
     private final Shelf<DirectoryNode> nodes;
+    private final Calendar calendar;
 
     public KeyedPageStore(RuntimeContext context) {
         head = context.getState(
                 new ValueStateDescriptor<>(StoredFormat.HEAD.name(), new StoredSerializer<>(StoredFormat.HEAD)));
-        pages = shelf(context, StoredFormat.PAGE);
-        nodes = shelf(context, StoredFormat.NODE);
+        pages = new StateShelf<>(map(context, StoredFormat.PAGE));
+        nodes = new StateShelf<>(map(context, StoredFormat.NODE));
+        calendar = new StateCalendar(map(context, StoredFormat.CALENDAR));
     }
 
     /** The keys that a subtask has now. It may change their state while it goes through them, and must close the stream. */
@@ -37,6 +42,11 @@ public final class KeyedPageStore implements PageStore {
         Stream<String> keys = backend.getKeys(StoredFormat.HEAD.name(), VoidNamespace.INSTANCE);
         // RocksDB gives a snapshot. The heap gives a view, which a new key would break.
         return backend instanceof HeapKeyedStateBackend ? keys.toList().stream() : keys;
+    }
+
+    /** Those that have anything in their calendar. The stream must be closed. */
+    public static Stream<String> keysWithCalendar(KeyedStateBackend<String> backend) {
+        return backend.getKeys(StoredFormat.CALENDAR.name(), VoidNamespace.INSTANCE);
     }
 
     @Override
@@ -59,9 +69,36 @@ public final class KeyedPageStore implements PageStore {
         return nodes;
     }
 
-    private static <T> Shelf<T> shelf(RuntimeContext context, StoredFormat<T> format) {
-        return new StateShelf<>(context.getMapState(
-                new MapStateDescriptor<>(format.name(), LongSerializer.INSTANCE, new StoredSerializer<>(format))));
+    @Override
+    public Calendar calendar() {
+        return calendar;
+    }
+
+    private static <T> MapState<Long, T> map(RuntimeContext context, StoredFormat<T> format) {
+        return context.getMapState(
+                new MapStateDescriptor<>(format.name(), LongSerializer.INSTANCE, new StoredSerializer<>(format)));
+    }
+
+    private record StateCalendar(MapState<Long, List<Change>> state) implements Calendar {
+        @Override
+        public List<Change> get(long time) {
+            return Objects.requireNonNullElse(
+                    FunctionUtils.uncheckedFunction(state::get).apply(time), List.of());
+        }
+
+        @Override
+        public void put(long time, List<Change> changes) {
+            ThrowingRunnable<Exception> write =
+                    changes.isEmpty() ? () -> state.remove(time) : () -> state.put(time, changes);
+            ThrowingRunnable.unchecked(write).run();
+        }
+
+        @Override
+        public List<Long> times() {
+            List<Long> times = new ArrayList<>();
+            FunctionUtils.uncheckedSupplier(state::keys).get().forEach(times::add);
+            return times;
+        }
     }
 
     private record StateShelf<T>(MapState<Long, T> state) implements Shelf<T> {

@@ -44,17 +44,25 @@ final class PageFormat {
         Step latest = page.start().latest();
         writeStep(out, latest, Step.NONE);
         writeStep(out, page.start().settled(), latest);
-        out.count(page.changes().size());
+        writeChanges(out, page.changes());
+    }
+
+    static Page read(StateInput in) {
+        Step latest = readStep(in, Step.NONE);
+        return new Page(new Fold(readStep(in, latest), latest), readChanges(in));
+    }
+
+    /** An entry of the calendar is no more than this. */
+    static void writeChanges(StateOutput out, List<Change> changes) {
+        out.count(changes.size());
         Position before = PositionFormat.ZERO;
-        for (Change change : page.changes()) {
+        for (Change change : changes) {
             ChangeFormat.write(out, change, before);
             before = change.position();
         }
     }
 
-    static Page read(StateInput in) {
-        Step latest = readStep(in, Step.NONE);
-        Step settled = readStep(in, latest);
+    static List<Change> readChanges(StateInput in) {
         int count = in.smallCount();
         List<Change> changes = new ArrayList<>(count);
         Position before = PositionFormat.ZERO;
@@ -63,7 +71,7 @@ final class PageFormat {
             changes.add(change);
             before = change.position();
         }
-        return new Page(new Fold(settled, latest), changes);
+        return changes;
     }
 
     private static void writeStep(StateOutput out, Step step, Step known) {

@@ -1,5 +1,6 @@
 package dev.retcon.state;
 
+import dev.retcon.model.Change;
 import dev.retcon.timeline.DirectoryNode;
 import dev.retcon.timeline.Head;
 import dev.retcon.timeline.Page;
@@ -13,11 +14,13 @@ record StoredFormat<T>(String name, BiConsumer<StateOutput, T> writer, Function<
     static final StoredFormat<Page> PAGE = new StoredFormat<>("pages", PageFormat::write, PageFormat::read);
     static final StoredFormat<DirectoryNode> NODE =
             new StoredFormat<>("directory", NodeFormat::write, NodeFormat::read);
+    static final StoredFormat<List<Change>> CALENDAR =
+            new StoredFormat<>("calendar", PageFormat::writeChanges, PageFormat::readChanges);
 
     /** The name comes from a serializer of the same values, so the type is right. */
     @SuppressWarnings("unchecked")
     static <T> StoredFormat<T> named(String name) {
-        return (StoredFormat<T>) List.of(HEAD, PAGE, NODE).stream()
+        return (StoredFormat<T>) List.of(HEAD, PAGE, NODE, CALENDAR).stream()
                 .filter(format -> format.name.equals(name))
                 .findFirst()
                 .orElseThrow();

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The changes of a batch that are yet to be put in their places, in order, and the erase or the removals that they come with. */
@@ -16,7 +17,7 @@ final class Arrivals {
 
     private final List<Arrival> sorted;
     private final Sources sources;
-    private final Outcome outcome = new Outcome();
+    private final Outcome outcome;
     private final NavigableSet<Position> removals;
     private final boolean erases;
     private @Nullable Erasure erasure;
@@ -26,7 +27,8 @@ final class Arrivals {
     private record Arrival(Change change, long newest) {}
 
     /** @param removals where the stored changes lie that are to go */
-    Arrivals(Sources sources, Head head, List<Change> batch, NavigableSet<Position> removals) {
+    Arrivals(Sources sources, Head head, List<Change> batch, NavigableSet<Position> removals, Outcome outcome) {
+        this.outcome = outcome;
         this.sources = sources;
         this.removals = removals;
         this.erasure = head.erasure();
@@ -46,7 +48,9 @@ final class Arrivals {
                 newest = Math.max(newest, change.position().time());
             }
         }
-        this.erases = erasure != null && !erasure.equals(head.erasure());
+        // What goes along with an erase is erased too, even if the key was already erased that far.
+        this.erases = !Objects.equals(erasure, head.erasure())
+                || (!removals.isEmpty() && batch.stream().anyMatch(change -> change.kind() == Change.Kind.ERASE));
         if (erases) {
             sorted.stream()
                     .filter(arrival -> isErased(arrival.change))

@@ -7,7 +7,9 @@ import dev.retcon.model.Patch;
 import dev.retcon.model.Sources;
 import dev.retcon.model.Version;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a batch held and what it caused, for metrics. Each change is in order, late, repeated or erased. */
@@ -16,6 +18,7 @@ public final class Outcome {
     private static final int MAX_TIES = 32;
 
     private final List<Key> mergedKeys = new ArrayList<>(0);
+    private final Map<Long, Integer> waiting = new HashMap<>(0);
     private int inOrder;
     private int late;
     private int repeated;
@@ -74,6 +77,15 @@ public final class Outcome {
     /** The keys that had been merged into this one at a time that is now erased. They must be erased as far. */
     public List<Key> mergedKeys() {
         return mergedKeys;
+    }
+
+    /** By due time, how many more changes wait than before, or fewer. */
+    public Map<Long, Integer> waiting() {
+        return waiting;
+    }
+
+    void countWaiting(long due, int more) {
+        waiting.merge(due, more, Integer::sum);
     }
 
     void noteErased(Change change) {

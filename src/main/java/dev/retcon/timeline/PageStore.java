@@ -1,5 +1,7 @@
 package dev.retcon.timeline;
 
+import dev.retcon.model.Change;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where one key's timeline is kept. It needs look-ups by id alone, since Flink's state cannot seek. */
@@ -13,6 +15,20 @@ public interface PageStore {
     Shelf<Page> pages();
 
     Shelf<DirectoryNode> nodes();
+
+    Calendar calendar();
+
+    /** Lists of changes by epoch millisecond, for those that wait outside the pages. */
+    interface Calendar {
+        /** Empty if there are none. */
+        List<Change> get(long time);
+
+        /** An empty list takes the entry away. */
+        void put(long time, List<Change> changes);
+
+        /** A copy of the times that have entries, in no order. */
+        List<Long> times();
+    }
 
     /** Values by id. Only ids that have been put are asked for. */
     interface Shelf<T> {

@@ -34,7 +34,15 @@ final class Pages {
     }
 
     /** A page that is to be written, and whether a boundary shows in it. */
-    record Draft(Page page, boolean boundary) {}
+    record Draft(Page page, boolean boundary) {
+        /** Neighbours as one. */
+        static Draft of(List<Draft> parts) {
+            List<Change> changes = new ArrayList<>();
+            parts.forEach(part -> changes.addAll(part.page.changes()));
+            return new Draft(
+                    new Page(parts.get(0).page.start(), changes), parts.stream().anyMatch(Draft::boundary));
+        }
+    }
 
     Pages(Rules rules, PageStore store, Head head, int fanOut) {
         this.rules = rules;

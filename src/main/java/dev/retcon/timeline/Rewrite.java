@@ -21,6 +21,8 @@ final class Rewrite {
     private final Held from;
     private final Diff diff;
     private final Walk walk;
+    /** What is left of the pages before, if it is too light to be a page. It goes ahead of the next one's changes. */
+    private List<Draft> carried = List.of();
 
     Rewrite(Rules rules, Paging paging, Pages pages, Arrivals arrivals, Held from, Corrections out) {
         this.rules = rules;
@@ -38,11 +40,16 @@ final class Rewrite {
         Held page = from;
         while (!page.isTail()) {
             Held next = pages.after(page);
-            rewriteShelved(page);
+            List<Draft> drafts = refold(page);
             // All removals go in one pass, or a version between two of them would be written twice.
-            if (walk.fold().equals(next.page().start())
+            boolean last = walk.fold().equals(next.page().start())
                     && !arrivals.anyBefore(pages.end(next))
-                    && !arrivals.anyToRemove()) {
+                    && !arrivals.anyToRemove();
+            boolean light =
+                    !last && drafts.size() == 1 && paging.isLight(drafts.get(0).page());
+            carried = light ? drafts : List.of();
+            replaceShelved(page, light ? List.of() : drafts);
+            if (last) {
                 finishVersionUnderWay(next);
                 return;
             }
@@ -54,8 +61,7 @@ final class Rewrite {
         pages.replace(page, drafts);
     }
 
-    private void rewriteShelved(Held page) {
-        List<Draft> drafts = refold(page);
+    private void replaceShelved(Held page, List<Draft> drafts) {
         // An erase or a removal can leave the walk behind the page's old end.
         List<Change> old = page.page().changes();
         long reached = Math.max(
@@ -66,13 +72,13 @@ final class Rewrite {
 
     private List<Draft> refold(Held page) {
         List<Change> merged = arrivals.mergeInto(page.page().changes(), pages.end(page));
-        List<Draft> drafts = new ArrayList<>(1);
+        List<Draft> drafts = new ArrayList<>(carried);
         for (List<Change> changes : paging.cut(merged)) {
             Fold start = walk.fold();
             boolean boundary = walk.take(changes);
             drafts.add(new Draft(new Page(start, changes), boundary));
         }
-        return drafts;
+        return paging.join(drafts);
     }
 
     /** From here on the pages are as they were, but the version under way may have a new start. */

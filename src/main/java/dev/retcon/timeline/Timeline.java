@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.zip.CRC32;
 
 /**
@@ -23,38 +25,70 @@ import java.util.zip.CRC32;
 public final class Timeline {
     private final Rules rules;
     private final Paging paging;
+    private final LongSupplier clock;
     private final int fingerprint;
 
     public Timeline(Rules rules) {
-        this(rules, Paging.DEFAULT);
+        this(rules, System::currentTimeMillis);
     }
 
-    Timeline(Rules rules, Paging paging) {
+    /** @param clock in epoch milliseconds, for {@code future: wait} */
+    public Timeline(Rules rules, LongSupplier clock) {
+        this(rules, Paging.DEFAULT, clock);
+    }
+
+    Timeline(Rules rules, Paging paging, LongSupplier clock) {
         this.rules = rules;
+        this.clock = clock;
         this.paging = paging;
         this.fingerprint = fingerprint(rules);
     }
 
-    /** Puts one key's changes, given as they arrived, in their places, and reports their net effect. */
+    /** Puts one key's changes, given as they arrived, in their places, and reports their net effect. Some may have to wait. */
     public Outcome apply(PageStore store, List<Change> batch, Corrections out) {
-        return change(store, batch, new TreeSet<>(), out);
+        return admit(store, batch, clock.getAsLong(), new Outcome(), out);
     }
 
-    /** Takes stored changes out, as if they had never come. It reads all of the key's pages. */
+    /** Lets the changes count that have waited for this time, as far as they pass the filter. */
+    public Outcome release(PageStore store, long due, UnaryOperator<List<Change>> filter, Corrections out) {
+        Outcome outcome = new Outcome();
+        List<Change> batch = new WaitingRoom(rules.waits(), store.calendar(), outcome).take(due, any -> true);
+        return batch.isEmpty() ? outcome : admit(store, filter.apply(batch), Long.MAX_VALUE, outcome, out);
+    }
+
+    /** Takes stored and waiting changes out, as if they had never come. It reads all of the key's pages. */
     public Outcome remove(PageStore store, Predicate<Change> undone, Corrections out) {
-        NavigableSet<Position> removals = new TreeSet<>();
-        changes(store, page -> page.stream().filter(undone).forEach(change -> removals.add(change.position())));
-        return removals.isEmpty() ? new Outcome() : change(store, List.of(), removals, out);
+        Outcome outcome = new Outcome();
+        WaitingRoom room = new WaitingRoom(rules.waits(), store.calendar(), outcome);
+        WaitingRoom.dueTimes(store.calendar()).forEach(due -> room.take(due, undone));
+        NavigableSet<Position> removals = find(store, undone);
+        return removals.isEmpty() ? outcome : change(store, List.of(), removals, outcome, out);
     }
 
-    private Outcome change(PageStore store, List<Change> batch, NavigableSet<Position> removals, Corrections out) {
+    private Outcome admit(PageStore store, List<Change> batch, long now, Outcome outcome, Corrections out) {
+        WaitingRoom room = new WaitingRoom(rules.waits(), store.calendar(), outcome);
+        List<Change> counting = room.admit(batch, now);
+        // Even if all wait, the key gets its head, by which a sweep finds it.
+        return change(
+                store, counting, room.hasNewErase() ? find(store, room::isForestalled) : new TreeSet<>(), outcome, out);
+    }
+
+    private NavigableSet<Position> find(PageStore store, Predicate<Change> fits) {
+        NavigableSet<Position> found = new TreeSet<>();
+        changes(store, page -> page.stream().filter(fits).forEach(change -> found.add(change.position())));
+        return found;
+    }
+
+    private Outcome change(
+            PageStore store, List<Change> batch, NavigableSet<Position> removals, Outcome outcome, Corrections out) {
         Head head = headOf(store);
         Pages pages = new Pages(rules, store, head, paging.fanOut());
         if (head.rules() != fingerprint) {
             // A repair has brought the outputs in line with the new rules, so nothing is written for this.
             pages.rederive();
         }
-        Arrivals arrivals = new Arrivals(rules.sources(), head, LogOrder.move(batch, rules.reaches(), pages), removals);
+        Arrivals arrivals =
+                new Arrivals(rules.sources(), head, LogOrder.move(batch, rules.reaches(), pages), removals, outcome);
         if (arrivals.erases()) {
             new Rewrite(rules, paging, pages, arrivals, pages.first(), out).run();
         }
@@ -67,7 +101,7 @@ public final class Timeline {
             out.erased(erasure.time());
         }
         store.putHead(pages.head(fingerprint, erasure));
-        return arrivals.outcome();
+        return outcome;
     }
 
     /** Hands on all of a key's versions in order of time, whatever rules its pages were written under. */

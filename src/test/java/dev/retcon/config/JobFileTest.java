@@ -152,6 +152,7 @@ class JobFileTest {
                         TimeUnit.MILLISECONDS,
                         ZoneId.of("Europe/Paris"),
                         "dd/MM/yyyy",
+                        Input.Future.REJECT,
                         null,
                         Stream.of("METADATA$ACTION")
                                 .map(name -> new Input.SequenceField(name, false))

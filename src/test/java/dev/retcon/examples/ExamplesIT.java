@@ -4,7 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.testkit.Outcome;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -118,6 +124,35 @@ class ExamplesIT {
                 .last()
                 .asString()
                 .contains("\"objectId\":\"102\"", "\"_action\":\"ERASE\"");
+    }
+
+    @Test
+    void threeSystems() throws Exception {
+        Example example = new Example("three-systems", scratch);
+        example.load("tickets", "tickets.jsonl");
+        example.load("contracts", "contracts.csv");
+        example.load("accounts", "accounts.jsonl");
+        example.runOnce();
+        example.assertShows("history");
+
+        Path history = Files.write(scratch.resolve("history.jsonl"), example.show());
+        String query = example.statements("revenue.sql").get(0).replace("history.jsonl", history.toString());
+        List<String> revenue = new ArrayList<>();
+        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+                Statement sql = duckDb.createStatement();
+                ResultSet rows = sql.executeQuery(query)) {
+            while (rows.next()) {
+                revenue.add(rows.getString(1) + " " + rows.getString(2) + " " + rows.getString(3));
+            }
+        }
+        assertThat(revenue)
+                .containsExactly(
+                        "2025-01 team 350",
+                        "2025-02 starter 40",
+                        "2025-02 team 350",
+                        "2025-03 business 500",
+                        "2025-03 team 150",
+                        "2025-04 business 500");
     }
 
     @Test

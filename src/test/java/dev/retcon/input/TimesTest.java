@@ -136,7 +136,8 @@ class TimesTest {
         Trial trial = Trial.of("time_type: number, lineage: true, open_end: 99", "rows: full, until: e, sequence: [n]");
         assertThat(trial.send("{'id':1,'t':1,'e':5,'n':1,'v':1}")).isEqualTo("FULL ['1'] {v=1}; DELETE ['1'] {}");
         assertThat(trial.position())
-                .isEqualTo(new Position(5, Position.AHEAD, List.of(), new LogPlace(new InputId("in", 0), 0, 0, 0)));
+                .isEqualTo(new Position(
+                        5, Position.AHEAD, List.of(), new LogPlace(new InputId("in", 0), 0, 0, 0, 1_767_225_600_000L)));
         assertThat(trial.changes.get(1).origin()).isNull();
         for (String open : List.of("null", "''", "99")) {
             assertThat(trial.send("{'id':1,'t':1,'e':" + open + "}")).isEqualTo("FULL ['1'] {}");

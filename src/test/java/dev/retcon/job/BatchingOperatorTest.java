@@ -1,26 +1,19 @@
 package dev.retcon.job;
 
-import static dev.retcon.job.TimelineHarness.change;
 import static dev.retcon.job.TimelineHarness.key;
 import static dev.retcon.job.TimelineHarness.shown;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.commit.Pending;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.reference.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.flink.api.common.serialization.SerializerConfigImpl;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
-import org.apache.flink.types.Either;
-import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.Test;
 
 class BatchingOperatorTest {
@@ -79,27 +72,33 @@ class BatchingOperatorTest {
     }
 
     @Test
-    void aFunctionsTimerFiresForItsKey() throws Exception {
-        OrderBook book = new OrderBook(TimelineHarness.run(0));
-        try (var flink = new KeyedTwoInputStreamOperatorTestHarness<>(
-                new BatchingOperator(TimelineHarness.run(0), book, new Reminder()),
-                Parcel::keyOf,
-                order -> "",
-                Types.STRING)) {
-            flink.setup(TypeInformation.of(OutputRecord.class).createSerializer(new SerializerConfigImpl()));
-            flink.open();
-            book.restore(flink.getOperator().getOperatorStateBackend());
-            ChangePacker.Pack pack = new ChangePacker.Pack();
-            new ChangePacker().add(pack, key("a").key(), change(0, 1, "plan", "pro"));
-            flink.processElement1(Either.Left(new Parcel.Changes(key("a").text(), pack.toBytes())), 0);
-            flink.prepareSnapshotPreBarrier(1);
-
-            flink.setProcessingTime(7);
-
-            assertThat(flink.extractOutputValues())
-                    .extracting(OutputRecord::topic)
-                    .containsExactly("t[\"a\"] at 7");
+    void waitingChangesAreCountedAnewAfterARescaleAndComeInByTheirTimers() throws Exception {
+        List<OperatorSubtaskState> state;
+        try (TimelineHarness subtask = new TimelineHarness(0, 1, List.of(), 0)) {
+            for (int i = 0; i < KEYS; i++) {
+                subtask.sendDated("k" + i, 1_000, "pro");
+                subtask.sendDated("k" + i, 2_000, "max");
+            }
+            state = List.of(subtask.checkpoint(1));
+            assertThat(subtask.emitted()).isEmpty();
+            assertThat(subtask.pending()).containsExactly(new Pending.Count(2 * KEYS, 1_000));
         }
+
+        long waiting = 0;
+        List<OutputRecord> written = new ArrayList<>();
+        for (int index = 0; index < 2; index++) {
+            try (TimelineHarness subtask = new TimelineHarness(index, 2, state, 0)) {
+                subtask.checkpoint(2);
+                subtask.pass(1_500);
+                subtask.checkpoint(3);
+                written.addAll(subtask.emitted());
+                assertThat(subtask.pending()).extracting(Pending.Count::next).containsExactly(2_000L);
+                waiting += subtask.pending().get(0).changes();
+            }
+        }
+
+        assertThat(waiting).isEqualTo(KEYS);
+        assertThat(written).hasSize(KEYS).allMatch(record -> new String(record.value(), UTF_8).contains("\"pro\""));
     }
 
     private static List<String> keysOf(int subtask, int parallelism) {
@@ -109,17 +108,5 @@ class BatchingOperatorTest {
                                 key(id).text(), TimelineHarness.KEY_GROUPS, parallelism)
                         == subtask)
                 .toList();
-    }
-
-    private static final class Reminder extends KeyedProcessFunction<String, Batch, OutputRecord> {
-        @Override
-        public void processElement(Batch batch, Context context, Collector<OutputRecord> out) {
-            context.timerService().registerProcessingTimeTimer(7);
-        }
-
-        @Override
-        public void onTimer(long time, OnTimerContext context, Collector<OutputRecord> out) {
-            out.collect(new OutputRecord(context.getCurrentKey() + " at " + time, null, null, null, Map.of()));
-        }
     }
 }

@@ -45,8 +45,10 @@ class TimelineFunctionTest {
 
     private static KeyedOneInputStreamOperatorTestHarness<String, Batch, OutputRecord> harness() throws Exception {
         var flink = new KeyedOneInputStreamOperatorTestHarness<>(
-                new KeyedProcessOperator<>(
-                        new TimelineFunction(TimelineHarness.run(0), new OrderBook(TimelineHarness.run(0)))),
+                new KeyedProcessOperator<>(new TimelineFunction(
+                        TimelineHarness.run(0),
+                        new OrderBook(TimelineHarness.run(0)),
+                        new Agenda(TimelineHarness.run(0)))),
                 (Batch batch) -> batch.key().text(),
                 Types.STRING);
         flink.setStateBackend(new EmbeddedRocksDBStateBackend());

@@ -1,5 +1,8 @@
 package dev.retcon.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.commit.Pending;
 import dev.retcon.commit.Run;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
@@ -17,8 +20,10 @@ import dev.retcon.orders.Order;
 import dev.retcon.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Tables;
+import dev.retcon.state.Documents;
 import dev.retcon.state.StateKey;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
@@ -42,6 +47,10 @@ final class TimelineHarness implements AutoCloseable {
                 names: {is_current: null, version_id: null}
                 inputs: {topic: in, time: ts}
                 outputs: {rows: history, style: retract}
+              dated:
+                key: id
+                inputs: {topic: ahead, time: ts, future: wait}
+                outputs: {rows: current, style: upsert}
             """, Path.of(""), Map.of());
 
     private final KeyedTwoInputStreamOperatorTestHarness<
@@ -49,13 +58,16 @@ final class TimelineHarness implements AutoCloseable {
             flink;
     private long orders;
     private long offset;
+    private List<Pending.Count> pending = List.of();
 
     /** @param state of all subtasks of an earlier run */
     TimelineHarness(int subtask, int parallelism, List<OperatorSubtaskState> state, long revisionFloor)
             throws Exception {
         OrderBook book = new OrderBook(run(revisionFloor));
+        Agenda agenda = new Agenda(run(revisionFloor));
         flink = new KeyedTwoInputStreamOperatorTestHarness<>(
-                new BatchingOperator(run(revisionFloor), book, new TimelineFunction(run(revisionFloor), book)),
+                new BatchingOperator(
+                        run(revisionFloor), book, agenda, new TimelineFunction(run(revisionFloor), book, agenda)),
                 Parcel::keyOf,
                 order -> "",
                 Types.STRING,
@@ -101,9 +113,22 @@ final class TimelineHarness implements AutoCloseable {
     }
 
     void send(String id, long time, String column, String value) throws Exception {
+        send(key(id), change(offset++, time, column, value));
+    }
+
+    /** To the table whose changes wait. The clock starts at 0. */
+    void sendDated(String id, long millis, String plan) throws Exception {
+        Position position =
+                new Position(millis * 1_000, 0, List.of(), new LogPlace(new InputId("ahead", 0), 0, offset++, 0));
+        send(
+                new StateKey("dated", key(id).key()),
+                new Change(position, Change.Kind.FULL, Patch.of(Map.of("plan", Literal.ofText(plan))), null));
+    }
+
+    private void send(StateKey key, Change change) throws Exception {
         ChangePacker.Pack pack = new ChangePacker.Pack();
-        new ChangePacker().add(pack, key(id).key(), change(offset++, time, column, value));
-        flink.processElement1(Either.Left(new Parcel.Changes(key(id).text(), pack.toBytes())), 0);
+        new ChangePacker().add(pack, key.key(), change);
+        flink.processElement1(Either.Left(new Parcel.Changes(key.text(), pack.toBytes())), 0);
     }
 
     void send(OutputRecord ready) throws Exception {
@@ -125,11 +150,24 @@ final class TimelineHarness implements AutoCloseable {
         flink.setProcessingTime(flink.getProcessingTime() + millis);
     }
 
-    /** What has been emitted since the last call. */
+    /** What has been emitted since the last call, but for the counts of waiting changes. */
     List<OutputRecord> emitted() {
-        List<OutputRecord> records = flink.extractOutputValues();
+        List<OutputRecord> records = new ArrayList<>();
+        for (OutputRecord record : flink.extractOutputValues()) {
+            if (record.key() != null && new String(record.key(), UTF_8).startsWith("waiting/")) {
+                pending = List.copyOf(
+                        Documents.read(record.value(), Pending.class).tables().values());
+            } else {
+                records.add(record);
+            }
+        }
         flink.getOutput().clear();
         return records;
+    }
+
+    /** The last such counts that {@link #emitted} has met. */
+    List<Pending.Count> pending() {
+        return pending;
     }
 
     OperatorSubtaskState checkpoint(long id) throws Exception {

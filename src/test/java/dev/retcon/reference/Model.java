@@ -6,6 +6,7 @@ import dev.retcon.reference.Fact.Effect;
 import dev.retcon.reference.Fold.Span;
 import dev.retcon.reference.Scale.Moment;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ public final class Model {
     private final Map<String, List<Span>> folded = new HashMap<>();
     private Settings settings;
     private int erasures;
+    private Instant now = Instant.MAX;
 
     public Model(Settings settings) {
         this.settings = settings;
@@ -57,11 +59,17 @@ public final class Model {
                         until,
                         null,
                         List.of(),
-                        new Logged("", 0, 0, 0, ""),
+                        new Logged("", 0, 0, now.equals(Instant.MAX) ? 0 : now.toEpochMilli(), ""),
                         0,
                         Effect.ERASE,
                         Json.object()),
                 Duration.ZERO);
+    }
+
+    /** Until this is called, nothing waits. */
+    public void setClock(long millis) {
+        now = Instant.ofEpochMilli(millis);
+        folded.clear();
     }
 
     /** Those that have been heard of, each as the JSON object of its columns. */
@@ -95,7 +103,10 @@ public final class Model {
     public Set<String> erasedNotes() {
         Set<String> notes = new HashSet<>();
         factsByKey.values().forEach(facts -> notes.addAll(notesOf(facts)));
-        factsByKey.values().forEach(facts -> notes.removeAll(notesOf(Fold.surviving(facts, settings))));
+        factsByKey
+                .values()
+                .forEach(facts ->
+                        notes.removeAll(notesOf(Fold.surviving(new Dated(settings, now).kept(facts), settings))));
         return notes;
     }
 
@@ -143,7 +154,8 @@ public final class Model {
     }
 
     private Stream<Span> spans() {
-        factsByKey.forEach((key, facts) -> folded.computeIfAbsent(key, unused -> Fold.of(facts, settings)));
+        factsByKey.forEach((key, facts) ->
+                folded.computeIfAbsent(key, unused -> Fold.of(new Dated(settings, now).due(facts), settings)));
         return folded.values().stream().flatMap(List::stream);
     }
 }

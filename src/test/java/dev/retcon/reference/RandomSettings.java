@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** Tables with a random choice of every setting that shapes rows, for {@link Events} to feed. */
 public final class RandomSettings {
@@ -66,6 +67,21 @@ public final class RandomSettings {
         }
         chooseSources(table, random);
         return new Settings(table);
+    }
+
+    /** The same with times on a clock, and most inputs under {@code future: wait}. */
+    public static Settings waiting(Random random) {
+        Settings settings = Stream.generate(() -> withSources(random))
+                .filter(drawn -> drawn.scale() != Scale.NUMBER)
+                .findFirst()
+                .orElseThrow();
+        for (JsonNode input : settings.inputs()) {
+            ((ObjectNode) input)
+                    .put("future", chance(random, 0.8) ? "wait" : "reject")
+                    .put("max_future", "none")
+                    .remove("sequence_wins");
+        }
+        return settings;
     }
 
     /** With one input of {@code debezium} or {@code salesforce}. */

@@ -1,11 +1,13 @@
 package dev.retcon.state;
 
+import dev.retcon.model.Change;
 import dev.retcon.timeline.DirectoryNode;
 import dev.retcon.timeline.Head;
 import dev.retcon.timeline.Page;
 import dev.retcon.timeline.PageStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.core.memory.DataInputDeserializer;
@@ -18,10 +20,11 @@ public final class SerializedPageStore implements PageStore {
     private final BytesShelf<Head> heads = new BytesShelf<>(StoredFormat.HEAD);
     private final Shelf<Page> pages = new BytesShelf<>(StoredFormat.PAGE);
     private final Shelf<DirectoryNode> nodes = new BytesShelf<>(StoredFormat.NODE);
+    private final BytesShelf<List<Change>> dated = new BytesShelf<>(StoredFormat.CALENDAR);
     private long accesses;
     private long bytesMoved;
 
-    /** Only {@code get}, {@code put} and {@code remove} are called on the map. */
+    /** Only an erase or an undo goes through the map's keys. */
     public SerializedPageStore(Map<String, byte[]> cells) {
         this.cells = cells;
     }
@@ -53,6 +56,33 @@ public final class SerializedPageStore implements PageStore {
     @Override
     public Shelf<DirectoryNode> nodes() {
         return nodes;
+    }
+
+    @Override
+    public Calendar calendar() {
+        return new Calendar() {
+            @Override
+            public List<Change> get(long time) {
+                return Objects.requireNonNullElse(dated.find(time), List.of());
+            }
+
+            @Override
+            public void put(long time, List<Change> changes) {
+                if (changes.isEmpty()) {
+                    dated.remove(time);
+                } else {
+                    dated.put(time, changes);
+                }
+            }
+
+            @Override
+            public List<Long> times() {
+                return cells.keySet().stream()
+                        .filter(cell -> cell.startsWith(dated.name))
+                        .map(cell -> Long.valueOf(cell.substring(dated.name.length())))
+                        .toList();
+            }
+        };
     }
 
     private final class BytesShelf<T> implements Shelf<T> {

@@ -38,6 +38,7 @@ class LogOrderTest {
             Rules.NewVersion.ON_CHANGE,
             Rules.ValidTo.NEXT_START,
             Map.of(new InputId("in", 0), new Reach(Duration.ofDays(1), TimeType.TIMESTAMP, ZoneOffset.UTC)),
+            Map.of(),
             Sources.ONE);
 
     private final Timeline timeline = new Timeline(RULES);

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.testkit.Unheard;
 import java.util.HashMap;
+import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongFunction;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a change costs must not grow with its key's past. This counts accesses to state, and times nothing. */
 class PageCostTest {
@@ -61,6 +63,25 @@ class PageCostTest {
 
         assertThat(deep.accesses()).isLessThan(2 * shallow.accesses());
         assertThat(deep.bytes()).isLessThan(2 * shallow.bytes());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLargeValueIsNotCopiedForEveryFewChanges(boolean comesLate) {
+        Map<String, byte[]> cells = new HashMap<>();
+        DeepKey key = new DeepKey(cells, new Unheard());
+        Runnable small = () -> key.fill(20_000, time -> "same");
+        Runnable large = () -> key.set(0, "document", "x".repeat(500_000));
+
+        (comesLate ? small : large).run();
+        (comesLate ? large : small).run();
+        for (int i = 0; i < 200; i++) {
+            key.set(5_000 * GAP + 1, "state", "same");
+        }
+
+        assertThat(cells.values().stream().mapToLong(bytes -> bytes.length).sum())
+                .as("625 pages of 32 changes would take 312 MB")
+                .isBetween(500_000L, 10_000_000L);
     }
 
     /** The key has over 3,000 pages and 1 MB, so a walk over either would be far past these bounds. */

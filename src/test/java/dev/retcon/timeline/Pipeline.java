@@ -28,6 +28,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** The product from input records to output records, without Flink or Kafka. It has one output of each kind. */
@@ -37,6 +39,7 @@ final class Pipeline implements Decoded {
             List.of("history.upsert", "history.retract", "current.upsert", "current.retract");
 
     private final Paging paging;
+    private final LongSupplier clock;
     private final Consumer<OutputRecord> out;
     private final Map<Key, Map<String, byte[]>> state;
     private final Map<Key, List<Change>> batches = new LinkedHashMap<>();
@@ -44,24 +47,29 @@ final class Pipeline implements Decoded {
     private final Timeline timeline;
     private final TableWriter writer;
 
-    Pipeline(Settings settings, Paging paging, Consumer<OutputRecord> out) {
-        this(settings, paging, out, new HashMap<>());
+    Pipeline(Settings settings, Paging paging, LongSupplier clock, Consumer<OutputRecord> out) {
+        this(settings, paging, clock, out, new HashMap<>());
     }
 
     private Pipeline(
-            Settings settings, Paging paging, Consumer<OutputRecord> out, Map<Key, Map<String, byte[]>> state) {
+            Settings settings,
+            Paging paging,
+            LongSupplier clock,
+            Consumer<OutputRecord> out,
+            Map<Key, Map<String, byte[]>> state) {
+        this.clock = clock;
         this.paging = paging;
         this.out = out;
         this.state = state;
         Table table = table(settings);
         table.inputs().forEach(input -> decoders.put(input.topic(), new RecordDecoder(table, input)));
-        timeline = new Timeline(table.rules(), paging);
+        timeline = new Timeline(table.rules(), paging, clock);
         writer = new TableWriter(table, new Revisions(0));
     }
 
     /** The same state under other settings. As a repair of empty outputs would, it first writes all rows. */
     Pipeline repaired(Settings settings) {
-        Pipeline next = new Pipeline(settings, paging, out, state);
+        Pipeline next = new Pipeline(settings, paging, clock, out, state);
         state.forEach((key, cells) -> {
             Corrections corrections = next.writerOf(key);
             next.timeline.versions(new SerializedPageStore(cells), version -> {
@@ -88,6 +96,17 @@ final class Pipeline implements Decoded {
             timeline.apply(store, batch, writerOf(key));
         });
         return batches.values().stream().flatMap(List::stream).toList();
+    }
+
+    /** Does what the timers would. */
+    void releaseWhatIsDue() {
+        state.forEach((key, cells) -> {
+            PageStore store = new SerializedPageStore(cells);
+            Waiting.in(store).stream()
+                    .filter(waiting -> waiting.due() <= clock.getAsLong())
+                    .forEach(
+                            waiting -> timeline.release(store, waiting.due(), UnaryOperator.identity(), writerOf(key)));
+        });
     }
 
     void undo(Undo undo) {

@@ -41,18 +41,33 @@ final class Simulation {
     private final List<OutputRecord> written = new ArrayList<>();
     private Pipeline product;
     private long offset;
+    private long arrival = FIRST_ARRIVAL;
+    private long now = FIRST_ARRIVAL;
+    private boolean timed;
 
     Simulation(Settings settings, Paging paging) {
         model = new Model(settings);
-        product = new Pipeline(settings, paging, this::read);
+        product = new Pipeline(settings, paging, () -> now, this::read);
         startReaders(settings);
+    }
+
+    /** Sets when the next records arrive, and the job's clock, which is later if the job is behind. */
+    void setClock(long nextArrival, long clock) {
+        timed = true;
+        arrival = nextArrival;
+        now = clock;
+        model.setClock(now);
+        product.releaseWhatIsDue();
+        written.clear();
+        compareTables();
+        checkErasedNotes();
     }
 
     void send(List<Event> batch) {
         List<Logged> records = new ArrayList<>();
         for (Event event : batch) {
             offset++;
-            records.add(new Logged(event.topic(), event.partition(), offset, FIRST_ARRIVAL + offset, event.json()));
+            records.add(new Logged(event.topic(), event.partition(), offset, ++arrival, event.json()));
         }
         int erasuresBefore = model.erasures();
         records.forEach(model::add);
@@ -96,7 +111,7 @@ final class Simulation {
         int erasuresBefore = model.erasures();
         model.erase(key, String.valueOf(number ? tick : instant.toEpochMilli()));
         written.clear();
-        product.erase(new Erase("", 0, "t", List.of(asArray(key)), until.time(), until.nanos(), false));
+        product.erase(new Erase("", timed ? now : 0, "t", List.of(asArray(key)), until.time(), until.nanos(), false));
         compareTables();
         checkErasures(model.erasures() - erasuresBefore, true);
     }
@@ -149,6 +164,10 @@ final class Simulation {
     }
 
     private void checkErasures(int erasures, boolean oneChange) {
+        checkErasedNotes();
+        if (timed) {
+            return; // The model does not count when an erase has its effect.
+        }
         List<String> log = valuesOf("history.retract");
         long announced =
                 log.stream().filter(value -> value.contains("\"ERASE\"")).count();
@@ -159,6 +178,9 @@ final class Simulation {
                     .filteredOn(value -> value.contains("\"DELETE\""))
                     .noneMatch(value -> value.matches("(?s).*\"(tier|name|note|home)\":.*"));
         }
+    }
+
+    private void checkErasedNotes() {
         Set<String> erased = model.erasedNotes();
         List<String> stored = Events.notesIn(product.storedBytes());
         assertThat(stored).as("erased notes in state").noneMatch(erased::contains);

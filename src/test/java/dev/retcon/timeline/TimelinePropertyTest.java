@@ -5,6 +5,7 @@ import dev.retcon.reference.Events;
 import dev.retcon.reference.Events.Shape;
 import dev.retcon.reference.RandomSettings;
 import dev.retcon.reference.Settings;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -79,6 +80,35 @@ class TimelinePropertyTest {
         inBatches(story, 0.2);
     }
 
+    /** The events arrive in the midst of the times that they name, and the job is now and then far behind. */
+    @Property(seed = "15", tries = 150)
+    void changesDatedAheadCountWhenDueUnlessErasedOrUndone(@ForAll("waiting") Story story) {
+        Random random = new Random(story.seed());
+        Simulation simulation = new Simulation(story.settings(), story.paging());
+        long tick = story.settings().table().path("time_type").asText().equals("date") ? 86_400_000 : 1_000;
+        long arrival = Instant.parse("2020-03-01T00:00:00Z").toEpochMilli();
+        long clock = 0;
+        for (List<Event> rest = story.events(); !rest.isEmpty(); ) {
+            int size = Math.min(rest.size(), 1 + random.nextInt(4));
+            arrival += size + 5 + random.nextLong(tick);
+            clock = Math.max(clock, arrival + size + (random.nextInt(8) == 0 ? 5 * tick : 0));
+            simulation.setClock(arrival, clock);
+            simulation.send(rest.subList(0, size));
+            rest = rest.subList(size, rest.size());
+            switch (random.nextInt(12)) {
+                case 0 -> simulation.undo(story.settings(), random);
+                case 1 -> simulation.erase(story.settings(), random);
+                default -> {}
+            }
+        }
+        simulation.setClock(arrival, clock + 100 * tick);
+    }
+
+    @Provide
+    Arbitrary<Story> waiting() {
+        return stories(RandomSettings::waiting, new Shape(1, 20, 0.2, 0.06), 50);
+    }
+
     @Provide
     Arbitrary<Story> sources() {
         return stories(RandomSettings::withSources, new Shape(1, 20, 0.2, 0.02), 60);
@@ -143,7 +173,8 @@ class TimelinePropertyTest {
         return Arbitraries.randomValue(Random::nextLong).flatMap(seed -> {
             Random random = new Random(seed);
             Settings settings = tables.apply(random);
-            Paging paging = new Paging(1 + random.nextInt(4), 2 + random.nextInt(2));
+            Paging paging =
+                    new Paging(1 + random.nextInt(4), 2 + random.nextInt(2), Math.max(0, random.nextInt(8) - 4));
             return Arbitraries.randomValue(new Events(settings, shape)::next)
                     .injectDuplicates(0.15)
                     .list()

@@ -30,7 +30,13 @@ class TrackedColumnsTest {
     void aListedNameMatchesExactlyOrElseIgnoringCaseAndSpaces(
             Rules.Tracking tracking, String firstSet, String thenSet, int versions) {
         Rules rules = new Rules(
-                tracking, Set.of("tier"), Rules.NewVersion.ON_CHANGE, Rules.ValidTo.NEXT_START, Map.of(), Sources.ONE);
+                tracking,
+                Set.of("tier"),
+                Rules.NewVersion.ON_CHANGE,
+                Rules.ValidTo.NEXT_START,
+                Map.of(),
+                Map.of(),
+                Sources.ONE);
         List<Long> starts = new ArrayList<>();
         Walk walk = new Walk(rules, Fold.START, null, version -> starts.add(version.from()));
 

@@ -55,7 +55,7 @@ class WindowSqlTest {
         Random random = new Random(1);
         List<String> events = new ArrayList<>();
         OutputChecker history = OutputChecker.of(TABLE, "history", "upsert");
-        Pipeline product = new Pipeline(TABLE, Paging.DEFAULT, record -> {
+        Pipeline product = new Pipeline(TABLE, Paging.DEFAULT, () -> 0, record -> {
             if (record.topic().equals("history.upsert")) {
                 history.accept(0, requireNonNull(record.key()), record.value());
             }

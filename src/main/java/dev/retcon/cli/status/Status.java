@@ -7,6 +7,7 @@ import dev.retcon.cli.print.Words;
 import dev.retcon.cli.status.StatusSection.Entry;
 import dev.retcon.commit.Backlog;
 import dev.retcon.commit.Commits;
+import dev.retcon.commit.Pending;
 import dev.retcon.commit.Pulse;
 import dev.retcon.commit.RunCounts;
 import dev.retcon.config.Job;
@@ -48,14 +49,22 @@ public record Status(
         Commits commits = Commits.readStable(job);
         Refusal refusal = Outlook.of(job, commits).refusal();
         List<Backlog.Lag> lags = new Backlog(job).lags(commits);
+        Map<String, Pending.Count> waiting =
+                commits.pending().map(Pending::tables).orElse(Map.of());
         List<StatusSection> sections = List.of(
                 StatusSection.of("inputs", "Inputs", lags, lag -> input(lag, refusal == null)),
+                StatusSection.of("waiting", "Changes that wait for their time", waiting.entrySet(), Status::waiting)
+                        .unlessEmpty(),
                 rejections(job),
                 StatusSection.of("runs", "Recent runs", commits.runs(), Status::run));
         return new Status(
                 refusal == null && Outlook.isRunning(job, commits),
                 lastCommit(commits),
-                lags.stream().map(Status::waited).max(Comparator.naturalOrder()).orElse(Duration.ZERO),
+                Stream.concat(
+                                lags.stream().map(Status::waited),
+                                waiting.values().stream().map(count -> since(Instant.ofEpochMilli(count.next()))))
+                        .max(Comparator.naturalOrder())
+                        .orElse(Duration.ZERO),
                 lags.stream().anyMatch(Backlog.Lag::lost),
                 sections,
                 commits.warnings(job),
@@ -117,6 +126,15 @@ public record Status(
                         "exact", lag.exact(),
                         "lag_seconds", waited(lag).toSeconds(),
                         "input_lost", lag.lost()));
+    }
+
+    private static Entry waiting(Map.Entry<String, Pending.Count> table) {
+        long changes = table.getValue().changes();
+        Instant next = second(table.getValue().next());
+        return new Entry(
+                table.getKey() + ": " + Words.count(changes, "change") + ", the first "
+                        + (since(next).isZero() ? "until " : "due since ") + next,
+                Map.of("table", table.getKey(), "changes", changes, "next_due", next.toString()));
     }
 
     private static StatusSection rejections(Job job) {

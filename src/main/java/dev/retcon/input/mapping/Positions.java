@@ -25,12 +25,16 @@ final class Positions {
     private final TimeType type;
     private final @Nullable Long openEnd;
     private final @Nullable Duration maxFuture;
+    private final String futureAdvice;
     private final Times times;
 
     Positions(Table table, Input input, Times times) {
         this.type = table.timeType();
         this.openEnd = table.openEnd();
         this.maxFuture = input.maxFuture();
+        this.futureAdvice = input.future() == Input.Future.WAIT
+                ? "raise max_future, or set it to none, to let it wait"
+                : "set future: wait to count it when its time comes, or raise max_future to count it now";
         this.times = times;
     }
 
@@ -71,7 +75,8 @@ final class Positions {
                     Reason.BAD_TIME,
                     field,
                     node,
-                    "which is further ahead than max_future allows; set open_end if it marks a row that is still open");
+                    "which is further ahead than max_future allows; set open_end if it marks a row that is still open, or else "
+                            + futureAdvice);
         }
         return new Position(time, Position.AHEAD, List.of(), start.place());
     }
@@ -105,8 +110,8 @@ final class Positions {
                     Reason.BAD_TIME,
                     field,
                     node,
-                    "which is too far past the record's own timestamp of " + Instant.ofEpochMilli(recordTime)
-                            + "; raise max_future, or set it to none, if that is meant");
+                    "which is too far past the record's own timestamp of " + Instant.ofEpochMilli(recordTime) + "; "
+                            + futureAdvice);
         }
     }
 

@@ -72,6 +72,16 @@ public final class Times {
         }
     }
 
+    /** The same for a time on the clock, whatever a table's times are. */
+    public static Instant parseInstant(String text) {
+        try {
+            return new Times(null, ZoneOffset.UTC, null).instant(Leaf.ofText(text), text, Reason.BAD_TIME);
+        } catch (BadRecord unreadable) {
+            throw new Refusal(
+                    BadRecord.show(text) + " is not a time. Give one such as 2025-03-26 or 2025-03-26T12:31:45Z.");
+        }
+    }
+
     /** A time of {@code time_type: number}. */
     static long whole(Node node, String field) {
         Leaf leaf = node instanceof Node.Counted counted ? counted.count() : Node.scalar(node);

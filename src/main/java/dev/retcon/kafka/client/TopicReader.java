@@ -1,6 +1,7 @@
 package dev.retcon.kafka.client;
 
 import dev.retcon.config.KafkaSettings;
+import dev.retcon.model.InputRecord;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -19,6 +20,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +97,25 @@ public final class TopicReader {
             }));
         }
         return firsts.build().filter(timestamp -> timestamp >= 0).min();
+    }
+
+    /** A record as decoders take it. */
+    public static InputRecord inputOf(ConsumerRecord<byte[], byte[]> record) {
+        Header[] given = record.headers().toArray();
+        Map<String, byte[]> headers = given.length == 0 ? Map.of() : new HashMap<>();
+        for (Header header : given) {
+            if (header.value() != null) {
+                headers.put(header.key(), header.value());
+            }
+        }
+        return new InputRecord(
+                record.topic(),
+                record.partition(),
+                record.offset(),
+                record.timestamp(),
+                record.key(),
+                record.value(),
+                headers);
     }
 
     private static void readTo(

@@ -1,0 +1,123 @@
+package dev.retcon.input;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Table;
+import dev.retcon.model.Change;
+import dev.retcon.model.Edit;
+import dev.retcon.model.Patch;
+import dev.retcon.model.Sources;
+import dev.retcon.text.JsonText;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * What an input has sent into a row that it shares with others because none names a {@code source}. That is right for a
+ * system's export and its live feed. With two systems, the full rows of one wipe the columns of the other, which this
+ * shows without a look at any key.
+ *
+ * @param input as {@link dev.retcon.model.InputId} spells it
+ * @param firstValues by column, the earliest time of a value
+ * @param lastFullRow the latest time of a full row; the lowest long if there was none
+ */
+public record SentColumns(String input, Map<String, Long> firstValues, long lastFullRow) {
+    private static final int MOST_COLUMNS = 1_000;
+    private static final int LONGEST_NAME = 100;
+    private static final int NAMES_SHOWN = 10;
+
+    /** The inputs that share a row without having said so. Empty unless there are several. */
+    public static List<Input> sharing(Table table) {
+        List<Input> unnamed = table.inputs().stream()
+                .filter(input -> input.source().equals(Sources.UNNAMED))
+                .toList();
+        return unnamed.size() > 1 ? unnamed : List.of();
+    }
+
+    /** One for each input that still shares a row, from what any number of readers have seen. */
+    public static List<SentColumns> join(Table table, Collection<SentColumns> parts) {
+        return sharing(table).stream()
+                .flatMap(
+                        input -> parts.stream()
+                                .filter(part -> part.input.equals(input.id().toString()))
+                                .reduce(SentColumns::plus)
+                                .stream())
+                .toList();
+    }
+
+    public static List<String> warnings(Table table, Collection<SentColumns> parts) {
+        List<SentColumns> inputs = join(table, parts);
+        List<String> warnings = new ArrayList<>();
+        for (SentColumns full : inputs) {
+            for (SentColumns other : inputs) {
+                List<String> cleared = full.clears(other);
+                if (!cleared.isEmpty()) {
+                    warnings.add("In the table " + table.name() + ", full rows of " + full.input + " clear "
+                            + shown(cleared) + ", which they never send and " + other.input + " does. Inputs without"
+                            + " a source share one row. If these are different systems, set source: NAME on each.");
+                }
+            }
+        }
+        return warnings;
+    }
+
+    private List<String> clears(SentColumns other) {
+        if (firstValues.size() == MOST_COLUMNS) {
+            return List.of(); // It may have sent any of them.
+        }
+        return other.firstValues.entrySet().stream()
+                .filter(first -> first.getValue() <= lastFullRow && !firstValues.containsKey(first.getKey()))
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+    }
+
+    private SentColumns plus(SentColumns other) {
+        Watch both = new Watch(input);
+        firstValues.forEach(both::value);
+        other.firstValues.forEach(both::value);
+        return new SentColumns(input, both.firstValues, Math.max(lastFullRow, other.lastFullRow));
+    }
+
+    private static String shown(List<String> columns) {
+        return columns.stream().limit(NAMES_SHOWN).map(JsonText::quote).collect(Collectors.joining(", "))
+                + (columns.size() > NAMES_SHOWN ? " and " + (columns.size() - NAMES_SHOWN) + " more" : "");
+    }
+
+    /** Gathers them from an input's changes. */
+    static final class Watch {
+        private final String input;
+        private final Map<String, Long> firstValues = new HashMap<>();
+        private long lastFullRow = Long.MIN_VALUE;
+
+        Watch(String input) {
+            this.input = input;
+        }
+
+        void see(Change change) {
+            long time = change.position().time();
+            if (change.kind() == Change.Kind.FULL) {
+                lastFullRow = Math.max(lastFullRow, time);
+            }
+            Patch patch = change.kind() == Change.Kind.MERGE ? Patch.EMPTY : change.patch();
+            for (int i = 0; i < patch.size(); i++) {
+                if (!(patch.value(i) instanceof Edit.Clear)) {
+                    value(patch.name(i), time);
+                }
+            }
+        }
+
+        SentColumns sent() {
+            return new SentColumns(input, Map.copyOf(firstValues), lastFullRow);
+        }
+
+        private void value(String column, long time) {
+            Long first = firstValues.get(column);
+            if (first == null ? firstValues.size() < MOST_COLUMNS && column.length() <= LONGEST_NAME : time < first) {
+                firstValues.put(column, time);
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.retcon.timeline;
+
+import dev.retcon.model.Change;
+import java.util.List;
+
+/**
+ * A change that is dated ahead, and does not count yet.
+ *
+ * @param due when it will, in epoch milliseconds
+ */
+public record Waiting(long due, Change change) {
+    /** Those of a key, the first due first. */
+    public static List<Waiting> in(PageStore store) {
+        PageStore.Calendar calendar = store.calendar();
+        return WaitingRoom.dueTimes(calendar).stream()
+                .flatMap(due -> calendar.get(due).stream().map(change -> new Waiting(due, change)))
+                .toList();
+    }
+}

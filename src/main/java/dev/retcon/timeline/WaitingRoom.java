@@ -1,0 +1,144 @@
+package dev.retcon.timeline;
+
+import dev.retcon.model.Change;
+import dev.retcon.model.InputId;
+import dev.retcon.model.LogPlace;
+import dev.retcon.model.Moment;
+import dev.retcon.model.Rules;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rule of {@code future: wait}, for one visit to a key. A change that is dated after the clock stays in the key's
+ * calendar, outside the pages, so nothing that reads the pages needs a clock.
+ *
+ * <p>An erase <em>forestalls</em> a change that had arrived and was not yet due when the erase arrived. That rests on the
+ * records alone, so it holds whichever of the two is read first and however late, also in a rebuild. For this the
+ * calendar keeps the key's erases too.
+ */
+final class WaitingRoom {
+    /** Where the erases lie in the calendar. */
+    private static final long ERASES = Long.MIN_VALUE;
+
+    private static final long NEVER_WAITS = Long.MIN_VALUE;
+
+    private final Map<InputId, Rules.Wait> waits;
+    private final PageStore.Calendar calendar;
+    private final Outcome outcome;
+    private @Nullable List<Change> erases;
+    private boolean erased;
+
+    WaitingRoom(Map<InputId, Rules.Wait> waits, PageStore.Calendar calendar, Outcome outcome) {
+        this.waits = waits;
+        this.calendar = calendar;
+        this.outcome = outcome;
+    }
+
+    static List<Long> dueTimes(PageStore.Calendar calendar) {
+        return calendar.times().stream().filter(time -> time != ERASES).sorted().toList();
+    }
+
+    /** Keeps the changes that are dated after the clock, and returns those that count. */
+    List<Change> admit(List<Change> batch, long now) {
+        for (Change change : batch) {
+            if (change.kind() == Change.Kind.ERASE && dueOf(change) <= now) {
+                erase(change);
+            }
+        }
+        if (waits.isEmpty()) {
+            return batch;
+        }
+        List<Change> counting = new ArrayList<>(batch.size());
+        Map<Long, List<Change>> ahead = new HashMap<>();
+        for (Change change : batch) {
+            long due = dueOf(change);
+            if (isForestalled(change)) {
+                outcome.countErased(change);
+            } else if (due > now) {
+                ahead.computeIfAbsent(due, first -> new ArrayList<>()).add(change);
+            } else {
+                counting.add(change);
+            }
+        }
+        ahead.forEach(this::add);
+        return counting;
+    }
+
+    void add(long due, List<Change> changes) {
+        List<Change> all = new ArrayList<>(calendar.get(due));
+        all.addAll(changes);
+        calendar.put(due, all);
+        outcome.countWaiting(due, changes.size());
+    }
+
+    /** Takes out those of one due time that fit. */
+    List<Change> take(long due, Predicate<Change> fits) {
+        List<Change> taken = new ArrayList<>();
+        List<Change> left = new ArrayList<>();
+        calendar.get(due).forEach(change -> (fits.test(change) ? taken : left).add(change));
+        if (!taken.isEmpty()) {
+            calendar.put(due, left);
+            outcome.countWaiting(due, -taken.size());
+        }
+        return taken;
+    }
+
+    /** Whether an erase has come that may forestall changes in the pages. They are there if it was read late. */
+    boolean hasNewErase() {
+        return erased;
+    }
+
+    boolean isForestalled(Change change) {
+        long due = dueOf(change);
+        return due > change.position().place().arrival()
+                && erases().stream().anyMatch(erase -> forestalls(erase, change, due));
+    }
+
+    private void erase(Change erase) {
+
+        for (long due : dueTimes(calendar)) {
+            take(due, change -> forestalls(erase, change, due)).forEach(outcome::countErased);
+        }
+        if (!waits.isEmpty() && !erases().contains(erase)) {
+            erases().add(erase);
+            calendar.put(ERASES, List.copyOf(erases()));
+            erased = true;
+        }
+    }
+
+    private boolean forestalls(Change erase, Change change, long due) {
+        LogPlace own = change.position().place();
+        LogPlace erasing = erase.position().place();
+        boolean inOneLog = own.topic().equals(erasing.topic()) && own.partition() == erasing.partition();
+        boolean arrivedBefore = inOneLog ? own.compareTo(erasing) < 0 : own.arrival() <= erasing.arrival();
+        boolean caughtWaiting = arrivedBefore && due > erasing.arrival() && !endsSurvivingRow(erase, change);
+        return change.kind() != Change.Kind.ERASE
+                && (caughtWaiting || Erasure.through(erase.position()).covers(change.position()));
+    }
+
+    /** An imported row that starts after the erase, and was due before that arrived, stays. So it must still end. */
+    private boolean endsSurvivingRow(Change erase, Change change) {
+        Moment start = change.imported();
+        Rules.Wait wait = waits.get(change.position().place().input());
+        return start != null
+                && wait != null
+                && start.isAfter(erase.position().moment())
+                && wait.due(start) <= erase.position().place().arrival();
+    }
+
+    private long dueOf(Change change) {
+        Rules.Wait wait = waits.get(change.position().place().input());
+        return wait == null ? NEVER_WAITS : wait.due(change.position().moment());
+    }
+
+    private List<Change> erases() {
+        if (erases == null) {
+            erases = new ArrayList<>(calendar.get(ERASES));
+        }
+        return erases;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.retcon.restart;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.retcon.testkit.Outcome;
+import dev.retcon.testkit.TestJob;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Several systems in one table, and changes that wait, through the commands. */
+class SourcesIT {
+    private static final String CLEARS = "clear \"name\", which they never send";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aSharedRowIsWarnedOfAndARepairGivesEachSourceItsOwn() throws IOException {
+        TestJob job = new TestJob(folder, table("", "", ""));
+        assertThat(load(job, "crm", "id,ts,name,email\na,1,Ilo,crm@example.com\n")
+                        .err())
+                .doesNotContain("warning");
+        assertThat(load(job, "billing", "id,ts,plan,email\na,2,pro,bills@example.com\n")
+                        .err())
+                .contains(CLEARS, "source: NAME");
+        job.runOnce();
+        assertThat(job.rows("t.current")).singleElement().asString().doesNotContain("Ilo");
+        assertThat(job.command("status").succeeded().out()).contains(CLEARS);
+
+        job.edit(table("prefer: {email: [billing]},", ", source: crm", ", source: billing"));
+        assertThat(job.command("run", "--once").refused()).contains("prefer.email", "the source of", "repair");
+        job.command("repair", "--write").succeeded();
+        load(job, "billing", "id,ts,plan\na,3,max\n");
+        job.runOnce();
+
+        assertThat(job.rows("t.history"))
+                .extracting(row -> row.replaceFirst(",\"valid_to.*", "").replace('"', '\''))
+                .containsExactly(
+                        "{'id':'a','email':'crm@example.com','name':'Ilo','valid_from':1",
+                        "{'id':'a','email':'bills@example.com','name':'Ilo','plan':'pro','valid_from':2",
+                        "{'id':'a','email':'crm@example.com','name':'Ilo','plan':'max','valid_from':3");
+        assertThat(job.command("status").succeeded().out()).doesNotContain(CLEARS);
+    }
+
+    @Test
+    void aRunWithNoNewInputTakesInWhatIsDueAndAnErasedKeyStaysAway() throws InterruptedException {
+        TestJob job = new TestJob(folder, """
+                tables:
+                  t: {key: [id], inputs: [{topic: "@NAME.in", time: at, future: wait, erase_when: {op: erase}}]}
+                """);
+        Instant soon = Instant.now().plusSeconds(7);
+        job.send(
+                event("a", "2020-01-01", "\"plan\":\"free\""),
+                event("a", soon, "\"plan\":\"pro\""),
+                event("a", "2999-01-01", "\"plan\":\"max\""),
+                event("b", soon, "\"plan\":\"pro\""),
+                event("b", "2020-01-01", "\"op\":\"erase\""));
+        job.runOnce();
+
+        Thread.sleep(Math.max(0, Duration.between(Instant.now(), soon).toMillis()) + 10);
+        job.runOnce();
+
+        assertThat(job.rows("t.current")).containsExactly("{\"id\":\"a\",\"plan\":\"pro\"}");
+        assertThat(job.command("status").succeeded().out())
+                .contains("t: 1 change, the first until 2999-01-01T00:00:00Z");
+    }
+
+    private static String event(String id, Object at, String rest) {
+        return "{\"id\":\"%s\",\"at\":\"%s\",%s}".formatted(id, at, rest);
+    }
+
+    private Outcome load(TestJob job, String topic, String csv) throws IOException {
+        Path file = Files.writeString(folder.resolve(topic + ".csv"), csv);
+        return job.command("load", file.toString(), "--topic", job.topic(topic)).succeeded();
+    }
+
+    private static String table(String settings, String crm, String billing) {
+        return """
+                tables:
+                  t: {key: [id], time_type: number, %s inputs: [
+                    {topic: "@NAME.crm", time: ts %s}, {topic: "@NAME.billing", time: ts, rows: full %s}]}
+                """.formatted(settings, crm, billing);
+    }
+}
