@@ -48,7 +48,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.20.1</version>
+        <version>2.22.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -86,6 +86,11 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.2</version>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>
@@ -411,16 +416,21 @@
                   <include>org.bitbucket.b_c:jose4j</include>
                   <include>com.fasterxml.jackson.core:*</include>
                   <include>com.fasterxml.jackson.datatype:*</include>
+                  <include>org.apache.avro:avro</include>
                   <include>org.snakeyaml:snakeyaml-engine</include>
                   <include>io.github.java-diff-utils:java-diff-utils</include>
                 </includes>
               </artifactSet>
-              <!-- Flink has an older snakeyaml-engine. The rest keep their names: JAAS settings name Kafka's
-                   classes and native code names the codecs', so they rely on Flink's child-first loading. -->
+              <!-- A cluster has an older snakeyaml-engine, and maybe Avro. The rest keep their names: JAAS settings
+                   name Kafka's classes and native code names the codecs', so they rely on Flink's child-first loading. -->
               <relocations>
                 <relocation>
                   <pattern>org.snakeyaml.engine</pattern>
                   <shadedPattern>dev.retcon.shaded.snakeyaml</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.avro</pattern>
+                  <shadedPattern>dev.retcon.shaded.avro</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

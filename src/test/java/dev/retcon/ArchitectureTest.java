@@ -26,6 +26,7 @@ class ArchitectureTest {
     private static final String KAFKA_CLIENTS = "org.apache.kafka.clients..";
     private static final String KAFKA_COMMON = "org.apache.kafka.common..";
     private static final String JACKSON = "com.fasterxml.jackson..";
+    private static final String AVRO = "org.apache.avro..";
     private static final String CSV = "de.siegmar.fastcsv..";
     private static final String JLINE = "org.jline.utils..";
     private static final String LOGGING = "org.slf4j..";
@@ -48,7 +49,7 @@ class ArchitectureTest {
                     JLINE),
             new Layer("local.shortage", KAFKA_COMMON),
             new Layer("query", KAFKA_CLIENTS, KAFKA_COMMON),
-            new Layer("files", JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("files", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("", FLINK),
             new Layer("repair", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("job", FLINK),
@@ -58,12 +59,14 @@ class ArchitectureTest {
             new Layer("kafka.client", KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
             new Layer("state", FLINK),
             new Layer("output", JACKSON),
+            new Layer("output.avro"),
             new Layer("input"),
             new Layer("input.mapping"),
             new Layer("input.format"),
-            new Layer("input.codec", JACKSON),
+            new Layer("input.codec", AVRO, JACKSON),
             new Layer("input.value"),
             new Layer("config", "org.snakeyaml.engine.."),
+            new Layer("registry", JACKSON, KAFKA_COMMON),
             new Layer("secret", KAFKA_COMMON),
             new Layer("timeline"),
             new Layer("timeline.rows", "com.github.difflib.."),

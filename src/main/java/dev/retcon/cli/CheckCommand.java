@@ -10,6 +10,8 @@ import dev.retcon.kafka.client.Topics;
 import dev.retcon.local.Broker;
 import dev.retcon.local.Outlook;
 import dev.retcon.model.Refusal;
+import dev.retcon.output.Subjects;
+import dev.retcon.registry.RegistrySettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,10 +36,12 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Job job = jobFile.read();
+        Map<String, Boolean> subjects = Subjects.rehearse(job);
         if (Broker.isUnused(job)) {
             verdict(job, null);
             terminal.result(
                     "Kafka: the embedded broker, which the first load or run sets up in " + job.stateDir() + ".");
+            reportRegistry(job.registry(), subjects);
             report(job, Map.of());
             return ExitCode.DONE;
         }
@@ -49,6 +53,7 @@ final class CheckCommand implements Callable<Integer> {
                     + (Broker.isEmbedded(job)
                             ? "the embedded broker"
                             : job.kafka().broker()) + ".");
+            reportRegistry(job.registry(), subjects);
             report(job, found);
             if (refusal != null) {
                 throw new Refusal("`retcon run` would refuse: " + refusal.getMessage());
@@ -71,6 +76,14 @@ final class CheckCommand implements Callable<Integer> {
         terminal.result(
                 "Job file: " + job.name() + " has " + Words.count(job.tables().size(), "table")
                         + (refusal == null ? " and no faults." : ", but the job cannot go on with it."));
+    }
+
+    private void reportRegistry(@Nullable RegistrySettings registry, Map<String, Boolean> subjects) {
+        if (registry != null) {
+            terminal.result("Schema registry: connected to " + registry.url() + ".");
+        }
+        subjects.forEach((subject, registered) -> terminal.result(
+                "  " + subject + (registered ? " has its schema" : " lacks its schema; Retcon will register it")));
     }
 
     private void report(Job job, Map<String, Topics.Found> found) {

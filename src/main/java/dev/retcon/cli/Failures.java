@@ -6,6 +6,7 @@ import dev.retcon.local.LogFile;
 import dev.retcon.local.shortage.FullDisk;
 import dev.retcon.local.shortage.MemoryWatch;
 import dev.retcon.model.Refusal;
+import dev.retcon.registry.RegistryDown;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
@@ -35,6 +36,10 @@ final class Failures {
             if (cause instanceof InvalidJobFile || cause instanceof WrongCall || cause instanceof Refusal) {
                 terminal.message(String.valueOf(cause.getMessage()).stripTrailing());
                 return cause instanceof Refusal ? ExitCode.FAILED : ExitCode.WRONG_CALL;
+            }
+            if (cause instanceof RegistryDown) {
+                terminal.message(String.valueOf(cause.getMessage()));
+                return ExitCode.FAILED;
             }
             if (cause instanceof OutOfMemoryError) {
                 terminal.message(MemoryWatch.MESSAGE);

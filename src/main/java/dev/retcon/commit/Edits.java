@@ -208,6 +208,11 @@ public final class Edits {
             throw new Refusal("The topic " + topic + " holds " + old.form() + ", and the table's outputs now ask for "
                     + now.form() + "." + wayOut);
         }
+        if (old.keySchema() != 0 && old.keySchema() != now.keySchema()) {
+            throw new Refusal("The keys of the topic " + topic + " start with the schema id " + old.keySchema()
+                    + ", which the registry no longer gives their schema, so new rows would not replace the old ones."
+                    + " Go back to the registry that has it." + wayOut.replace("Use", "Or use"));
+        }
         if (old.partitions() != now.partitions()) {
             throw new Refusal("The topic " + topic + " had " + old.partitions() + " partitions and now has "
                     + now.partitions() + ", so a key's records would no longer stay in order." + wayOut);

@@ -66,6 +66,7 @@ public record RecordedTable(
      *
      * @param form its rows, style and schema
      * @param topicId tells the topic from a later one of the same name
+     * @param keySchema the id that starts its Kafka keys; 0 where they have none, or it does not matter
      */
-    public record RecordedOutput(String form, String topicId, int partitions) {}
+    public record RecordedOutput(String form, String topicId, int partitions, int keySchema) {}
 }

@@ -10,6 +10,7 @@ import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.model.Rules;
+import dev.retcon.output.Subjects;
 import dev.retcon.secret.Hmac;
 import dev.retcon.state.Documents;
 import dev.retcon.text.Sha256;
@@ -40,8 +41,10 @@ public final class TableSettings {
         for (Output output : table.outputs()) {
             TopicFacts topic = topics.getOrDefault(output.topic(), NO_TOPIC);
             String form = word(output.rows()) + " as " + word(output.style())
-                    + (output.connect() ? " with schema connect" : "");
-            outputs.put(output.topic(), new RecordedOutput(form, topic.id(), topic.partitions()));
+                    + (output.schema() == Output.Schema.NONE ? "" : " with schema " + word(output.schema()));
+            outputs.put(
+                    output.topic(),
+                    new RecordedOutput(form, topic.id(), topic.partitions(), Subjects.keyId(table, output)));
         }
         Map<String, Map<String, String>> inputs = new HashMap<>();
         Map<String, String> inputTopicIds = new HashMap<>();

@@ -1,5 +1,6 @@
 package dev.retcon.config;
 
+import dev.retcon.registry.RegistrySettings;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -37,6 +38,11 @@ public record Job(
             }
         }
         throw new IllegalArgumentException("The job has no table " + tableName);
+    }
+
+    /** Null where the job file names none. */
+    public @Nullable RegistrySettings registry() {
+        return tables.get(0).registry();
     }
 
     /** The same job on another broker, such as the embedded one once its port is known. */

@@ -2,6 +2,7 @@ package dev.retcon.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.retcon.registry.RegistrySettings;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,6 +25,7 @@ final class JobSection {
         String name = TopicNames.checked(nameSetting.text(), nameSetting);
         TopicNames topics = new TopicNames();
         KafkaSettings kafka = PassedOptions.kafka(job.get("kafka"));
+        RegistrySettings registry = PassedOptions.registry(job.get("schema_registry"), kafka);
         return new Job(
                 name,
                 kafka,
@@ -44,14 +46,20 @@ final class JobSection {
                 topics.written(job.get("commits"), name + ".commits", "the commits topic"),
                 topics.written(job.get("orders"), name + ".orders", "the orders topic"),
                 job.get("accept_input_loss").isTrue(),
-                tables(job.require("tables", "one or more tables, by name"), name, topics, kafka));
+                tables(job.require("tables", "one or more tables, by name"), name, topics, kafka, registry));
     }
 
-    private static List<Table> tables(Setting setting, String jobName, TopicNames topics, KafkaSettings kafka) {
+    private static List<Table> tables(
+            Setting setting,
+            String jobName,
+            TopicNames topics,
+            KafkaSettings kafka,
+            @Nullable RegistrySettings registry) {
         List<Table> tables = new ArrayList<>();
         setting.entries("tables by name, without dashes in front")
-                .forEach((name, table) -> tables.add(
-                        new TableSection(TopicNames.checked(name, table), table, topics).read(jobName, kafka)));
+                .forEach((name, table) ->
+                        tables.add(new TableSection(TopicNames.checked(name, table), table, topics, registry)
+                                .read(jobName, kafka)));
         if (setting.isMap() && tables.isEmpty()) {
             setting.fault("needs at least one table.");
         }

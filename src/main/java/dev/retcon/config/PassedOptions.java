@@ -1,15 +1,24 @@
 package dev.retcon.config;
 
+import dev.retcon.registry.RegistrySettings;
+import dev.retcon.secret.Secret;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the options that go on to Kafka and Flink. Nested maps become dotted names, as in Flink's own file. */
+/** Reads the options that go on to Kafka, Flink and the registry. Nested maps become dotted names, as in Flink's own file. */
 final class PassedOptions {
     private static final String BROKER = "bootstrap.servers";
     private static final String OPTIONS = "options as name: value";
+
+    private static final Pattern REGISTRY_OPTION = Pattern.compile("username|password|token|ssl\\.(key\\.password"
+            + "|truststore\\.(location|password|type|certificates)"
+            + "|keystore\\.(location|password|type|key|certificate\\.chain))");
 
     /** Aliases can make a map contain itself, or double at each level. */
     private static final int MOST_OPTIONS = 1000;
@@ -26,11 +35,15 @@ final class PassedOptions {
         return new PassedOptions(";").read(setting.entries(OPTIONS));
     }
 
+    private static Map<String, String> flattened(Map<String, Setting> entries) {
+        return new PassedOptions(",").read(entries);
+    }
+
     static KafkaSettings kafka(Setting setting) {
         Map<String, Setting> entries = setting.entries("Kafka properties, such as " + BROKER + ": localhost:9092");
         Map<String, String> consumer = client(entries.remove("consumer"));
         Map<String, String> producer = client(entries.remove("producer"));
-        Map<String, String> common = new PassedOptions(",").read(entries);
+        Map<String, String> common = flattened(entries);
         Setting broker = entries.get(BROKER);
         boolean reported = broker != null && broker.isGiven() && !broker.isList() && broker.value() == null;
         KafkaSettings settings = new KafkaSettings(common, consumer, producer);
@@ -41,8 +54,49 @@ final class PassedOptions {
         return settings;
     }
 
+    /** Null if it is not given. No fault quotes it, since a slip can turn part of a password into a name. */
+    static @Nullable RegistrySettings registry(Setting setting, KafkaSettings kafka) {
+        if (!setting.isGiven()) {
+            return null;
+        }
+        Map<String, Setting> entries = setting.entries("a map with url");
+        Setting url = entries.remove("url");
+        if (setting.isMap() && (url == null || !url.isGiven())) {
+            setting.fault("needs url, the registry's address.");
+        }
+        Map<String, Secret> options = new HashMap<>();
+        flattened(entries).forEach((name, value) -> {
+            if (!REGISTRY_OPTION.matcher(name).matches()) {
+                setting.fault("takes only url, username and password or token, and Kafka's ssl.truststore.*,"
+                        + " ssl.keystore.* and ssl.key.password.");
+            } else if (!value.isEmpty()) {
+                options.put(name, new Secret("schema_registry." + name, value, kafka.providers()));
+            }
+        });
+        boolean basic = options.containsKey("username");
+        if (basic != options.containsKey("password") || (basic && options.containsKey("token"))) {
+            setting.fault("takes either username with password, or token.");
+        }
+        String address = url == null
+                ? null
+                : url.as("one url such as https://registry:8081, with no login in it", PassedOptions::address);
+        return new RegistrySettings(Objects.requireNonNullElse(address, ""), Map.copyOf(options));
+    }
+
+    private static @Nullable String address(String text) {
+        try {
+            URI url = new URI(text.strip());
+            // Not by the URI's host, which leaves out the names with an underscore that containers have.
+            return url.toString().matches("https?://[^/@,]+(/[^?#,@]*)?")
+                    ? url.toString().replaceFirst("/+$", "")
+                    : null;
+        } catch (URISyntaxException e) {
+            return null;
+        }
+    }
+
     private static Map<String, String> client(@Nullable Setting setting) {
-        return setting == null ? Map.of() : new PassedOptions(",").read(setting.entries(OPTIONS));
+        return setting == null ? Map.of() : flattened(setting.entries(OPTIONS));
     }
 
     private Map<String, String> read(Map<String, Setting> entries) {

@@ -11,7 +11,7 @@ final class Section {
     enum Kind {
         JOB(
                 "the job",
-                "name kafka flink target_lag state_dir group_id transactional_id_prefix rejected commits orders"
+                "name kafka schema_registry flink target_lag state_dir group_id transactional_id_prefix rejected commits orders"
                         + " accept_input_loss tables"),
         TABLE(
                 "a table",

@@ -24,7 +24,7 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
  */
 final class Setting {
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
-    private static final Set<String> SECRET_PATHS = Set.of("kafka", "flink");
+    private static final Set<String> SECRET_PATHS = Set.of("kafka", "flink", "schema_registry");
     private static final int LONGEST_ECHO = 60;
 
     private final Faults faults;

@@ -3,6 +3,7 @@ package dev.retcon.config;
 import dev.retcon.model.InputId;
 import dev.retcon.model.Rules;
 import dev.retcon.model.TimeType;
+import dev.retcon.registry.RegistrySettings;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns in declared order, with the key columns (as strings, unless declared); empty if none are declared
  * @param openEnd in the unit of {@code timeType}
  * @param names what Retcon's own history columns are called; one that is not written has no entry
+ * @param registry the job's, which serves the inputs and the outputs
  */
 public record Table(
         String name,
@@ -28,7 +30,8 @@ public record Table(
         boolean lineage,
         int maxRowBytes,
         List<Input> inputs,
-        List<Output> outputs)
+        List<Output> outputs,
+        @Nullable RegistrySettings registry)
         implements Serializable {
     /** Whether a setting of the table, or of one of its inputs, has this name. */
     public boolean lists(String setting, String listed) {
@@ -65,10 +68,12 @@ public record Table(
     /** @param sources of the inputs that the table has had */
     public Table withFormerInputs(Map<InputId, String> sources) {
         Rules all = rules.with(rules.sources().withFormer(sources));
-        return new Table(name, key, columns, timeType, all, openEnd, names, lineage, maxRowBytes, inputs, outputs);
+        return new Table(
+                name, key, columns, timeType, all, openEnd, names, lineage, maxRowBytes, inputs, outputs, registry);
     }
 
     public Table withOutputs(List<Output> others) {
-        return new Table(name, key, columns, timeType, rules, openEnd, names, lineage, maxRowBytes, inputs, others);
+        return new Table(
+                name, key, columns, timeType, rules, openEnd, names, lineage, maxRowBytes, inputs, others, registry);
     }
 }

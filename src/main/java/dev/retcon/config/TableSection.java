@@ -2,27 +2,27 @@ package dev.retcon.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.retcon.config.Output.Schema;
 import dev.retcon.model.InputId;
 import dev.retcon.model.Reach;
 import dev.retcon.model.Rules;
 import dev.retcon.model.Sources;
 import dev.retcon.model.TimeType;
+import dev.retcon.registry.RegistrySettings;
+import dev.retcon.text.JsonText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one table of a job file. */
 final class TableSection {
     private static final int DEFAULT_MAX_ROW_BYTES = 1_000_000;
-
-    private enum Schema {
-        NONE,
-        CONNECT
-    }
 
     private final String name;
     private final Section table;
@@ -30,9 +30,11 @@ final class TableSection {
     private final boolean lineage;
     private final Columns columns;
     private final TimeType timeType;
+    private final @Nullable RegistrySettings registry;
 
-    TableSection(String name, Setting setting, TopicNames topics) {
+    TableSection(String name, Setting setting, TopicNames topics, @Nullable RegistrySettings registry) {
         this.name = name;
+        this.registry = registry;
         this.table = new Section(setting, Section.Kind.TABLE);
         this.topics = topics;
         this.lineage = table.get("lineage").isTrue();
@@ -56,7 +58,8 @@ final class TableSection {
                         table.get("max_row_bytes").as("a number of bytes, such as 1000000", Values::byteCount),
                         DEFAULT_MAX_ROW_BYTES),
                 inputs,
-                outputs(jobName + "." + name));
+                outputs(jobName + "." + name),
+                registry);
     }
 
     private Rules rules(List<Input> inputs) {
@@ -154,31 +157,42 @@ final class TableSection {
                     .toList();
         }
         return List.of(
-                output(setting, prefix, Output.Rows.HISTORY, Output.Style.UPSERT, false),
-                output(setting, prefix, Output.Rows.HISTORY, Output.Style.RETRACT, false),
-                output(setting, prefix, Output.Rows.CURRENT, Output.Style.UPSERT, false));
+                output(setting, prefix, Output.Rows.HISTORY, Output.Style.UPSERT, Schema.NONE),
+                output(setting, prefix, Output.Rows.HISTORY, Output.Style.RETRACT, Schema.NONE),
+                output(setting, prefix, Output.Rows.CURRENT, Output.Style.UPSERT, Schema.NONE));
     }
 
     private Output output(Section output, String prefix) {
-        boolean connect = output.get("schema").oneOf(Schema.NONE) == Schema.CONNECT;
-        if (connect && !table.get("columns").isGiven()) {
-            output.get("schema").fault("connect needs the table's columns, to know their types.");
-        }
         return output(
                 output.get("topic"),
                 prefix,
                 output.require("rows", "history or current").oneOf(Output.Rows.HISTORY),
                 output.get("style").oneOf(Output.Style.UPSERT),
-                connect);
+                schema(output.get("schema")));
     }
 
-    private Output output(Setting topic, String prefix, Output.Rows rows, Output.Style style, boolean connect) {
+    private Schema schema(Setting setting) {
+        Schema schema = setting.oneOf(Schema.NONE);
+        if (schema != Schema.NONE && !table.get("columns").isGiven()) {
+            setting.fault(schema.name().toLowerCase(Locale.ROOT) + " needs the table's columns, to know their types.");
+        }
+        if (schema == Schema.AVRO && registry == null) {
+            setting.fault("avro needs the job's schema_registry.");
+        }
+        Stream.concat(columns.types().keySet().stream(), columns.ownNames().values().stream())
+                .filter(column -> schema == Schema.AVRO && !column.matches("[A-Za-z_]\\w*"))
+                .forEach(column -> setting.fault("Avro has no name such as " + JsonText.quote(column)
+                        + ". Name the column with A to Z, _ and digits, but no digit first, and feed it with fields."));
+        return schema;
+    }
+
+    private Output output(Setting topic, String prefix, Output.Rows rows, Output.Style style, Schema schema) {
         String suffix =
                 switch (rows) {
                     case HISTORY -> style == Output.Style.UPSERT ? ".history" : ".changes";
                     case CURRENT -> style == Output.Style.UPSERT ? ".current" : ".current.changes";
                 };
-        return new Output(topics.written(topic, prefix + suffix, "an output of " + name), rows, style, connect);
+        return new Output(topics.written(topic, prefix + suffix, "an output of " + name), rows, style, schema);
     }
 
     private static List<Setting> nonEmpty(Setting list) {

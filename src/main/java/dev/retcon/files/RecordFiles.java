@@ -5,13 +5,12 @@ import dev.retcon.model.Refusal;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Reads files of JSON or CSV as the records of one topic. What a file holds decides how; its name settles doubt. */
+/** Reads files of JSON, CSV or Avro as the records of one topic. What a file holds decides how; its name settles doubt. */
 public final class RecordFiles {
     private static final int START_LENGTH = 256;
     private static final int SAMPLE_LENGTH = 64 << 10;
@@ -53,8 +52,13 @@ public final class RecordFiles {
      * @throws Refusal if the file cannot be read at all, or not to its end
      */
     public void read(String fileName, InputStream in, FileRecords out) {
-        try (Reader text = TextFile.open(fileName, in, encoding)) {
-            read(fileName, new Lines(fileName, text), set.isEmpty() ? out : new AddedFields(set, out));
+        FileRecords records = set.isEmpty() ? out : new AddedFields(set, out);
+        try (InputStream bytes = TextFile.unpack(in)) {
+            if (TextFile.head(bytes).startsWith(AvroFile.MAGIC)) {
+                new AvroFile(fileName, bytes, records).read();
+            } else {
+                read(fileName, new Lines(fileName, TextFile.open(fileName, bytes, encoding)), records);
+            }
         } catch (IOException e) {
             throw new Refusal(
                     e instanceof EOFException || String.valueOf(e.getMessage()).matches("(?i).*(gzip|\\.gz).*")

@@ -41,7 +41,6 @@ final class TextFile {
             new Foreign("\\x28\\xB5\\x2F\\xFD", "a Zstandard file", UNPACK),
             new Foreign("\\xFD7zXZ", "an xz file", UNPACK),
             new Foreign("PAR1[\\x00-\\x08\\x15\\x19]", "a Parquet file", EXPORT),
-            new Foreign("Obj\\x01", "an Avro file", EXPORT),
             new Foreign("%PDF-", "a PDF document", EXPORT));
 
     /** Such bytes fit UTF-8, so nothing else would name the cause. */
@@ -49,13 +48,17 @@ final class TextFile {
 
     private TextFile() {}
 
-    /** Closing the result leaves {@code given} open. */
-    static Reader open(String fileName, InputStream given, Charset encoding) throws IOException {
+    /** The file without its gzip. Closing the result leaves {@code given} open. */
+    static InputStream unpack(InputStream given) throws IOException {
         InputStream in = new BufferedInputStream(CloseShieldInputStream.wrap(given), BUFFER_BYTES);
         // Twice at most: a download sometimes packs what was packed already.
         for (int layers = 0; layers < 2 && head(in).startsWith("\u001F\u008B"); layers++) {
             in = new BufferedInputStream(new GzipCompressorInputStream(in, true), BUFFER_BYTES);
         }
+        return in;
+    }
+
+    static Reader open(String fileName, InputStream in, Charset encoding) throws IOException {
         String head = head(in);
         for (Foreign foreign : FOREIGN) {
             if (foreign.head().matcher(head).lookingAt()) {
@@ -72,7 +75,8 @@ final class TextFile {
         return TextInput.open(in, encoding);
     }
 
-    private static String head(InputStream in) throws IOException {
+    /** The first bytes, which stay to be read. */
+    static String head(InputStream in) throws IOException {
         in.mark(HEAD_BYTES);
         byte[] head = in.readNBytes(HEAD_BYTES);
         in.reset();

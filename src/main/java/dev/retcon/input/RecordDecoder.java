@@ -4,7 +4,7 @@ import dev.retcon.config.Input;
 import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.input.codec.Codec;
-import dev.retcon.input.codec.JsonCodec;
+import dev.retcon.input.codec.Codecs;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.format.SourceFormat;
 import dev.retcon.input.mapping.ChangeReader;
@@ -29,7 +29,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the records of one input into the changes of one table, for one thread. No record makes it throw: each object
+ * Turns the records of one input into the changes of one table, for one thread. Only a registry that fails makes it
+ * throw: each object
  * in a record gives all of its changes, or one rejection, or is skipped.
  *
  * <pre>
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordDecoder {
     private final String table;
     private final Input input;
-    private final Codec codec = new JsonCodec();
+    private final Codecs codecs;
     private final SourceFormat format;
     private final Filter filter;
     private final NameWatch names;
@@ -52,6 +53,7 @@ public final class RecordDecoder {
     public RecordDecoder(Table table, Input input) {
         this.table = table.name();
         this.input = input;
+        this.codecs = new Codecs(table.registry());
         this.format = SourceFormat.of(input);
         this.filter = new Filter(table, input);
         this.names = new NameWatch(table, input);
@@ -90,7 +92,7 @@ public final class RecordDecoder {
 
         Reading(InputRecord record, Decoded out) {
             this.record = record;
-            this.parts = new RecordParts(record, codec, nulls);
+            this.parts = new RecordParts(record, codecs, nulls);
             this.allowance = new RejectionAllowance(record);
             this.out = out;
         }
@@ -100,7 +102,7 @@ public final class RecordDecoder {
             if (value == null) {
                 tombstone();
             } else {
-                codec.read(value, this);
+                codecs.read(value, record.headers(), this);
             }
             allowance.settle(out);
             if (done == 0) {

@@ -38,7 +38,7 @@ final class JsonRowCodec implements RowCodec {
     private final byte[] tail;
 
     JsonRowCodec(Table table, Output output) {
-        dialect = output.connect() ? Dialect.CONNECT : Dialect.PLAIN;
+        dialect = output.schema() == Output.Schema.CONNECT ? Dialect.CONNECT : Dialect.PLAIN;
         rows = new RowEncoder(table, dialect);
         types = OutputColumns.of(table, output.rows(), Output.Style.RETRACT);
         List<String> identity = table.identity(output.rows());
@@ -49,7 +49,7 @@ final class JsonRowCodec implements RowCodec {
                 OutputColumns.of(table, output.rows(), Output.Style.UPSERT).keySet(),
                 identity);
         logHead = head(table.name() + ".Value", types.keySet(), table.key());
-        tail = (output.connect() ? "}}" : "}").getBytes(UTF_8);
+        tail = (dialect == Dialect.CONNECT ? "}}" : "}").getBytes(UTF_8);
     }
 
     @Override

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface RowCodec {
     static RowCodec of(Table table, Output output) {
-        return new JsonRowCodec(table, output);
+        return output.schema() == Output.Schema.AVRO
+                ? new AvroRowCodec(table, output)
+                : new JsonRowCodec(table, output);
     }
 
     /** What picks a key's partition: its columns as a JSON object, the same bytes in every schema. */

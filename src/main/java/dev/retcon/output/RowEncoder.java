@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.model.Key;
+import dev.retcon.model.Literal;
 import dev.retcon.model.Origin;
 import dev.retcon.model.Row;
 import dev.retcon.model.Version;
-import dev.retcon.text.JsonText;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +87,8 @@ final class RowEncoder {
                 case VALID_FROM -> dialect.addTime(out, table.timeType(), version.from());
                 case VALID_TO -> addEnd(out, version.to() != null ? version.to() : table.openEnd());
                 case IS_CURRENT -> out.add(version.current() ? TRUE : FALSE);
-                case VERSION_ID -> versionIds.add(out, key, version.from());
+                case VERSION_ID ->
+                    out.add('"').add(versionIds.of(key, version.from())).add('"');
                 case SOURCE, LOADED_AT -> addLineage(out, own[i], version.origin());
             }
         }
@@ -101,12 +102,16 @@ final class RowEncoder {
         }
     }
 
+    static Literal source(Origin origin) {
+        String source = origin.source();
+        return Literal.ofText(source.substring(0, Math.min(source.length(), MAX_SOURCE_LENGTH)));
+    }
+
     private static void addLineage(JsonBuffer out, OwnColumn column, @Nullable Origin origin) {
         if (origin == null) {
             out.add(Cells.NULL.json());
         } else if (column == OwnColumn.SOURCE) {
-            String source = origin.source();
-            out.add(JsonText.quote(source.substring(0, Math.min(source.length(), MAX_SOURCE_LENGTH))));
+            out.add(source(origin).json());
         } else {
             out.addTimestamp(origin.loadedAt() * 1000);
         }

@@ -44,11 +44,16 @@ public final class TableWriter {
     private List<OutputGroup> groupsOf(Output.Rows rows, Revisions revisions) {
         return table.outputs().stream()
                 .filter(output -> output.rows() == rows)
-                .collect(Collectors.groupingBy(Output::connect, TreeMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(TableWriter::encoding, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .map(members -> new OutputGroup(table, members, revisions))
                 .toList();
+    }
+
+    /** The same for outputs whose rows are the same bytes. Those of Avro start with an id of their topic's subject. */
+    private static String encoding(Output output) {
+        return output.schema().name() + (output.schema() == Output.Schema.AVRO ? output.topic() : "");
     }
 
     private final class KeyWriter implements Corrections {

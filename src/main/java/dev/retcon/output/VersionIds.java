@@ -23,13 +23,14 @@ final class VersionIds {
         this.timeType = timeType;
     }
 
-    void add(JsonBuffer out, EncodedKey key, long from) {
+    /** The hex digits, until the next call. */
+    byte[] of(EncodedKey key, long from) {
         if (from != lastFrom || !key.key().equals(lastKey)) {
             compute(key.array(), from);
             lastKey = key.key();
             lastFrom = from;
         }
-        out.add('"').add(digits).add('"');
+        return digits;
     }
 
     private void compute(byte[] keyArray, long from) {

@@ -77,10 +77,10 @@ public final class MemoryTable {
 
     /** There is always a history, so that every view reports the same rows as too large. */
     private static List<Output> outputsFor(Query query) {
-        Output history = new Output("history", Rows.HISTORY, Style.UPSERT, false);
-        Output changes = new Output("changes", Rows.HISTORY, Style.RETRACT, false);
+        Output history = new Output("history", Rows.HISTORY, Style.UPSERT, Output.Schema.NONE);
+        Output changes = new Output("changes", Rows.HISTORY, Style.RETRACT, Output.Schema.NONE);
         if (query.view() == View.CURRENT) {
-            return List.of(history, new Output("current", Rows.CURRENT, Style.UPSERT, false));
+            return List.of(history, new Output("current", Rows.CURRENT, Style.UPSERT, Output.Schema.NONE));
         }
         if (query.view() == View.CHANGES) {
             return List.of(changes);

@@ -44,7 +44,7 @@ record Plan(Table table, Map<Output, Output> witnesses, List<String> inStep) imp
         for (Output other : table.outputs()) {
             if (other.style() == Output.Style.UPSERT
                     && other.rows() == log.rows()
-                    && other.connect() == log.connect()
+                    && other.schema() == log.schema()
                     && inStep.contains(other.topic())
                     && inStep.contains(log.topic())) {
                 return other;

@@ -61,7 +61,8 @@ public final class Repair {
             report.say("The job has open transactions, so it is running or was killed. Their rows count as missing;"
                     + " a start from this state may still commit them.");
         }
-        state.compare(plans(ledger, commits, topics), report::list);
+        List<Plan> plans = plans(ledger, commits, topics);
+        state.compare(plans, report.lister(plans));
         report.say(report.summary());
         if (report.foundDifferences()) {
             report.say("Nothing was written. Add --write to correct them.");
@@ -102,10 +103,7 @@ public final class Repair {
         }
         try (DirectWriter writer = new DirectWriter(job, topics)) {
             Mender mender = new Mender(plans, writer, revisions);
-            state.compare(plans, difference -> {
-                report.list(difference);
-                mender.mend(difference);
-            });
+            state.compare(plans, report.lister(plans).andThen(mender::mend));
             writer.commit();
         }
         noteInStep(

@@ -2,9 +2,15 @@ package dev.retcon.repair;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.config.Output;
+import dev.retcon.output.Cells;
+import dev.retcon.output.RowCodec;
 import dev.retcon.text.JsonText;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
@@ -28,15 +34,28 @@ public final class Report {
         return counts.values().stream().mapToLong(Long::longValue).sum();
     }
 
-    void list(Difference difference) {
+    /** Lists the differences that these plans find. For one thread. */
+    Consumer<Difference> lister(List<Plan> plans) {
+        Map<String, RowCodec> codecs = new HashMap<>();
+        for (Plan plan : plans) {
+            for (Output output : plan.compared()) {
+                codecs.put(output.topic(), RowCodec.of(plan.table(), output));
+            }
+        }
+        return difference -> list(difference, codecs);
+    }
+
+    private void list(Difference difference, Map<String, RowCodec> codecs) {
         if (difference.kind() == Difference.Kind.ERASED) {
             return;
         }
         counts.merge(difference.kind(), 1L, Long::sum);
         Sighting row = difference.subject();
-        String rowKey = new String(row.rowKey(), UTF_8);
+        Cells rowKey = row.key() == null
+                ? null
+                : Objects.requireNonNull(codecs.get(row.topic())).read(row.rowKey());
         results.accept(difference.kind().name().toLowerCase(Locale.ROOT) + " " + row.topic() + " "
-                + (row.key() == null ? JsonText.quote(rowKey) : rowKey));
+                + (rowKey == null ? JsonText.quote(new String(row.rowKey(), UTF_8)) : rowKey));
     }
 
     void say(String message) {

@@ -103,9 +103,9 @@ class JobFileTest {
         assertThat(table.inputs().get(0).maxFuture()).hasDays(1);
         assertThat(table.outputs())
                 .containsExactly(
-                        new Output("crm.t.history", Output.Rows.HISTORY, Output.Style.UPSERT, false),
-                        new Output("crm.t.changes", Output.Rows.HISTORY, Output.Style.RETRACT, false),
-                        new Output("crm.t.current", Output.Rows.CURRENT, Output.Style.UPSERT, false));
+                        new Output("crm.t.history", Output.Rows.HISTORY, Output.Style.UPSERT, Output.Schema.NONE),
+                        new Output("crm.t.changes", Output.Rows.HISTORY, Output.Style.RETRACT, Output.Schema.NONE),
+                        new Output("crm.t.current", Output.Rows.CURRENT, Output.Style.UPSERT, Output.Schema.NONE));
     }
 
     @Test

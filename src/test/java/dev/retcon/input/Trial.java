@@ -46,7 +46,12 @@ final class Trial implements Decoded {
 
     /** @param settings a table of a job file, as the inside of a YAML flow map */
     Trial(String settings) {
-        table = JobFile.parse("{name: trial, tables: {t: {" + settings + "}}}", Path.of("."), Map.of())
+        this("", settings);
+    }
+
+    /** @param job more settings of the job, each followed by a comma */
+    Trial(String job, String settings) {
+        table = JobFile.parse("{name: trial, " + job + " tables: {t: {" + settings + "}}}", Path.of("."), Map.of())
                 .table("t");
         table.inputs().forEach(input -> decoders.add(new RecordDecoder(table, input)));
     }

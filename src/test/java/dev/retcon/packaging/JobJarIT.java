@@ -46,6 +46,7 @@ class JobJarIT {
                 "com/fasterxml/jackson/core/JsonParser.class",
                 "com/github/difflib/DiffUtils.class",
                 "dev/retcon/shaded/snakeyaml/v2/api/Load.class",
+                "dev/retcon/shaded/avro/Schema.class",
                 "META-INF/LICENSE",
                 "META-INF/NOTICE"
             })

@@ -1,27 +1,24 @@
 package dev.retcon.input.format;
 
 import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.FieldBitmap;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The fields that an update's header lists, by name: {@code Site}, or {@code BillingAddress.City} for a part of a
- * compound. The Pub/Sub API sends the lists as bitmaps over its schema, which only the order of members reveals.
+ * compound. The Pub/Sub API sends the lists as bitmaps over its schema, which in JSON only the order of
+ * members reveals.
  *
  * @param parents the compounds of which a part is changed or nulled
  */
 record SalesforceFieldLists(Set<String> changed, Set<String> nulled, Set<String> diffs, Set<String> parents) {
-    /** Bits of the event's members, or with a prefix, of the parts of the member at that place. */
-    private static final Pattern BITMAP = Pattern.compile("(?:([0-9]{1,5})-)?0[xX](\\p{XDigit}+)");
 
     static SalesforceFieldLists read(Fields header, Fields body) {
         Decoding decoding = new Decoding(header, body);
@@ -82,9 +79,12 @@ record SalesforceFieldLists(Set<String> changed, Set<String> nulled, Set<String>
             Set<String> names = new HashSet<>();
             for (Node entry : header.list(list)) {
                 String text = entry instanceof Leaf leaf ? leaf.text() : "";
-                Matcher bitmap = BITMAP.matcher(text);
-                if (bitmap.matches()) {
-                    addBitmap(bitmap.group(1), bitmap.group(2), names, list);
+                FieldBitmap bitmap = FieldBitmap.parse(text);
+                if (bitmap != null) {
+                    usedBitmap = true;
+                    if (!members.get(0).equals(Salesforce.HEADER) || !bitmap.addNames(members, this::partsAt, names)) {
+                        throw misfit(list);
+                    }
                 } else {
                     Salesforce.checkName(text);
                     names.add(text);
@@ -93,30 +93,8 @@ record SalesforceFieldLists(Set<String> changed, Set<String> nulled, Set<String>
             return names;
         }
 
-        private void addBitmap(@Nullable String parent, String hex, Set<String> names, String list) {
-            usedBitmap = true;
-            if (!members.get(0).equals(Salesforce.HEADER)) {
-                throw misfit(list);
-            }
-            String prefix = "";
-            List<String> candidates = members;
-            if (parent != null) {
-                int place = Integer.parseInt(parent);
-                if (place == 0 || place >= members.size() || !(body.get(members.get(place)) instanceof Fields parts)) {
-                    throw misfit(list);
-                }
-                prefix = members.get(place) + '.';
-                candidates = parts.namesAsSent();
-            }
-            for (int bit = 0; bit < 4 * hex.length(); bit++) {
-                int digit = Character.digit(hex.charAt(hex.length() - 1 - bit / 4), 16);
-                if ((digit >> (bit % 4) & 1) == 1) {
-                    if (bit >= candidates.size()) {
-                        throw misfit(list);
-                    }
-                    names.add(prefix + candidates.get(bit));
-                }
-            }
+        private List<String> partsAt(int place) {
+            return place > 0 && body.get(members.get(place)) instanceof Fields parts ? parts.namesAsSent() : List.of();
         }
 
         BadRecord misfit(String list) {

@@ -2,7 +2,7 @@ package dev.retcon.input.mapping;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.input.codec.Codec;
+import dev.retcon.input.codec.Codecs;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class RecordParts {
 
     private final InputRecord record;
-    private final Codec codec;
+    private final Codecs codecs;
     private final NullValues nulls;
     private @Nullable Node key;
 
-    public RecordParts(InputRecord record, Codec codec, NullValues nulls) {
+    public RecordParts(InputRecord record, Codecs codecs, NullValues nulls) {
         this.nulls = nulls;
         this.record = record;
-        this.codec = codec;
+        this.codecs = codecs;
     }
 
     NullValues nulls() {
@@ -46,7 +46,7 @@ public final class RecordParts {
     public Node key() {
         byte[] bytes = record.key();
         if (key == null && bytes != null) {
-            key = codec.readKey(bytes);
+            key = codecs.readKey(bytes, record.headers());
         }
         return key;
     }

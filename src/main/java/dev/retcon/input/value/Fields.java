@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,18 @@ public final class Fields implements Node {
 
     public static Fields of(Map<String, Node> members) {
         return of(members.keySet().toArray(new String[0]), members.values().toArray(new Node[0]), 0, members.size());
+    }
+
+    /** Makes objects that all have these members in this order, and sorts the names only once. */
+    public static Function<Node[], Fields> withNames(String[] names) {
+        Fields blank = of(names, new Node[names.length], 0, names.length);
+        return sent -> {
+            Node[] values = new Node[sent.length];
+            for (int i = 0; i < values.length; i++) {
+                values[i] = sent[blank.places[i]];
+            }
+            return new Fields(blank.names, values, blank.places);
+        };
     }
 
     private static int[] byName(String[] names, int from, int size) {

@@ -5,6 +5,7 @@ import static org.apache.kafka.common.config.TopicConfig.MAX_MESSAGE_BYTES_CONFI
 
 import dev.retcon.config.Job;
 import dev.retcon.model.Refusal;
+import dev.retcon.output.Subjects;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,8 +47,9 @@ public final class Topics {
         this.maxRequestBytes = Clients.maxRequestBytes(job.kafka());
     }
 
-    /** Checks the connection, the rights and the topics, creates the missing ones, and describes them all. */
+    /** Checks the connections, the rights and the topics, creates missing topics and schemas, and describes the topics. */
     public static Map<String, TopicFacts> prepare(Job job) {
+        Subjects.prepare(job);
         return factsOf(withTopics(job, topics -> {
             Rights.check(topics.admin, job);
             return topics.findOrCreate(TopicUse.of(job));

@@ -1,0 +1,127 @@
+package dev.retcon.input.codec;
+
+import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.Limits;
+import dev.retcon.input.value.Node;
+import dev.retcon.model.Reason;
+import dev.retcon.registry.RegistrySettings;
+import dev.retcon.registry.SchemaId;
+import dev.retcon.registry.SchemaRegistry;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads each key and value with the codec of the schema that it names, or else as JSON. For one thread. If the registry
+ * fails, so does the call: the record is not to blame.
+ */
+public final class Codecs {
+    private static final int MOST_SCHEMAS = 1_000;
+
+    /** Spares the registry a flood of bad records. It is short, since the next schema may get that very id. */
+    private static final Duration UNKNOWN_FOR = Duration.ofSeconds(1);
+
+    private final JsonCodec json = new JsonCodec();
+    private final @Nullable SchemaRegistry registry;
+    private final Map<Frame, Codec> known = new HashMap<>();
+
+    /** @param start where the payload begins */
+    private record Frame(SchemaId id, int start) {}
+
+    public Codecs(@Nullable RegistrySettings registry) {
+        this.registry = registry == null ? null : new SchemaRegistry(registry);
+    }
+
+    /** As {@link Codec#read}. */
+    public void read(byte[] value, Map<String, byte[]> headers, Codec.Messages out) {
+        choose(value, headers.get("__value_schema_id"), "the record").read(value, out);
+    }
+
+    /** As {@link Codec#readKey}. */
+    public Node readKey(byte[] key, Map<String, byte[]> headers) {
+        return choose(key, headers.get("__key_schema_id"), "the record's key").readKey(key);
+    }
+
+    private Codec choose(byte[] bytes, byte @Nullable [] header, String what) {
+        SchemaId inHeader = header == null ? null : SchemaId.ofHeader(header);
+        SchemaId id = inHeader != null ? inHeader : SchemaId.ofPrefix(bytes);
+        // JSON's limit on the size is everyone's.
+        if (id == null || bytes.length > Limits.RECORD_BYTES) {
+            return json;
+        }
+        if (registry == null) {
+            return new Unusable(new BadRecord(
+                    Reason.MALFORMED,
+                    what + " is not JSON, but names the schema " + id + " of a registry; set schema_registry in the"
+                            + " job file to read Avro (Protobuf is not supported)"));
+        }
+        Frame frame = new Frame(id, inHeader == null ? SchemaId.PREFIX_BYTES : 0);
+        Codec codec = known.get(frame);
+        if (codec == null || (codec instanceof Unusable unusable && unusable.isOld())) {
+            if (known.size() == MOST_SCHEMAS) {
+                known.clear();
+            }
+            codec = codecOf(frame, registry.fetch(id));
+            known.put(frame, codec);
+        }
+        return codec;
+    }
+
+    private Codec codecOf(Frame frame, SchemaRegistry.@Nullable Registered schema) {
+        if (schema == null) {
+            return new Unusable(new BadRecord(
+                    Reason.MALFORMED,
+                    "the registry has no schema with the id " + frame.id() + "; the record is damaged, or was written"
+                            + " with another registry than schema_registry"));
+        }
+        try {
+            return switch (schema.type()) {
+                case SchemaRegistry.AVRO -> new AvroCodec(new AvroReader(schema.texts()), frame.start());
+                case "JSON" -> new FramedJson(json, frame.start());
+                default ->
+                    throw new BadRecord(
+                            Reason.UNSUPPORTED,
+                            "the schema " + frame.id() + " is "
+                                    + (schema.type().equals("PROTOBUF") ? "Protobuf" : BadRecord.show(schema.type()))
+                                    + ", which is not supported; have the producer write Avro or JSON");
+            };
+        } catch (BadRecord fault) {
+            return new Unusable(fault);
+        }
+    }
+
+    /** What a serializer for JSON Schema writes. */
+    private record FramedJson(JsonCodec json, int start) implements Codec {
+        @Override
+        public void read(byte[] value, Messages out) {
+            json.read(Arrays.copyOfRange(value, start, value.length), out);
+        }
+
+        @Override
+        public Node readKey(byte[] key) {
+            return json.readKey(Arrays.copyOfRange(key, start, key.length));
+        }
+    }
+
+    private record Unusable(BadRecord fault, long sinceNanos) implements Codec {
+        Unusable(BadRecord fault) {
+            this(fault, System.nanoTime());
+        }
+
+        boolean isOld() {
+            return System.nanoTime() - sinceNanos > UNKNOWN_FOR.toNanos();
+        }
+
+        @Override
+        public void read(byte[] value, Messages out) {
+            out.bad(fault, value);
+        }
+
+        @Override
+        public Node readKey(byte[] key) {
+            throw fault;
+        }
+    }
+}

@@ -1,0 +1,262 @@
+package dev.retcon.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.config.Output;
+import dev.retcon.config.OwnColumn;
+import dev.retcon.config.Table;
+import dev.retcon.input.codec.AvroBytes;
+import dev.retcon.input.codec.AvroReader;
+import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.CanonicalJson;
+import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Leaf;
+import dev.retcon.input.value.Limits;
+import dev.retcon.input.value.Node;
+import dev.retcon.model.Key;
+import dev.retcon.model.Literal;
+import dev.retcon.model.Origin;
+import dev.retcon.model.Row;
+import dev.retcon.model.Value;
+import dev.retcon.model.Version;
+import dev.retcon.output.avro.AvroBuffer;
+import dev.retcon.output.avro.AvroColumn;
+import dev.retcon.registry.SchemaId;
+import dev.retcon.registry.SchemaRegistry;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows as Avro records in Confluent's framing. Ids belong to a topic's subjects, so each output needs a codec of its own.
+ * The registry is asked only once an id or a schema is needed.
+ */
+final class AvroRowCodec implements RowCodec {
+    // A retract log never holds a version's key or a bare row, but a repair compares them. No registry gives these ids.
+    private static final SchemaId.Numbered UNWRITTEN_KEY = new SchemaId.Numbered(-1);
+    private static final SchemaId.Numbered UNWRITTEN_ROW = new SchemaId.Numbered(-2);
+
+    private static final int NULL = 0;
+
+    private final Table table;
+    private final Subjects subjects;
+    private final boolean retracts;
+    private final RowEncoder json;
+    private final VersionIds versionIds;
+    private final AvroBuffer buffer = new AvroBuffer();
+
+    private final List<AvroColumn> keyColumns;
+    private final List<AvroColumn> identity;
+
+    /** The table's columns, then Retcon's own, then {@code _too_large} and what only an ERASE has. */
+    private final List<AvroColumn> columns;
+
+    private final Map<String, AvroColumn> byName = new HashMap<>();
+    private final List<OwnColumn> own;
+    private final ByName<Integer> places;
+    private final @Nullable Value[] placed;
+    private final Map<SchemaId, Optional<AvroReader>> readers = new HashMap<>();
+
+    private byte @Nullable [] keyPrefix;
+    private byte @Nullable [] valuePrefix;
+    private @Nullable Key lastKey;
+    private byte[] lastKeyBytes = new byte[0];
+
+    AvroRowCodec(Table table, Output output) {
+        this.table = table;
+        subjects = new Subjects(table, output);
+        retracts = output.style() == Output.Style.RETRACT;
+        json = new RowEncoder(table, Dialect.PLAIN);
+        versionIds = new VersionIds(table.timeType());
+        keyColumns = subjects.required(table.key());
+        identity = subjects.required(table.identity(output.rows()));
+        List<AvroColumn> all = subjects.valueColumns();
+        all.forEach(column -> byName.put(column.name(), column));
+        columns = all.subList(0, all.size() - (retracts ? OwnColumn.LOG.size() : 0));
+        own = Arrays.stream(OwnColumn.values())
+                .filter(column ->
+                        output.rows() == Output.Rows.HISTORY && table.names().containsKey(column))
+                .toList();
+        placed = new Value[table.columns().size()];
+        List<String> declared =
+                columns.stream().limit(placed.length).map(AvroColumn::name).toList();
+        places = new ByName<>(declared::indexOf);
+    }
+
+    @Override
+    public byte[] entity(Key key) {
+        return json.key(key).entity();
+    }
+
+    @Override
+    public byte[] key(Key key, @Nullable Long from) {
+        open(retracts && from != null ? UNWRITTEN_KEY.prefix() : keyPrefix(), key);
+        return (from == null ? buffer : buffer.addLong(from)).toBytes();
+    }
+
+    @Override
+    public Encoded row(Key key, Row row, @Nullable Version version) {
+        int keyEnd = open(rowPrefix(), key).length();
+        addAfterKey(key, row, version, false);
+        boolean tooLarge = buffer.length() > table.maxRowBytes();
+        if (tooLarge) {
+            buffer.cutTo(keyEnd);
+            addAfterKey(key, Row.EMPTY, version, true);
+        }
+        return new Encoded(buffer.toBytes(), tooLarge);
+    }
+
+    @Override
+    public byte[] row(Cells cells) {
+        buffer.cutTo(0).add(rowPrefix());
+        columns.forEach(column -> column.add(buffer, cells.isNull(column.name()) ? null : cells.get(column.name())));
+        return buffer.toBytes();
+    }
+
+    /** A repair also hands in the rows of an upsert output. */
+    @Override
+    public byte[] logged(byte[] row, Action action, boolean update, long revision) {
+        byte[] bare = UNWRITTEN_ROW.equals(SchemaId.ofPrefix(row)) ? row : row(Objects.requireNonNull(read(row)));
+        buffer.cutTo(0).add(valuePrefix()).add(bare, SchemaId.PREFIX_BYTES, bare.length);
+        buffer.addSized(action.name().getBytes(UTF_8)).addBoolean(update);
+        return buffer.addLong(revision).addLong(Revisions.clock()).toBytes();
+    }
+
+    @Override
+    public @Nullable Cells read(byte[] keyOrValue) {
+        SchemaId id = SchemaId.ofPrefix(keyOrValue);
+        try {
+            AvroReader reader = id == null
+                    ? null
+                    : readers.computeIfAbsent(id, this::readerOf).orElse(null);
+            // What fits in max_row_bytes can be several times as long in JSON.
+            long room = Math.max(Limits.RECORD_BYTES, 8L * table.maxRowBytes());
+            return reader != null
+                            && reader.readAll(new AvroBytes(keyOrValue, SchemaId.PREFIX_BYTES), room)
+                                    instanceof Fields record
+                    ? cells(record)
+                    : null;
+        } catch (BadRecord damaged) {
+            return null;
+        }
+    }
+
+    /** Two prefixes, and a row that has only its nulls. */
+    @Override
+    public int overhead() {
+        return 2 * SchemaId.PREFIX_BYTES + columns.size();
+    }
+
+    private AvroBuffer open(byte[] prefix, Key key) {
+        if (!key.equals(lastKey)) {
+            buffer.cutTo(0);
+            List<Literal> values = key.values();
+            for (int i = 0; i < values.size(); i++) {
+                keyColumns.get(i).add(buffer, values.get(i));
+            }
+            lastKeyBytes = buffer.toBytes();
+            lastKey = key;
+        }
+        return buffer.cutTo(0).add(prefix).add(lastKeyBytes);
+    }
+
+    private void addAfterKey(Key key, Row row, @Nullable Version version, boolean tooLarge) {
+        for (int i = 0; i < row.size(); i++) {
+            int place = places.get(row.name(i), i);
+            if (place >= 0) {
+                placed[place] = row.value(i);
+            }
+        }
+        int next = keyColumns.size();
+        for (; next < placed.length; next++) {
+            columns.get(next).add(buffer, placed[next]);
+            placed[next] = null;
+        }
+        for (OwnColumn column : own) {
+            addOwn(column, columns.get(next++), key, Objects.requireNonNull(version));
+        }
+        columns.get(next++).add(buffer, tooLarge ? Leaf.TRUE.literal() : null);
+        if (next < columns.size()) {
+            buffer.addLong(NULL);
+        }
+    }
+
+    /** A time's own unit is also Avro's: microseconds, days, or the number itself. */
+    private void addOwn(OwnColumn own, AvroColumn column, Key key, Version version) {
+        Origin origin = version.origin();
+        switch (own) {
+            case VALID_FROM -> addNumber(column, version.from());
+            case VALID_TO -> addNumber(column, version.to() != null ? version.to() : table.openEnd());
+            case IS_CURRENT -> column.present(buffer).addBoolean(version.current());
+            case VERSION_ID -> column.present(buffer).addSized(versionIds.of(json.key(key), version.from()));
+            case SOURCE -> column.add(buffer, origin == null ? null : RowEncoder.source(origin));
+            case LOADED_AT -> addNumber(column, origin == null ? null : origin.loadedAt() * 1000);
+        }
+    }
+
+    private void addNumber(AvroColumn column, @Nullable Long number) {
+        if (number == null) {
+            buffer.addLong(NULL);
+        } else {
+            column.present(buffer).addLong(number);
+        }
+    }
+
+    /** Avro has a null for each column that the same record in JSON leaves out. */
+    private Cells cells(Fields record) {
+        boolean erase = Action.ERASE.name().equals(record.text(OwnColumn.ACTION));
+        boolean tooLarge = Leaf.TRUE.equals(record.get(OwnColumn.TOO_LARGE));
+        Map<String, Literal> values = new LinkedHashMap<>();
+        for (String name : record.namesAsSent()) {
+            Node value = Objects.requireNonNull(record.get(name));
+            boolean usual = table.columns().containsKey(name)
+                    ? !tooLarge
+                    : !own.isEmpty() && table.names().containsValue(name);
+            AvroColumn column = byName.get(name);
+            if (!(value instanceof Node.Null) || (usual && !erase)) {
+                values.put(name, column == null ? CanonicalJson.of(value) : plain(column, value));
+            }
+        }
+        return new Cells(values);
+    }
+
+    /** Avro holds as text what Kafka Connect does. */
+    private static Literal plain(AvroColumn column, Node value) {
+        return Dialect.CONNECT.plain(column.type(), column.plain(value));
+    }
+
+    /** Empty unless the schema is one of this table's. */
+    private Optional<AvroReader> readerOf(SchemaId id) {
+        if (id.equals(UNWRITTEN_KEY) || id.equals(UNWRITTEN_ROW)) {
+            return Optional.of(
+                    new AvroReader(List.of(subjects.schema(id.equals(UNWRITTEN_KEY) ? identity : columns, "Row"))));
+        }
+        return Optional.ofNullable(subjects.registry().fetch(id))
+                .filter(schema -> schema.type().equals(SchemaRegistry.AVRO))
+                .map(schema -> new AvroReader(schema.texts()))
+                .filter(reader -> reader.name().startsWith(subjects.namespace() + "."));
+    }
+
+    private byte[] rowPrefix() {
+        return retracts ? UNWRITTEN_ROW.prefix() : valuePrefix();
+    }
+
+    private byte[] keyPrefix() {
+        if (keyPrefix == null) {
+            keyPrefix = subjects.registerKey().prefix();
+        }
+        return keyPrefix;
+    }
+
+    private byte[] valuePrefix() {
+        if (valuePrefix == null) {
+            valuePrefix = subjects.registerValue().prefix();
+        }
+        return valuePrefix;
+    }
+}

@@ -1,0 +1,122 @@
+package dev.retcon.output.avro;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.config.ColumnType;
+import dev.retcon.input.value.CanonicalJson;
+import dev.retcon.input.value.Node;
+import dev.retcon.model.Literal;
+import dev.retcon.model.Value;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import org.apache.commons.lang3.ArrayUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column as a field of an Avro record: its schema, and its values to bytes and back.
+ *
+ * @param optional whether it is a union of null and its type, with null as its default
+ */
+public record AvroColumn(String name, ColumnType type, boolean optional) {
+    /** A key's schema must keep its id, so this spelling never changes. */
+    public String schema() {
+        String described =
+                switch (type.kind()) {
+                    case STRING -> "\"string\"";
+                    case LONG -> "\"long\"";
+                    case BOOLEAN -> "\"boolean\"";
+                    case DATE -> "{\"type\":\"int\",\"logicalType\":\"date\"}";
+                    case TIMESTAMP -> "{\"type\":\"long\",\"logicalType\":\"timestamp-micros\"}";
+                    case JSON -> "{\"type\":\"string\",\"connect.name\":\"io.debezium.data.Json\"}";
+                    case DECIMAL ->
+                        type.digits() == null
+                                ? "\"string\""
+                                : "{\"type\":\"bytes\",\"logicalType\":\"decimal\",\"precision\":"
+                                        + type.digits().precision() + ",\"scale\":"
+                                        + type.digits().scale() + "}";
+                };
+        return "{\"name\":\"" + name + "\",\"type\":"
+                + (optional ? "[\"null\"," + described + "],\"default\":null}" : described + "}");
+    }
+
+    /** Starts a value that is not null. */
+    public AvroBuffer present(AvroBuffer out) {
+        return optional ? out.addLong(1) : out;
+    }
+
+    /** Avro cannot hold what does not fit the type, such as a text diff's result in a date, so that is null. */
+    public void add(AvroBuffer out, @Nullable Value value) {
+        int start = out.length();
+        try {
+            if (value != null) {
+                addPresent(present(out), value instanceof Literal literal ? literal : Literal.ofJson(value.toString()));
+                return;
+            }
+        } catch (NumberFormatException | ArithmeticException | DateTimeException | IndexOutOfBoundsException misfit) {
+            out.cutTo(start);
+        }
+        if (!optional) {
+            throw new IllegalArgumentException("The column " + name + " needs a " + type);
+        }
+        out.addLong(0);
+    }
+
+    /** A value that was read back. A decimal gets its zeros again. */
+    public Literal plain(Node read) {
+        Literal value = CanonicalJson.of(read);
+        if (type.digits() != null && value.isNumber()) {
+            BigDecimal number = new BigDecimal(value.text());
+            return Literal.ofJson(
+                    number.setScale(Math.max(number.scale(), type.digits().scale()))
+                            .toPlainString());
+        }
+        return value;
+    }
+
+    private void addPresent(AvroBuffer out, Literal value) {
+        switch (type.kind()) {
+            case STRING -> addText(out, value);
+            case LONG -> out.addLong(Long.parseLong(value.toString()));
+            case BOOLEAN -> out.addBoolean(value.json()[0] == 't');
+            case DATE -> out.addLong(day(new String(value.json(), US_ASCII)));
+            case TIMESTAMP -> out.addLong(micros(new String(value.json(), US_ASCII)));
+            case JSON -> out.addSized(value.json());
+            case DECIMAL ->
+                out.addSized(
+                        type.digits() == null
+                                ? value.json()
+                                : new BigDecimal(value.toString())
+                                        .setScale(type.digits().scale())
+                                        .unscaledValue()
+                                        .toByteArray());
+        }
+    }
+
+    /** Text without an escape is copied, and never decoded. */
+    private static void addText(AvroBuffer out, Literal value) {
+        byte[] json = value.json();
+        if (value.isText() && !ArrayUtils.contains(json, (byte) '\\')) {
+            out.addLong(json.length - 2L).add(json, 1, json.length - 1);
+        } else {
+            out.addSized(value.text().getBytes(UTF_8));
+        }
+    }
+
+    /** Rows spell times in one way, {@code "2025-03-26T12:31:45.822000Z"}, so no formatter is needed. */
+    private static long micros(String json) {
+        long second =
+                day(json) * 86_400 + digits(json, 12, 2) * 3_600L + digits(json, 15, 2) * 60L + digits(json, 18, 2);
+        return second * 1_000_000 + digits(json, 21, 6);
+    }
+
+    private static long day(String json) {
+        return LocalDate.of(digits(json, 1, 4), digits(json, 6, 2), digits(json, 9, 2))
+                .toEpochDay();
+    }
+
+    private static int digits(String text, int start, int count) {
+        return Integer.parseInt(text, start, start + count, 10);
+    }
+}

@@ -1,0 +1,5 @@
+/** Columns in Avro's schemas and binary encoding. */
+@NullMarked
+package dev.retcon.output.avro;
+
+import org.jspecify.annotations.NullMarked;
