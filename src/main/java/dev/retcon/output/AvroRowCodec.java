@@ -103,7 +103,7 @@ final class AvroRowCodec implements RowCodec {
     public Encoded row(Key key, Row row, @Nullable Version version) {
         int keyEnd = open(rowPrefix(), key).length();
         addAfterKey(key, row, version, false);
-        boolean tooLarge = buffer.length() > table.maxRowBytes();
+        boolean tooLarge = buffer.length() > table.maxRowBytes() || row.isOverfull();
         if (tooLarge) {
             buffer.cutTo(keyEnd);
             addAfterKey(key, Row.EMPTY, version, true);

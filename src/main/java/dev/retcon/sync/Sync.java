@@ -4,6 +4,7 @@ import dev.retcon.kafka.client.TopicTap;
 import dev.retcon.local.Broker;
 import dev.retcon.local.StopSignal;
 import dev.retcon.model.Refusal;
+import dev.retcon.registry.RegistryDown;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
@@ -67,6 +68,11 @@ public final class Sync {
                     throw e;
                 }
                 listener.notice("The Kafka broker does not answer. Trying again.");
+            } catch (RegistryDown e) {
+                if (once) {
+                    throw e;
+                }
+                listener.notice("The schema registry does not answer. Trying again.");
             }
         } while (!stop.await(RETRY));
         return false;

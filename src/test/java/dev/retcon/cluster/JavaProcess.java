@@ -128,7 +128,7 @@ public final class JavaProcess implements AutoCloseable {
             return this;
         }
 
-        Launcher classPath(List<String> entries) {
+        public Launcher classPath(List<String> entries) {
             classPath = entries;
             return this;
         }

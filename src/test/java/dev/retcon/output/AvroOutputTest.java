@@ -185,7 +185,7 @@ class AvroOutputTest {
 
     private GenericRecord decode(byte[] framed) {
         Schema schema = Avro.schema(registry.schema(Avro.idOf(framed)));
-        return Avro.read(framed, schema, schema);
+        return Avro.read(framed, schema);
     }
 
     private List<OutputRecord> on(String topic) {

@@ -4,6 +4,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
@@ -13,6 +15,9 @@ import org.apache.avro.io.EncoderFactory;
 
 /** Writes and reads with Avro's own library, of which Retcon uses only the parser. Apostrophes stand for quotes. */
 public final class Avro {
+    /** Making one is slow. */
+    private static final Map<Schema, GenericDatumReader<GenericRecord>> READERS = new ConcurrentHashMap<>();
+
     private Avro() {}
 
     public static Schema schema(String json) {
@@ -56,9 +61,9 @@ public final class Avro {
         return ByteBuffer.wrap(framed).getInt(1);
     }
 
-    public static GenericRecord read(byte[] framed, Schema writer, Schema reader) {
+    public static GenericRecord read(byte[] framed, Schema writer) {
         try {
-            return new GenericDatumReader<GenericRecord>(writer, reader)
+            return READERS.computeIfAbsent(writer, GenericDatumReader::new)
                     .read(null, DecoderFactory.get().binaryDecoder(framed, 5, framed.length - 5, null));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

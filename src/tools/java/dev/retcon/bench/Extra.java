@@ -11,6 +11,7 @@ enum Extra {
     STATE,
     LAG,
     THREE_OUTPUTS,
+    AVRO,
     DUCKDB,
     SYNC;
 
@@ -23,6 +24,7 @@ enum Extra {
             case STATE -> List.of(stateSize(race.baseline(Workload.WIDE)));
             case LAG -> Lag.measure(rig, race);
             case THREE_OUTPUTS -> List.of(threeOutputs(rig, race));
+            case AVRO -> List.of(AvroRace.measure(rig));
             case DUCKDB -> recompute(rig);
             case SYNC -> List.of(FirstSync.measure(rig));
         };

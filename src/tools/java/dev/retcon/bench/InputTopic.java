@@ -13,22 +13,30 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/** A workload's events in a topic, keyed by their id, and the same bytes in a file for DuckDB. */
+/** A workload's events in a topic, keyed by their id, and their JSON in a file for DuckDB. */
 final class InputTopic implements AutoCloseable {
     private final Rig rig;
     private final Workload workload;
     private final Arrivals arrivals;
     private final String name;
+    private final Function<String, byte[]> encoder;
     private long sent;
     private long jsonBytes;
 
     /** An empty topic. */
     InputTopic(Rig rig, Workload workload, double scale) throws Exception {
+        this(rig, workload, scale, json -> json.getBytes(UTF_8));
+    }
+
+    /** @param encoder turns an event's JSON into the value that is sent */
+    InputTopic(Rig rig, Workload workload, double scale, Function<String, byte[]> encoder) throws Exception {
+        this.encoder = encoder;
         this.rig = rig;
         this.workload = workload;
         this.arrivals = new Arrivals(workload, scale);
@@ -62,10 +70,10 @@ final class InputTopic implements AutoCloseable {
                 Stream<String> lines = Files.lines(file())) {
             lines.skip(sent).map(Event::parse).forEach(event -> {
                 beforeEach.accept(event);
-                byte[] json = event.json().getBytes(UTF_8);
-                producer.send(new ProducerRecord<>(name, event.id().getBytes(UTF_8), json), noteFailure);
+                byte[] value = encoder.apply(event.json());
+                producer.send(new ProducerRecord<>(name, event.id().getBytes(UTF_8), value), noteFailure);
                 sent++;
-                jsonBytes += json.length;
+                jsonBytes += event.json().length();
             });
         }
         if (failure.get() != null) {

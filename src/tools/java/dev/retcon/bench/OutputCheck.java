@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import org.apache.flink.util.IOUtils;
 
 /** Tells whether a job's committed output is right: the tables against DuckDB's, or for pass-through the count. */
@@ -53,9 +54,14 @@ final class OutputCheck implements AutoCloseable {
     }
 
     private void readTables() {
-        CompletableFuture<Void> other = CompletableFuture.runAsync(() -> current.read(job.kafka(), Setup.current(job)));
-        history.read(job.kafka(), Setup.history(job));
+        CompletableFuture<Void> other =
+                CompletableFuture.runAsync(() -> current.read(job.kafka(), Setup.current(job), toJson()));
+        history.read(job.kafka(), Setup.history(job), toJson());
         other.join();
+    }
+
+    private UnaryOperator<byte[]> toJson() {
+        return job.registry() == null ? UnaryOperator.identity() : AvroRace.toJson(rig.registry());
     }
 
     private long countRecords() {

@@ -1,5 +1,6 @@
 package dev.retcon.bench;
 
+import dev.retcon.testkit.MemoryRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -19,6 +20,7 @@ final class Rig implements AutoCloseable {
     private final BenchBroker broker;
     private final Reference reference;
     private final Map<String, Reference.Tables> expected = new HashMap<>();
+    private final MemoryRegistry registry = new MemoryRegistry();
     private int names;
 
     Rig(Options options) throws Exception {
@@ -53,6 +55,10 @@ final class Rig implements AutoCloseable {
         return broker;
     }
 
+    MemoryRegistry registry() {
+        return registry;
+    }
+
     Reference reference() {
         return reference;
     }
@@ -75,6 +81,6 @@ final class Rig implements AutoCloseable {
 
     @Override
     public void close() throws Exception {
-        IOUtils.closeAll(reference, broker, () -> FileUtils.deleteDirectory(folder.toFile()));
+        IOUtils.closeAll(registry, reference, broker, () -> FileUtils.deleteDirectory(folder.toFile()));
     }
 }

@@ -2,6 +2,7 @@ package dev.retcon.bench;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
+import dev.retcon.config.Output;
 import dev.retcon.text.JsonText;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -14,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param targetLag null for the default
  * @param defaultOutputs whether to write the retract log too
+ * @param schema of the upsert outputs, which then have declared columns; null for plain JSON without them
  */
-record Setup(@Nullable Duration targetLag, boolean defaultOutputs) {
+record Setup(@Nullable Duration targetLag, boolean defaultOutputs, Output.@Nullable Schema schema) {
     static final Setup STANDARD = new Setup(null, false);
     static final int PARALLELISM = 2;
 
@@ -29,15 +31,21 @@ record Setup(@Nullable Duration targetLag, boolean defaultOutputs) {
               consumer: {interceptor.classes: %s}
             flink: {%s}
             %s
+            %s
             tables:
               customer:
                 key: [id]
-                inputs: [{topic: %s, time: ts}]
+                inputs: [{topic: %s, time: ts%s}]
+                %s
                 %s
             """;
     private static final String UPSERTS = """
-            outputs: [{topic: %s.customer.history, rows: history, style: upsert}, \
-            {topic: %1$s.customer.current, rows: current, style: upsert}]""";
+            outputs: [{topic: %s.customer.history, rows: history, style: upsert, schema: %s}, \
+            {topic: %1$s.customer.current, rows: current, style: upsert, schema: %2$s}]""";
+
+    Setup(@Nullable Duration targetLag, boolean defaultOutputs) {
+        this(targetLag, defaultOutputs, null);
+    }
 
     static String input(Job job) {
         return job.tables().get(0).inputs().get(0).topic();
@@ -68,8 +76,14 @@ record Setup(@Nullable Duration targetLag, boolean defaultOutputs) {
                         .map(option -> JsonText.quote(option.getKey()) + ": " + JsonText.quote(option.getValue()))
                         .collect(Collectors.joining(", ")),
                 targetLag == null ? "" : "target_lag: " + targetLag.toSeconds() + "s",
+                schema == Output.Schema.AVRO
+                        ? "schema_registry: {url: '" + rig.registry().url() + "'}"
+                        : "",
                 input,
-                defaultOutputs ? "" : UPSERTS.formatted(name));
+                // Avro cannot leave a field out, so a partial row has nulls in their place.
+                schema == null ? "" : ", nulls: ignore",
+                schema == null ? "" : "columns: {" + Attribute.each(column -> column + ": string") + "}",
+                defaultOutputs ? "" : UPSERTS.formatted(name, schema == null ? Output.Schema.NONE : schema));
         return JobFile.parse(text, rig.folder(), Map.of());
     }
 }

@@ -4,6 +4,7 @@ import dev.retcon.config.KafkaSettings;
 import dev.retcon.kafka.client.TopicReader;
 import java.sql.SQLException;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -26,16 +27,18 @@ final class WrittenTable implements AutoCloseable {
     }
 
     /** Applies all that is committed in a topic. Several tables can do this at once. */
-    void read(KafkaSettings kafka, String topic) {
-        apply(out -> TopicReader.read(kafka, topic, out));
+    void read(KafkaSettings kafka, String topic, UnaryOperator<byte[]> toJson) {
+        apply(out -> TopicReader.read(kafka, topic, out), toJson);
     }
 
-    void apply(Consumer<Consumer<ConsumerRecord<byte[], byte[]>>> source) {
+    void apply(Consumer<Consumer<ConsumerRecord<byte[], byte[]>>> source, UnaryOperator<byte[]> toJson) {
         RowHash rowHash = new RowHash();
         try (DuckDBConnection connection = reference.connect();
                 DuckDBAppender appender = connection.createAppender(table)) {
-            source.accept(record ->
-                    append(appender, record.key(), record.value() == null ? TOMBSTONE : rowHash.of(record.value())));
+            source.accept(record -> append(
+                    appender,
+                    record.key(),
+                    record.value() == null ? TOMBSTONE : rowHash.of(toJson.apply(record.value()))));
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

@@ -51,6 +51,6 @@ class WrittenTableTest {
 
     private static void write(WrittenTable table, String key, @Nullable String row) {
         byte[] value = row == null ? null : row.getBytes(UTF_8);
-        table.apply(out -> out.accept(new ConsumerRecord<>("history", 0, 0, key.getBytes(UTF_8), value)));
+        table.apply(out -> out.accept(new ConsumerRecord<>("history", 0, 0, key.getBytes(UTF_8), value)), json -> json);
     }
 }

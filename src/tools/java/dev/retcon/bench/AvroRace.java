@@ -1,0 +1,92 @@
+package dev.retcon.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.retcon.config.Output;
+import dev.retcon.reference.Json;
+import dev.retcon.testkit.Avro;
+import dev.retcon.testkit.MemoryRegistry;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
+
+/**
+ * {@code wide} as Avro in and out against JSON in and out, in turns and with the same declared columns. A registry is
+ * asked only at the start, so one in this process serves. Avro's own library writes the input and reads the output.
+ */
+final class AvroRace {
+    private static final Schema EVENT = Avro.schema(
+            "{'type':'record','name':'Event','fields':[{'name':'id','type':'string'},{'name':'ts','type':'long'},"
+                    + Attribute.each(column -> "{'name':'" + column + "','type':['null','string']}") + "]}");
+
+    private AvroRace() {}
+
+    static Finding measure(Rig rig) throws Exception {
+        String subject = "`wide` as Avro in and out, against JSON";
+        Result avro = new Result(new ArrayList<>(), List.of());
+        Result json = new Result(new ArrayList<>(), List.of());
+        double scale = rig.options().scale();
+        try (InputTopic avroInput = new InputTopic(rig, Workload.WIDE, scale, encoder(rig.registry()));
+                InputTopic jsonInput = new InputTopic(rig, Workload.WIDE, scale)) {
+            avroInput.sendMeasured();
+            jsonInput.sendMeasured();
+            // Turn 0 warms up.
+            for (int turn = 0; turn <= rig.options().runs(); turn++) {
+                Run ofJson = run(rig, jsonInput, Output.Schema.NONE);
+                Run ofAvro = run(rig, avroInput, Output.Schema.AVRO);
+                if (ofJson.ending() == Run.Ending.WRONG || ofAvro.ending() == Run.Ending.WRONG) {
+                    return Finding.wrong(subject);
+                } else if (turn > 0) {
+                    json.runs().add(ofJson);
+                    avro.runs().add(ofAvro);
+                }
+            }
+        }
+        double ratio = avro.median() / json.median();
+        String figure = Report.text("%,.0f against %,.0f events/s: %.2f", avro.median(), json.median(), ratio);
+        return Finding.judged(subject, figure, "at least 1", ratio >= 1);
+    }
+
+    /** Spells a written row as {@link RowHash} takes it. For one thread. */
+    static UnaryOperator<byte[]> toJson(MemoryRegistry registry) {
+        Map<Integer, Schema> schemas = new HashMap<>();
+        return bytes -> {
+            Schema schema = schemas.computeIfAbsent(Avro.idOf(bytes), id -> Avro.schema(registry.schema(id)));
+            GenericRecord row = Avro.read(bytes, schema);
+            for (String time : List.of("valid_from", "valid_to")) {
+                if (row.hasField(time) && row.get(time) instanceof Long micros) {
+                    row.put(time, Instant.ofEpochMilli(micros / 1000).toString());
+                }
+            }
+            return row.toString().getBytes(UTF_8);
+        };
+    }
+
+    private static Run run(Rig rig, InputTopic input, Output.Schema schema) throws Exception {
+        try (Trial trial = new Trial(rig, Contender.RETCON, input, new Setup(null, false, schema))) {
+            Run run = trial.run(rig.profile(), read -> {});
+            Rig.progress("%s: %s", schema == Output.Schema.AVRO ? "Avro" : "JSON", run);
+            return run;
+        }
+    }
+
+    private static Function<String, byte[]> encoder(MemoryRegistry registry) {
+        int id = registry.add("events", EVENT.toString());
+        return json -> {
+            GenericRecord event = new GenericData.Record(EVENT);
+            for (Map.Entry<String, JsonNode> field : Json.parse(json).properties()) {
+                JsonNode value = field.getValue();
+                event.put(field.getKey(), value.isNumber() ? (Object) value.asLong() : value.asText());
+            }
+            return Avro.framed(id, Avro.bytes(EVENT, event));
+        };
+    }
+}
