@@ -48,6 +48,7 @@ class ArchitectureTest {
                     LOGGING,
                     JLINE),
             new Layer("local.shortage", KAFKA_COMMON),
+            new Layer("undo", KAFKA_COMMON),
             new Layer("query", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("files", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("", FLINK),

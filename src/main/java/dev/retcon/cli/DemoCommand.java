@@ -2,6 +2,7 @@ package dev.retcon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.cli.print.OrderListings;
 import dev.retcon.cli.print.PrintFormat;
 import dev.retcon.commit.Backlog;
 import dev.retcon.config.Job;
@@ -20,6 +21,9 @@ import dev.retcon.query.CommittedRows;
 import dev.retcon.query.Listing;
 import dev.retcon.query.Query;
 import dev.retcon.query.View;
+import dev.retcon.undo.Choice;
+import dev.retcon.undo.Loads;
+import dev.retcon.undo.Survey;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,8 +35,11 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
-@Command(description = "Watch a late file correct a history, on an embedded Kafka and Flink.")
+@Command(
+        description =
+                "Watch a late file correct a history and a wrong one be taken back, on an embedded Kafka and Flink.")
 final class DemoCommand implements Callable<Integer> {
+    private static final String WRONG = "wrong.json";
     private static final List<Step> STORY = List.of(
             new Step("file-1.json", "Two customers sign up in January."),
             new Step(
@@ -41,12 +48,18 @@ final class DemoCommand implements Callable<Integer> {
             new Step(
                     "file-2.json",
                     "February's file comes late: Ana had a new email by then. Her first version is split, and the\n"
-                            + "new email flows into the March version and the current row."));
+                            + "new email flows into the March version and the current row."),
+            new Step(WRONG, "A test file is loaded by mistake. It gives both customers a wrong email from March on."),
+            new Step(WRONG, "The wrong file is taken back, and the tables are as if it had never come.", true));
 
     private final Terminal terminal;
     private int changesShown;
 
-    private record Step(String file, String story) {}
+    private record Step(String file, String story, boolean undoes) {
+        Step(String file, String story) {
+            this(file, story, false);
+        }
+    }
 
     DemoCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -73,7 +86,11 @@ final class DemoCommand implements Callable<Integer> {
                 Broker broker = Broker.open(job, terminal::message);
                 LocalRun run = LocalRun.start(broker.job(), folder, null, stop, terminal::message)) {
             for (Step step : STORY) {
-                send(broker.job(), step);
+                if (step.undoes()) {
+                    undo(broker.job(), step);
+                } else {
+                    send(broker.job(), step);
+                }
                 if (!run.catchUp(new Backlog(broker.job()), counts -> {})) {
                     return ExitCode.stoppedBy(stop.signal());
                 }
@@ -97,13 +114,22 @@ final class DemoCommand implements Callable<Integer> {
         }
     }
 
+    private void undo(Job job, Step step) {
+        terminal.result("\n=== retcon undo JOB --file " + step.file() + " --write ===\n" + step.story());
+        Choice choice =
+                new Loads(job, List.of(job.tables().get(0).inputs().get(0).topic()), null, step.file()).choose();
+        Survey survey = new Survey(job, job.tables(), null, choice, records -> {});
+        terminal.result(OrderListings.undo(choice, survey));
+        survey.give();
+    }
+
     private void show(Job job) {
         Table table = job.tables().get(0);
         CommittedRows committed = new CommittedRows(job, terminal::progress);
         print("History", committed.of(table, Query.all(View.HISTORY)));
         print("Current", committed.of(table, Query.all(View.CURRENT)));
         Listing changes = committed.of(table, Query.all(View.CHANGES));
-        print("What this file took back and wrote", withoutThoseShown(changes));
+        print("What this step took back and wrote", withoutThoseShown(changes));
         changesShown = changes.rows().size();
     }
 

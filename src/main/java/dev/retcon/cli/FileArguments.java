@@ -97,31 +97,36 @@ final class FileArguments {
         if (Collections.frequency(arguments, STANDARD_INPUT) > 1) {
             throw new WrongCall("Standard input ('-') can be read only once.");
         }
-        arguments.stream().filter(argument -> !argument.equals(STANDARD_INPUT)).forEach(FileArguments::checkFile);
+        arguments.forEach(FileArguments::check);
     }
 
     /** Opens each file in turn. */
     void forEach(Terminal terminal, Consumer<OpenFile> reader) {
         check();
-        for (String argument : arguments) {
-            if (argument.equals(STANDARD_INPUT)) {
-                reader.accept(new OpenFile("stdin", "stdin", terminal.in()));
-                continue;
-            }
-            File file = new File(argument);
-            // Unlike Files.newInputStream, this also reads a named pipe.
-            try (InputStream plain = new FileInputStream(file);
-                    InputStream content = withProgress(plain, file, terminal)) {
-                reader.accept(new OpenFile(argument, file.getName(), content));
-            } catch (IOException e) {
-                throw new Refusal("Cannot read " + argument + ": " + e.getMessage());
-            } finally {
-                terminal.clearProgress();
-            }
+        arguments.forEach(argument -> open(argument, terminal, reader));
+    }
+
+    static void open(String argument, Terminal terminal, Consumer<OpenFile> reader) {
+        if (argument.equals(STANDARD_INPUT)) {
+            reader.accept(new OpenFile("stdin", "stdin", terminal.in()));
+            return;
+        }
+        File file = new File(argument);
+        // Unlike Files.newInputStream, this also reads a named pipe.
+        try (InputStream plain = new FileInputStream(file);
+                InputStream content = withProgress(plain, file, terminal)) {
+            reader.accept(new OpenFile(argument, file.getName(), content));
+        } catch (IOException e) {
+            throw new Refusal("Cannot read " + argument + ": " + e.getMessage());
+        } finally {
+            terminal.clearProgress();
         }
     }
 
-    private static void checkFile(String argument) {
+    static void check(String argument) {
+        if (argument.equals(STANDARD_INPUT)) {
+            return;
+        }
         File file = new File(argument);
         if (!file.exists()) {
             throw new WrongCall("There is no file " + argument + ".");

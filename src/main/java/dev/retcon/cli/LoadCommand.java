@@ -58,6 +58,7 @@ final class LoadCommand implements Callable<Integer> {
             }
             throw e;
         }
+        terminal.result("Load id: " + loader.id());
         loader.warnings().forEach(terminal::warning);
         if (loader.rejections() == 0) {
             return ExitCode.DONE;
@@ -72,6 +73,7 @@ final class LoadCommand implements Callable<Integer> {
         String file = unfinished;
         return "The load stopped after " + Words.count(loader == null ? 0 : loader.sent(), "record")
                 + (file == null ? "" : ", before the end of " + file)
-                + ". Loading the same files again is safe: a repeated change alters nothing.";
+                + ". Loading the same files again is safe: a repeated change alters nothing."
+                + (loader == null ? "" : " To take them back, give `retcon undo` --load " + loader.id() + ".");
     }
 }

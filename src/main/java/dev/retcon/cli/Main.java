@@ -68,6 +68,8 @@ public final class Main {
         commands.put("sync", terminal -> new SyncCommand(terminal));
         commands.put("check", terminal -> new CheckCommand(terminal));
         commands.put("status", terminal -> new StatusCommand(terminal));
+        commands.put("undo", terminal -> new UndoCommand(terminal));
+        commands.put("erase", terminal -> new EraseCommand(terminal));
         commands.put("repair", terminal -> new RepairCommand(terminal));
         return commands;
     }

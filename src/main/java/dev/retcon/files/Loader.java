@@ -9,12 +9,14 @@ import dev.retcon.config.Table;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
+import dev.retcon.orders.Order;
 import dev.retcon.output.Cells;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,11 +39,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Loader implements AutoCloseable {
     private final Job job;
+    private final String id = Order.newId();
     private final Remarks remarks;
     private final String topic;
     private final RecordFiles files;
     private final List<Reader> readers = new ArrayList<>();
     private final KafkaProducer<byte[], byte[]> producer;
+    private final Receipts receipts;
     private final AtomicLong sent = new AtomicLong();
     private final AtomicLong rejections = new AtomicLong();
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
@@ -61,16 +65,24 @@ public final class Loader implements AutoCloseable {
                 }
             }
         }
-        Topics.prepareInput(job, topic);
+        TopicFacts facts = Topics.prepareInput(job, topic);
         this.producer = Clients.producer(job.kafka());
+        this.receipts = new Receipts(job, id, topic, facts, producer);
+    }
+
+    /** By which {@code undo} knows this load. */
+    public String id() {
+        return id;
     }
 
     /** Returns how many records the broker has taken, once it has answered for all. */
     public long load(OpenFile file) {
         long before = sent.get();
-        files.read(file.label(), file.content(), new Sender(file));
+        Receipts.Open receipt = receipts.open(file.name());
+        files.read(file.label(), file.content(), new Sender(file, receipt));
         producer.flush();
         throwIfFailed();
+        receipt.close();
         return sent.get() - before;
     }
 
@@ -118,10 +130,13 @@ public final class Loader implements AutoCloseable {
         private final OpenFile file;
         private final Map<String, byte[]> headers;
 
-        Sender(OpenFile file) {
+        private final Receipts.Open receipt;
+
+        Sender(OpenFile file, Receipts.Open receipt) {
             this.file = file;
-            this.headers =
-                    new HashMap<>(Map.of(InputRecord.FILE_HEADER, file.name().getBytes(UTF_8)));
+            this.receipt = receipt;
+            this.headers = new HashMap<>(Map.of(
+                    InputRecord.FILE_HEADER, file.name().getBytes(UTF_8), InputRecord.LOAD_HEADER, id.getBytes(UTF_8)));
         }
 
         @Override
@@ -168,6 +183,7 @@ public final class Loader implements AutoCloseable {
             var unused = producer.send(record, (metadata, cause) -> {
                 if (cause == null) {
                     sent.incrementAndGet();
+                    receipt.landed(metadata);
                 } else if (cause instanceof RecordTooLargeException) {
                     report(
                             line,

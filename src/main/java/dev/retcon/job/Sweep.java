@@ -1,5 +1,6 @@
 package dev.retcon.job;
 
+import dev.retcon.kafka.client.Notices;
 import dev.retcon.orders.Undo;
 import dev.retcon.state.KeyedPageStore;
 import dev.retcon.state.StateKey;
@@ -19,6 +20,7 @@ import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 final class Sweep implements AutoCloseable {
     private static final long SLICE_NANOS = 50_000_000;
     private static final long PAUSE_MILLIS = 5;
+    private static final long KEYS_BETWEEN_NOTICES = 500_000;
 
     private final OrderBook book;
     private final KeyedStateBackend<String> state;
@@ -70,6 +72,9 @@ final class Sweep implements AutoCloseable {
             if (System.nanoTime() - start > SLICE_NANOS) {
                 goOnSoon(rest);
                 return;
+            }
+            if (swept % KEYS_BETWEEN_NOTICES == KEYS_BETWEEN_NOTICES - 1) {
+                Notices.tell("An order is going through all keys: " + (swept + 1) + " so far in one subtask.");
             }
             StateKey key = StateKey.parse(rest.next());
             List<Undo> due = orders.get(key.table());

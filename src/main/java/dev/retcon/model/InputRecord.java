@@ -21,6 +21,9 @@ public record InputRecord(
     /** Names the file that a record was loaded from. */
     public static final String FILE_HEADER = "retcon.file";
 
+    /** The id of the {@code load} that sent a record. */
+    public static final String LOAD_HEADER = "retcon.load";
+
     /** On the first record of a CSV file: what looks wrong about its header, or nothing. The job keeps it for {@code status}. */
     public static final String WARNING_HEADER = "retcon.warning";
 }

@@ -24,6 +24,11 @@ public record Moment(long time, long nanos) implements Comparable<Moment> {
         return new Moment(day, (instant.getEpochSecond() - day * DAY_SECONDS) * 1_000_000_000 + instant.getNano());
     }
 
+    /** In a table of dates, after every change of that day in any zone. */
+    public static Moment endOfDay(long day) {
+        return new Moment(day, 2 * DAY_SECONDS * 1_000_000_000);
+    }
+
     /** The reverse of {@link #of}. */
     public Instant instant(TimeType type) {
         return Instant.EPOCH

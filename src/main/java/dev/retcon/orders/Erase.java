@@ -10,6 +10,7 @@ import dev.retcon.model.Position;
 import dev.retcon.timeline.Head;
 import dev.retcon.timeline.Outcome;
 import dev.retcon.timeline.PageStore;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record Erase(String id, long at, String table, List<String> keys, long time, long nanos, boolean merged)
         implements Order {
+    /** The records of one order. */
+    public static List<Erase> of(String table, Collection<Key> keys, Moment until) {
+        String id = Order.newId();
+        long now = System.currentTimeMillis();
+        return OrderLog.parts(keys).stream()
+                .map(part -> new Erase(id, now, table, part, until.time(), until.nanos(), false))
+                .toList();
+    }
+
     /** What each of the keys gets. Like any erase it is never stored, so it needs no place of its own. */
     public Change change() {
         Position position = new Position(time, nanos, List.of(), new LogPlace(new InputId("", 0), 0, 0, 0, at));

@@ -59,6 +59,17 @@ public final class OrderLog {
         return List.copyOf(undos.values());
     }
 
+    /** The last receipt of each file, oldest first. */
+    public static List<Receipt> receipts(Job job) {
+        Map<Receipt, Receipt> files = new LinkedHashMap<>();
+        read(job, (order, offset) -> {
+            if (order instanceof Receipt receipt) {
+                files.put(receipt.ended(List.of(), 0), receipt);
+            }
+        });
+        return List.copyOf(files.values());
+    }
+
     /** Writes all the records of one order, or none. */
     public static void append(Job job, List<? extends Order> parts) {
         Topics.prepareInput(job, job.ordersTopic());

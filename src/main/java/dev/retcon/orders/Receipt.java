@@ -1,15 +1,16 @@
 package dev.retcon.orders;
 
+import java.util.List;
 import java.util.Map;
 
 /**
- * Says where {@code load} put a file, so that {@code undo} need not search the topic. One is written before the file and
- * one after it. The job passes over them.
+ * Says where {@code load} put a file, so that {@code undo} need not search the topic. One is written before the file
+ * and one after it. The job passes over them.
  *
  * @param id the load's
- * @param first by partition, an offset that none of the file's records lies before
- * @param last by partition, that of its last record; empty until the load has ended
- * @param records how many were sent; -1 until the load has ended
+ * @param from by partition, an offset that none of the file's records lies before
+ * @param spans its records; empty until the file has ended, and if they lie in too many runs
+ * @param records how many were sent; -1 until the file has ended
  */
 public record Receipt(
         String id,
@@ -17,11 +18,15 @@ public record Receipt(
         String file,
         String topic,
         String topicId,
-        Map<Integer, Long> first,
-        Map<Integer, Long> last,
+        Map<Integer, Long> from,
+        List<Span> spans,
         long records)
         implements Order {
-    public boolean ended() {
+    public Receipt ended(List<Span> found, long sent) {
+        return new Receipt(id, at, file, topic, topicId, from, found, sent);
+    }
+
+    public boolean hasEnded() {
         return records >= 0;
     }
 }

@@ -14,12 +14,34 @@ import java.util.Arrays;
  */
 public record Span(String topic, String topicId, int partition, long[] runs, long since, long until, boolean unstamped)
         implements Serializable {
-    public boolean covers(LogPlace place) {
-        if (place.partition() != partition || !place.topic().equals(topic)) {
-            return false;
+    public long first() {
+        return runs[0];
+    }
+
+    public long last() {
+        return runs[runs.length - 1];
+    }
+
+    /** How many offsets its runs have. */
+    public long length() {
+        long length = 0;
+        for (int i = 0; i < runs.length; i += 2) {
+            length += runs[i + 1] - runs[i] + 1;
         }
-        boolean inTime = place.arrival() < 0 ? unstamped : place.arrival() >= since && place.arrival() <= until;
-        int found = Arrays.binarySearch(runs, place.offset());
+        return length;
+    }
+
+    public Span withUnstamped() {
+        return new Span(topic, topicId, partition, runs, since, until, true);
+    }
+
+    public boolean covers(LogPlace place) {
+        return place.partition() == partition && place.topic().equals(topic) && covers(place.offset(), place.arrival());
+    }
+
+    public boolean covers(long offset, long arrival) {
+        boolean inTime = arrival < 0 ? unstamped : arrival >= since && arrival <= until;
+        int found = Arrays.binarySearch(runs, offset);
         // Between a first and a last offset, the place to insert is odd.
         return inTime && (found >= 0 || (-found - 1) % 2 == 1);
     }

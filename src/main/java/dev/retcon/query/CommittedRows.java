@@ -3,15 +3,23 @@ package dev.retcon.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Job;
+import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.model.Key;
+import dev.retcon.output.Cells;
 import dev.retcon.output.RejectionWriter;
+import dev.retcon.output.RowCodec;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +45,27 @@ public final class CommittedRows {
                         query,
                         (output, entity, receiver) ->
                                 read(output.topic(), entity, record -> receiver.record(record.key(), record.value()))));
+    }
+
+    /** Those of the keys that the table's fullest output knows nothing of. None, for a user who may not read it. */
+    public Set<Key> neverWritten(Table table, Set<Key> keys) {
+        Output output = table.outputs().stream()
+                .min(Comparator.comparing((Output each) -> each.rows() != Output.Rows.HISTORY)
+                        .thenComparing(each -> each.style() != Output.Style.UPSERT))
+                .orElseThrow();
+        RowCodec codec = RowCodec.of(table, output);
+        Set<Key> unknown = new LinkedHashSet<>(keys);
+        try {
+            read(output.topic(), keys.size() == 1 ? codec.entity(keys.iterator().next()) : null, record -> {
+                Cells key = record.key() == null ? null : codec.read(record.key());
+                if (key != null) {
+                    unknown.remove(Key.of(key.get(table.key())));
+                }
+            });
+        } catch (TopicAuthorizationException e) {
+            return Set.of();
+        }
+        return unknown;
     }
 
     /** The rejections of some of the job's tables, or all that the topic holds. */

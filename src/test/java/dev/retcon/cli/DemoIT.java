@@ -21,5 +21,13 @@ class DemoIT {
                 .containsPattern("Reyes +ana.work@example.com +2025-02-10\\S+ +2025-03-17")
                 .containsPattern("Lindqvist +ana.work@example.com +2025-03-17")
                 .contains("DELETE");
+        String afterWrong = out.substring(out.indexOf("=== wrong.json"), out.indexOf("=== retcon undo"));
+        String afterUndo = out.substring(out.indexOf("=== retcon undo"));
+        assertThat(tables(afterWrong)).contains("test@example.com");
+        assertThat(tables(afterUndo)).isEqualTo(tables(afterTwo));
+    }
+
+    private static String tables(String step) {
+        return step.substring(step.indexOf("History:"), step.indexOf("What this step"));
     }
 }

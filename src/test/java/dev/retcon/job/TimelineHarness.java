@@ -69,7 +69,7 @@ final class TimelineHarness implements AutoCloseable {
                 new BatchingOperator(
                         run(revisionFloor), book, agenda, new TimelineFunction(run(revisionFloor), book, agenda)),
                 Parcel::keyOf,
-                order -> "",
+                null,
                 Types.STRING,
                 KEY_GROUPS,
                 parallelism,

@@ -35,6 +35,7 @@ class TopologyIT {
                 .containsExactly(
                         List.of(source + "/0/decode", source + "/0"),
                         List.of(source + "/1/decode", source + "/1"),
+                        List.of("orders"),
                         List.of("Sink Committer: sink", "sink", "marks", "timelines"));
         assertThat(tasks).extracting(JobVertex::getMaxParallelism).containsOnly(720);
     }

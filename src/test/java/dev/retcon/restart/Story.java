@@ -7,8 +7,11 @@ import dev.retcon.reference.Logged;
 import dev.retcon.reference.Model;
 import dev.retcon.reference.OutputChecker;
 import dev.retcon.reference.Settings;
+import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +62,27 @@ final class Story {
     void send(String... events) {
         job.send(events);
         expect(events);
+    }
+
+    /** Saves the events as a file, and loads that. Returns the load's id. */
+    String load(String file, List<String> events) throws IOException {
+        Path path = Files.write(job.file().resolveSibling(file), events);
+        Outcome loaded = job.command("load", path.toString()).succeeded();
+        expect(events.toArray(String[]::new));
+        return loaded.out().replaceFirst("(?s).*Load id: (\\S+).*", "$1");
+    }
+
+    /** Tells the model that the events with these numbers, from 0, are taken back; with an id, only that key's. */
+    void expectUndo(long first, long last, String id) {
+        model.undo(record -> record.offset() >= first && record.offset() <= last, id == null ? null : keyOf(id));
+    }
+
+    void expectErase(String id, int until) {
+        model.erase(keyOf(id), Integer.toString(until));
+    }
+
+    private static String keyOf(String id) {
+        return "{\"id\":\"" + id + "\"}";
     }
 
     /** Tells the model alone. */

@@ -56,6 +56,7 @@ public record Status(
                 StatusSection.of("waiting", "Changes that wait for their time", waiting.entrySet(), Status::waiting)
                         .unlessEmpty(),
                 rejections(job),
+                OrderSection.of(job, commits),
                 StatusSection.of("runs", "Recent runs", commits.runs(), Status::run));
         return new Status(
                 refusal == null && Outlook.isRunning(job, commits),

@@ -18,6 +18,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -80,6 +81,20 @@ public final class Times {
             throw new Refusal(
                     BadRecord.show(text) + " is not a time. Give one such as 2025-03-26 or 2025-03-26T12:31:45Z.");
         }
+    }
+
+    /** The same for the end of a span, which takes in all of the day or the second that it names. */
+    public static Instant parseEnd(String text) {
+        Instant start = parseInstant(text);
+        if (text.matches(".*:\\d\\d\\.\\d.*|\\d{13,}")) {
+            return start;
+        }
+        return start.plus(1, hasTimeOfDay(text) ? ChronoUnit.SECONDS : ChronoUnit.DAYS)
+                .minusMillis(1);
+    }
+
+    public static boolean hasTimeOfDay(String text) {
+        return text.contains(":") || text.matches("\\d{9,}");
     }
 
     /** A time of {@code time_type: number}. */

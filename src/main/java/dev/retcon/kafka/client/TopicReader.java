@@ -72,6 +72,14 @@ public final class TopicReader {
         return offsets(settings, topic, null, Edge.START);
     }
 
+    /** The first offset with this timestamp or a later one, in the partitions that have such a record. */
+    public static Map<TopicPartition, Long> firstSince(KafkaSettings settings, String topic, long timestamp) {
+        Map<TopicPartition, Long> offsets =
+                offsets(settings, topic, null, OffsetSpec.forTimestamp(timestamp), IsolationLevel.READ_COMMITTED);
+        offsets.values().removeIf(offset -> offset < 0);
+        return offsets;
+    }
+
     /** Whether any partition of {@code ends} has a record before its end and from its offset, or its start, on. */
     public static boolean hasRecords(
             KafkaSettings settings, Map<TopicPartition, Long> from, Map<TopicPartition, Long> ends) {
@@ -192,6 +200,11 @@ public final class TopicReader {
         OffsetSpec spec = edge == Edge.START ? OffsetSpec.earliest() : OffsetSpec.latest();
         IsolationLevel isolation =
                 edge == Edge.STABLE_END ? IsolationLevel.READ_COMMITTED : IsolationLevel.READ_UNCOMMITTED;
+        return offsets(settings, topic, entity, spec, isolation);
+    }
+
+    private static Map<TopicPartition, Long> offsets(
+            KafkaSettings settings, String topic, byte @Nullable [] entity, OffsetSpec spec, IsolationLevel isolation) {
         try (Admin admin = Clients.admin(settings)) {
             int count = Answers.awaitUnless(
                             UnknownTopicOrPartitionException.class,

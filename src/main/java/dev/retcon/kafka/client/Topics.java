@@ -58,9 +58,7 @@ public final class Topics {
 
     /** Prepares one input or the orders alone, for a user who only writes there. */
     public static TopicFacts prepareInput(Job job, String topic) {
-        List<TopicUse> uses = TopicUse.of(job).stream()
-                .filter(use -> use.topic().equals(topic))
-                .toList();
+        List<TopicUse> uses = useOf(job, topic);
         return Objects.requireNonNull(
                         withTopics(job, topics -> topics.findOrCreate(uses)).get(topic))
                 .facts();
@@ -76,6 +74,12 @@ public final class Topics {
         }
     }
 
+    /** Describes one topic of the job, if it exists. */
+    public static Optional<Found> describe(Job job, String topic) {
+        return Optional.ofNullable(
+                withTopics(job, topics -> topics.find(useOf(job, topic))).get(topic));
+    }
+
     /** Refuses what {@link #prepare} would refuse, but changes nothing. A missing topic has no entry. */
     public static Map<String, Found> rehearse(Job job) {
         return withTopics(job, topics -> {
@@ -84,6 +88,12 @@ public final class Topics {
             new MissingTopics(topics.admin, missing(TopicUse.of(job), found)).rehearse();
             return found;
         });
+    }
+
+    private static List<TopicUse> useOf(Job job, String topic) {
+        return TopicUse.of(job).stream()
+                .filter(use -> use.topic().equals(topic))
+                .toList();
     }
 
     private static <T> T withTopics(Job job, Function<Topics, T> work) {

@@ -1,0 +1,121 @@
+package dev.retcon.cli;
+
+import dev.retcon.cli.print.OrderListings;
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.files.KeyFile;
+import dev.retcon.input.mapping.Times;
+import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.local.Broker;
+import dev.retcon.model.Key;
+import dev.retcon.model.Moment;
+import dev.retcon.model.Refusal;
+import dev.retcon.model.TimeType;
+import dev.retcon.orders.Erase;
+import dev.retcon.orders.OrderLog;
+import dev.retcon.query.CommittedRows;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Forget keys for good, with all their history. Lists them, until --write.", sortOptions = false)
+final class EraseCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    private JobArgument jobFile = new JobArgument();
+
+    @Mixin
+    private KeyOption key = new KeyOption();
+
+    @Option(
+            names = "--keys",
+            paramLabel = "FILE",
+            description = "The keys in this CSV file, one on each line. '-' is standard input.")
+    private @Nullable String keyFile;
+
+    @Option(
+            names = "--until",
+            paramLabel = "TIME",
+            description = "Erase up to and including this time. The default is the present.")
+    private @Nullable String until;
+
+    @Mixin
+    private TableOption tableName = new TableOption();
+
+    @Option(names = "--write", description = "Give the order. Without it, nothing changes.")
+    private boolean write;
+
+    EraseCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        Job written = jobFile.read();
+        Table table = TableOption.only(tableName.candidates(written));
+        Moment last = last(table);
+        Set<Key> keys = keys(table);
+        if (Broker.isUnused(written)) {
+            throw new Refusal(
+                    "There is nothing to erase: nothing has been loaded or run in " + written.stateDir() + ".");
+        }
+        try (Broker broker = Broker.open(written, terminal::message)) {
+            Job job = broker.job();
+            return BrokerFaults.guard(job.kafka(), () -> {
+                Set<Key> unknown = new CommittedRows(job, terminal::progress).neverWritten(table, keys);
+                terminal.result(OrderListings.erase(job, table, keys, unknown, last));
+                if (write) {
+                    List<Erase> order = Erase.of(table.name(), keys, last);
+                    OrderLog.append(job, order);
+                    terminal.result(OrderListings.given(order.get(0).id()));
+                } else {
+                    terminal.result("Nothing has changed. Add --write to erase.");
+                }
+                return ExitCode.DONE;
+            });
+        }
+    }
+
+    private Set<Key> keys(Table table) {
+        if (key.isGiven() == (keyFile != null)) {
+            throw new WrongCall("Name one key with --key VALUE, or many with --keys FILE.");
+        }
+        if (keyFile == null) {
+            return Set.of(key.of(table));
+        }
+        FileArguments.check(keyFile);
+        KeyFile keys = new KeyFile(table);
+        FileArguments.open(keyFile, terminal, keys::read);
+        return keys.keys();
+    }
+
+    /** The present is that of the input whose day is furthest on, so that all that has happened is covered. */
+    private Moment last(Table table) {
+        if (until == null && table.timeType() == TimeType.NUMBER) {
+            throw new WrongCall("The times of " + table.name()
+                    + " are numbers, which have no present. Give the last one to erase with --until.");
+        }
+        try {
+            if (table.timeType() == TimeType.NUMBER && until != null) {
+                return new Moment(Times.parse(until, table), 0);
+            }
+            if (table.timeType() == TimeType.DATE && until != null && !Times.hasTimeOfDay(until)) {
+                return Moment.endOfDay(Times.parse(until, table));
+            }
+            Instant instant = until == null ? Instant.now() : Times.parseInstant(until);
+            return table.inputs().stream()
+                    .map(input -> Moment.of(instant, table.timeType(), input.timeZone()))
+                    .max(Comparator.naturalOrder())
+                    .orElseThrow();
+        } catch (Refusal noTime) {
+            throw new WrongCall("--until: " + noTime.getMessage());
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.retcon.cli;
+
+import dev.retcon.config.Table;
+import dev.retcon.input.mapping.KeyReader;
+import dev.retcon.model.Key;
+import dev.retcon.model.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** {@code --key}, which names one key of a table. */
+final class KeyOption {
+    @Option(names = "--key", paramLabel = "VALUE", description = "Only this key. Give it once for each key column.")
+    private List<String> values = new ArrayList<>();
+
+    boolean isGiven() {
+        return !values.isEmpty();
+    }
+
+    Key of(Table table) {
+        if (values.size() != table.key().size()) {
+            throw new WrongCall("Give --key once for each key column of " + table.name() + ", in this order: "
+                    + String.join(", ", table.key()) + ".");
+        }
+        try {
+            return KeyReader.parse(values, table);
+        } catch (Refusal doesNotFit) {
+            throw new WrongCall("--key " + doesNotFit.getMessage());
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package dev.retcon.cli;
+
+import dev.retcon.cli.print.OrderListings;
+import dev.retcon.cli.print.Words;
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.input.mapping.Times;
+import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.local.Broker;
+import dev.retcon.model.Key;
+import dev.retcon.model.Refusal;
+import dev.retcon.undo.Choice;
+import dev.retcon.undo.Loads;
+import dev.retcon.undo.Survey;
+import java.io.File;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Take records back, as if they had never come. Lists them, until --write.", sortOptions = false)
+final class UndoCommand implements Callable<Integer> {
+    private static final Pattern OFFSETS = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18}))?");
+    private static final int RECORDS_BETWEEN_PROGRESS = 50_000;
+
+    private final Terminal terminal;
+
+    @Mixin
+    private JobArgument jobFile = new JobArgument();
+
+    @Option(names = "--load", paramLabel = "ID", description = "The records of the load that printed this id.")
+    private @Nullable String load;
+
+    @Option(names = "--file", paramLabel = "NAME", description = "Those of the file that was loaded under this name.")
+    private @Nullable String file;
+
+    @Option(names = "--offsets", paramLabel = "FROM-TO", description = "Those at these offsets, both included.")
+    private @Nullable String offsets;
+
+    @Option(
+            names = "--arrived",
+            paramLabel = "FROM..TO",
+            description = "Those with a Kafka timestamp in this span, both ends included.")
+    private @Nullable String arrived;
+
+    @Option(names = "--topic", paramLabel = "NAME", description = "Only in this input topic.")
+    private @Nullable String topic;
+
+    @Option(names = "--partition", paramLabel = "N", description = "The partition of --offsets.")
+    private @Nullable Integer partition;
+
+    @Mixin
+    private KeyOption key = new KeyOption();
+
+    @Mixin
+    private TableOption tableName = new TableOption();
+
+    @Option(names = "--write", description = "Give the order. Without it, nothing changes.")
+    private boolean write;
+
+    UndoCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        Job written = jobFile.read();
+        List<Table> tables = tableName.candidates(written);
+        Key onlyKey = key.isGiven() ? key.of(TableOption.only(tables)) : null;
+        Function<Job, Choice> chooser = chooser(topics(tables));
+        if (Broker.isUnused(written)) {
+            throw new Refusal(
+                    "There is nothing to take back: nothing has been loaded or run in " + written.stateDir() + ".");
+        }
+        try (Broker broker = Broker.open(written, terminal::message)) {
+            Job job = broker.job();
+            return BrokerFaults.guard(job.kafka(), () -> {
+                Choice choice = chooser.apply(job);
+                Survey survey = new Survey(job, tables, onlyKey, choice, this::progress);
+                terminal.result(OrderListings.undo(choice, survey));
+                terminal.result(
+                        write
+                                ? OrderListings.given(survey.give())
+                                : "Nothing has changed. Add --write to take them back.");
+                return ExitCode.DONE;
+            });
+        }
+    }
+
+    private List<String> topics(List<Table> tables) {
+        List<String> topics = tables.stream()
+                .flatMap(table -> table.inputs().stream())
+                .map(Input::topic)
+                .distinct()
+                .toList();
+        if (topic != null && !topics.contains(topic)) {
+            throw new WrongCall("'" + topic + "' is not among the input topics: " + String.join(", ", topics) + ".");
+        }
+        return topic == null ? topics : List.of(topic);
+    }
+
+    private Function<Job, Choice> chooser(List<String> topics) {
+        if (Stream.of(load != null || file != null, offsets != null, arrived != null)
+                        .filter(given -> given)
+                        .count()
+                != 1) {
+            throw new WrongCall(
+                    "Name the records in one way: with --load ID, with --file NAME, with --topic T --partition P"
+                            + " --offsets FROM-TO, or with --arrived FROM..TO.");
+        }
+        if (offsets != null) {
+            return byOffsets(topics, offsets);
+        }
+        if (partition != null) {
+            throw new WrongCall("--partition goes with --offsets.");
+        }
+        if (arrived != null) {
+            return byArrival(topics, arrived);
+        }
+        return job -> new Loads(job, topics, load, file == null ? null : new File(file).getName()).choose();
+    }
+
+    private Function<Job, Choice> byOffsets(List<String> topics, String given) {
+        Matcher range = OFFSETS.matcher(given);
+        if (partition == null || topics.size() > 1 || !range.matches()) {
+            throw new WrongCall("Give a topic, a partition and two offsets, as in --topic " + topics.get(0)
+                    + " --partition 0 --offsets 100-199.");
+        }
+        int number = partition;
+        long first = Long.parseLong(range.group(1));
+        long last = range.group(2) == null ? first : Long.parseLong(range.group(2));
+        if (last < first) {
+            throw new WrongCall("--offsets needs the lower offset first.");
+        }
+        return job -> Choice.ofOffsets(job, topics.get(0), number, first, last);
+    }
+
+    private static Function<Job, Choice> byArrival(List<String> topics, String given) {
+        String[] ends = given.split("\\.\\.", -1);
+        if (ends.length != 2) {
+            throw new WrongCall("--arrived needs two times, as in 2025-03-26T12:00:00Z..2025-03-26T12:30:00Z.");
+        }
+        try {
+            long since = Times.parseInstant(ends[0]).toEpochMilli();
+            long until = Times.parseEnd(ends[1]).toEpochMilli();
+            if (until < since) {
+                throw new WrongCall("--arrived needs the earlier time first.");
+            }
+            return job -> Choice.ofArrivals(job, topics, Math.max(0, since), until);
+        } catch (Refusal noTime) {
+            throw new WrongCall("--arrived: " + noTime.getMessage());
+        }
+    }
+
+    private void progress(long records) {
+        if (records % RECORDS_BETWEEN_PROGRESS == 0) {
+            terminal.progress("Read " + Words.count(records, "record"));
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.retcon.cli.status;
+
+import dev.retcon.cli.print.Words;
+import dev.retcon.cli.status.StatusSection.Entry;
+import dev.retcon.commit.Commits;
+import dev.retcon.config.Job;
+import dev.retcon.orders.Erase;
+import dev.retcon.orders.Order;
+import dev.retcon.orders.OrderLog;
+import dev.retcon.orders.OrderProgress;
+import dev.retcon.orders.Receipt;
+import dev.retcon.orders.Undo;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The orders that are pending, and the last that are done. It names no key. */
+final class OrderSection {
+    private static final int MOST_DONE = 20;
+
+    /** All records of one order, and the offset of the last. */
+    private record Given(Order order, long keys, long offset) {}
+
+    private OrderSection() {}
+
+    static StatusSection of(Job job, Commits commits) {
+        Map<String, Given> orders = new LinkedHashMap<>();
+        OrderLog.read(job, (order, offset) -> {
+            if (!(order instanceof Receipt)) {
+                orders.merge(
+                        order.id(),
+                        new Given(
+                                order,
+                                order instanceof Erase erase ? erase.keys().size() : 0,
+                                offset),
+                        (sofar, part) -> new Given(order, sofar.keys + part.keys, offset));
+            }
+        });
+        Optional<OrderProgress> progress = commits.orderProgress();
+        List<Given> done = orders.values().stream()
+                .filter(given -> isDone(given, progress))
+                .toList();
+        List<Given> shown = Stream.concat(
+                        done.stream().skip(Math.max(0, done.size() - MOST_DONE)),
+                        orders.values().stream().filter(given -> !isDone(given, progress)))
+                .toList();
+        return StatusSection.of("orders", "Orders", shown, given -> entry(given, progress))
+                .unlessEmpty();
+    }
+
+    private static boolean isDone(Given given, Optional<OrderProgress> progress) {
+        return progress.filter(sofar -> sofar.hasDone(given.order, given.offset))
+                .isPresent();
+    }
+
+    private static Entry entry(Given given, Optional<OrderProgress> progress) {
+        boolean done = isDone(given, progress);
+        String kind = given.order instanceof Undo ? "undo" : "erase";
+        String what = given.order instanceof Undo undo
+                ? undo.what() + (undo.onlyKey() == null ? "" : ", for one key")
+                : Words.count(given.keys, ((Erase) given.order).merged() ? "merged key" : "key") + " of "
+                        + ((Erase) given.order).table();
+        String sweep = progress.filter(sofar -> !done && sofar.sweeping() && given.offset < sofar.read())
+                .map(sofar -> ", after " + Words.count(sofar.swept(), "key"))
+                .orElse("");
+        return new Entry(
+                given.order.id() + ": " + kind + " " + what + ": " + (done ? "done" : "pending" + sweep),
+                Map.of(
+                        "id",
+                        given.order.id(),
+                        "kind",
+                        kind,
+                        "what",
+                        what,
+                        "done",
+                        done,
+                        "given",
+                        Status.second(given.order.at()).toString()));
+    }
+}

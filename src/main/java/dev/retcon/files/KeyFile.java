@@ -1,0 +1,90 @@
+package dev.retcon.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.retcon.config.Table;
+import dev.retcon.config.TextInput;
+import dev.retcon.input.mapping.KeyReader;
+import dev.retcon.model.Key;
+import dev.retcon.model.Refusal;
+import dev.retcon.text.Names;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** A CSV file with one key on each line. Its first line may name the key's columns. */
+public final class KeyFile {
+    private static final int MOST_KEYS = 1_000_000;
+
+    private final Table table;
+    private final Set<Key> keys = new LinkedHashSet<>();
+
+    public KeyFile(Table table) {
+        this.table = table;
+    }
+
+    public Set<Key> keys() {
+        return keys;
+    }
+
+    /** @throws Refusal unless every line is a key, since one that is misread would stay */
+    public void read(OpenFile file) {
+        try (Reader text = TextFile.open(file.label(), file.content(), UTF_8);
+                CsvReader<CsvRecord> lines = CsvReader.builder()
+                        .allowExtraFields(true)
+                        .allowMissingFields(true)
+                        .ofCsvRecord(text)) {
+            for (CsvRecord line : lines) {
+                try {
+                    take(line.getFields());
+                } catch (Refusal fault) {
+                    throw new Refusal(
+                            "Line " + line.getStartingLineNumber() + " of " + file.label() + ": " + fault.getMessage());
+                }
+            }
+        } catch (IOException | UncheckedIOException | CsvParseException e) {
+            throw new Refusal("Cannot read " + file.label() + " as CSV: " + e.getMessage());
+        }
+        if (keys.isEmpty()) {
+            throw new Refusal(file.label() + " has no keys. Put one on each line.");
+        }
+    }
+
+    private void take(List<String> line) {
+        List<String> cells = new ArrayList<>(line.stream().map(String::strip).toList());
+        while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
+            cells.remove(cells.size() - 1);
+        }
+        if (cells.isEmpty() || (keys.isEmpty() && isHeader(cells))) {
+            return;
+        }
+        if (TextInput.hasMisfit(String.join("", cells))) {
+            throw new Refusal("it is not UTF-8. Save the file as UTF-8.");
+        }
+        if (cells.size() != table.key().size()
+                || cells.stream().anyMatch(cell -> cell.matches("(?s).*[\t\r\n].*|sep=.|.*;"))) {
+            throw new Refusal("each line needs just " + String.join(",", table.key()) + ", with commas between cells.");
+        }
+        keys.add(KeyReader.parse(cells, table));
+        if (keys.size() > MOST_KEYS) {
+            throw new Refusal("one erase takes a million keys at most. Split the file.");
+        }
+    }
+
+    private boolean isHeader(List<String> cells) {
+        List<String> columns = table.key();
+        return cells.size() == columns.size()
+                && IntStream.range(0, cells.size())
+                        .allMatch(i -> Names.alike(cells.get(i), columns.get(i))
+                                || table.inputs().stream()
+                                        .anyMatch(input -> Names.alike(cells.get(i), input.fieldOf(columns.get(i)))));
+    }
+}
