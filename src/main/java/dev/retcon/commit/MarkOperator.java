@@ -1,5 +1,6 @@
 package dev.retcon.commit;
 
+import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.SegmentRoller;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
@@ -57,8 +58,9 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
         firstRecords = List.of();
         writer = UUID.randomUUID().toString();
         if (getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
+            Ledger restored = context.isRestored() ? Ledger.join(ledger.get()) : null;
             Admission.Admitted admitted =
-                    run.admission().admit(context.isRestored() ? Ledger.join(ledger.get()) : null);
+                    BrokerFaults.inJob(run.job().kafka(), () -> run.admission().admit(restored));
             tables = admitted.tables();
             firstRecords = admitted.records();
             roller = new SegmentRoller(run.job());

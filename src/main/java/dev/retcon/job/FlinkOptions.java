@@ -59,7 +59,7 @@ public final class FlinkOptions {
                 CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
                 ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
         fallBack(options, StateBackendOptions.STATE_BACKEND, "rocksdb");
-        fallBack(options, PipelineOptions.NAME, job.name());
+        name(job, options);
         fallBack(options, PipelineOptions.MAX_PARALLELISM, MAX_PARALLELISM);
         fallBack(options, PipelineOptions.OBJECT_REUSE, true);
         fallBack(options, PipelineOptions.GENERIC_TYPES, false);
@@ -75,6 +75,15 @@ public final class FlinkOptions {
         // The functions hold no closures, and the cleaner would pry open the JDK's classes in their settings.
         options.setString(PipelineOptions.CLOSURE_CLEANER_LEVEL.key(), "NONE");
         return options;
+    }
+
+    /** The Kubernetes operator fills in the deployment's name, which nobody chose for the job and its metrics. */
+    private static void name(Job job, Configuration options) {
+        if (options.getString("kubernetes.cluster-id", "").equals(options.get(PipelineOptions.NAME))
+                && !job.flink().containsKey(PipelineOptions.NAME.key())) {
+            options.removeConfig(PipelineOptions.NAME);
+        }
+        fallBack(options, PipelineOptions.NAME, job.name());
     }
 
     private static void paceCheckpoints(Job job, Configuration options) {

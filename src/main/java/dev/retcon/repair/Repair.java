@@ -73,10 +73,10 @@ public final class Repair {
 
     /** For a job that no lock can vouch for: watches for the length of two checkpoints whether it takes any. */
     public void requireStopped() throws InterruptedException {
-        Set<String> known = Transactions.ids(job);
+        Set<String> known = Transactions.turns(job);
         Map<String, Mark> marks = Commits.readStable(job).marks();
         Thread.sleep(checkpointInterval.multipliedBy(2).toMillis());
-        if (!known.containsAll(Transactions.ids(job))
+        if (!known.containsAll(Transactions.turns(job))
                 || !marks.equals(Commits.readStable(job).marks())) {
             throw new Refusal("The job " + job.name() + " is running. Stop it, and repair from its last state.");
         }

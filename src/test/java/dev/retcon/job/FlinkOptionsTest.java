@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.PipelineOptions;
 import org.junit.jupiter.api.Test;
 
 class FlinkOptionsTest {
@@ -52,6 +53,17 @@ class FlinkOptionsTest {
                 .hasMinutes(5);
         String patient = "target_lag: 1h\nkafka: {bootstrap.servers: b, transaction.timeout.ms: 7200000}";
         assertThat(options(patient, Map.of()).get(CHECKPOINTING_INTERVAL)).hasMinutes(24);
+    }
+
+    @Test
+    void theJobKeepsItsNameUnderTheKubernetesOperator() {
+        Map<String, String> operator = Map.of("kubernetes.cluster-id", "retcon-j", "pipeline.name", "retcon-j");
+
+        assertThat(options("", operator).get(PipelineOptions.NAME)).isEqualTo("j");
+        assertThat(options("flink: {pipeline.name: retcon-j}", operator).get(PipelineOptions.NAME))
+                .isEqualTo("retcon-j");
+        assertThat(options("", Map.of("pipeline.name", "chosen")).get(PipelineOptions.NAME))
+                .isEqualTo("chosen");
     }
 
     @Test

@@ -18,6 +18,7 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.security.oauthbearer.OAuthBearerValidatorCallbackHandler;
 import org.awaitility.Awaitility;
 
 /** A broker with TLS, SASL and an authorizer. The user {@code retcon} has only the rights that a test grants. */
@@ -26,6 +27,9 @@ final class SecuredBroker implements AutoCloseable {
     static final String STORE_PASSWORD = "store-lantern-0815";
     static final String LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule required";
 
+    static final String TOKEN_LOGIN = "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required";
+
+    final TokenServer tokens = new TokenServer(PASSWORD);
     private final Path store;
     private final EmbeddedBroker broker;
     private final Admin admin;
@@ -34,24 +38,28 @@ final class SecuredBroker implements AutoCloseable {
         store = folder.resolve("broker.p12");
         makeCertificate();
         String listener = "listener.name.client.";
-        broker = EmbeddedBroker.start(
-                folder.resolve("broker"),
-                0,
-                Map.of(
-                        "listener.security.protocol.map",
-                        "CLIENT:SASL_SSL,INTERNAL:PLAINTEXT,CONTROLLER:PLAINTEXT",
-                        "sasl.enabled.mechanisms",
-                        "PLAIN",
-                        listener + "plain.sasl.jaas.config",
-                        LOGIN + " user_admin=\"admin\" user_retcon=\"" + PASSWORD + "\";",
-                        listener + "ssl.keystore.location",
-                        store.toString(),
-                        listener + "ssl.keystore.password",
-                        STORE_PASSWORD,
-                        "authorizer.class.name",
-                        "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
-                        "super.users",
-                        "User:admin;User:ANONYMOUS"));
+        Map<String, String> secured = new HashMap<>(Map.of(
+                "listener.security.protocol.map",
+                "CLIENT:SASL_SSL,INTERNAL:PLAINTEXT,CONTROLLER:PLAINTEXT",
+                "sasl.enabled.mechanisms",
+                "PLAIN,OAUTHBEARER",
+                listener + "oauthbearer.sasl.jaas.config",
+                TOKEN_LOGIN + ";",
+                listener + "oauthbearer.sasl.server.callback.handler.class",
+                OAuthBearerValidatorCallbackHandler.class.getName(),
+                listener + "plain.sasl.jaas.config",
+                LOGIN + " user_admin=\"admin\" user_retcon=\"" + PASSWORD + "\";",
+                listener + "ssl.keystore.location",
+                store.toString(),
+                listener + "ssl.keystore.password",
+                STORE_PASSWORD,
+                "authorizer.class.name",
+                "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                "super.users",
+                "User:admin;User:ANONYMOUS"));
+        secured.put("sasl.oauthbearer.jwks.endpoint.url", tokens.url("keys"));
+        secured.put("sasl.oauthbearer.expected.audience", TokenServer.AUDIENCE);
+        broker = EmbeddedBroker.start(folder.resolve("broker"), 0, secured);
         Map<String, String> settings = new HashMap<>(connection());
         settings.put("ssl.truststore.password", STORE_PASSWORD);
         settings.put("sasl.jaas.config", LOGIN + " username=\"admin\" password=\"admin\";");
@@ -89,6 +97,7 @@ final class SecuredBroker implements AutoCloseable {
     public void close() {
         admin.close();
         broker.close();
+        tokens.close();
     }
 
     private void makeCertificate() throws Exception {

@@ -95,6 +95,38 @@ class SecuredBrokerIT {
     }
 
     @Test
+    @Timeout(90)
+    void runsWithATokenAndASecretFileThatEndsInALineBreak() throws Exception {
+        broker.grant(TOPIC, "oauth", READ, WRITE, DESCRIBE_CONFIGS, CREATE);
+        broker.grant(GROUP, "oauth", READ);
+        broker.grant(TRANSACTIONAL_ID, "oauth", WRITE);
+        String job = job("oauth", tokenLogin(PASSWORD + "\n"));
+        Path file = Files.writeString(folder.resolve("oauth.json"), "{\"id\":\"c7\",\"ts\":\"2025-01-01\"}");
+
+        Outcome.of("load", job, file.toString()).succeeded();
+        Outcome.of("run", job, "--once").succeeded();
+
+        assertThat(Outcome.of("show", job).succeeded().out()).contains("c7");
+    }
+
+    @Test
+    void namesWhatATokenLoginLacks() throws IOException {
+        assertThat(refusal(job("no-token", tokenLogin(PASSWORD + "x")))).contains("token server");
+
+        Map<String, String> unlisted = tokenLogin(PASSWORD);
+        unlisted.put("sasl.oauthbearer.token.endpoint.url", broker.tokens.url("other"));
+        assertThat(refusal(job("unlisted", unlisted))).contains(TokenServer.ALLOWED);
+    }
+
+    @Test
+    void namesThePlaceForALoginsOwnJar() throws IOException {
+        assertThat(refusal(job("module", Map.of("sasl.jaas.config", "com.example.IamLoginModule required;"))))
+                .contains("login module", "RETCON_JARS");
+        assertThat(refusal(job("handler", Map.of("sasl.client.callback.handler.class", "com.example.IamHandler"))))
+                .contains("com.example.IamHandler", "RETCON_JARS");
+    }
+
+    @Test
     void namesAWrongPassword() throws IOException {
         assertThat(refusal(job("wrong", Map.of("sasl.jaas.config", login("wrong")))))
                 .contains("user name and password");
@@ -153,6 +185,21 @@ class SecuredBrokerIT {
         return LOGIN + " username=\"retcon\" password=\"${file:" + secrets + ":" + key + "}\";";
     }
 
+    private static Map<String, String> tokenLogin(String secret) throws IOException {
+        Path mounted = Files.createTempDirectory(folder, "secret");
+        Files.writeString(mounted.resolve("password"), secret);
+        return new HashMap<>(Map.of(
+                "config.providers", "file,secret",
+                "config.providers.secret.class", "org.apache.kafka.common.config.provider.DirectoryConfigProvider",
+                "sasl.mechanism", "OAUTHBEARER",
+                "sasl.oauthbearer.token.endpoint.url", broker.tokens.url("token"),
+                "sasl.login.callback.handler.class",
+                        "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler",
+                "sasl.jaas.config",
+                        SecuredBroker.TOKEN_LOGIN + " clientId=\"retcon\" clientSecret=\"${secret:" + mounted
+                                + ":password}\";"));
+    }
+
     private static String job(String name, Map<String, String> changed) throws IOException {
         Map<String, String> kafka = new HashMap<>(broker.connection());
         kafka.put("config.providers", "file");
@@ -165,7 +212,7 @@ class SecuredBrokerIT {
                 target_lag: 1s
                 kafka: %s
                 tables:
-                  customer: {key: [id], inputs: [{topic: crm.in, time: ts}]}
+                  customer: {key: [id], inputs: [{topic: %1$s.in, time: ts}]}
                 """.formatted(name, JSON.writeValueAsString(kafka));
         return Files.writeString(folder.resolve(name + ".yaml"), yaml).toString();
     }

@@ -57,6 +57,17 @@ class LauncherTest {
                 .doesNotContain("-XX:+UseParallelGC", "-XX:TieredStopAtLevel=1");
     }
 
+    @Test
+    void theUsersJarsComeAfterRetconsOwn() throws Exception {
+        useJava("17.0.15");
+        environment.put("RETCON_JARS", folder + "/my jars");
+        assertRefused("RETCON_JARS is " + folder + "/my jars, which is no folder");
+
+        Files.createDirectory(folder.resolve("my jars"));
+
+        assertThat(Script.run(environment, launcher, "run").out()).contains("/lib/*:" + folder + "/my jars/*\n");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"1.8.0_392", "11.0.2", "16"})
     void anOldJavaIsRefused(String version) throws Exception {

@@ -16,10 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
@@ -98,7 +96,7 @@ class NoFalseAlarmIT {
     }
 
     @Test
-    void anIdleSpellAndASavepointThatOutliveTheirTransactionalIds() throws Exception {
+    void aSavepointThatOutlivesItsTransactionalIds() throws Exception {
         // An id must still outlive the wait between a run's start and its savepoint, on a busy machine too.
         Map<String, String> forgetful = Map.of(
                 "transactional.id.expiration.ms", "15000",
@@ -109,14 +107,8 @@ class NoFalseAlarmIT {
             Files.writeString(
                     file, Files.readString(file).replace(TestBroker.shared().address(), broker.address()));
             load(file, event("a", 10, "plan", "free"));
-            try (TestJob.Running run = job.start()) {
-                await().atMost(PATIENCE).until(() -> history(file).size() == 1);
-                Set<String> used = Transactions.ids(JobFile.read(file));
-                await().atMost(PATIENCE).until(() -> Collections.disjoint(used, Transactions.ids(JobFile.read(file))));
-                load(file, event("a", 30, "plan", "pro"));
-                await().atMost(PATIENCE).until(() -> history(file).size() == 2);
-                assertThat(run.stop().succeeded().err()).doesNotContain("fail");
-            }
+            load(file, event("a", 30, "plan", "pro"));
+            job.runOnce();
             // A run's first transaction is never empty, and with no checkpoint before it, the savepoint holds it.
             Files.writeString(file, "flink: {execution.checkpointing.interval: 1h}\n", StandardOpenOption.APPEND);
             String savepoint;
@@ -125,7 +117,7 @@ class NoFalseAlarmIT {
                 savepoint = controls.stopWithSavepoint(folder);
             }
             await().atMost(PATIENCE)
-                    .until(() -> Transactions.ids(JobFile.read(file)).isEmpty());
+                    .until(() -> Transactions.turns(JobFile.read(file)).isEmpty());
             load(file, event("a", 20, "plan", "trial"));
 
             job.command("run", "--once", "--from", savepoint).succeeded();

@@ -34,13 +34,22 @@ public final class TestBroker {
                 folder,
                 0,
                 Map.of(
-                        "message.max.bytes", "1048588",
-                        "transaction.max.timeout.ms", "900000",
-                        "transaction.abort.timed.out.transaction.cleanup.interval.ms", "500",
-                        "broker.session.timeout.ms", "60000",
-                        "log.initial.task.delay.ms", "0",
-                        "log.retention.check.interval.ms", "500",
-                        "log.cleaner.backoff.ms", "500"));
+                        "message.max.bytes",
+                        "1048588",
+                        "transaction.max.timeout.ms",
+                        "900000",
+                        "transaction.abort.timed.out.transaction.cleanup.interval.ms",
+                        "500",
+                        "broker.session.timeout.ms",
+                        "60000",
+                        "log.initial.task.delay.ms",
+                        "0",
+                        "log.retention.check.interval.ms",
+                        "500",
+                        "create.topic.policy.class.name",
+                        HostedPolicy.class.getName(),
+                        "log.cleaner.backoff.ms",
+                        "500"));
         admin = Clients.admin(settings());
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             admin.close();

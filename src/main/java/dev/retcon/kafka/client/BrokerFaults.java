@@ -24,6 +24,8 @@ import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TransactionalIdAuthorizationException;
+import org.apache.kafka.common.errors.UnsupportedCompressionTypeException;
+import org.apache.kafka.common.errors.UnsupportedForMessageFormatException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BrokerFaults {
     private static final int CONNECT_MILLIS = 10_000;
+
+    private static final String NO_COMPRESSION =
+            "The Kafka broker refuses the records' format. Most likely it does not take"
+                    + " their compression, which is LZ4 by default. Set compression.type to gzip or none under kafka.";
+
+    private static final String JARS =
+            " If it is in a jar of its own, put that in the folder that RETCON_JARS names, or give"
+                    + " it to `flink run` with -C";
 
     private BrokerFaults() {}
 
@@ -61,6 +71,31 @@ public final class BrokerFaults {
         }
     }
 
+    /** For a running job, which fails as {@link #blame} says and is restarted. */
+    public static <T> T inJob(KafkaSettings settings, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            blame(settings, e);
+            throw e;
+        }
+    }
+
+    /** Throws in place of a failure that is the broker's, which Kafka's own messages never name. */
+    public static void blame(KafkaSettings settings, Exception failure) {
+        Throwable root = ExceptionUtils.getRootCause(failure);
+        if (root instanceof TimeoutException || root instanceof TopicReader.Stalled) {
+            KafkaException silent = new KafkaException(
+                    "Waited in vain for the Kafka broker at " + settings.broker() + ". " + root.getMessage());
+            // Not as the cause, since the innermost one is what gets reported.
+            silent.addSuppressed(failure);
+            throw silent;
+        }
+        if (refusesCompression(root)) {
+            throw new KafkaException(NO_COMPRESSION, failure);
+        }
+    }
+
     /** The refusal for a failure that has wrong credentials, settings or rights among its causes. */
     public static Optional<Refusal> refusal(Throwable failure) {
         return ExceptionUtils.getThrowableList(failure).stream()
@@ -80,6 +115,9 @@ public final class BrokerFaults {
     }
 
     private static @Nullable String describe(Throwable fault) {
+        if (refusesCompression(fault)) {
+            return NO_COMPRESSION;
+        }
         if (fault instanceof SslAuthenticationException) {
             return "The TLS handshake with the Kafka broker failed: "
                     + ExceptionUtils.getRootCause(fault).getMessage()
@@ -87,7 +125,7 @@ public final class BrokerFaults {
         }
         if (fault instanceof SaslAuthenticationException) {
             return "The Kafka broker refused the login (SASL authentication failed). Check the user name and password"
-                    + " in sasl.jaas.config.";
+                    + " in sasl.jaas.config, or the token's settings.";
         }
         if (fault instanceof AuthenticationException) {
             return "The Kafka broker refused the login: " + fault.getMessage()
@@ -100,6 +138,12 @@ public final class BrokerFaults {
         boolean unusable = fault instanceof ConfigException
                 || (fault instanceof KafkaException && message.matches("Failed to (create new|construct) [Kk]afka.*"));
         return unusable && !isUnknownHost(ExceptionUtils.getRootCause(fault)) ? unusableSettings(fault) : null;
+    }
+
+    /** Event Hubs answers with the second. */
+    private static boolean refusesCompression(Throwable fault) {
+        return fault instanceof UnsupportedCompressionTypeException
+                || fault instanceof UnsupportedForMessageFormatException;
     }
 
     private static String missingRight(AuthorizationException denied) {
@@ -123,7 +167,13 @@ public final class BrokerFaults {
         if (root instanceof FileSystemException file) {
             detail = "the file " + file.getFile() + " cannot be read";
         } else if (root instanceof ConfigException) {
-            detail = withoutValue(root);
+            detail = withoutValue(root)
+                    + (String.valueOf(root.getMessage()).endsWith("could not be found.") ? JARS : "");
+        } else if (ExceptionUtils.getStackTrace(fault).contains("OAuthBearerLoginModule.identifyToken")) {
+            detail =
+                    "the token server gave no token. Check sasl.oauthbearer.token.endpoint.url, and the client's id and secret";
+        } else if (String.valueOf(root.getMessage()).startsWith("No LoginModule found")) {
+            detail = "the login module of sasl.jaas.config was not found." + JARS;
         } else {
             detail = "a login or a key store cannot be set up. Check sasl.jaas.config (a login module, `required`,"
                     + " options in quotes, a final semicolon), and the type and password of the ssl stores";

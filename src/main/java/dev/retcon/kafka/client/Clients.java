@@ -1,6 +1,7 @@
 package dev.retcon.kafka.client;
 
 import dev.retcon.config.KafkaSettings;
+import dev.retcon.secret.SecretFiles;
 import java.time.Duration;
 import java.util.Properties;
 import org.apache.kafka.clients.admin.Admin;
@@ -34,6 +35,7 @@ public final class Clients {
         properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
         properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
         PollBudget.applyTo(properties);
+        SecretFiles.applyTo(properties);
         return properties;
     }
 
@@ -51,6 +53,7 @@ public final class Clients {
         properties.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
         properties.remove(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG);
         properties.remove(ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG);
+        SecretFiles.applyTo(properties);
         return properties;
     }
 
@@ -111,6 +114,7 @@ public final class Clients {
             properties.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, "20000");
         }
         properties.putAll(settings.common());
+        SecretFiles.applyTo(properties);
         return properties;
     }
 }

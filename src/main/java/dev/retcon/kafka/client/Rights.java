@@ -15,6 +15,7 @@ import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.utils.SecurityUtils;
 
 /** Finds the rights that a job lacks before it starts, all at once, where the job would fail on one after another. */
@@ -24,8 +25,13 @@ final class Rights {
     static void check(Admin admin, Job job) {
         // Kafka does not tell who may write to a group or a transaction. But that right implies the one to describe it.
         KafkaFuture<?> group = admin.listConsumerGroupOffsets(job.groupId()).all();
-        KafkaFuture<?> transaction =
-                admin.describeTransactions(List.of(Transactions.id(job, "0-1"))).all();
+        KafkaFuture<?> transaction = admin.describeTransactions(List.of(Transactions.sinkPrefix(job) + "-0-0"))
+                .all();
+        if (failsWith(UnsupportedVersionException.class, transaction)) {
+            throw new Refusal(
+                    "The Kafka broker at " + job.kafka().broker() + " has no transactions, or cannot describe them as"
+                            + " Kafka 3.0 and later do. Retcon needs them to write exactly once. Use a version or a tier that has them.");
+        }
         List<String> missing = new ArrayList<>();
         for (TopicUse use : TopicUse.of(job)) {
             List<AclOperation> lacking = lacking(admin, use);
@@ -33,10 +39,10 @@ final class Rights {
                 missing.add(onTopic(lacking, use));
             }
         }
-        if (isDenied(group)) {
+        if (failsWith(AuthorizationException.class, group)) {
             missing.add("Read on the group " + job.groupId());
         }
-        if (isDenied(transaction)) {
+        if (failsWith(AuthorizationException.class, transaction)) {
             missing.add("Write on the transactional ids with the prefix " + job.transactionalIdPrefix());
         }
         if (!missing.isEmpty()) {
@@ -75,12 +81,12 @@ final class Rights {
     }
 
     /** Any other answer, such as that there is no such transaction yet, means that the question was allowed. */
-    private static boolean isDenied(KafkaFuture<?> answer) {
+    private static boolean failsWith(Class<? extends ApiException> fault, KafkaFuture<?> answer) {
         try {
             Answers.await(answer);
             return false;
         } catch (ApiException e) {
-            return e instanceof AuthorizationException;
+            return fault.isInstance(e);
         }
     }
 }

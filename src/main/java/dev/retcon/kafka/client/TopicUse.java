@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.acl.AclOperation;
 
@@ -37,11 +38,14 @@ public record TopicUse(String topic, Role role, int recordBytes) {
     /** An order, which fits Kafka's default size. */
     private static final int ORDER_BYTES = 900 << 10;
 
-    /** Records of 16 MiB, and those a little larger so that the job can reject them. */
-    private static final int INPUT_MESSAGE_BYTES = 17 << 20;
+    /** Records of 16 MiB, and those a little larger so that the job can reject them. Then the caps of hosted brokers. */
+    private static final List<Long> INPUT_MESSAGE_BYTES = List.of(17L << 20, 8L << 20, 2L << 20);
 
-    /** The smallest that Kafka allows. The newest segment is never compacted, and every start reads it. */
-    private static final int COMMITS_SEGMENT_BYTES = 1 << 20;
+    /** The smallest that Kafka allows, then Confluent Cloud. The newest segment is never compacted, and every start reads it. */
+    private static final List<Long> COMMITS_SEGMENT_BYTES = List.of(1L << 20, 50L << 20);
+
+    private static final List<Long> COMPACTION_LAGS =
+            List.of(COMPACTION_LAG.toMillis(), Duration.ofDays(7).toMillis());
 
     /** What a topic is for. */
     public enum Role {
@@ -90,25 +94,45 @@ public record TopicUse(String topic, Role role, int recordBytes) {
     }
 
     /**
-     * The topic as Retcon creates it. An input gets one partition, so that records which name several keys keep their
+     * The topic as Retcon would create it, best first. The last has only the settings that Retcon cannot do without.
+     * An input gets one partition, so that records which name several keys keep their
      * order too; the outputs get the broker's default number.
      *
      * @param defaults the settings that the broker gives a topic unasked; Kafka's own where it has not told
      */
-    NewTopic newTopic(Map<String, String> defaults) {
-        Map<String, String> settings = new TreeMap<>();
+    List<NewTopic> offers(Map<String, String> defaults) {
+        long messageBytes = number(defaults, MAX_MESSAGE_BYTES_CONFIG, MissingTopics.KAFKA_MESSAGE_BYTES);
+        Stream<Map<String, String>> wishes =
+                switch (role) {
+                    case INPUT ->
+                        each(
+                                MAX_MESSAGE_BYTES_CONFIG,
+                                INPUT_MESSAGE_BYTES.stream().filter(bytes -> bytes > messageBytes));
+                    // The broker refuses a longest lag below its shortest.
+                    case UPSERT ->
+                        each(
+                                MAX_COMPACTION_LAG_MS_CONFIG,
+                                COMPACTION_LAGS.stream()
+                                        .map(lag -> Math.max(lag, number(defaults, MIN_COMPACTION_LAG_MS_CONFIG, 0)))
+                                        .filter(lag ->
+                                                lag < number(defaults, MAX_COMPACTION_LAG_MS_CONFIG, Long.MAX_VALUE)));
+                    case COMMITS -> each(SEGMENT_BYTES_CONFIG, COMMITS_SEGMENT_BYTES.stream());
+                    case RETRACT, REJECTED, ORDERS -> Stream.empty();
+                };
+        return Stream.concat(wishes, Stream.of(Map.<String, String>of()))
+                .map(wish -> newTopic(wish, messageBytes))
+                .toList();
+    }
+
+    private static Stream<Map<String, String>> each(String setting, Stream<Long> values) {
+        return values.map(value -> Map.of(setting, value.toString()));
+    }
+
+    private NewTopic newTopic(Map<String, String> wish, long defaultMessageBytes) {
+        Map<String, String> settings = new TreeMap<>(wish);
         settings.put(CLEANUP_POLICY_CONFIG, compacted() ? CLEANUP_POLICY_COMPACT : CLEANUP_POLICY_DELETE);
-        int bytes = role == Role.INPUT ? INPUT_MESSAGE_BYTES : messageBytes();
-        if (bytes > number(defaults, MAX_MESSAGE_BYTES_CONFIG, MissingTopics.KAFKA_MESSAGE_BYTES)) {
-            settings.put(MAX_MESSAGE_BYTES_CONFIG, String.valueOf(bytes));
-        }
-        // The broker refuses a longest lag below its shortest.
-        long lag = Math.max(COMPACTION_LAG.toMillis(), number(defaults, MIN_COMPACTION_LAG_MS_CONFIG, 0));
-        if (role == Role.UPSERT && lag < number(defaults, MAX_COMPACTION_LAG_MS_CONFIG, Long.MAX_VALUE)) {
-            settings.put(MAX_COMPACTION_LAG_MS_CONFIG, String.valueOf(lag));
-        }
-        if (role == Role.COMMITS) {
-            settings.put(SEGMENT_BYTES_CONFIG, String.valueOf(COMMITS_SEGMENT_BYTES));
+        if (messageBytes() > defaultMessageBytes) {
+            settings.put(MAX_MESSAGE_BYTES_CONFIG, String.valueOf(messageBytes()));
         }
         boolean single = role == Role.INPUT || role == Role.COMMITS || role == Role.ORDERS;
         return new NewTopic(topic, single ? Optional.of(1) : Optional.empty(), Optional.empty()).configs(settings);

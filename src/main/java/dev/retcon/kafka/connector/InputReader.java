@@ -1,6 +1,7 @@
 package dev.retcon.kafka.connector;
 
 import dev.retcon.config.Job;
+import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.model.InputRecord;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ final class InputReader implements SourceReader<Fetched, KafkaPartitionSplit> {
 
         /** Kafka's consumer notices a cut by the leader epoch of its last record, which it lacks until the first. */
         void add(@Nullable InputRecord record) {
-            if (takenUp != null && log.wasCut(takenUp)) {
+            if (takenUp != null && wasCut(takenUp)) {
                 throw new KafkaException(
                         takenUp.getTopicPartition() + " was cut short while the job waited for records");
             }
@@ -78,7 +79,8 @@ final class InputReader implements SourceReader<Fetched, KafkaPartitionSplit> {
 
     @Override
     public void addSplits(List<KafkaPartitionSplit> splits) {
-        List<KafkaPartitionSplit> checked = log.resumeAt(splits, loss -> InputLoss.report(job, loss));
+        List<KafkaPartitionSplit> checked =
+                BrokerFaults.inJob(job.kafka(), () -> log.resumeAt(splits, loss -> InputLoss.report(job, loss)));
         for (KafkaPartitionSplit split : checked) {
             readings.put(split.getPartition(), new Reading(split));
             announce(split.getTopicPartition(), split.getStartingOffset());
@@ -128,6 +130,10 @@ final class InputReader implements SourceReader<Fetched, KafkaPartitionSplit> {
         }
         saved.put(partition, new Saved(read, offset));
         return offset;
+    }
+
+    private boolean wasCut(KafkaPartitionSplit split) {
+        return BrokerFaults.inJob(job.kafka(), () -> log.wasCut(split));
     }
 
     private Reading reading(int partition) {

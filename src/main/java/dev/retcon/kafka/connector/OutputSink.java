@@ -1,15 +1,17 @@
 package dev.retcon.kafka.connector;
 
 import dev.retcon.config.Job;
+import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.Clients;
 import dev.retcon.kafka.client.Router;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.Transactions;
 import dev.retcon.output.OutputRecord;
-import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Properties;
 import org.apache.flink.api.connector.sink2.Committer;
@@ -21,15 +23,22 @@ import org.apache.flink.api.connector.sink2.SupportsCommitter;
 import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetFacet;
+import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetIdentifier;
+import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacet;
+import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacetProvider;
 import org.apache.flink.connector.kafka.sink.KafkaCommittable;
+import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
+import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * The job's one exactly-once sink, for all topics, since two sinks would be two transactions. It is Flink's Kafka sink
- * with a stricter committer. The connector's two internal types, its committable and its writer state, stay in here.
+ * with pooled transactional ids, and with a writer and a committer that are stricter.
  */
 public final class OutputSink
         implements Sink<OutputRecord>,
@@ -37,6 +46,7 @@ public final class OutputSink
                 SupportsCommitter<KafkaCommittable> {
     private static final long serialVersionUID = 1L;
 
+    private final Job job;
     private final KafkaSink<OutputRecord> sink;
     private final Guard guard;
 
@@ -50,35 +60,36 @@ public final class OutputSink
         properties.putIfAbsent(
                 ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
                 String.valueOf(Clients.transactionTimeout(job.kafka()).toMillis()));
-        Router router = new Router(topics);
+        this.job = job;
         this.guard = guard;
         this.sink = KafkaSink.<OutputRecord>builder()
                 .setKafkaProducerConfig(properties)
                 .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
-                .setTransactionalIdPrefix(job.transactionalIdPrefix())
-                .setRecordSerializer((record, context, timestamp) -> router.route(record))
+                .setTransactionalIdPrefix(Transactions.sinkPrefix(job))
+                .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
+                .setRecordSerializer(new Routing(new Router(topics)))
                 .build();
     }
 
     /** Flink sets a chain up from its end, so this comes before the writer. */
     @Override
     public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) {
-        guard.check(context.getRestoredCheckpointId());
-        long restored = context.getRestoredCheckpointId().orElse(0);
-        return new StrictCommitter<>(
-                sink.createCommitter(context),
-                transaction -> Transactions.checkpointOf(transaction.getTransactionalId()) <= restored);
+        BrokerFaults.inJob(job.kafka(), () -> {
+            guard.check(context.getRestoredCheckpointId());
+            return true;
+        });
+        return new StrictCommitter(job, sink.createCommitter(context));
     }
 
     @Override
-    public SinkWriter<OutputRecord> createWriter(WriterInitContext context) throws IOException {
-        return sink.createWriter(context);
+    public SinkWriter<OutputRecord> createWriter(WriterInitContext context) {
+        return restoreWriter(context, List.of());
     }
 
     @Override
     public StatefulSinkWriter<OutputRecord, KafkaWriterState> restoreWriter(
             WriterInitContext context, Collection<KafkaWriterState> state) {
-        return sink.restoreWriter(context, state);
+        return BrokerFaults.inJob(job.kafka(), () -> new PooledWriter(job, sink, context, state));
     }
 
     @Override
@@ -89,5 +100,22 @@ public final class OutputSink
     @Override
     public SimpleVersionedSerializer<KafkaWriterState> getWriterStateSerializer() {
         return sink.getWriterStateSerializer();
+    }
+
+    private record Routing(Router router)
+            implements KafkaRecordSerializationSchema<OutputRecord>, KafkaDatasetFacetProvider {
+        @Override
+        public ProducerRecord<byte[], byte[]> serialize(OutputRecord record, KafkaSinkContext context, Long timestamp) {
+            return router.route(record);
+        }
+
+        /**
+         * With no topics, the connector finds what an earlier attempt left open by the prefix alone. That needs no right to
+         * read the outputs, and also covers an output that has left the job file.
+         */
+        @Override
+        public Optional<KafkaDatasetFacet> getKafkaDatasetFacet() {
+            return Optional.of(new DefaultKafkaDatasetFacet(DefaultKafkaDatasetIdentifier.ofTopics(List.of())));
+        }
     }
 }

@@ -1,35 +1,56 @@
 package dev.retcon.kafka.connector;
 
+import dev.retcon.config.Job;
+import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.kafka.client.Transactions;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Predicate;
 import org.apache.flink.api.connector.sink2.Committer;
+import org.apache.flink.connector.kafka.sink.KafkaCommittable;
+import org.apache.kafka.common.errors.TimeoutException;
 
 /**
  * Changes what a failed commit means. The connector only logs a transaction that timed out or was fenced, and goes on
- * without its rows; here it fails the task. A transaction from restored state may fail for any reason: it may have
- * been committed so long ago that the broker has forgotten it (FLINK-39072), and the marks tell whether it was.
+ * without its rows; here it fails the task. A transaction from restored state may fail for any reason: it may have been
+ * committed so long ago that the broker has forgotten it (FLINK-39072) or its id has had another turn, and the marks tell
+ * whether it was.
  */
-final class StrictCommitter<T> implements Committer<T> {
-    private final Committer<T> committer;
-    private final Predicate<T> restored;
+final class StrictCommitter implements Committer<KafkaCommittable> {
+    private final Job job;
+    private final Committer<KafkaCommittable> committer;
 
-    StrictCommitter(Committer<T> committer, Predicate<T> restored) {
+    StrictCommitter(Job job, Committer<KafkaCommittable> committer) {
+        this.job = job;
         this.committer = committer;
-        this.restored = restored;
     }
 
     @Override
-    public void commit(Collection<CommitRequest<T>> requests) throws IOException, InterruptedException {
-        for (CommitRequest<T> request : requests) {
-            committer.commit(List.of(new StrictRequest<>(request, restored.test(request.getCommittable()))));
+    public void commit(Collection<CommitRequest<KafkaCommittable>> requests) throws IOException, InterruptedException {
+        try {
+            for (CommitRequest<KafkaCommittable> request : requests) {
+                commit(request);
+            }
+        } catch (RuntimeException e) {
+            BrokerFaults.blame(job.kafka(), e);
+            throw e;
         }
     }
 
     @Override
     public void close() throws Exception {
         committer.close();
+    }
+
+    private void commit(CommitRequest<KafkaCommittable> request) throws IOException, InterruptedException {
+        KafkaCommittable transaction = request.getCommittable();
+        // The writer, which is in the same chain, hands its producer on with each transaction.
+        boolean restored = transaction.getProducer().isEmpty();
+        if (restored) {
+            Transactions.abortLaterTurn(
+                    job, transaction.getTransactionalId(), transaction.getProducerId(), transaction.getEpoch());
+        }
+        committer.commit(List.of(new StrictRequest<>(request, restored)));
     }
 
     private record StrictRequest<T>(CommitRequest<T> request, boolean restored) implements CommitRequest<T> {
@@ -48,6 +69,17 @@ final class StrictCommitter<T> implements Committer<T> {
             }
         }
 
+        /** The producer has tried for all of {@code max.block.ms}. The restart commits it from the checkpoint. */
+        @Override
+        public void retryLater() {
+            throw new TimeoutException("A commit got no answer within max.block.ms.");
+        }
+
+        @Override
+        public void updateAndRetryLater(T committable) {
+            retryLater();
+        }
+
         @Override
         public T getCommittable() {
             return request.getCommittable();
@@ -56,16 +88,6 @@ final class StrictCommitter<T> implements Committer<T> {
         @Override
         public int getNumberOfRetries() {
             return request.getNumberOfRetries();
-        }
-
-        @Override
-        public void retryLater() {
-            request.retryLater();
-        }
-
-        @Override
-        public void updateAndRetryLater(T committable) {
-            request.updateAndRetryLater(committable);
         }
 
         @Override

@@ -1,0 +1,105 @@
+package dev.retcon.kafka.connector;
+
+import dev.retcon.config.Job;
+import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.kafka.client.Transactions;
+import dev.retcon.output.OutputRecord;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.connector.kafka.sink.KafkaCommittable;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.sink.KafkaWriterState;
+import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
+import org.apache.flink.connector.kafka.sink.internal.CheckpointTransaction;
+import org.apache.flink.connector.kafka.sink.internal.TransactionOwnership;
+
+/**
+ * The connector's writer, made to leave no transaction open across a restart. One that stayed would hold up every reader.
+ *
+ * <p>The connector aborts all open transactions but those whose ids its state calls pending, and {@link StrictCommitter}
+ * sees to those. So the state must call no id pending that the committer does not know.
+ */
+final class PooledWriter implements PrecommittingStatefulSinkWriter<OutputRecord, KafkaWriterState, KafkaCommittable> {
+    private final Job job;
+    private final long restored;
+    private final PrecommittingStatefulSinkWriter<OutputRecord, KafkaWriterState, KafkaCommittable> writer;
+
+    PooledWriter(
+            Job job, KafkaSink<OutputRecord> sink, WriterInitContext context, Collection<KafkaWriterState> states) {
+        this.job = job;
+        this.restored = context.getRestoredCheckpointId().orElse(0);
+        if (context.getTaskInfo().getIndexOfThisSubtask() == 0) {
+            Transactions.abortFormat1After(job, restored);
+        }
+        this.writer =
+                sink.restoreWriter(context, states.stream().map(this::pooled).toList());
+    }
+
+    @Override
+    public void write(OutputRecord record, Context context) throws IOException, InterruptedException {
+        try {
+            writer.write(record, context);
+        } catch (IOException | RuntimeException e) {
+            BrokerFaults.blame(job.kafka(), e);
+            throw e;
+        }
+    }
+
+    @Override
+    public void flush(boolean endOfInput) throws IOException, InterruptedException {
+        try {
+            writer.flush(endOfInput);
+        } catch (IOException | RuntimeException e) {
+            BrokerFaults.blame(job.kafka(), e);
+            throw e;
+        }
+    }
+
+    @Override
+    public Collection<KafkaCommittable> prepareCommit() throws IOException, InterruptedException {
+        return writer.prepareCommit();
+    }
+
+    @Override
+    public List<KafkaWriterState> snapshotState(long checkpointId) throws IOException {
+        try {
+            return writer.snapshotState(checkpointId).stream()
+                    .map(this::withoutRestored)
+                    .toList();
+        } catch (RuntimeException e) {
+            BrokerFaults.blame(job.kafka(), e);
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() throws Exception {
+        writer.close();
+    }
+
+    /** State format 1 has the job's bare prefix, by which the connector would abort other jobs' transactions too. */
+    private KafkaWriterState pooled(KafkaWriterState state) {
+        return state.getTransactionOwnership() == TransactionOwnership.EXPLICIT_BY_WRITER_STATE
+                ? state
+                : copy(state, Transactions.sinkPrefix(job), List.of());
+    }
+
+    /** They were settled before any task ran, but after a rescale perhaps by a committer that this writer cannot hear. */
+    private KafkaWriterState withoutRestored(KafkaWriterState state) {
+        List<CheckpointTransaction> pending = state.getPrecommittedTransactionalIds().stream()
+                .filter(transaction -> transaction.getCheckpointId() > restored)
+                .toList();
+        return copy(state, state.getTransactionalIdPrefix(), pending);
+    }
+
+    private static KafkaWriterState copy(KafkaWriterState state, String prefix, List<CheckpointTransaction> pending) {
+        return new KafkaWriterState(
+                prefix,
+                state.getOwnedSubtaskId(),
+                state.getTotalNumberOfOwnedSubtasks(),
+                state.getTransactionOwnership(),
+                pending);
+    }
+}
