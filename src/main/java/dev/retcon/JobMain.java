@@ -3,21 +3,27 @@ package dev.retcon;
 import dev.retcon.commit.Run;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
+import dev.retcon.config.Table;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Topology;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.model.Refusal;
+import dev.retcon.rebuild.Rebuild;
 import dev.retcon.repair.Repair;
 import dev.retcon.repair.Report;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
 
-/** What {@code flink run retcon-job.jar} runs: the job, or its repair. */
+/** What {@code flink run retcon-job.jar} runs: the job, its repair or its rebuild. */
 public final class JobMain {
-    private static final String USAGE =
-            "Usage: flink run retcon-job.jar JOB, or flink run retcon-job.jar repair JOB --from SAVEPOINT [--write]";
+    private static final String USAGE = """
+            Usage: flink run retcon-job.jar JOB
+                   flink run retcon-job.jar repair JOB --from SAVEPOINT [--write]
+                   flink run retcon-job.jar rebuild JOB [--from SAVEPOINT] [--to FOLDER] [--table NAME] [--write]""";
 
     private JobMain() {}
 
@@ -28,11 +34,27 @@ public final class JobMain {
             return;
         }
         boolean write = words.remove("--write");
-        int from = words.indexOf("--from");
-        if (words.size() != 4 || !words.get(0).equals("repair") || from < 1 || from > 2) {
+        String from = take(words, "--from");
+        String to = take(words, "--to");
+        String table = take(words, "--table");
+        String command = words.size() == 2 ? words.get(0) : "";
+        if (command.equals("repair") && from != null && to == null && table == null) {
+            repair(read(words.get(1)), from, write);
+        } else if (command.equals("rebuild")) {
+            rebuild(read(words.get(1)), from, to, table, write);
+        } else {
             throw new Refusal(USAGE);
         }
-        repair(read(words.get(from == 1 ? 3 : 1)), words.get(from + 1), write);
+    }
+
+    /** Takes an option and its value out of the words. */
+    private static @Nullable String take(List<String> words, String option) {
+        int at = words.indexOf(option);
+        if (at < 0 || at == words.size() - 1) {
+            return null;
+        }
+        words.remove(at);
+        return words.remove(at);
     }
 
     private static void run(Job job) throws Exception {
@@ -55,6 +77,37 @@ public final class JobMain {
         if (report.foundDifferences()) {
             // Flink's client exits with 1 on an exception, and must not be ended from here.
             throw new Refusal("The outputs differ from the state.");
+        }
+    }
+
+    private static void rebuild(
+            Job job, @Nullable String from, @Nullable String to, @Nullable String name, boolean write)
+            throws Exception {
+        List<Table> tables = job.tables().stream()
+                .filter(table -> name == null || table.name().equals(name))
+                .toList();
+        if (tables.isEmpty()) {
+            throw new Refusal("The job has no table '" + name + "'.");
+        }
+        String folder = to != null
+                ? to
+                : FlinkOptions.common(
+                                job,
+                                StreamExecutionEnvironment.getExecutionEnvironment()
+                                        .getConfiguration())
+                        .getOptional(CheckpointingOptions.SAVEPOINT_DIRECTORY)
+                        .orElseThrow(() ->
+                                new Refusal("A rebuild makes a savepoint, also to list. Name a folder for it with --to,"
+                                        + " which this client and the cluster can both reach."));
+        BrokerFaults.checkConnection(job.kafka());
+        Report report = new Report(System.out::println, System.err::println);
+        try (Rebuild rebuild =
+                new Rebuild(StreamExecutionEnvironment::getExecutionEnvironment, job, tables, from, folder, report)) {
+            if (write) {
+                rebuild.write(true, savepoint -> report.state("Start the job with --fromSavepoint " + savepoint));
+            } else {
+                rebuild.list();
+            }
         }
     }
 

@@ -52,6 +52,7 @@ class ArchitectureTest {
             new Layer("query", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("files", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("", FLINK),
+            new Layer("rebuild", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("repair", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("job", FLINK),
             new Layer("commit", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),

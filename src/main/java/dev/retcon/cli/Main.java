@@ -66,11 +66,13 @@ public final class Main {
         commands.put("preview", terminal -> new PreviewCommand(terminal));
         commands.put("show", terminal -> new ShowCommand(terminal));
         commands.put("sync", terminal -> new SyncCommand(terminal));
+        commands.put("explain", terminal -> new ExplainCommand(terminal));
         commands.put("check", terminal -> new CheckCommand(terminal));
         commands.put("status", terminal -> new StatusCommand(terminal));
         commands.put("undo", terminal -> new UndoCommand(terminal));
         commands.put("erase", terminal -> new EraseCommand(terminal));
         commands.put("repair", terminal -> new RepairCommand(terminal));
+        commands.put("rebuild", terminal -> new RebuildCommand(terminal));
         return commands;
     }
 

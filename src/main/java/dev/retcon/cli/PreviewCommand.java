@@ -28,6 +28,12 @@ final class PreviewCommand implements Callable<Integer> {
     @Option(names = "--now", paramLabel = "TIME", description = "Set the clock, to try changes that are dated ahead.")
     private @Nullable String now;
 
+    @Option(names = "--explain", description = "With --key: its changes, and what came of each.")
+    private boolean explain;
+
+    @Mixin
+    private ExplainCommand.ColumnOption column = new ExplainCommand.ColumnOption();
+
     private final Terminal terminal;
 
     PreviewCommand(Terminal terminal) {
@@ -40,14 +46,22 @@ final class PreviewCommand implements Callable<Integer> {
         Table table = target.table(job);
         Iterator<String> topics = target.topics(job, files.count()).iterator();
         InstantSource clock = clock();
-        Query query = view.query(table, clock.instant());
+        if (column.isGiven() && !explain) {
+            throw new WrongCall("--column goes with --explain. To print only some columns, give --columns.");
+        }
+        Query query = explain ? view.explanation(table) : view.query(table, clock.instant());
         files.check();
         Preview preview = new Preview(table, query, clock, terminal);
         files.forEach(terminal, file -> {
             String topic = topics.next();
             preview.take(file, topic, files.reader(target.tablesReading(job, topic), topic));
         });
-        view.print(preview.listing(), terminal);
+        if (explain) {
+            PrintOptions options = view.printing();
+            options.print(column.listing(table, preview.explanation(), options.columns()), terminal);
+        } else {
+            view.print(preview.listing(), terminal);
+        }
         return preview.rejectedAny() ? ExitCode.REJECTED : ExitCode.DONE;
     }
 

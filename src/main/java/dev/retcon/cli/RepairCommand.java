@@ -42,8 +42,10 @@ final class RepairCommand implements Callable<Integer> {
             String state = Optional.ofNullable(savepoint)
                     .map(StateFolder::savepoint)
                     .or(folder::resumePoint)
-                    .orElseThrow(() -> new Refusal("There is no state to repair from in " + written.stateDir()
-                            + ". Name a savepoint with --from."));
+                    .orElseThrow(
+                            () -> new Refusal(
+                                    "There is no state to repair from in " + written.stateDir()
+                                            + ". Name a savepoint with --from. If the state is lost, `retcon rebuild` derives it again."));
             try (Broker broker = Broker.open(written, terminal::message);
                     LocalFlink flink = LocalFlink.start(broker.job(), folder)) {
                 terminal.message("Comparing the outputs with " + state);

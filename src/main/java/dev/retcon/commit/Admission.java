@@ -158,6 +158,11 @@ public final class Admission implements Serializable {
     /** Returns the settings that the outputs are in line with. */
     private Map<String, RecordedTable> requireAgreement(Ledger restored, Commits commits) {
         Optional<RepairNote> repair = commits.repair();
+        if (repair.filter(note -> note.rebuilt() != null && !(note.finished() && note.holdsFor(restored)))
+                .isPresent()) {
+            throw new Refusal("A rebuild has started to write, and has not finished or has left other state than this."
+                    + " Start from the savepoint that it named at its end, or run `retcon rebuild JOB --write` again.");
+        }
         if (repair.isPresent() && !repair.get().finished()) {
             throw new Refusal("A repair has started to write and has not finished. Run " + REPAIR + " again.");
         }
@@ -205,10 +210,10 @@ public final class Admission implements Serializable {
     public static void requireNoOutput(Job job, Table table) {
         for (Output output : table.outputs()) {
             if (TopicHistory.hasHadRecords(job.kafka(), output.topic())) {
-                throw new Refusal(
-                        "The topic " + output.topic() + " has committed output, but there is no state for the"
-                                + " table " + table.name()
-                                + ". Start from a savepoint. If the state is lost, `retcon rebuild JOB --write` derives it again from the inputs. Or build a new table (another name and new output topics) from the inputs, or from the old history with `until`.");
+                throw new Refusal("The topic " + output.topic() + " has committed output, but there is no state for the"
+                        + " table " + table.name()
+                        + ". Start from a savepoint. If the state is lost, `retcon rebuild JOB --write` derives it"
+                        + " again from the inputs. A new table needs output topics of its own.");
             }
         }
     }

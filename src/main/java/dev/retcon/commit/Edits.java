@@ -136,10 +136,10 @@ public final class Edits {
                     && places.size() == 1
                     && !places.contains(Map.of());
             if (shifted && !interchangeable) {
-                throw new Refusal(
-                        "An input of the table " + table + " on the topic " + topic
-                                + " could take over the offsets of another, and skip records."
-                                + " List a new input after the others on its topic, and edit those at another start. To reorder or remove some, first let the job catch up with them as they were.");
+                throw new Refusal("An input of the table " + table + " on the topic " + topic
+                        + " could take over the offsets of another, and skip records."
+                        + " List a new input after the others on its topic, and edit those at another start. To reorder or remove some, first let the job catch up with them as they were, or run "
+                        + REBUILD + ".");
             }
         }
     }
@@ -167,7 +167,7 @@ public final class Edits {
     }
 
     /** The input topics that were deleted and made anew, so that the saved offsets mean nothing in them. */
-    List<String> replacedInputs() {
+    public List<String> replacedInputs() {
         return after.inputTopicIds().entrySet().stream()
                 .filter(now -> !before.inputTopicIds()
                         .getOrDefault(now.getKey(), now.getValue())

@@ -1,9 +1,11 @@
 package dev.retcon.commit;
 
 import dev.retcon.model.Sources;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,10 @@ public record RecordedTable(
         Map<String, String> inputTopicIds,
         @Nullable RecordedSources sources) {
 
+    /** One entry of {@code fields}, as {@link TableSettings} spells them: a column, its source fields, and any cleaning. */
+    private static final Pattern FIELD =
+            Pattern.compile("(?:^\\{|, )([^=]+)=(.*?)(?: with \\[[A-Z, ]+])?(?=, [^=,]+=|}$)");
+
     /** Without a record of them, all inputs shared one source. */
     @Override
     public RecordedSources sources() {
@@ -44,6 +50,15 @@ public record RecordedTable(
     /** These settings, with the outputs that are known to have been written. */
     public RecordedTable withOutputs(Map<String, RecordedOutput> written) {
         return new RecordedTable(fixed, repairable, columns, written, inputs, inputTopicIds, sources);
+    }
+
+    /** By column, the source fields that an input's {@code fields} named, joined by "or". */
+    public Map<String, String> fields(String input) {
+        Map<String, String> fields = new HashMap<>();
+        FIELD.matcher(inputs.getOrDefault(input, Map.of()).getOrDefault("fields", ""))
+                .results()
+                .forEach(entry -> fields.put(entry.group(1), entry.group(2)));
+        return fields;
     }
 
     /** The type of each declared column, in order. */

@@ -20,7 +20,7 @@ import java.util.Objects;
  * @param local whether it keeps its state in a state folder
  * @param topics as they were then
  * @param revisionFloor the last of a repair, which may have run on a machine whose clock is ahead of the job's
- * @param parked by {@link InputId#path}, where the inputs start that are back in the job file
+ * @param parked by {@link InputId#path}, where the inputs start that are back in the job file, or rebuilt
  * @param undos those given so far, which must hold before the job has read them from their topic
  */
 public record Run(
@@ -40,6 +40,7 @@ public record Run(
         job.tables().forEach(table -> table.inputs()
                 .forEach(input ->
                         parked.put(input.id().path(table.name()), Parking.offsets(commits, table, input, topics))));
+        commits.repair().map(RepairNote::rebuilt).ifPresent(rebuilt -> parked.putAll(rebuilt.offsets()));
         parked.values().removeIf(Map::isEmpty);
         return new Run(
                 System.currentTimeMillis(),

@@ -26,6 +26,18 @@ public record SettingsSince(Map<String, String> settings, String topicId, Map<In
                 .isPresent();
     }
 
+    /** What the commits topic gets once a rebuild has read all that a table's inputs hold, by key. */
+    public static Map<String, SettingsSince> fromTheStart(Table table, Map<String, TopicFacts> topics) {
+        Map<String, SettingsSince> documents = new HashMap<>();
+        for (Input input : table.inputs()) {
+            String topicId = Objects.requireNonNull(topics.get(input.topic())).id();
+            documents.put(
+                    CommitRecords.sinceKey(table, input),
+                    new SettingsSince(TableSettings.of(input), topicId, Map.of()));
+        }
+        return documents;
+    }
+
     /** The records for the inputs that are new or edited. A job with state may have read all that a topic holds. */
     static List<OutputRecord> records(Job job, boolean hasState, Commits commits, Map<String, TopicFacts> topics) {
         List<OutputRecord> records = new ArrayList<>();

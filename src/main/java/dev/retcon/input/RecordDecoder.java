@@ -20,10 +20,12 @@ import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Node;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
+import dev.retcon.model.Key;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Rejection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -146,8 +148,10 @@ public final class RecordDecoder {
         private void read(Fields message, Supplier<List<Event>> events, Supplier<byte[]> bytes) {
             LogPlace place = nextPlace();
             List<ChangeReader.Keyed> found = new ArrayList<>(1);
+            List<Event> all = List.of();
             try {
-                for (Event event : unlessSkipped(message, events)) {
+                all = unlessSkipped(message, events);
+                for (Event event : all) {
                     names.see(event, parts);
                     if (filter.admits(event, parts)) {
                         changes.read(event, parts, place, found);
@@ -157,7 +161,11 @@ public final class RecordDecoder {
                     }
                 }
             } catch (BadRecord fault) {
-                reject(fault, place, bytes.get());
+                List<Key> keys = all.stream()
+                        .map(event -> changes.keyOf(event, parts))
+                        .filter(Objects::nonNull)
+                        .toList();
+                reject(fault, place, bytes.get(), keys);
                 return;
             }
             if (found.isEmpty()) {
@@ -214,8 +222,12 @@ public final class RecordDecoder {
         }
 
         private void reject(BadRecord fault, LogPlace place, byte @Nullable [] bytes) {
+            reject(fault, place, bytes, List.of());
+        }
+
+        private void reject(BadRecord fault, LogPlace place, byte @Nullable [] bytes, List<Key> keys) {
             String message = hashes ? fault.discreetMessage() : fault.message();
-            Rejection rejection = new Rejection(fault.reason(), message, table, place, record.key(), bytes);
+            Rejection rejection = new Rejection(fault.reason(), message, table, place, record.key(), bytes, keys);
             if (allowance.covers(rejection)) {
                 out.rejected(rejection);
             }

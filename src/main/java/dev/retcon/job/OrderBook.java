@@ -17,9 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.OperatorStateStore;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 
 /**
  * What a subtask knows of the orders: the undos that stand, and the tables in which each has reached every key. An order that
@@ -49,7 +47,7 @@ public final class OrderBook implements Serializable {
     }
 
     void restore(OperatorStateStore store) throws Exception {
-        state = store.getUnionListState(new ListStateDescriptor<>("orders", BytePrimitiveArraySerializer.INSTANCE));
+        state = store.getUnionListState(Uids.orderBook());
         undos = new LinkedHashMap<>();
         filters = new HashMap<>();
         deferred = new ArrayList<>();

@@ -4,6 +4,7 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 
 /** The names under which operators find their state in a savepoint. They never change. */
 public final class Uids {
@@ -18,6 +19,11 @@ public final class Uids {
     /** The union state of {@link #TIMELINES} with each subtask's last revision. */
     public static ListStateDescriptor<Long> revisions() {
         return new ListStateDescriptor<>("revision", LongSerializer.INSTANCE);
+    }
+
+    /** The union state of {@link #TIMELINES} with each subtask's part of the {@link OrderBook}. */
+    public static ListStateDescriptor<byte[]> orderBook() {
+        return new ListStateDescriptor<>("orders", BytePrimitiveArraySerializer.INSTANCE);
     }
 
     /** A new input has a new name, so it is read from the start. */

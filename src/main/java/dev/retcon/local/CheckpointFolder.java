@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,18 @@ final class CheckpointFolder {
 
     void resumeFrom(ResumePoint savepoint) {
         StateFiles.write(nextRun().resolve(SAVEPOINT_FILE), savepoint.path());
+    }
+
+    /** A savepoint names its files by paths within itself, so it can be moved. */
+    void adopt(Path savepoint) {
+        try {
+            Files.move(
+                    savepoint,
+                    Files.createDirectories(nextRun()).resolve(CHECKPOINT_PREFIX + 0),
+                    StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw StateFiles.unusable(folder, e);
+        }
     }
 
     Path nextRun() {

@@ -51,7 +51,7 @@ public final class StateFolder implements AutoCloseable {
                     Utils.sleep(GLANCE_MILLIS);
                     return LockFile.tryTake(folder.resolve(LOCK));
                 })
-                .orElseThrow(() -> new Refusal("Another `retcon run` or `retcon repair` is using " + folder
+                .orElseThrow(() -> new Refusal("Another `retcon run`, `repair` or `rebuild` is using " + folder
                         + ". Stop it or wait for it to end."));
         LogFile.keepIn(folder);
         StateFolder state = new StateFolder(folder, lock);
@@ -73,6 +73,11 @@ public final class StateFolder implements AutoCloseable {
     public void resumeFrom(String savepoint) {
         forgetLastRun();
         checkpoints.resumeFrom(ResumePoint.savepoint(savepoint));
+    }
+
+    /** Makes a savepoint in {@link #work} the folder's newest checkpoint, all at once. */
+    public void adopt(String savepoint) {
+        checkpoints.adopt(Path.of(new org.apache.flink.core.fs.Path(savepoint).getPath()));
     }
 
     /** Makes the next {@code run --once} start Flink even if there is no new input. */
@@ -104,7 +109,8 @@ public final class StateFolder implements AutoCloseable {
         return checkpoints;
     }
 
-    Path work() {
+    /** For files that are worthless once the process ends. */
+    public Path work() {
         return folder.resolve(WORK);
     }
 

@@ -1,5 +1,6 @@
 package dev.retcon.model;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,25 @@ public record Change(
         @Nullable Moment movedFrom) {
     public Change(Position position, Kind kind, Patch patch, @Nullable Origin origin) {
         this(position, kind, patch, origin, null, null);
+    }
+
+    /** An erase that no input record has brought. Like any erase it is never stored, so it needs no place of its own. */
+    public static Change erase(Moment until, long arrival) {
+        LogPlace nowhere = new LogPlace(new InputId("", 0), 0, 0, 0, arrival);
+        return new Change(new Position(until.time(), until.nanos(), List.of(), nowhere), Kind.ERASE, Patch.EMPTY, null);
+    }
+
+    public Change with(Patch edits, @Nullable Origin source) {
+        return new Change(position, kind, edits, source, imported, movedFrom);
+    }
+
+    /** At its own time, as it was read. */
+    public Change unmoved() {
+        if (movedFrom == null) {
+            return this;
+        }
+        Position own = new Position(movedFrom.time(), movedFrom.nanos(), position.sequence(), position.place());
+        return new Change(own, kind, patch, origin, imported, null);
     }
 
     public Change movedTo(Moment later) {

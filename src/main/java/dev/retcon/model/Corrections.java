@@ -8,6 +8,17 @@ import org.jspecify.annotations.Nullable;
  * erase. Where {@code erasing} is true, what is taken back may hold erased values, which must not be written again.
  */
 public interface Corrections {
+    /** For a caller that only wants the timeline. */
+    Corrections UNHEARD = new Corrections() {
+        @Override
+        public void history(@Nullable Version before, @Nullable Version after, boolean erasing) {}
+
+        @Override
+        public void current(@Nullable Row before, @Nullable Row after, boolean erasing) {}
+
+        @Override
+        public void erased(long time) {}
+    };
     /** A version comes (no before), goes (no after), or changes and keeps its start. The two are never equal. */
     void history(@Nullable Version before, @Nullable Version after, boolean erasing);
 

@@ -73,6 +73,10 @@ public record Rules(
         return new Rules(tracking, listed, newVersion, validTo, reaches, waits, others);
     }
 
+    public Rules withVersionForEachStep() {
+        return new Rules(tracking, listed, NewVersion.ON_EVENT, ValidTo.NEXT_START, reaches, waits, sources);
+    }
+
     public boolean tracksAll() {
         return tracking == Tracking.ALL_BUT_LISTED && listed.isEmpty();
     }

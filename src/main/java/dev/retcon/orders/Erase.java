@@ -1,12 +1,8 @@
 package dev.retcon.orders;
 
 import dev.retcon.model.Change;
-import dev.retcon.model.InputId;
 import dev.retcon.model.Key;
-import dev.retcon.model.LogPlace;
 import dev.retcon.model.Moment;
-import dev.retcon.model.Patch;
-import dev.retcon.model.Position;
 import dev.retcon.timeline.Head;
 import dev.retcon.timeline.Outcome;
 import dev.retcon.timeline.PageStore;
@@ -32,10 +28,9 @@ public record Erase(String id, long at, String table, List<String> keys, long ti
                 .toList();
     }
 
-    /** What each of the keys gets. Like any erase it is never stored, so it needs no place of its own. */
+    /** What each of the keys gets. */
     public Change change() {
-        Position position = new Position(time, nanos, List.of(), new LogPlace(new InputId("", 0), 0, 0, 0, at));
-        return new Change(position, Change.Kind.ERASE, Patch.EMPTY, null);
+        return Change.erase(new Moment(time, nanos), at);
     }
 
     /** The order that follows from what an erase has dropped; null if nothing does. */

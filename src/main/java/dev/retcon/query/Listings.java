@@ -41,7 +41,7 @@ public final class Listings {
             case HISTORY -> listings.history();
             case CURRENT -> listings.current();
             case CHANGES -> listings.changes();
-            case REJECTED -> throw new IllegalArgumentException("Rejections are not among a table's outputs");
+            case REJECTED, EXPLANATION -> throw new IllegalArgumentException("Not among a table's outputs");
         };
     }
 

@@ -10,6 +10,8 @@ import dev.retcon.orders.Erase;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
+import dev.retcon.timeline.Erasure;
+import dev.retcon.timeline.Head;
 import dev.retcon.timeline.MemoryPageStore;
 import dev.retcon.timeline.PageStore;
 import dev.retcon.timeline.Timeline;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A table whose state is in memory. It has the outputs that a query needs, whatever was declared. */
 public final class MemoryTable {
@@ -55,6 +58,12 @@ public final class MemoryTable {
                 .flatMap(store -> Waiting.in(store).stream())
                 .mapToLong(Waiting::due)
                 .summaryStatistics();
+    }
+
+    @Nullable
+    Erasure erasure(Key key) {
+        Head head = state.getOrDefault(key, new MemoryPageStore()).head();
+        return head == null ? null : head.erasure();
     }
 
     /** Ends the table's life: the state makes room for the listing. */

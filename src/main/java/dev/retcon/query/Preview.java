@@ -17,6 +17,7 @@ import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
+import dev.retcon.timeline.Erasure;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ public final class Preview {
     private final Map<String, List<RecordDecoder>> decoders = new LinkedHashMap<>();
     private final MemoryTable table;
     private final RejectedRows rejectedRows = new RejectedRows();
+    private final Explanation explanation;
     private long offset;
     private long skipped;
     private boolean rejectedAny;
@@ -47,6 +49,7 @@ public final class Preview {
         this.query = query;
         this.remarks = remarks;
         this.table = new MemoryTable(table, query, clock);
+        this.explanation = new Explanation(table, false, clock);
         for (Input input : table.inputs()) {
             decoders.computeIfAbsent(input.topic(), first -> new ArrayList<>()).add(new RecordDecoder(table, input));
         }
@@ -60,6 +63,21 @@ public final class Preview {
     }
 
     public Listing listing() {
+        remark();
+        return query.view() == View.REJECTED ? rejectedRows.listing() : table.listing();
+    }
+
+    /** Of the query's key. */
+    public Explanation explanation() {
+        remark();
+        Erasure erasure = table.erasure(Objects.requireNonNull(query.key()));
+        if (erasure != null) {
+            explanation.erase(erasure);
+        }
+        return explanation;
+    }
+
+    private void remark() {
         List<RecordDecoder> all =
                 decoders.values().stream().flatMap(List::stream).toList();
         NameUse.warnings(
@@ -82,7 +100,6 @@ public final class Preview {
         if (skipped > 0) {
             remarks.message("Events skipped as not meant for this table: " + skipped + ".");
         }
-        return query.view() == View.REJECTED ? rejectedRows.listing() : table.listing();
     }
 
     public boolean rejectedAny() {
@@ -143,11 +160,21 @@ public final class Preview {
                 batch.changes.add(change);
                 batch.lastLine = currentLine;
             }
+            if (explains(key)) {
+                explanation.add(new Heard(change, file.label() + ":" + currentLine, null, false));
+            }
         }
 
         @Override
         public void rejected(Rejection rejection) {
             reject(file, currentLine, rejection.reason(), rejection.message(), rejection.value());
+            if (rejection.entities().stream().anyMatch(this::explains)) {
+                explanation.add(rejection, file.label() + ":" + currentLine);
+            }
+        }
+
+        private boolean explains(Key key) {
+            return query.view() == View.EXPLANATION && key.equals(query.key());
         }
 
         @Override

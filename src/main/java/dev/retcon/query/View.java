@@ -6,5 +6,7 @@ public enum View {
     CURRENT,
     /** The retract log. */
     CHANGES,
-    REJECTED
+    REJECTED,
+    /** One key's changes, and what came of them. */
+    EXPLANATION
 }

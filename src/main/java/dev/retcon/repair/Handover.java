@@ -26,14 +26,18 @@ public record Handover<T>(UUID id) implements Sink<T> {
     private static final int WAITING_RESULTS = 64;
     private static final Map<UUID, BlockingQueue<Object>> QUEUES = new ConcurrentHashMap<>();
 
-    @SuppressWarnings("unchecked") // Only this stream's sink fills the queue.
-    static <T> void collect(DataStream<T> stream, String jobName, Consumer<T> out) throws Exception {
-        UUID id = UUID.randomUUID();
-        BlockingQueue<Object> queue = new ArrayBlockingQueue<>(WAITING_RESULTS);
-        QUEUES.put(id, queue);
-        try {
+    /** The end at which a stream's results come out. */
+    static final class Receiver<T> implements AutoCloseable {
+        private final UUID id = UUID.randomUUID();
+        private final BlockingQueue<Object> queue = new ArrayBlockingQueue<>(WAITING_RESULTS);
+
+        Receiver(DataStream<T> stream) {
+            QUEUES.put(id, queue);
             stream.sinkTo(new Handover<>(id)).setParallelism(1);
-            JobClient job = stream.getExecutionEnvironment().executeAsync(jobName);
+        }
+
+        @SuppressWarnings("unchecked") // Only this stream's sink fills the queue.
+        void drain(JobClient job, Consumer<T> out) throws InterruptedException {
             CompletableFuture<?> end = job.getJobExecutionResult();
             while (!end.isDone() || !queue.isEmpty()) {
                 Object result = queue.poll(20, TimeUnit.MILLISECONDS);
@@ -41,8 +45,10 @@ public record Handover<T>(UUID id) implements Sink<T> {
                     out.accept((T) result);
                 }
             }
-            end.get();
-        } finally {
+        }
+
+        @Override
+        public void close() {
             QUEUES.remove(id);
         }
     }

@@ -49,7 +49,7 @@ public final class Repair {
         this.report = report;
         this.checkpointInterval =
                 FlinkOptions.of(job, env.getConfiguration()).get(CheckpointingOptions.CHECKPOINTING_INTERVAL);
-        this.state = new SavedState(env, job, statePath);
+        this.state = new SavedState(env, job, statePath, report);
     }
 
     /** Lists the differences, and changes nothing. */
@@ -66,7 +66,7 @@ public final class Repair {
         report.say(report.summary());
         if (report.foundDifferences()) {
             report.say("Nothing was written. Add --write to correct them.");
-        } else if (!commits.marks().equals(ledger.marks())) {
+        } else if (ledger.rebuilt() == null && !ledger.agreesWith(commits)) {
             report.say("The commits topic does not agree with the state. Add --write to let the job go on from it.");
         }
     }
@@ -78,7 +78,7 @@ public final class Repair {
         Thread.sleep(checkpointInterval.multipliedBy(2).toMillis());
         if (!known.containsAll(Transactions.turns(job))
                 || !marks.equals(Commits.readStable(job).marks())) {
-            throw new Refusal("The job " + job.name() + " is running. Stop it, and repair from its last state.");
+            throw new Refusal("The job " + job.name() + " is running. Stop it, and name its last state with --from.");
         }
     }
 
@@ -94,9 +94,9 @@ public final class Repair {
         List<Plan> plans = plans(ledger, commits, topics);
         Revisions revisions = new Revisions(Math.max(
                 saved.revision(), commits.repair().map(RepairNote::revision).orElse(0L)));
-        boolean agreed = commits.marks().equals(ledger.marks());
+        boolean agreed = ledger.agreesWith(commits);
 
-        Commits.reset(job, commits.marks(), new RepairNote(false, ledger.marks(), revisions.last(), tables));
+        Commits.reset(job, commits.marks(), RepairNote.of(false, ledger, revisions.last(), tables));
         noteInStep(plans, Plan::inStep);
         if (!agreed) {
             commits.forgetOffsets(job);
@@ -112,11 +112,12 @@ public final class Repair {
         Map<String, RecordedTable> repaired = repaired(tables, plans, topics, agreed);
         Commits.write(
                 job, repaired.keySet().stream().collect(Collectors.toMap(CommitRecords::settingsKey, repaired::get)));
-        Commits.reset(job, ledger.marks(), new RepairNote(true, ledger.marks(), revisions.last(), repaired));
+        Commits.reset(job, ledger.marks(), RepairNote.of(true, ledger, revisions.last(), repaired));
 
-        report.say(report.summary() + (report.foundDifferences() ? " All are corrected." : "")
-                + " The job can go on from this state.");
-        if (!agreed) {
+        report.say(report.summary()
+                + (report.foundDifferences() ? " All are corrected." : "")
+                + (ledger.rebuilt() == null ? " The job can go on from this state." : ""));
+        if (!agreed && ledger.rebuilt() == null) {
             report.say("The state did not agree with what was committed. Rejections in a lost transaction stay lost."
                     + " If the state is older than the outputs, rejections since then come again, and values erased"
                     + " since then are back until the job has read the erase again.");

@@ -34,6 +34,11 @@ public final class Report {
         return counts.values().stream().mapToLong(Long::longValue).sum();
     }
 
+    /** A line of results that is no difference. */
+    public void state(String result) {
+        results.accept(result);
+    }
+
     /** Lists the differences that these plans find. For one thread. */
     Consumer<Difference> lister(List<Plan> plans) {
         Map<String, RowCodec> codecs = new HashMap<>();
@@ -58,7 +63,7 @@ public final class Report {
                 + (rowKey == null ? JsonText.quote(new String(row.rowKey(), UTF_8)) : rowKey));
     }
 
-    void say(String message) {
+    public void say(String message) {
         messages.accept(message);
     }
 

@@ -4,10 +4,12 @@ import dev.retcon.commit.Ledger;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.job.Uids;
+import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.model.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -52,13 +54,21 @@ public final class SavedRun {
     }
 
     /** The highest that the job had written. */
-    long revision() {
+    public long revision() {
         return read(Uids.TIMELINES, state -> state.getUnionListState(Uids.revisions())).stream()
                 .reduce(0L, Math::max);
     }
 
-    public List<byte[]> splits(Table table, Input input) {
-        return read(Uids.source(table, input), state -> state.getListState(SPLITS));
+    public List<byte[]> orderBook() {
+        return read(Uids.TIMELINES, state -> state.getUnionListState(Uids.orderBook()));
+    }
+
+    public List<byte[]> splits(Table table, Input input) throws IOException {
+        Ledger.Rebuilt rebuilt = ledger().rebuilt();
+        return rebuilt == null
+                ? read(Uids.source(table, input), state -> state.getListState(SPLITS))
+                : InputSource.splitsAt(
+                        input.topic(), rebuilt.offsets().getOrDefault(input.id().path(table.name()), Map.of()));
     }
 
     private <T> List<T> read(String uid, FunctionWithException<OperatorStateBackend, ListState<T>, Exception> list) {

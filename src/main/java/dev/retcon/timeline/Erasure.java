@@ -1,5 +1,7 @@
 package dev.retcon.timeline;
 
+import dev.retcon.model.Change;
+import dev.retcon.model.LogPlace;
 import dev.retcon.model.Moment;
 import dev.retcon.model.Position;
 
@@ -9,7 +11,7 @@ import dev.retcon.model.Position;
  * @param micros within the day, for a table of dates; otherwise 0
  */
 public record Erasure(long time, long micros) {
-    static Erasure through(Position position) {
+    public static Erasure through(Position position) {
         return new Erasure(position.time(), Math.floorDiv(position.nanos(), 1000));
     }
 
@@ -18,7 +20,12 @@ public record Erasure(long time, long micros) {
         return new Moment(time, micros * 1000);
     }
 
-    boolean covers(Position position) {
+    /** A change that erases just as far. */
+    public Change change() {
+        return Change.erase(moment(), LogPlace.UNSTAMPED);
+    }
+
+    public boolean covers(Position position) {
         return position.time() == time ? through(position).micros <= micros : position.time() < time;
     }
 }

@@ -9,6 +9,11 @@ import java.util.List;
  * @param due when it will, in epoch milliseconds
  */
 public record Waiting(long due, Change change) {
+    /** The erases that a key keeps for the sake of such changes. */
+    public static List<Change> erasesIn(PageStore store) {
+        return store.calendar().get(WaitingRoom.ERASES);
+    }
+
     /** Those of a key, the first due first. */
     public static List<Waiting> in(PageStore store) {
         PageStore.Calendar calendar = store.calendar();

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WaitingRoom {
     /** Where the erases lie in the calendar. */
-    private static final long ERASES = Long.MIN_VALUE;
+    static final long ERASES = Long.MIN_VALUE;
 
     private static final long NEVER_WAITS = Long.MIN_VALUE;
 

@@ -56,7 +56,7 @@ class RepairIT {
 
         // As a repair leaves it when it crashes.
         Job job = story.job.job();
-        Commits.reset(job, Commits.read(job).marks(), new RepairNote(false, Map.of(), 0, Map.of()));
+        Commits.reset(job, Commits.read(job).marks(), new RepairNote(false, Map.of(), 0, Map.of(), null));
         story.send(event("b", 5, "city", "Lyon"));
         assertThat(story.job.command("run", "--once").refused()).contains("has not finished", "--write` again");
 

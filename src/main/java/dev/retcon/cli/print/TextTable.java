@@ -1,6 +1,7 @@
 package dev.retcon.cli.print;
 
 import dev.retcon.output.Cells;
+import dev.retcon.query.Explanation;
 import dev.retcon.query.Listing;
 import dev.retcon.query.RejectedRows;
 import dev.retcon.query.View;
@@ -42,7 +43,9 @@ final class TextTable {
             return "";
         }
         String text = row.get(column).text();
-        boolean whole = row.get(column).isNumber() || (view == View.REJECTED && column.equals(RejectedRows.MESSAGE));
+        boolean whole = row.get(column).isNumber()
+                || (view == View.REJECTED && column.equals(RejectedRows.MESSAGE))
+                || (view == View.EXPLANATION && column.equals(Explanation.OUTCOME));
         return text.isEmpty() ? "\"\"" : Escapes.line(whole ? text : Escapes.shortened(text, MAX_CHARACTERS));
     }
 

@@ -107,6 +107,11 @@ public final class ChangeReader {
         }
     }
 
+    /** Null where the event has no usable key. */
+    public @Nullable Key keyOf(Event event, RecordParts record) {
+        return keys.readIfWhole(event, record);
+    }
+
     public Keyed readTombstone(Event event, RecordParts record, LogPlace place) {
         Key key = keys.read(event, record);
         Position position = positions.start(

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Writes to a job's topics in transactions of its own, outside the sink. What is not committed is never seen. */
 public final class DirectWriter implements AutoCloseable {
@@ -65,6 +66,11 @@ public final class DirectWriter implements AutoCloseable {
 
     private void hold(ProducerRecord<byte[], byte[]> record) {
         held.add(record);
-        heldBytes += record.key().length + (record.value() == null ? 0 : record.value().length);
+        heldBytes += length(record.key()) + length(record.value());
+        record.headers().forEach(header -> heldBytes += length(header.value()));
+    }
+
+    private static long length(byte @Nullable [] bytes) {
+        return bytes == null ? 0 : bytes.length;
     }
 }

@@ -2,8 +2,8 @@ package dev.retcon.kafka.connector;
 
 import dev.retcon.config.Job;
 import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.client.TopicHistory;
 import dev.retcon.kafka.client.TopicReader;
-import dev.retcon.kafka.client.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,12 +13,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
 
 /** Holds a reader's offsets against what the input partitions have now. */
 final class InputLog implements AutoCloseable {
@@ -78,7 +75,7 @@ final class InputLog implements AutoCloseable {
         }
         // A marker or an aborted record has taken the offset, unless the broker itself has removed the record.
         return consumer.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L) <= last.offset()
-                && !mayBeCompacted(partition.topic());
+                && !TopicHistory.mayBeCompacted(job.kafka(), partition.topic());
     }
 
     boolean has(TopicPartition partition) {
@@ -122,15 +119,6 @@ final class InputLog implements AutoCloseable {
                     + ", so the topic was cut short or made anew, and must be read again from its start");
         }
         return Optional.empty();
-    }
-
-    private boolean mayBeCompacted(String topic) {
-        try (Admin admin = Clients.admin(job.kafka())) {
-            return !TopicConfig.CLEANUP_POLICY_DELETE.equals(
-                    Topics.settings(admin, topic).get(TopicConfig.CLEANUP_POLICY_CONFIG));
-        } catch (TopicAuthorizationException mayNotAsk) {
-            return true;
-        }
     }
 
     private boolean hasNoRecord(TopicPartition partition, long offset, long end) {

@@ -51,10 +51,7 @@ public final class InputSource
 
     /** Where input would go unread, were readers to go on from these saved splits. */
     public static List<String> losses(Job job, List<byte[]> savedSplits) throws IOException {
-        List<KafkaPartitionSplit> splits = new ArrayList<>();
-        for (byte[] saved : savedSplits) {
-            splits.add(SimpleVersionedSerialization.readVersionAndDeSerialize(new ReadSplit.Serializer(), saved));
-        }
+        List<KafkaPartitionSplit> splits = parse(savedSplits);
         List<String> losses = new ArrayList<>();
         try (InputLog log = new InputLog(job)) {
             log.resumeAt(
@@ -64,6 +61,34 @@ public final class InputSource
                     losses::add);
         }
         return losses;
+    }
+
+    /** The next offset to read, of each partition that has been read. */
+    public static Map<Integer, Long> offsets(List<byte[]> savedSplits) throws IOException {
+        Map<Integer, Long> offsets = new HashMap<>();
+        parse(savedSplits).stream()
+                .filter(split -> split.getStartingOffset() >= 0)
+                .forEach(split -> offsets.put(split.getPartition(), split.getStartingOffset()));
+        return offsets;
+    }
+
+    /** The reverse of {@link #offsets}. */
+    public static List<byte[]> splitsAt(String topic, Map<Integer, Long> offsets) throws IOException {
+        List<byte[]> splits = new ArrayList<>();
+        for (Map.Entry<Integer, Long> next : offsets.entrySet()) {
+            KafkaPartitionSplit split =
+                    new KafkaPartitionSplit(new TopicPartition(topic, next.getKey()), next.getValue());
+            splits.add(SimpleVersionedSerialization.writeVersionAndSerialize(new ReadSplit.Serializer(), split));
+        }
+        return splits;
+    }
+
+    private static List<KafkaPartitionSplit> parse(List<byte[]> savedSplits) throws IOException {
+        List<KafkaPartitionSplit> splits = new ArrayList<>();
+        for (byte[] saved : savedSplits) {
+            splits.add(SimpleVersionedSerialization.readVersionAndDeSerialize(new ReadSplit.Serializer(), saved));
+        }
+        return splits;
     }
 
     @Override

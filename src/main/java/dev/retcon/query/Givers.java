@@ -1,0 +1,59 @@
+package dev.retcon.query;
+
+import dev.retcon.model.Change;
+import dev.retcon.model.Literal;
+import dev.retcon.model.Value;
+import dev.retcon.model.Version;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Which change gave one column each of its values. Sending a value again that the row has gives nothing. */
+final class Givers {
+    private final Replay replay;
+    private final String column;
+    private final NavigableMap<Long, Optional<Change>> byTime = new TreeMap<>();
+
+    /** A restore, or the end of a preferred source's row, brings back a value that an earlier step set. */
+    private final Map<Literal, Change> lastToSet = new HashMap<>();
+
+    Givers(Replay replay, String column) {
+        this.replay = replay;
+        this.column = column;
+        replay.steps().forEach(this::take);
+    }
+
+    /** Empty where no record has named the column. */
+    Optional<Change> of(Version version) {
+        Map.Entry<Long, Optional<Change>> giver = byTime.floorEntry(replay.lastStepOf(version));
+        return giver == null ? Optional.empty() : giver.getValue();
+    }
+
+    private void take(long time, List<Change> step) {
+        for (int i = step.size() - 1; i >= 0; i--) {
+            if (step.get(i).patch().get(column) instanceof Literal value) {
+                lastToSet.put(value, step.get(i));
+            }
+        }
+        Value value = Effect.valueOf(replay.rowAt(time), column);
+        if (replay.rowBefore(time) == null || !Objects.equals(value, Effect.valueOf(replay.rowBefore(time), column))) {
+            byTime.put(time, giver(value, step));
+        }
+    }
+
+    private Optional<Change> giver(@Nullable Value value, List<Change> step) {
+        return Optional.ofNullable(value instanceof Literal literal ? lastToSet.get(literal) : null)
+                .or(() -> last(step, change -> change.patch().get(column) != null))
+                .or(() -> last(step, change -> change.kind() != Change.Kind.PARTIAL));
+    }
+
+    private static Optional<Change> last(List<Change> step, Predicate<Change> fits) {
+        return step.stream().filter(fits).reduce((one, other) -> other);
+    }
+}

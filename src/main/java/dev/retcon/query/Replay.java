@@ -1,0 +1,122 @@
+package dev.retcon.query;
+
+import dev.retcon.model.Change;
+import dev.retcon.model.Corrections;
+import dev.retcon.model.LogPlace;
+import dev.retcon.model.Moment;
+import dev.retcon.model.Position;
+import dev.retcon.model.Row;
+import dev.retcon.model.Rules;
+import dev.retcon.model.Version;
+import dev.retcon.timeline.Erasure;
+import dev.retcon.timeline.Head;
+import dev.retcon.timeline.MemoryPageStore;
+import dev.retcon.timeline.Timeline;
+import dev.retcon.timeline.Waiting;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the job's own {@link Timeline} makes of one key's changes: where each lands, and the row after each step. */
+final class Replay {
+    private final Map<Own, Change> placed = new HashMap<>();
+    private final NavigableMap<Long, List<Change>> steps = new TreeMap<>();
+    private final NavigableMap<Long, Version> rows = new TreeMap<>();
+    private final NavigableMap<Long, Version> versions = new TreeMap<>();
+    private final Map<Own, Long> due = new HashMap<>();
+    private final @Nullable Erasure erasure;
+    private final long lastEraseArrival;
+
+    /** What tells a change from the others, wherever it is moved. */
+    record Own(LogPlace place, Moment moment, Change.Kind kind) {
+        static Own of(Change change) {
+            Position own = change.unmoved().position();
+            return new Own(own.place(), own.moment(), change.kind());
+        }
+    }
+
+    /** @param changes in the order of their arrival */
+    Replay(Rules rules, List<Change> changes, InstantSource clock) {
+        MemoryPageStore store = new MemoryPageStore();
+        Timeline timeline = new Timeline(rules, clock::millis);
+        timeline.apply(store, changes, Corrections.UNHEARD);
+        timeline.changes(store, page -> page.forEach(this::place));
+        timeline.versions(store, version -> versions.put(version.from(), version));
+        new Timeline(rules.withVersionForEachStep()).versions(store, step -> rows.put(step.from(), step));
+        Head head = store.head();
+        erasure = head == null ? null : head.erasure();
+        Waiting.in(store).forEach(waiting -> due.put(Own.of(waiting.change()), waiting.due()));
+        lastEraseArrival = changes.stream()
+                .filter(change -> change.kind() == Change.Kind.ERASE)
+                .mapToLong(erase -> erase.position().place().arrival())
+                .max()
+                .orElse(Long.MIN_VALUE);
+    }
+
+    /** When a change that is dated ahead will count, in epoch milliseconds; null for any other. */
+    @Nullable
+    Long due(Change change) {
+        return due.get(Own.of(change));
+    }
+
+    /** The change where it lies in the end; null if it is not kept. */
+    @Nullable
+    Change placed(Change change) {
+        return placed.get(Own.of(change));
+    }
+
+    /** By time, the changes in their order. */
+    NavigableMap<Long, List<Change>> steps() {
+        return steps;
+    }
+
+    NavigableMap<Long, Version> versions() {
+        return versions;
+    }
+
+    /** Null where the key is absent. */
+    @Nullable
+    Row rowAt(long time) {
+        Map.Entry<Long, Version> step = rows.floorEntry(time);
+        if (step == null) {
+            return null;
+        }
+        Long end = step.getValue().to();
+        return end == null || time < end ? step.getValue().row() : null;
+    }
+
+    @Nullable
+    Row rowBefore(long time) {
+        return rowAt(time - 1);
+    }
+
+    /** The step whose row the version has, since an untracked column takes its last value. */
+    long lastStepOf(Version version) {
+        Long next = versions.higherKey(version.from());
+        return next == null ? rows.lastKey() : Objects.requireNonNull(rows.lowerKey(next));
+    }
+
+    @Nullable
+    Erasure erasure() {
+        return erasure;
+    }
+
+    /** Of a change that was undone, whether an erase may have dropped it otherwise, also while it waited. */
+    boolean wouldBeErased(Change change) {
+        return erasure != null
+                && (erasure.covers(change.position())
+                        || change.position().place().arrival() <= lastEraseArrival);
+    }
+
+    private void place(Change change) {
+        placed.put(Own.of(change), change);
+        steps.computeIfAbsent(change.position().time(), time -> new ArrayList<>())
+                .add(change);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.retcon.rebuild;
+
+import dev.retcon.commit.Edits;
+import dev.retcon.commit.RecordedTable;
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.kafka.client.TopicHistory;
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.model.Refusal;
+import dev.retcon.orders.Erase;
+import dev.retcon.orders.OrderLog;
+import dev.retcon.orders.Undo;
+import dev.retcon.repair.Report;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * A table that has outputs and no state. Nothing can be kept, and nothing tells what was erased.
+ *
+ * @param before the settings that the commits topic knows, or else the present ones
+ */
+record LostState(Job job, Table table, RecordedTable before, RecordedTable now) {
+    static boolean hasOutput(Job job, Table table) {
+        return table.outputs().stream().anyMatch(output -> TopicHistory.hasHadRecords(job.kafka(), output.topic()));
+    }
+
+    /** Refuses unless the inputs give all that the table had, and no more. */
+    void requireWhole(Report report) {
+        boolean edited = now.inputs().entrySet().stream().anyMatch(input -> !before.inputs()
+                .getOrDefault(input.getKey(), input.getValue())
+                .equals(input.getValue()));
+        if (edited && mayHaveTakenBack()) {
+            throw new Refusal("The state of the table " + table.name() + " is lost and its inputs have been edited, so"
+                    + " nothing tells whether an erase would miss its key. Rebuild with the settings as they were, and then"
+                    + " once more with the edit.");
+        }
+        List<String> missing = missing();
+        if (missing.isEmpty()) {
+            return;
+        }
+        String loss = "The state of the table " + table.name() + " is lost, and so is part of its input: "
+                + String.join("; ", missing) + ". The versions that came from there would be taken out of the outputs.";
+        if (!job.acceptInputLoss()) {
+            throw new Refusal(
+                    loss + " Name a savepoint with --from, if there is one. To go on regardless, set"
+                            + " accept_input_loss: true for this rebuild. To keep the old rows, first import them with `until`.");
+        }
+        report.say(loss + " Going on with accept_input_loss.");
+    }
+
+    private boolean mayHaveTakenBack() {
+        AtomicBoolean ordered = new AtomicBoolean();
+        OrderLog.read(job, (order, offset) -> {
+            if ((order instanceof Erase erase && erase.table().equals(table.name()))
+                    || (order instanceof Undo undo && undo.onlyKey() != null && undo.concerns(table))) {
+                ordered.set(true);
+            }
+        });
+        return ordered.get()
+                || before.inputs().values().stream()
+                        .anyMatch(input -> input.containsKey("erase_when") || "hubspot".equals(input.get("format")));
+    }
+
+    private List<String> missing() {
+        List<String> missing = new ArrayList<>();
+        for (String topic : new TreeSet<>(now.inputTopicIds().keySet())) {
+            TopicReader.starts(job.kafka(), topic).forEach((partition, start) -> {
+                if (start > 0) {
+                    missing.add("offsets 0 to " + (start - 1) + " of partition " + partition.partition() + " of "
+                            + topic + " have expired");
+                }
+            });
+            if (!"".equals(now.inputTopicIds().get(topic)) && TopicHistory.mayBeCompacted(job.kafka(), topic)) {
+                missing.add("records of " + topic + " may have been compacted away");
+            }
+        }
+        new Edits(table.name(), before, now)
+                .replacedInputs()
+                .forEach(topic -> missing.add("the topic " + topic + " was deleted"));
+        before.sources().byInput().keySet().stream()
+                .filter(input -> !now.inputs().containsKey(input))
+                .forEach(input -> missing.add("the input " + input + " has left the job file"));
+        return missing;
+    }
+}

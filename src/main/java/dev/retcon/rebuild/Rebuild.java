@@ -1,0 +1,195 @@
+package dev.retcon.rebuild;
+
+import dev.retcon.commit.CommitRecords;
+import dev.retcon.commit.Commits;
+import dev.retcon.commit.Progress;
+import dev.retcon.commit.SettingsSince;
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.Topics;
+import dev.retcon.model.Refusal;
+import dev.retcon.repair.Repair;
+import dev.retcon.repair.Report;
+import dev.retcon.repair.SavedRun;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One rebuild of some of a job's tables. It lists or writes once, and takes its files away unless they are in use. */
+public final class Rebuild implements AutoCloseable {
+    private final Supplier<StreamExecutionEnvironment> environments;
+    private final Job job;
+    private final List<Table> tables;
+    private final @Nullable String from;
+    private final Path target;
+    private final Report report;
+    private final Findings findings;
+    private boolean inUse;
+
+    /**
+     * @param environments gives a fresh one each time
+     * @param from the old state; null where it is lost
+     * @param folder gets a folder with the new savepoint
+     */
+    public Rebuild(
+            Supplier<StreamExecutionEnvironment> environments,
+            Job job,
+            List<Table> tables,
+            @Nullable String from,
+            String folder,
+            Report report)
+            throws IOException {
+        this.environments = environments;
+        this.job = job;
+        this.tables = tables;
+        this.from = from;
+        this.report = report;
+        target = new Path(folder, "rebuilt-" + UUID.randomUUID());
+        findings = new Findings(job, target.suffix(".rejections"));
+    }
+
+    /** Lists the differences, and changes nothing. */
+    public void list() throws Exception {
+        derive(Topics.inspect(job));
+        repair().list();
+        if (!report.foundDifferences()) {
+            report.say("Nothing was written. Add --write to let the job go on from the rebuilt state.");
+        }
+    }
+
+    /**
+     * Lists the differences and writes them.
+     *
+     * @param mayBeRunning whether no lock vouches that the job is stopped
+     * @param adopt gets the path of the savepoint that the job must go on from
+     */
+    public void write(boolean mayBeRunning, Consumer<String> adopt) throws Exception {
+        Map<String, TopicFacts> topics = Topics.prepare(job);
+        Scope scope = derive(topics);
+        Repair repair = repair();
+        if (mayBeRunning) {
+            repair.requireStopped();
+        }
+        repair.write();
+        int merged = findings.write();
+        if (merged > 0) {
+            report.say("Keys that were merged into erased ones, which the next run erases too: " + merged + ".");
+        }
+        inUse = true;
+        adopt.accept(target.toString());
+        noteProgress(scope, topics);
+    }
+
+    @Override
+    public void close() throws IOException {
+        findings.close();
+        if (!inUse) {
+            target.getFileSystem().delete(target, true);
+        }
+    }
+
+    private Scope derive(Map<String, TopicFacts> topics) throws Exception {
+        SavedRun saved = from == null ? null : new SavedRun(from);
+        Survey survey = new Survey(job, tables, topics, saved, report);
+        Scope scope = survey.scope();
+        report.say("Reading the inputs again, " + (from == null ? "with no state." : "beside the state at " + from));
+        Seeder seeder = saved == null
+                ? new Seeder(scope, 0, List.of())
+                : new Seeder(scope, saved.revision(), saved.orderBook());
+        Map<String, Object> counts;
+        try {
+            counts = new SavepointJob(environments.get(), job, scope, from)
+                    .run(
+                            seeder,
+                            survey.ledger(),
+                            survey.checkpoint(),
+                            target.toString(),
+                            findings::add,
+                            this::progress);
+        } catch (Exception failure) {
+            throw ExceptionUtils.findSerializedThrowable(
+                            failure, Refusal.class, getClass().getClassLoader())
+                    .map(Exception.class::cast)
+                    .orElse(failure);
+        }
+        for (Table table : tables) {
+            requireErasesHit(scope, table, counts);
+        }
+        tables.forEach(table -> report.state(summary(table.name(), counts)));
+        return scope;
+    }
+
+    private Repair repair() throws IOException {
+        return new Repair(environments.get(), job, target.toString(), report);
+    }
+
+    /** Nothing is stored of an erased record, so only the other records can show that keys are now found elsewhere. */
+    private static void requireErasesHit(Scope scope, Table table, Map<String, Object> counts) {
+        String name = table.name();
+        boolean rekeyed = Tally.OTHER_KEY.in(counts, name) > 0 || Tally.SAME_KEY.in(counts, name) == 0;
+        boolean ordersByKey = Tally.ERASED_KEYS.in(counts, name) > 0
+                || scope.undos().stream().anyMatch(undo -> undo.onlyKey() != null && undo.concerns(table));
+        long returning = Tally.RETURNING.in(counts, name);
+        if (rekeyed && ordersByKey && returning > 0) {
+            throw new Refusal(
+                    "Under this job file, records of the table " + name + " get other keys, so an erase or an undo"
+                            + " could miss its key. Changes that were read before, are not in the table, and would come back: "
+                            + returning
+                            + ". Undo the edit. Or give those orders again with the new keys, and then rebuild. If a wider"
+                            + " only_when lets them in, rebuild for that edit alone first.");
+        }
+    }
+
+    private static String summary(String table, Map<String, Object> counts) {
+        long dropped = Tally.DROPPED.in(counts, table);
+        return String.format(
+                Locale.ROOT,
+                "Table %s: records read again: %,d. Changes kept from state, since their records are gone: %,d%s."
+                        + " Rejections: %,d new, %,d as before.",
+                table,
+                Tally.RECORDS.in(counts, table),
+                Tally.KEPT.in(counts, table),
+                dropped == 0
+                        ? ""
+                        : String.format(
+                                Locale.ROOT, " (values that they lose for good with removed columns: %,d)", dropped),
+                Tally.NEW_REJECTIONS.in(counts, table),
+                Tally.OLD_REJECTIONS.in(counts, table));
+    }
+
+    private void progress(Map<String, Object> counts) {
+        report.say(String.format(
+                Locale.ROOT,
+                "So far: %,d records held against the state, %,d keys gathered.",
+                tables.stream()
+                        .mapToLong(table -> Tally.RECORDS.in(counts, table.name()))
+                        .sum(),
+                tables.stream()
+                        .mapToLong(table -> Tally.KEYS.in(counts, table.name()))
+                        .sum()));
+    }
+
+    /** For {@code status}, {@code undo} and {@code explain}. The next run would put right what a crash here leaves. */
+    private void noteProgress(Scope scope, Map<String, TopicFacts> topics) {
+        Map<String, Object> documents = new HashMap<>();
+        for (Table table : tables) {
+            documents.putAll(SettingsSince.fromTheStart(table, topics));
+            table.inputs().forEach(input -> scope.logs()
+                    .get(scope.logOf(table.name(), input.topic()))
+                    .ends()
+                    .forEach((partition, end) -> documents.put(
+                            CommitRecords.progressKey(table, input, partition.partition()), new Progress(end, 0))));
+        }
+        Commits.write(job, documents);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.retcon.rebuild;
+
+import dev.retcon.job.ChangePacker;
+import dev.retcon.job.Uids;
+import dev.retcon.model.Change;
+import dev.retcon.model.Corrections;
+import dev.retcon.model.Rules;
+import dev.retcon.state.KeyedPageStore;
+import dev.retcon.state.StateKey;
+import dev.retcon.timeline.PageStore;
+import dev.retcon.timeline.Timeline;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.OperatorStateStore;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.state.api.functions.KeyedStateBootstrapFunction;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+
+/** Writes the state of the job's timelines, as the job would have left it. */
+@SuppressWarnings("NullAway.Init") // The transient fields are set in open().
+final class Seeder extends KeyedStateBootstrapFunction<String, Piece> implements CheckpointedFunction {
+    private static final long serialVersionUID = 1L;
+
+    private final Scope scope;
+    private final long revision;
+    private final List<byte[]> orderBook;
+    private transient PageStore store;
+    private transient ChangePacker packer;
+    private transient Map<String, Timeline> timelines;
+
+    Seeder(Scope scope, long revision, List<byte[]> orderBook) {
+        this.scope = scope;
+        this.revision = revision;
+        this.orderBook = orderBook;
+    }
+
+    @Override
+    public void initializeState(FunctionInitializationContext context) throws Exception {
+        boolean first = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0;
+        OperatorStateStore state = context.getOperatorStateStore();
+        state.getUnionListState(Uids.revisions()).add(revision);
+        state.getUnionListState(Uids.orderBook()).update(first ? orderBook : List.of());
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        store = new KeyedPageStore(getRuntimeContext());
+        packer = new ChangePacker();
+        timelines = new HashMap<>();
+    }
+
+    @Override
+    public void processElement(Piece batch, Context context) {
+        Timeline timeline =
+                timelines.computeIfAbsent(StateKey.parse(batch.stateKey()).table(), this::timelineOf);
+        for (List<Change> changes : packer.unpack(batch.bytes()).values()) {
+            boolean waits = batch.role() == Piece.Role.CALENDAR;
+            // A key whose changes all wait needs its head too.
+            timeline.apply(store, waits ? List.of() : changes, Corrections.UNHEARD);
+            if (waits) {
+                store.calendar().put(batch.arrival(), changes);
+            }
+        }
+    }
+
+    @Override
+    public void snapshotState(FunctionSnapshotContext context) {
+        // The lists are filled from the start.
+    }
+
+    /** The default rules move nothing. The job notices that they are not the table's own, as after any edit. */
+    private Timeline timelineOf(String table) {
+        Scope.Subject subject = scope.subjects().get(table);
+        return new Timeline(subject == null ? Rules.DEFAULT : subject.table().rules());
+    }
+}

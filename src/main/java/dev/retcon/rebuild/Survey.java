@@ -1,0 +1,150 @@
+package dev.retcon.rebuild;
+
+import dev.retcon.commit.CommitRecords;
+import dev.retcon.commit.Commits;
+import dev.retcon.commit.Edits;
+import dev.retcon.commit.Ledger;
+import dev.retcon.commit.Mark;
+import dev.retcon.commit.RecordedTable;
+import dev.retcon.commit.TableSettings;
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.connector.InputLoss;
+import dev.retcon.kafka.connector.InputSource;
+import dev.retcon.model.InputId;
+import dev.retcon.model.Refusal;
+import dev.retcon.orders.OrderLog;
+import dev.retcon.repair.Report;
+import dev.retcon.repair.SavedRun;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** What a rebuild settles before it starts Flink: whether it may, what it reads, and the ledger of the new state. */
+final class Survey {
+    private final Job job;
+    private final Map<String, TopicFacts> topics;
+    private final @Nullable SavedRun saved;
+    private final Report report;
+    private final Commits commits;
+    private final Ledger old;
+    private final Map<String, RecordedTable> tables;
+    private final Map<String, Map<Integer, Long>> offsets = new HashMap<>();
+    private final Map<String, Scope.Subject> subjects = new HashMap<>();
+    private final List<Scope.Log> logs = new ArrayList<>();
+
+    /** @param saved null where the state is lost */
+    Survey(Job job, List<Table> chosen, Map<String, TopicFacts> topics, @Nullable SavedRun saved, Report report)
+            throws IOException {
+        this.job = job;
+        this.topics = topics;
+        this.saved = saved;
+        this.report = report;
+        commits = Commits.readStable(job);
+        old = saved == null ? Ledger.of(Map.of(), Map.of()) : saved.ledger();
+        tables = new HashMap<>(commits.writtenUnder(old));
+        for (Table table : job.tables()) {
+            if (chosen.stream().anyMatch(one -> one.name().equals(table.name()))) {
+                choose(table);
+            } else {
+                carry(table);
+            }
+        }
+    }
+
+    Scope scope() {
+        return new Scope(subjects, logs, OrderLog.undos(job), topics, job.rejectedTopic());
+    }
+
+    /** Of the new state. It is not below any that has been committed, so that the state counts as the newest. */
+    long checkpoint() {
+        long committed = commits.marks().values().stream()
+                .mapToLong(Mark::checkpoint)
+                .max()
+                .orElse(1);
+        return Math.max(committed, saved == null ? 0 : saved.checkpoint());
+    }
+
+    /** Its fresh mark keeps the job from starting there before the outputs are in line, and from the old state after. */
+    Ledger ledger() {
+        String token = UUID.randomUUID().toString();
+        return Ledger.of(Map.of(CommitRecords.markKey(token, 0), new Mark(checkpoint(), token)), tables)
+                .with(new Ledger.Rebuilt(old.marks(), offsets));
+    }
+
+    private void carry(Table table) throws IOException {
+        if (!tables.containsKey(table.name()) && LostState.hasOutput(job, table)) {
+            throw new Refusal(
+                    "There is no state for the table " + table.name() + " either. Leave out --table to rebuild all.");
+        }
+        if (!old.agreesWith(commits)) {
+            report.say("The state does not agree with what was committed, so the outputs of " + table.name()
+                    + " are brought in line with it too, as by a repair.");
+        }
+        for (Input input : table.inputs()) {
+            Map<Integer, Long> next = InputSource.offsets(splits(table, input));
+            if (!next.isEmpty()) {
+                offsets.put(input.id().path(table.name()), next);
+            }
+        }
+    }
+
+    private void choose(Table given) throws IOException {
+        boolean hasState = tables.containsKey(given.name());
+        boolean lost = !hasState && LostState.hasOutput(job, given);
+        RecordedTable known = lost ? commits.settings(given).orElse(null) : tables.get(given.name());
+        Table table = hasState && known != null ? known.sources().complete(given) : given;
+        RecordedTable now = TableSettings.record(table, topics);
+        RecordedTable before = known == null ? now : known;
+        Edits edits = new Edits(table.name(), before, now);
+        edits.requireSameKeys();
+        if (lost) {
+            new LostState(job, table, before, now).requireWhole(report);
+        } else {
+            edits.replacedInputs()
+                    .forEach(topic -> InputLoss.report(job, "the topic " + topic + " was deleted and made anew"));
+        }
+        tables.put(table.name(), now.withOutputs(before.outputs()));
+        Map<String, Map<String, String>> fields =
+                before.inputs().keySet().stream().collect(Collectors.toMap(input -> input, before::fields));
+        subjects.put(table.name(), new Scope.Subject(table, hasState, before.types(), fields, edits.changesValidTo()));
+        for (String topic : table.inputs().stream().map(Input::topic).distinct().toList()) {
+            logs.add(log(table, topic, lost, edits.replacedInputs().contains(topic)));
+        }
+    }
+
+    private Scope.Log log(Table table, String topic, boolean lost, boolean replaced) throws IOException {
+        Map<TopicPartition, Long> ends = TopicReader.stableEnds(job.kafka(), topic);
+        Map<Integer, Long> next = new HashMap<>();
+        ends.forEach((partition, end) -> next.put(partition.partition(), end));
+        Map<InputId, Map<Integer, Long>> read = new HashMap<>();
+        for (Input input : table.inputs().stream()
+                .filter(each -> each.topic().equals(topic))
+                .toList()) {
+            offsets.put(input.id().path(table.name()), next);
+            Map<Integer, Long> committed = commits.offsets(table.name(), input.id());
+            List<byte[]> splits = replaced ? List.of() : splits(table, input);
+            InputSource.losses(job, splits).forEach(loss -> InputLoss.report(job, loss));
+            if (lost) {
+                read.put(input.id(), committed.isEmpty() ? next : committed);
+            } else if (!replaced) {
+                // An input that is back in the job file has no splits.
+                read.put(input.id(), splits.isEmpty() ? committed : InputSource.offsets(splits));
+            }
+        }
+        return new Scope.Log(table, topic, ends, read, replaced);
+    }
+
+    private List<byte[]> splits(Table table, Input input) throws IOException {
+        return saved == null ? List.of() : saved.splits(table, input);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.retcon.restart;
+
+import static dev.retcon.restart.Story.event;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.retcon.commit.Commits;
+import dev.retcon.kafka.client.Topics;
+import dev.retcon.orders.Erase;
+import dev.retcon.orders.Order;
+import dev.retcon.orders.OrderLog;
+import dev.retcon.orders.Span;
+import dev.retcon.orders.Undo;
+import dev.retcon.testkit.Outcome;
+import dev.retcon.testkit.TestBroker;
+import dev.retcon.testkit.TestJob;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.util.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RebuildIT {
+    private static final String INPUT = """
+            key: [id]
+            time_type: number
+            inputs:
+              - {topic: "@NAME.in", time: ts, erase_when: {op: erase}, fields: {%s}}
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void bringsEditsIntoTheWholeHistoryAndKeepsWhatHasExpired() throws Exception {
+        Story story = new Story(
+                folder, "", INPUT.formatted("") + "columns: {mail: string, seats: string, fax: string, since: long}");
+        List<String> expired = new ArrayList<>();
+        List<String> readable = new ArrayList<>();
+        for (int key = 0; key < 300; key++) {
+            // Half have several pages, with changes of both kinds in each.
+            for (int time = 0; time < (key % 2 == 0 ? 2 : 80); time++) {
+                String fields = "\"mail\":\"m%d\",\"seats\":\"%d\",\"fax\":\"f\"".formatted(time / 30, time / 50);
+                (time % 2 == 0 ? expired : readable).add("{\"id\":\"k%d\",\"ts\":%d,%s}".formatted(key, time, fields));
+            }
+        }
+        story.job.send(expired.toArray(String[]::new));
+        story.job.runOnce();
+        story.expire("in");
+        readable.addAll(List.of(event("k0", 5, "city", "Lyon"), event("k0", 6, "since", "long ago")));
+        story.job.send(readable.toArray(String[]::new));
+        story.job.send("{\"id\":\"k0\",\"ts\":\"never\"}");
+        story.job.runOnce();
+
+        story.edit("", INPUT.formatted("") + "columns: {mail: long, seats: string, fax: string, since: long}");
+        assertThat(story.job.command("rebuild", "--write").refused()).contains("cannot be read again", "value of mail");
+
+        story.edit(
+                "",
+                INPUT.formatted("email: mail") + "columns: {email: string, seats: long, city: string, since: string}");
+        story.expect(expired.toArray(String[]::new));
+        story.expect(readable.toArray(String[]::new));
+        assertThat(story.job.command("check").refused()).contains("seats was string and is now long", "retcon rebuild");
+        long written = story.reachedBroker("t.history");
+        assertThat(story.job.command("rebuild").succeeded().out())
+                .contains(
+                        "read again: 6,153",
+                        "are gone: 6,150",
+                        "removed columns: 6,150",
+                        "0 new, 1 as before",
+                        "stale ");
+        assertThat(story.reachedBroker("t.history")).isEqualTo(written);
+
+        story.job.command("rebuild", "--write").succeeded();
+        story.assertTables();
+        story.send(event("k1", 45, "mail", "late"));
+        assertThat(story.job.runOnce().out()).contains(": 1 record read");
+        story.assertTables();
+        assertThat(story.job.records("rejected")).hasSize(2);
+        assertThat(story.job
+                        .command("explain", "--key", "k1", "--column", "email")
+                        .succeeded()
+                        .err())
+                .contains("has expired");
+    }
+
+    @Test
+    void ordersHoldAnErasedPersonNeverReturnsAndLostStateComesBack() throws Exception {
+        Story story = new Story(folder, "", INPUT.formatted("id: id"));
+        TestJob job = story.job;
+        TestBroker.shared().createTopic(job.topic("in"), 1, Map.of());
+        job.send(
+                "{\"id\":\"wrong\",\"alias\":\"W\",\"ts\":1,\"mail\":\"undone\"}",
+                "{\"id\":\"gone\",\"alias\":\"G\",\"ts\":1,\"later\":900,\"mail\":\"secret\"}");
+        story.send("{\"id\":\"a\",\"alias\":\"A\",\"ts\":1,\"later\":900,\"mail\":\"kept\"}");
+        job.runOnce();
+        String topicId = Topics.inspect(job.job()).get(job.topic("in")).id();
+        Span first = new Span(job.topic("in"), topicId, 0, new long[] {0, 0}, 0, Long.MAX_VALUE, false);
+        OrderLog.append(
+                job.job(),
+                List.of(
+                        new Undo(Order.newId(), 0, "a record", null, null, List.of(first), Map.of()),
+                        new Erase(Order.newId(), 0, "t", List.of("[\"gone\"]"), 5, 0, false)));
+        job.runOnce();
+        assertThat(job.command("explain", "--key", "gone").succeeded().out())
+                .contains("erased")
+                .doesNotContain("secret");
+        assertThat(job.command("explain", "--key", "wrong").succeeded().out())
+                .contains("undone by the order", "in/0/0");
+
+        story.edit("", INPUT.formatted("id: alias"));
+        assertThat(job.command("rebuild", "--write").refused()).contains("could miss its key");
+        assertThat(job.command("explain", "--key", "G").succeeded().out()).doesNotContain("secret");
+        story.edit("", INPUT.formatted("id: id").replace("time: ts", "time: later"));
+        assertThat(job.command("rebuild", "--write").refused()).contains("would miss the record", "in/0/1");
+        assertThat(job.command("explain", "--key", "gone").succeeded().out()).doesNotContain("secret");
+
+        FileUtils.deleteDirectory(job.stateFolder().toFile());
+        assertThat(job.command("rebuild", "--write").refused()).contains("settings as they were");
+        story.edit("target_lag: 1s\n", INPUT.formatted("id: id"));
+        story.send(event("a", 2, "mail", "new"));
+        assertThat(job.command("run", "--once").refused()).contains("retcon rebuild");
+        Outcome rebuilt = job.command("rebuild", "--write").succeeded();
+        assertThat(rebuilt.err()).contains("1 missing, 2 stale, 0 extra");
+        assertThat(job.runOnce().out()).contains(": 0 records read");
+        story.assertTables();
+        story.assertPromises();
+
+        story.expire("in");
+        FileUtils.deleteDirectory(job.stateFolder().toFile());
+        assertThat(job.command("rebuild").refused()).contains("offsets 0 to 3", "accept_input_loss");
+    }
+
+    @Test
+    void leavesOtherTablesAsTheyAreAndCanBeRunAgainAfterACrash() throws Exception {
+        String tables = """
+                tables:
+                  t: {key: [id], columns: {n: %s}, inputs: [{topic: "@NAME.in", time: ts, future: wait}]}
+                  other: {key: [id], inputs: [{topic: "@NAME.in", time: ts, future: wait, fields: {%s}}]}
+                """;
+        TestJob job = new TestJob(folder, tables.formatted("string", "m: n"));
+        job.send(
+                "{\"id\":\"a\",\"ts\":\"2025-01-01\",\"n\":\"1\"}",
+                "{\"id\":\"b\",\"ts\":\"2025-01-01\",\"n\":\"one\"}",
+                "{\"id\":\"a\",\"ts\":\"2999-01-01\",\"n\":\"2\"}");
+        job.runOnce();
+        int others = job.records("other.history").size();
+        job.send("{\"id\":\"c\",\"ts\":\"2025-01-01\",\"n\":\"3\"}");
+        job.edit(tables.formatted("long", "k: n"));
+        job.command("rebuild", "--table", "t", "--write").succeeded();
+
+        // As if it had been killed just before the new state was put in place.
+        Path newest = job.stateFolder().resolve("checkpoints/2");
+        assertThat(Files.exists(newest.resolve("chk-0/_metadata"))).isTrue();
+        FileUtils.deleteDirectory(newest.toFile());
+        assertThat(job.command("status").refused()).contains("rebuild JOB --write` again");
+        assertThat(job.command("rebuild", "--table", "t", "--write").succeeded().err())
+                .contains("The outputs hold");
+
+        assertThat(job.records("other.history")).hasSize(others);
+        assertThat(job.runOnce().out()).contains(": 1 record read");
+        assertThat(job.rows("t.current")).containsExactly("{\"id\":\"a\",\"n\":1}", "{\"id\":\"c\",\"n\":3}");
+        assertThat(job.rows("other.current"))
+                .containsExactly(
+                        "{\"id\":\"a\",\"m\":\"1\"}", "{\"id\":\"b\",\"m\":\"one\"}", "{\"id\":\"c\",\"k\":\"3\"}");
+        assertThat(job.records("rejected")).singleElement().satisfies(record -> assertThat(
+                        new String(record.value(), UTF_8))
+                .contains("one"));
+        assertThat(Commits.read(job.job()).pending().orElseThrow().tables().values())
+                .hasSize(2)
+                .allMatch(count -> count.changes() == 1);
+    }
+}
