@@ -4,6 +4,8 @@ import static dev.retcon.databases.Outputs.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.retcon.cli.Main;
+import dev.retcon.cluster.JavaProcess;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
@@ -11,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -166,8 +169,25 @@ class SyncTablesIT {
             remakeTopic(Map.of("cleanup.policy", "compact"));
             outputs.put(BO, row("cy", "free", 1, null));
             awaitHistory(BO, row("cy", "free", 1, null));
-            assertThat(sync.stop().succeeded().err()).contains("is not the topic of the last sync");
+            assertThat(sync.stop().succeeded().err()).contains("was made anew");
         }
+    }
+
+    @Test
+    void wideRowsAndADeepKeyPassThroughASmallHeap() {
+        String[] rows = IntStream.range(0, 20_000)
+                .mapToObj(from -> row("ana", from % 100 == 0 ? "x".repeat(900_000) : "free", from, from + 1))
+                .toArray(String[]::new);
+        outputs.put(rows);
+        List<String> line = Stream.concat(Stream.of("sync", job.file().toString()), Stream.of(arguments("--once")))
+                .toList();
+        try (JavaProcess sync = JavaProcess.of(Main.class.getName(), folder.resolve("sync.out"))
+                .options("-Xmx64m", "-Dretcon.log=" + folder.resolve("sync.log"))
+                .start(line)) {
+            sync.awaitSuccess(Duration.ofSeconds(90));
+        }
+        assertThat(sql.column("select count(*) || ' ' || sum(length(tier)) from " + history))
+                .containsExactly("20000 " + (200 * 900_000 + 19_800 * 4));
     }
 
     @Test

@@ -117,9 +117,10 @@ final class Catalog {
 
     void save(SqlTable table, Bookmark bookmark) throws SQLException {
         database.run(
-                "UPDATE " + own + " SET topic_id = ?, offsets = ?, read_at = ? WHERE name = ?",
+                "UPDATE " + own + " SET topic_id = ?, offsets = ?, newest = ?, read_at = ? WHERE name = ?",
                 bookmark.cursor().topicId(),
                 bookmark.cursor().offsets().toArray(Long[]::new),
+                bookmark.newest(),
                 bookmark.at().atOffset(ZoneOffset.UTC),
                 table.name());
     }
@@ -135,7 +136,7 @@ final class Catalog {
         if (!exists(own)) {
             database.run("CREATE TABLE " + own + " (name text PRIMARY KEY, relation regclass NOT NULL,"
                     + " job text NOT NULL, key text NOT NULL, columns text[] NOT NULL,"
-                    + " topic_id text, offsets bigint[], read_at timestamptz)");
+                    + " topic_id text, offsets bigint[], newest bigint, read_at timestamptz)");
             database.run("COMMENT ON TABLE " + own + " IS '" + COMMENT + "'");
         }
         if (!database.finds("SELECT 1 WHERE obj_description(?::regclass, 'pg_class') = ?", own, COMMENT)) {
@@ -206,6 +207,7 @@ final class Catalog {
                 : new Bookmark(
                         new Cursor(topicId, List.of((Long[])
                                 row.getArray("offsets").getArray())),
+                        row.getLong("newest"),
                         row.getTimestamp("read_at").toInstant());
         return new Made(
                 row.getString("job"),

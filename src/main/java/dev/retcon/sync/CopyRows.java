@@ -30,6 +30,7 @@ final class CopyRows {
     private final int keyColumnBytes;
     private final Set<String> warnings = new LinkedHashSet<>();
     private long records;
+    private long newest;
     private boolean sawOddRows;
 
     CopyRows(SqlTable table) {
@@ -41,6 +42,7 @@ final class CopyRows {
     }
 
     void write(ConsumerRecord<byte[], byte[]> record, OutputStream out) throws IOException {
+        newest = Math.max(newest, record.timestamp());
         byte[] bytes = record.value() == null ? record.key() : record.value();
         Cells row = bytes == null ? null : codec.read(bytes);
         if (row == null || !isIdentified(row)) {
@@ -68,6 +70,11 @@ final class CopyRows {
 
     long records() {
         return records;
+    }
+
+    /** The latest Kafka timestamp so far. */
+    long newest() {
+        return newest;
     }
 
     /** Whether any row was too large, or had a column that the table lacks. */

@@ -48,6 +48,7 @@ record DatabaseFault(DatabaseUrl url, SQLException error) {
                         + " these, or name another --schema.";
             case "2BP01", "0A000" -> " Drop the views that use the column, sync, and make them again.";
             case "22P05" -> " Use a database whose encoding is UTF8.";
+            case "54000", "54011" -> " Declare fewer columns, or spread them over two tables.";
             case "55P03" -> " Another session holds a lock on the table.";
             default -> "";
         };

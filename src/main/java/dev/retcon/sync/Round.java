@@ -89,19 +89,18 @@ final class Round {
         String topic = table.source().topic();
         Instant began = database.now();
         Cursor end = end(topic);
-        if (stored.filter(bookmark -> bookmark.cursor().equals(end)).isPresent()) {
-            return new Read(null, new Bookmark(end, began), false);
+        Optional<Bookmark> inLog = stored.filter(bookmark ->
+                bookmark.cursor().leadsTo(end) && !tap.hasNewer(topic, bookmark.newest(), bookmark.cursor()));
+        if (inLog.isPresent() && inLog.get().cursor().equals(end)) {
+            return new Read(null, new Bookmark(end, inLog.get().newest(), began), false);
         }
         Cursor start = tap.start(topic).orElseThrow(() -> missing(topic));
         Duration life = tap.tombstoneLife(topic);
-        Optional<Bookmark> trusted = stored.filter(bookmark ->
-                start.leadsTo(bookmark.cursor()) && bookmark.cursor().leadsTo(end) && bookmark.outlives(life, began));
+        Optional<Bookmark> trusted =
+                inLog.filter(bookmark -> start.leadsTo(bookmark.cursor()) && bookmark.outlives(life, began));
         if (stored.isPresent() && trusted.isEmpty()) {
-            listener.notice(topic
-                    + (stored.get().cursor().topicId().equals(end.topicId())
-                            ? " may have lost tombstones since the last sync"
-                            : " is not the topic of the last sync")
-                    + ", so every row of " + table + " is compared.");
+            String finding = inLog.isPresent() ? " may have lost tombstones" : " was made anew or cut back";
+            listener.notice(topic + finding + " since the last sync, so every row of " + table + " is compared.");
         }
         Stage stage = new Stage(database, table, trusted.isEmpty());
         CopyRows rows = new CopyRows(table);
@@ -115,7 +114,8 @@ final class Round {
         }
         rows.warnings().forEach(listener::notice);
         stage.compact();
-        return new Read(stage, new Bookmark(reached, began), rows.sawOddRows());
+        long newest = Math.max(rows.newest(), trusted.map(Bookmark::newest).orElse(0L));
+        return new Read(stage, new Bookmark(reached, newest, began), rows.sawOddRows());
     }
 
     private Cursor chase(String topic, Cursor start, Cursor firstEnd, Consumer<ConsumerRecord<byte[], byte[]>> out) {

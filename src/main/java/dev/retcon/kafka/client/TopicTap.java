@@ -13,7 +13,6 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
@@ -23,13 +22,6 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Follows topics with one pair of clients, for a reader that keeps its own offsets. */
 public final class TopicTap implements AutoCloseable {
-    /** A poll's records are held unpacked, and each may be as large as a row can be. */
-    private static final Map<String, String> FRUGAL = Map.of(
-            ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-            "24",
-            ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
-            String.valueOf(4 << 20));
-
     private final Admin admin;
     private final KafkaConsumer<byte[], byte[]> consumer;
 
@@ -55,9 +47,7 @@ public final class TopicTap implements AutoCloseable {
     }
 
     public TopicTap(KafkaSettings settings) {
-        Map<String, String> properties = new HashMap<>(settings.consumer());
-        properties.putAll(FRUGAL);
-        consumer = Clients.consumer(new KafkaSettings(settings.common(), properties, settings.producer()));
+        consumer = Clients.consumer(settings);
         admin = Clients.admin(settings);
     }
 
@@ -75,6 +65,19 @@ public final class TopicTap implements AutoCloseable {
     public Duration tombstoneLife(String topic) {
         return Duration.ofMillis(Long.parseLong(
                 Topics.settings(admin, topic).getOrDefault(TopicConfig.DELETE_RETENTION_MS_CONFIG, "0")));
+    }
+
+    /** Whether any record before a place has a later timestamp than this. */
+    public boolean hasNewer(String topic, long timestamp, Cursor before) {
+        Map<TopicPartition, Long> from = new HashMap<>(before.in(topic));
+        cursor(topic, OffsetSpec.forTimestamp(timestamp + 1))
+                .ifPresent(firsts -> firsts.in(topic).forEach((partition, first) -> {
+                    if (first >= 0) {
+                        from.put(partition, first);
+                    }
+                }));
+        // What the broker has found may be a transaction's marker, or aborted.
+        return !TopicReader.scan(consumer, from, before.in(topic), record -> record.timestamp() <= timestamp);
     }
 
     public void read(String topic, Cursor from, Cursor to, Consumer<ConsumerRecord<byte[], byte[]>> out) {
