@@ -3,11 +3,13 @@ package dev.retcon.databases;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.retcon.cluster.JavaProcess;
 import dev.retcon.testkit.TestJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -32,11 +34,12 @@ class SyncEmbeddedIT {
                 Session sql = new Session(server)) {
             loadAndRun("ana", "free");
             FileUtils.copyDirectory(job.stateFolder().toFile(), backup.toFile());
-            try (TestJob.Running sync = job.follow("sync", "--to", server.url())) {
+            try (JavaProcess sync = SyncProcess.start(job, "512m", Map.of(), "--to", server.url())) {
                 awaitCurrent(sql, "ana free");
                 loadAndRun("bo", "free");
                 awaitCurrent(sql, "ana free", "bo free");
-                assertThat(sync.stop().succeeded().err()).doesNotContain("is compared");
+                sync.signal("TERM");
+                assertThat(sync.awaitSuccess(Duration.ofSeconds(30))).doesNotContain("is compared");
             }
 
             FileUtils.deleteDirectory(job.stateFolder().toFile());

@@ -3,7 +3,6 @@ package dev.retcon.databases;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.retcon.cli.Main;
 import dev.retcon.cluster.JavaProcess;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Events;
@@ -14,6 +13,7 @@ import dev.retcon.testkit.TestJob;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
@@ -66,6 +66,8 @@ class SyncIT {
 
                 crashTheDatabaseUnderSync();
                 awaitModel();
+                undo();
+                erase();
                 run.stop().succeeded();
             }
             addAColumn();
@@ -106,6 +108,27 @@ class SyncIT {
         server.start();
     }
 
+    private void undo() throws Exception {
+        List<String> before = feed.model().history();
+        job.command("undo", "--topic", job.topic("in"), "--partition", "0", "--offsets", "500-1499", "--write")
+                .succeeded();
+        feed.model().undo(record -> record.partition() == 0 && record.offset() >= 500 && record.offset() <= 1499, null);
+        assertThat(feed.model().history()).hasSizeLessThan(before.size());
+        awaitModel();
+    }
+
+    private void erase() throws Exception {
+        try (Session sql = new Session(server)) {
+            assertThat(sql.finds("select 1 from customer_history where id = 7 and note is not null"))
+                    .isTrue();
+            job.command("erase", "--key", "7", "--until", "2021-01-01", "--write")
+                    .succeeded();
+            feed.model().erase("{\"id\":7}", "\"2021-01-01\"");
+            awaitModel();
+            assertThat(sql.finds("select 1 from customer_history where id = 7")).isFalse();
+        }
+    }
+
     /** The sync goes on meanwhile. */
     private void addAColumn() {
         feed.model().edit(declare(", seats: long"));
@@ -129,9 +152,7 @@ class SyncIT {
     }
 
     private void startSync() {
-        sync = JavaProcess.of(Main.class.getName(), folder.resolve("sync.out"))
-                .options("-Xmx64m", "-Dretcon.log=" + folder.resolve("sync.log"))
-                .start(List.of("sync", job.file().toString(), "--to", server.url()));
+        sync = SyncProcess.start(job, "64m", Map.of(), "--to", server.url());
     }
 
     private void awaitModel() throws Exception {

@@ -3,14 +3,12 @@ package dev.retcon.databases;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.retcon.cli.Main;
 import dev.retcon.cluster.JavaProcess;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -75,13 +73,9 @@ class SyncLoginIT {
 
     /** Only a failure that cannot pass ends a sync that follows. Neither the output nor the log may have a password. */
     private String process(String url, Map<String, String> variables, int exitCode) throws Exception {
-        Path log = Files.writeString(folder.resolve("sync.log"), "");
-        List<String> line = List.of("sync", job.file().toString(), "--to", url, "--once");
-        try (JavaProcess sync = JavaProcess.of(Main.class.getName(), folder.resolve("sync.out"))
-                .options("-Dlog4j2.configurationFile=conf/log4j2.properties", "-Dretcon.log=" + log)
-                .environment(Map.of("HOME", folder.toString()))
-                .environment(variables)
-                .start(exitCode == 0 ? line : line.subList(0, 4))) {
+        Path log = Files.writeString(folder.resolve(SyncProcess.LOG), "");
+        String[] arguments = exitCode == 0 ? new String[] {"--to", url, "--once"} : new String[] {"--to", url};
+        try (JavaProcess sync = SyncProcess.start(job, "64m", variables, arguments)) {
             assertThat(sync.awaitExit(Duration.ofSeconds(60))).as(sync::output).isEqualTo(exitCode);
             assertThat(sync.output() + Files.readString(log)).doesNotContain("s3cret");
             return sync.output();

@@ -4,7 +4,6 @@ import static dev.retcon.databases.Outputs.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.retcon.cli.Main;
 import dev.retcon.cluster.JavaProcess;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestBroker;
@@ -13,6 +12,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -179,15 +180,33 @@ class SyncTablesIT {
                 .mapToObj(from -> row("ana", from % 100 == 0 ? "x".repeat(900_000) : "free", from, from + 1))
                 .toArray(String[]::new);
         outputs.put(rows);
-        List<String> line = Stream.concat(Stream.of("sync", job.file().toString()), Stream.of(arguments("--once")))
-                .toList();
-        try (JavaProcess sync = JavaProcess.of(Main.class.getName(), folder.resolve("sync.out"))
-                .options("-Xmx64m", "-Dretcon.log=" + folder.resolve("sync.log"))
-                .start(line)) {
+        try (JavaProcess sync = SyncProcess.start(job, "64m", Map.of(), arguments("--once"))) {
             sync.awaitSuccess(Duration.ofSeconds(90));
         }
         assertThat(sql.column("select count(*) || ' ' || sum(length(tier)) from " + history))
                 .containsExactly("20000 " + (200 * 900_000 + 19_800 * 4));
+        sql.run("analyze " + history);
+        assertThat(sql.column(
+                        "explain select tier from (values ('ana', 19990), ('ana', 19995)) orders (customer, day) join "
+                                + history
+                                + " on id = customer and day >= valid_from and (day < valid_to or valid_to is null)"))
+                .anyMatch(step -> step.contains("t_history_id_valid_to_valid_from_idx"));
+    }
+
+    @Test
+    void hundredsOfColumnsFitAndARowPastTheServersLimitIsNamed() {
+        List<String> columns = IntStream.range(0, 600).mapToObj(i -> "c" + i).toList();
+        job.edit(Outputs.settings("columns: {tier: string, " + String.join(": string, ", columns) + ": string}"));
+        IntFunction<String> filled = count -> columns.stream()
+                .limit(count)
+                .map(column -> ",\"" + column + "\":\"001Dn00000AbCdEIAZ\"")
+                .collect(Collectors.joining("", ANA.replace("}", ""), "}"));
+        outputs.put(filled.apply(400));
+        once().succeeded();
+        outputs.put(filled.apply(600));
+
+        assertThat(once().refused()).contains("row is too big", "fewer columns");
+        sql.assertHolds(history, List.of(filled.apply(400)));
     }
 
     @Test
