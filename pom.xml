@@ -641,7 +641,7 @@
       </build>
     </profile>
 
-    <!-- mvn -Pdatabases verify: the tests that need PostgreSQL and MariaDB installed -->
+    <!-- mvn -Pdatabases verify: the tests that need PostgreSQL, MariaDB and what .ci/avro-peers installs -->
     <profile>
       <id>databases</id>
       <properties>
@@ -671,6 +671,12 @@
           <groupId>org.apache.kafka</groupId>
           <artifactId>connect-runtime</artifactId>
           <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.apicurio</groupId>
+          <artifactId>apicurio-registry-utils-converter</artifactId>
+          <version>2.6.13.Final</version>
           <scope>test</scope>
         </dependency>
         <!-- The JDBC sink, without the drivers of other databases -->

@@ -5,6 +5,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.storage.Converter;
 
 /** What a connector gave for a row with the key {@code id}. A tombstone has no {@code source}. */
 record Event(SourceRecord record) {
@@ -59,9 +60,13 @@ record Event(SourceRecord record) {
     }
 
     ProducerRecord<byte[], byte[]> toKafka(String topic) {
+        return toKafka(topic, CONVERTER, CONVERTER);
+    }
+
+    ProducerRecord<byte[], byte[]> toKafka(String topic, Converter keys, Converter values) {
         return new ProducerRecord<>(
                 topic,
-                CONVERTER.fromConnectData(topic, record.keySchema(), record.key()),
-                CONVERTER.fromConnectData(topic, record.valueSchema(), record.value()));
+                keys.fromConnectData(topic, record.keySchema(), record.key()),
+                values.fromConnectData(topic, record.valueSchema(), record.value()));
     }
 }
