@@ -1,18 +1,27 @@
 package dev.retcon.databases;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.client.Topics;
+import dev.retcon.registry.SchemaRegistry;
+import dev.retcon.testkit.Avro;
 import dev.retcon.testkit.MemoryRegistry;
+import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.connect.storage.Converter;
@@ -43,6 +52,23 @@ class AvroRegistryIT {
               - {rows: current, schema: avro}
               - {topic: "@NAME.json", rows: history}
         """;
+
+    private static final String HASHED = """
+        schema_registry: {url: "%s"}
+        tables:
+          person:
+            key: [id]
+            time_type: number
+            columns: {plan: string%s}
+            inputs:
+              - {topic: "@NAME.in", time: ts, hmac_key: %s, fields: {id: {from: Email, apply: [trim, lower, hmac]}}}
+            outputs:
+              - {rows: history, schema: avro}
+              - {rows: current, style: retract, schema: avro}
+        """;
+    private static final String PERSON = """
+        {'type':'record','name':'Person','fields':[{'name':'Email','type':'string'}, {'name':'ts','type':'long'},
+          {'name':'plan','type':'string'}, {'name':'city','type':'string'}]}""";
 
     /** The memo of the first row is long enough to be TOASTed. */
     private static final String SETUP = """
@@ -113,6 +139,58 @@ class AvroRegistryIT {
         refuseAnotherRegistry();
     }
 
+    @Test
+    void everyCommandWorksWithAvroAndAHashedKey() throws Exception {
+        job = new TestJob(folder, HASHED.formatted(registry.url(), "", "one"));
+        Schema schema = Avro.schema(PERSON);
+        int id = new SchemaRegistry(job.job().registry())
+                .register(job.topic("in-value"), schema.toString())
+                .number();
+        Topics.prepareInput(job.job(), job.topic("in"));
+        send(Stream.of("' Ana@x.org',1,'free'", "'ana@x.org',2,'slip'", "'bob@x.org',1,'pro'", "'cy@x.org',1,'team'")
+                .map(values -> "{'Email':%s,'ts':%s,'plan':%s,'city':'Oslo'}".formatted((Object[]) values.split(",")))
+                .map(person -> new ProducerRecord<byte[], byte[]>(job.topic("in"), Avro.framed(id, schema, person)))
+                .toList());
+        job.runOnce();
+        assertThat(printed("explain", "--key", "ANA@x.org"))
+                .contains("free", "slip")
+                .doesNotContain("pro");
+
+        assertThat(printed("undo", "--partition", "0", "--offsets", "0-1", "--key", "ana@x.org"))
+                .contains("2 records");
+        printed("undo", "--partition", "0", "--offsets", "1", "--write");
+        Path keys = Files.writeString(folder.resolve("keys.csv"), "Email\nBob@x.org\n");
+        printed("erase", "--keys", keys.toString(), "--until", "9", "--write");
+        job.runOnce();
+        assertThat(printed("show", "--key", "ana@x.org")).contains("free").doesNotContain("slip");
+        assertThat(printed("show", "--changes", "--key", "bob@x.org")).contains("ERASE");
+
+        job.edit(HASHED.formatted(registry.url(), ", city: string", "one"));
+        assertThat(printed("rebuild")).contains("stale " + job.topic("person.history") + " {\"id\":\"");
+        assertThat(job.command("check").out()).contains("person.history-value lacks its schema");
+        printed("rebuild", "--write");
+        assertThat(registry.read(job.topic("person.history")))
+                .map(row -> row.replaceFirst("\\{\"id\": \"\\p{XDigit}{64}\", (.*), \"valid_from.*", "$1"))
+                .containsExactlyInAnyOrder(
+                        "\"plan\": \"free\", \"city\": \"Oslo\"", "\"plan\": \"team\", \"city\": \"Oslo\"");
+        assertThat(printed("repair")).doesNotContain(job.name());
+        for (String topic : List.of("person.history", "person.current.changes", "commits", "orders")) {
+            assertThat(job.records(topic))
+                    .isNotEmpty()
+                    .flatMap(ConsumerRecord::key, ConsumerRecord::value)
+                    .noneMatch(bytes -> bytes != null && new String((byte[]) bytes, ISO_8859_1).contains("@x.org"));
+        }
+
+        job.edit(HASHED.formatted(registry.url(), ", city: string", "two"));
+        assertThat(job.command("run", "--once").refused()).contains("hmac_key");
+    }
+
+    private String printed(String command, String... arguments) {
+        Outcome outcome = job.command(command, arguments).succeeded();
+        assertThat(outcome.out() + outcome.err()).doesNotContain("@x.org");
+        return outcome.out();
+    }
+
     /** The job meets a new schema that it cannot fetch. */
     private void changeTheTableWhileTheRegistryIsDown(TestJob.Running run) {
         sql.run(
@@ -180,10 +258,10 @@ class AvroRegistryIT {
                 .until(() -> job.command("show", "--current").out().contains(text));
     }
 
-    /** A json column is text in Avro. */
+    /** In Avro a json column is text, and every row has {@code _too_large}. */
     private List<String> read(String suffix) throws IOException {
         return registry.read(job.topic(suffix)).stream()
-                .map(row -> row.replaceFirst("\"(\\[[-\\d,]*])\"", "$1"))
+                .map(row -> row.replaceFirst("\"(\\[[-\\d,]*])\"", "$1").replace(", \"_too_large\": null", ""))
                 .toList();
     }
 }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A CSV file with one key on each line. Its first line may name the key's columns. */
@@ -25,10 +26,12 @@ public final class KeyFile {
     private static final int MOST_KEYS = 1_000_000;
 
     private final Table table;
+    private final Function<List<String>, Key> parser;
     private final Set<Key> keys = new LinkedHashSet<>();
 
     public KeyFile(Table table) {
         this.table = table;
+        this.parser = KeyReader.parser(table);
     }
 
     public Set<Key> keys() {
@@ -37,7 +40,7 @@ public final class KeyFile {
 
     /** @throws Refusal unless every line is a key, since one that is misread would stay */
     public void read(OpenFile file) {
-        try (Reader text = TextFile.open(file.label(), file.content(), UTF_8);
+        try (Reader text = TextFile.open(file.label(), TextFile.unpack(file.content()), UTF_8);
                 CsvReader<CsvRecord> lines = CsvReader.builder()
                         .allowExtraFields(true)
                         .allowMissingFields(true)
@@ -73,7 +76,7 @@ public final class KeyFile {
                 || cells.stream().anyMatch(cell -> cell.matches("(?s).*[\t\r\n].*|sep=.|.*;"))) {
             throw new Refusal("each line needs just " + String.join(",", table.key()) + ", with commas between cells.");
         }
-        keys.add(KeyReader.parse(cells, table));
+        keys.add(parser.apply(cells));
         if (keys.size() > MOST_KEYS) {
             throw new Refusal("one erase takes a million keys at most. Split the file.");
         }

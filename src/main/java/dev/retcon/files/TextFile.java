@@ -41,6 +41,7 @@ final class TextFile {
             new Foreign("\\x28\\xB5\\x2F\\xFD", "a Zstandard file", UNPACK),
             new Foreign("\\xFD7zXZ", "an xz file", UNPACK),
             new Foreign("PAR1[\\x00-\\x08\\x15\\x19]", "a Parquet file", EXPORT),
+            new Foreign(AvroFile.MAGIC, "an Avro file", EXPORT),
             new Foreign("%PDF-", "a PDF document", EXPORT));
 
     /** Such bytes fit UTF-8, so nothing else would name the cause. */
@@ -58,6 +59,7 @@ final class TextFile {
         return in;
     }
 
+    /** Takes what {@link #unpack} gives. */
     static Reader open(String fileName, InputStream in, Charset encoding) throws IOException {
         String head = head(in);
         for (Foreign foreign : FOREIGN) {

@@ -37,9 +37,12 @@ import org.jspecify.annotations.Nullable;
  * The registry is asked only once an id or a schema is needed.
  */
 final class AvroRowCodec implements RowCodec {
-    // A retract log never holds a version's key or a bare row, but a repair compares them. No registry gives these ids.
+    // No registry gives these ids, and no topic gets them. They mark what a repair compares: rows whose schema is not
+    // registered yet, and the versions' keys and bare rows that a retract log stands for.
     private static final SchemaId.Numbered UNWRITTEN_KEY = new SchemaId.Numbered(-1);
     private static final SchemaId.Numbered UNWRITTEN_ROW = new SchemaId.Numbered(-2);
+
+    private static final SchemaId.Numbered LOGGED_ROW = new SchemaId.Numbered(-3);
 
     private static final int NULL = 0;
 
@@ -60,22 +63,24 @@ final class AvroRowCodec implements RowCodec {
     private final List<OwnColumn> own;
     private final ByName<Integer> places;
     private final @Nullable Value[] placed;
-    private final Map<SchemaId, Optional<AvroReader>> readers = new HashMap<>();
+    private final Map<SchemaId.Numbered, Optional<AvroReader>> readers = new HashMap<>();
 
-    private byte @Nullable [] keyPrefix;
-    private byte @Nullable [] valuePrefix;
+    private final Framing keys;
+    private final Framing values;
     private @Nullable Key lastKey;
     private byte[] lastKeyBytes = new byte[0];
 
     AvroRowCodec(Table table, Output output) {
         this.table = table;
         subjects = new Subjects(table, output);
+        keys = new Framing(UNWRITTEN_KEY, subjects.key());
+        values = new Framing(UNWRITTEN_ROW, subjects.value());
         retracts = output.style() == Output.Style.RETRACT;
         json = new RowEncoder(table, Dialect.PLAIN);
         versionIds = new VersionIds(table.timeType());
         keyColumns = subjects.required(table.key());
         identity = subjects.required(table.identity(output.rows()));
-        List<AvroColumn> all = subjects.valueColumns();
+        List<AvroColumn> all = subjects.valueColumns(output.style());
         all.forEach(column -> byName.put(column.name(), column));
         columns = all.subList(0, all.size() - (retracts ? OwnColumn.LOG.size() : 0));
         own = Arrays.stream(OwnColumn.values())
@@ -95,7 +100,7 @@ final class AvroRowCodec implements RowCodec {
 
     @Override
     public byte[] key(Key key, @Nullable Long from) {
-        open(retracts && from != null ? UNWRITTEN_KEY.prefix() : keyPrefix(), key);
+        open(retracts && from != null ? UNWRITTEN_KEY.prefix() : keys.prefix(), key);
         return (from == null ? buffer : buffer.addLong(from)).toBytes();
     }
 
@@ -118,18 +123,31 @@ final class AvroRowCodec implements RowCodec {
         return buffer.toBytes();
     }
 
-    /** A repair also hands in the rows of an upsert output. */
+    /** A repair also hands in the rows of an upsert output, which may lack the last column of a log's. */
     @Override
     public byte[] logged(byte[] row, Action action, boolean update, long revision) {
-        byte[] bare = UNWRITTEN_ROW.equals(SchemaId.ofPrefix(row)) ? row : row(Objects.requireNonNull(read(row)));
-        buffer.cutTo(0).add(valuePrefix()).add(bare, SchemaId.PREFIX_BYTES, bare.length);
+        byte[] bare = LOGGED_ROW.equals(SchemaId.ofPrefix(row)) ? row : row(Objects.requireNonNull(read(row)));
+        buffer.cutTo(0).add(values.prefix()).add(bare, SchemaId.PREFIX_BYTES, bare.length);
         buffer.addSized(action.name().getBytes(UTF_8)).addBoolean(update);
         return buffer.addLong(revision).addLong(Revisions.clock()).toBytes();
     }
 
     @Override
-    public @Nullable Cells read(byte[] keyOrValue) {
+    public byte[] sendable(byte[] keyOrValue) {
         SchemaId id = SchemaId.ofPrefix(keyOrValue);
+        if (!UNWRITTEN_KEY.equals(id) && !UNWRITTEN_ROW.equals(id)) {
+            return keyOrValue;
+        }
+        byte[] prefix = (UNWRITTEN_KEY.equals(id) ? keys : values).registeredPrefix();
+        return buffer.cutTo(0)
+                .add(prefix)
+                .add(keyOrValue, prefix.length, keyOrValue.length)
+                .toBytes();
+    }
+
+    @Override
+    public @Nullable Cells read(byte[] keyOrValue) {
+        SchemaId.Numbered id = SchemaId.ofPrefix(keyOrValue);
         try {
             AvroReader reader = id == null
                     ? null
@@ -155,9 +173,9 @@ final class AvroRowCodec implements RowCodec {
     private AvroBuffer open(byte[] prefix, Key key) {
         if (!key.equals(lastKey)) {
             buffer.cutTo(0);
-            List<Literal> values = key.values();
-            for (int i = 0; i < values.size(); i++) {
-                keyColumns.get(i).add(buffer, values.get(i));
+            List<Literal> parts = key.values();
+            for (int i = 0; i < parts.size(); i++) {
+                keyColumns.get(i).add(buffer, parts.get(i));
             }
             lastKeyBytes = buffer.toBytes();
             lastKey = key;
@@ -211,7 +229,7 @@ final class AvroRowCodec implements RowCodec {
     private Cells cells(Fields record) {
         boolean erase = Action.ERASE.name().equals(record.text(OwnColumn.ACTION));
         boolean tooLarge = Leaf.TRUE.equals(record.get(OwnColumn.TOO_LARGE));
-        Map<String, Literal> values = new LinkedHashMap<>();
+        Map<String, Literal> cells = new LinkedHashMap<>();
         for (String name : record.namesAsSent()) {
             Node value = Objects.requireNonNull(record.get(name));
             boolean usual = table.columns().containsKey(name)
@@ -219,10 +237,10 @@ final class AvroRowCodec implements RowCodec {
                     : !own.isEmpty() && table.names().containsValue(name);
             AvroColumn column = byName.get(name);
             if (!(value instanceof Node.Null) || (usual && !erase)) {
-                values.put(name, column == null ? CanonicalJson.of(value) : plain(column, value));
+                cells.put(name, column == null ? CanonicalJson.of(value) : plain(column, value));
             }
         }
-        return new Cells(values);
+        return new Cells(cells);
     }
 
     /** Avro holds as text what Kafka Connect does. */
@@ -231,10 +249,17 @@ final class AvroRowCodec implements RowCodec {
     }
 
     /** Empty unless the schema is one of this table's. */
-    private Optional<AvroReader> readerOf(SchemaId id) {
-        if (id.equals(UNWRITTEN_KEY) || id.equals(UNWRITTEN_ROW)) {
-            return Optional.of(
-                    new AvroReader(List.of(subjects.schema(id.equals(UNWRITTEN_KEY) ? identity : columns, "Row"))));
+    private Optional<AvroReader> readerOf(SchemaId.Numbered id) {
+        List<AvroColumn> unwritten = Map.of(
+                        UNWRITTEN_KEY,
+                        identity,
+                        UNWRITTEN_ROW,
+                        subjects.valueColumns(Output.Style.UPSERT),
+                        LOGGED_ROW,
+                        columns)
+                .get(id);
+        if (unwritten != null) {
+            return Optional.of(new AvroReader(List.of(subjects.schema(unwritten, "Row"))));
         }
         return Optional.ofNullable(subjects.registry().fetch(id))
                 .filter(schema -> schema.type().equals(SchemaRegistry.AVRO))
@@ -243,20 +268,32 @@ final class AvroRowCodec implements RowCodec {
     }
 
     private byte[] rowPrefix() {
-        return retracts ? UNWRITTEN_ROW.prefix() : valuePrefix();
+        return retracts ? LOGGED_ROW.prefix() : values.prefix();
     }
 
-    private byte[] keyPrefix() {
-        if (keyPrefix == null) {
-            keyPrefix = subjects.registerKey().prefix();
-        }
-        return keyPrefix;
-    }
+    /** The id of the key's or the value's schema, or its stand-in until there is one. */
+    private static final class Framing {
+        private final SchemaId.Numbered standIn;
+        private final Subjects.Subject subject;
+        private byte @Nullable [] prefix;
 
-    private byte[] valuePrefix() {
-        if (valuePrefix == null) {
-            valuePrefix = subjects.registerValue().prefix();
+        Framing(SchemaId.Numbered standIn, Subjects.Subject subject) {
+            this.standIn = standIn;
+            this.subject = subject;
         }
-        return valuePrefix;
+
+        byte[] prefix() {
+            if (prefix == null) {
+                prefix = Objects.requireNonNullElse(subject.find(), standIn).prefix();
+            }
+            return prefix;
+        }
+
+        byte[] registeredPrefix() {
+            if (standIn.equals(SchemaId.ofPrefix(prefix()))) {
+                prefix = subject.register().prefix();
+            }
+            return prefix();
+        }
     }
 }

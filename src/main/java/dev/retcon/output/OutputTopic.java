@@ -24,7 +24,7 @@ public record OutputTopic(Table table, Output output, RowCodec codec, Revisions 
             boolean erasing,
             Consumer<OutputRecord> out) {
         if (!retracts()) {
-            out.accept(new OutputRecord(output.topic(), codec.entity(key), rowKey, after, Map.of()));
+            out.accept(record(key, rowKey, after));
             return;
         }
         if (before != null) {
@@ -50,7 +50,12 @@ public record OutputTopic(Table table, Output output, RowCodec codec, Revisions 
 
     private OutputRecord logged(Key key, byte[] row, Action action, boolean update) {
         byte[] value = codec.logged(row, action, update, revisions.next());
-        return new OutputRecord(output.topic(), codec.entity(key), codec.key(key, null), value, Map.of());
+        return record(key, codec.key(key, null), value);
+    }
+
+    private OutputRecord record(Key key, byte[] kafkaKey, byte @Nullable [] value) {
+        byte[] sent = value == null ? null : codec.sendable(value);
+        return new OutputRecord(output.topic(), codec.entity(key), codec.sendable(kafkaKey), sent, Map.of());
     }
 
     private byte[] withoutValues(byte[] row) {

@@ -33,6 +33,11 @@ public interface RowCodec {
     /** Such a row as a retract log holds it. */
     byte[] logged(byte[] row, Action action, boolean update, long revision);
 
+    /** A key or value as its topic gets it. Only this may register a schema, so a comparison changes nothing. */
+    default byte[] sendable(byte[] keyOrValue) {
+        return keyOrValue;
+    }
+
     /** The columns of a Kafka key or value; null if these bytes are neither. */
     @Nullable
     Cells read(byte[] keyOrValue);

@@ -13,12 +13,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The schemas of an Avro output, and their subjects in the registry: {@code TOPIC-key} and {@code TOPIC-value}. */
 public final class Subjects {
     private final Table table;
     private final Output output;
     private final SchemaRegistry registry;
+
+    /** A subject, and the schema that it needs. */
+    record Subject(SchemaRegistry registry, String name, String schema) {
+        SchemaId.@Nullable Numbered find() {
+            return registry.find(name, schema);
+        }
+
+        SchemaId.Numbered register() {
+            return registry.register(name, schema);
+        }
+    }
 
     Subjects(Table table, Output output) {
         this.table = table;
@@ -28,48 +41,39 @@ public final class Subjects {
 
     /** Checks the job's registry, if it has one, and registers the schemas that it lacks. */
     public static void prepare(Job job) {
-        if (job.registry() != null) {
-            new SchemaRegistry(job.registry()).greet();
-        }
-        for (Subjects subjects : of(job)) {
-            subjects.schemas().forEach(subjects.registry::register);
-        }
+        reach(job).forEach(Subject::register);
     }
 
     /** Refuses what {@link #prepare} would, and changes nothing. It tells of each subject whether it has its schema. */
     public static Map<String, Boolean> rehearse(Job job) {
-        if (job.registry() != null) {
-            new SchemaRegistry(job.registry()).greet();
-        }
         Map<String, Boolean> registered = new LinkedHashMap<>();
-        for (Subjects subjects : of(job)) {
-            subjects.schemas().forEach((subject, schema) -> {
-                boolean known = subjects.registry.find(subject, schema) != null;
-                if (!known) {
-                    subjects.registry.rehearse(subject, schema);
-                }
-                registered.put(subject, known);
-            });
+        for (Subject subject : reach(job)) {
+            boolean known = subject.find() != null;
+            if (!known) {
+                subject.registry().rehearse(subject.name(), subject.schema());
+            }
+            registered.put(subject.name(), known);
         }
         return registered;
     }
 
     /** The id that starts each Kafka key of an Avro upsert output. It is 0 for any other, and until there is one. */
     public static int keyId(Table table, Output output) {
-        if (output.schema() != Output.Schema.AVRO || output.style() != Output.Style.UPSERT) {
-            return 0;
-        }
-        Subjects subjects = new Subjects(table, output);
-        SchemaId.Numbered id =
-                subjects.registry.find(subjects.keySubject(), subjects.schema(subjects.keyColumns(), "Key"));
+        boolean matters = output.schema() == Output.Schema.AVRO && output.style() == Output.Style.UPSERT;
+        SchemaId.Numbered id = matters ? new Subjects(table, output).key().find() : null;
         return id == null ? 0 : id.number();
     }
 
-    private static List<Subjects> of(Job job) {
+    /** All of the job's, once its registry has answered. */
+    private static List<Subject> reach(Job job) {
+        if (job.registry() != null) {
+            new SchemaRegistry(job.registry()).greet();
+        }
         return job.tables().stream()
                 .flatMap(table -> table.outputs().stream()
                         .filter(output -> output.schema() == Output.Schema.AVRO)
                         .map(output -> new Subjects(table, output)))
+                .flatMap(subjects -> Stream.of(subjects.key(), subjects.value()))
                 .toList();
     }
 
@@ -77,18 +81,18 @@ public final class Subjects {
         return registry;
     }
 
-    SchemaId.Numbered registerKey() {
-        return registry.register(keySubject(), schema(keyColumns(), "Key"));
+    Subject key() {
+        return new Subject(registry, output.topic() + "-key", schema(required(keyNames(output.style())), "Key"));
     }
 
-    SchemaId.Numbered registerValue() {
-        return registry.register(valueSubject(), schema(valueColumns(), "Value"));
+    Subject value() {
+        return new Subject(registry, output.topic() + "-value", schema(valueColumns(output.style()), "Value"));
     }
 
     /** All but those that every record has can be null, so a new column is compatible in both directions. */
-    List<AvroColumn> valueColumns() {
-        List<String> required = keyNames();
-        return OutputColumns.of(table, output.rows(), output.style()).entrySet().stream()
+    List<AvroColumn> valueColumns(Output.Style style) {
+        List<String> required = keyNames(style);
+        return OutputColumns.of(table, output.rows(), style).entrySet().stream()
                 .map(column -> new AvroColumn(
                         column.getKey(),
                         column.getValue(),
@@ -112,26 +116,7 @@ public final class Subjects {
                 + columns.stream().map(AvroColumn::schema).collect(Collectors.joining(",")) + "]}";
     }
 
-    private Map<String, String> schemas() {
-        Map<String, String> schemas = new LinkedHashMap<>();
-        schemas.put(keySubject(), schema(keyColumns(), "Key"));
-        schemas.put(valueSubject(), schema(valueColumns(), "Value"));
-        return schemas;
-    }
-
-    private List<AvroColumn> keyColumns() {
-        return required(keyNames());
-    }
-
-    private List<String> keyNames() {
-        return output.style() == Output.Style.UPSERT ? table.identity(output.rows()) : table.key();
-    }
-
-    private String keySubject() {
-        return output.topic() + "-key";
-    }
-
-    private String valueSubject() {
-        return output.topic() + "-value";
+    private List<String> keyNames(Output.Style style) {
+        return style == Output.Style.UPSERT ? table.identity(output.rows()) : table.key();
     }
 }

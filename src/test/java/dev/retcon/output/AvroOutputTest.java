@@ -146,6 +146,23 @@ class AvroOutputTest {
     }
 
     @Test
+    void aSchemaIsRegisteredOnlyOnceARowIsSentAndALogTakesAnUpsertsRow() {
+        Table table = table("key: id, " + COLUMNS + "}");
+        RowCodec upsert = RowCodec.of(table, table.outputs().get(2));
+        byte[] row = upsert.row(C1, FULL, null).bytes();
+        assertThat(upsert.read(upsert.key(C1, null))).hasToString(json("{'id':'c1'}"));
+        assertThat(registry.ids("avro.current.upsert-key")).isEmpty();
+        assertThat(registry.ids("avro.current.upsert-value")).isEmpty();
+
+        RowCodec log = RowCodec.of(table, table.outputs().get(3));
+        for (byte[] given : List.of(row, upsert.sendable(row))) {
+            assertThat(log.read(log.sendable(log.logged(given, Action.INSERT, false, 1)))
+                            .withoutLog())
+                    .isEqualTo(upsert.read(row));
+        }
+    }
+
+    @Test
     void aStrangersRecordIsNoRow() {
         Table table = table("key: id, columns: {s: string}");
         RowCodec codec = RowCodec.of(table, table.outputs().get(0));

@@ -17,7 +17,10 @@ import dev.retcon.model.Reason;
 import dev.retcon.model.Refusal;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +79,16 @@ public final class KeyReader {
      * @throws Refusal if one does not fit its column
      */
     public static Key parse(List<String> texts, Table table) {
+        return parser(table).apply(texts);
+    }
+
+    /** The same for many keys, with one look at the secret. For one thread. */
+    public static Function<List<String>, Key> parser(Table table) {
+        Map<String, Cleaner> cleaners = new HashMap<>();
+        return texts -> parse(texts, table, cleaners);
+    }
+
+    private static Key parse(List<String> texts, Table table, Map<String, Cleaner> cleaners) {
         ColumnValues values = new ColumnValues(new Times(null, ZoneOffset.UTC, null), false);
         List<Literal> key = new ArrayList<>();
         for (String column : table.key()) {
@@ -83,7 +96,7 @@ public final class KeyReader {
             ColumnType type = table.columns().getOrDefault(column, ColumnType.STRING);
             Literal value;
             try {
-                value = values.convert(cleaned(text, table, column), type, column);
+                value = values.convert(cleaned(text, table, column, cleaners), type, column);
             } catch (BadRecord doesNotFit) {
                 value = null;
             }
@@ -102,13 +115,14 @@ public final class KeyReader {
      * A typed value is cleaned as a record's would be, unless it is a hash already, or the inputs clean it in several
      * ways, so that it may be a key as it stands.
      */
-    private static Node cleaned(String text, Table table, String column) {
+    private static Node cleaned(String text, Table table, String column, Map<String, Cleaner> cleaners) {
         List<Input.Cleaning> first = table.inputs().get(0).field(column).apply();
         boolean agreed = table.inputs().stream()
                 .allMatch(input -> input.field(column).apply().equals(first));
         for (Input input : table.inputs()) {
             if (input.field(column).isHashed() ? !HASH.matcher(text).matches() : agreed) {
-                return new Cleaner(table, input, column).clean(Leaf.ofText(text), column);
+                return cleaners.computeIfAbsent(column, unused -> new Cleaner(table, input, column))
+                        .clean(Leaf.ofText(text), column);
             }
         }
         return Leaf.ofText(text);
