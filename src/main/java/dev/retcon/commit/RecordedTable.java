@@ -40,7 +40,8 @@ public record RecordedTable(
                 ? sources
                 : new RecordedSources(
                         inputs.keySet().stream().collect(Collectors.toMap(input -> input, input -> Sources.UNNAMED)),
-                        List.of(Sources.UNNAMED));
+                        List.of(Sources.UNNAMED),
+                        Map.of());
     }
     /** These settings, with the inputs as an earlier record has them. */
     public RecordedTable withInputsOf(RecordedTable earlier) {

@@ -60,7 +60,7 @@ public final class TableSettings {
                 outputs,
                 inputs,
                 inputTopicIds,
-                RecordedSources.of(table.rules().sources()));
+                RecordedSources.of(table.rules()));
     }
 
     /** Tells whether a job, or one of its topics, is other than at the last run. Comments and layout do not count. */

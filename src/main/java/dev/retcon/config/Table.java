@@ -1,6 +1,5 @@
 package dev.retcon.config;
 
-import dev.retcon.model.InputId;
 import dev.retcon.model.Rules;
 import dev.retcon.model.TimeType;
 import dev.retcon.registry.RegistrySettings;
@@ -65,11 +64,9 @@ public record Table(
                 : Stream.concat(key.stream(), Stream.of(validFromColumn())).toList();
     }
 
-    /** @param sources of the inputs that the table has had */
-    public Table withFormerInputs(Map<InputId, String> sources) {
-        Rules all = rules.with(rules.sources().withFormer(sources));
+    public Table withRules(Rules others) {
         return new Table(
-                name, key, columns, timeType, all, openEnd, names, lineage, maxRowBytes, inputs, outputs, registry);
+                name, key, columns, timeType, others, openEnd, names, lineage, maxRowBytes, inputs, outputs, registry);
     }
 
     public Table withOutputs(List<Output> others) {

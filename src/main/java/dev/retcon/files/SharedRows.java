@@ -10,7 +10,9 @@ import dev.retcon.input.SentColumns;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.model.Change;
 import dev.retcon.model.Key;
+import dev.retcon.model.Refusal;
 import dev.retcon.model.Rejection;
+import dev.retcon.registry.RegistryDown;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +33,8 @@ final class SharedRows implements Decoded {
         try {
             SentColumns.sharing(table).forEach(input -> sent.addAll(sample(job, table, input)));
             sent.addAll(Commits.readStable(job).sentColumns(table));
-        } catch (AuthorizationException mayOnlyWrite) {
-            // The load is done, and needed no such right. The job will find the same, for status.
+        } catch (AuthorizationException | RegistryDown | Refusal unreadable) {
+            // The load is done, and needed neither the other topics nor their schemas. The job will find the same.
             return List.of();
         }
         return SentColumns.warnings(table, sent);

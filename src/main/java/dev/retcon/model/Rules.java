@@ -69,8 +69,8 @@ public record Rules(
         reaches = Map.copyOf(reaches);
     }
 
-    public Rules with(Sources others) {
-        return new Rules(tracking, listed, newVersion, validTo, reaches, waits, others);
+    public Rules with(Sources otherSources, Map<InputId, Wait> otherWaits) {
+        return new Rules(tracking, listed, newVersion, validTo, reaches, otherWaits, otherSources);
     }
 
     public Rules withVersionForEachStep() {

@@ -101,7 +101,8 @@ final class Effect {
                 return lostTo(other);
             }
         }
-        return after == null || !sources.anyNamed() ? null : "lost to a preferred source";
+        // Where a source clears a column, the value of any other shows.
+        return after == null || !sources.anyNamed() || edit instanceof Edit.Clear ? null : "lost to a preferred source";
     }
 
     /** A full row also changes a column by leaving it out. */

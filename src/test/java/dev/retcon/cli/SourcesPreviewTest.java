@@ -81,6 +81,19 @@ class SourcesPreviewTest {
         assertThat(preview("time_type: number,", "future: wait", plans).err()).contains("is not for time_type: number");
     }
 
+    @Test
+    void clearingAPreferredValueIsNoLoss() throws IOException {
+        String names = "id,t,name\na,2025-01-03,Other\na,2025-01-04,-\n";
+
+        assertThat(preview("prefer: {name: [b]},", "source: b, null_values: ['-']", names, "--explain", "--key", "a")
+                        .succeeded()
+                        .out()
+                        .lines()
+                        .skip(1))
+                .hasSize(3)
+                .allMatch(line -> line.contains("opened a version"));
+    }
+
     private Outcome preview(String table, String billing, String plans, String... options) throws IOException {
         String job =
                 "{name: j, tables: {t: {key: [id], %s inputs: [{topic: crm, time: t}, {topic: billing, time: t, %s}]}}}";

@@ -97,7 +97,7 @@ class JobFileTest {
         assertThat(table.columns()).isEmpty();
         assertThat(table.rules())
                 .isEqualTo(Rules.DEFAULT.with(
-                        Sources.ONE.withFormer(Map.of(table.inputs().get(0).id(), Sources.UNNAMED))));
+                        Sources.ONE.withFormer(Map.of(table.inputs().get(0).id(), Sources.UNNAMED)), Map.of()));
         assertThat(table.names().values()).containsExactly("valid_from", "valid_to", "is_current", "version_id");
         assertThat(table.maxRowBytes()).isEqualTo(1_000_000);
         assertThat(table.inputs().get(0).maxFuture()).hasDays(1);

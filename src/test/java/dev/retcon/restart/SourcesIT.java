@@ -48,30 +48,37 @@ class SourcesIT {
     }
 
     @Test
-    void aRunWithNoNewInputTakesInWhatIsDueAndAnErasedKeyStaysAway() throws InterruptedException {
-        TestJob job = new TestJob(folder, """
-                tables:
-                  t: {key: [id], inputs: [{topic: "@NAME.in", time: at, future: wait, erase_when: {op: erase}}]}
-                """);
+    void whatWaitsObeysOrdersOutlastsARebuildAndComesInWithNoNewInput() throws Exception {
+        String table = "tables: {t: {key: [id], inputs: [{topic: \"@NAME.%s\", time: at, future: %s}]}}\n";
+        TestJob job = new TestJob(folder, table.formatted("in", "wait"));
         Instant soon = Instant.now().plusSeconds(7);
         job.send(
-                event("a", "2020-01-01", "\"plan\":\"free\""),
-                event("a", soon, "\"plan\":\"pro\""),
-                event("a", "2999-01-01", "\"plan\":\"max\""),
-                event("b", soon, "\"plan\":\"pro\""),
-                event("b", "2020-01-01", "\"op\":\"erase\""));
+                event("a", "2020-01-01", "free"),
+                event("a", soon, "pro"),
+                event("a", "2999-01-01", "max"),
+                event("erased", "2998-01-01", "pro"));
+        load(job, "in", "id,at,plan\nundone,2997-01-01,pro\n");
         job.runOnce();
 
         Thread.sleep(Math.max(0, Duration.between(Instant.now(), soon).toMillis()) + 10);
         job.runOnce();
-
         assertThat(job.rows("t.current")).containsExactly("{\"id\":\"a\",\"plan\":\"pro\"}");
-        assertThat(job.command("status").succeeded().out())
-                .contains("t: 1 change, the first until 2999-01-01T00:00:00Z");
+        assertThat(job.command("status").succeeded().out()).contains("t: 3 changes, the first until 2997-01-01T");
+
+        job.command("undo", "--file", "in.csv", "--write").succeeded();
+        job.command("erase", "--key", "erased", "--write").succeeded();
+        job.runOnce();
+        assertThat(job.command("status").succeeded().out()).contains("t: 1 change, the first until 2999-01-01T");
+
+        job.edit(table.formatted("other", "reject"));
+        job.command("rebuild", "--write").succeeded();
+        job.runOnce();
+        assertThat(job.rows("t.current")).containsExactly("{\"id\":\"a\",\"plan\":\"pro\"}");
+        assertThat(job.command("status").succeeded().out()).contains("t: 1 change, the first until 2999-01-01T");
     }
 
-    private static String event(String id, Object at, String rest) {
-        return "{\"id\":\"%s\",\"at\":\"%s\",%s}".formatted(id, at, rest);
+    private static String event(String id, Object at, String plan) {
+        return "{\"id\":\"%s\",\"at\":\"%s\",\"plan\":\"%s\"}".formatted(id, at, plan);
     }
 
     private Outcome load(TestJob job, String topic, String csv) throws IOException {

@@ -8,6 +8,7 @@ import dev.retcon.model.LogPlace;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Position;
 import dev.retcon.model.Rules;
+import dev.retcon.model.Sources;
 import dev.retcon.state.SerializedPageStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,11 @@ final class DeepKey {
     /** The steps of {@link #fill} are this far apart, so that late changes fit between them. */
     static final int GAP = 10;
 
-    private final Timeline timeline = new Timeline(Rules.DEFAULT);
+    private static final InputId MAIN = new InputId("in", 0);
+    private static final InputId OTHER = new InputId("other", 0);
+
+    private final Timeline timeline = new Timeline(
+            Rules.DEFAULT.with(Sources.ONE.withFormer(Map.of(MAIN, Sources.UNNAMED, OTHER, "other")), Map.of()));
     private final SerializedPageStore store;
     private final Corrections out;
     private long offset;
@@ -49,16 +54,19 @@ final class DeepKey {
         return timeline.apply(store, List.of(change(time, Change.Kind.PARTIAL, patch(column, value))), out);
     }
 
+    /** In a second source. */
+    Outcome setInOther(long time, String column, String value) {
+        Position position = new Position(time, 0, List.of(), new LogPlace(OTHER, 0, offset++, 0));
+        return timeline.apply(
+                store, List.of(new Change(position, Change.Kind.PARTIAL, patch(column, value), null)), out);
+    }
+
     Outcome erase(long time) {
         return timeline.apply(store, List.of(change(time, Change.Kind.ERASE, Patch.EMPTY)), out);
     }
 
     private Change change(long time, Change.Kind kind, Patch patch) {
-        return new Change(
-                new Position(time, 0, List.of(), new LogPlace(new InputId("in", 0), 0, offset++, 0)),
-                kind,
-                patch,
-                null);
+        return new Change(new Position(time, 0, List.of(), new LogPlace(MAIN, 0, offset++, 0)), kind, patch, null);
     }
 
     private static Patch patch(String column, String value) {

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongFunction;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,6 +64,19 @@ class PageCostTest {
 
         assertThat(deep.accesses()).isLessThan(2 * shallow.accesses());
         assertThat(deep.bytes()).isLessThan(2 * shallow.bytes());
+    }
+
+    @Test
+    void aLateChangeReachesOnlyToWhereItsSourceNextSetsTheColumn() {
+        DeepKey key = empty();
+        key.fill(20_000, time -> "at " + time);
+        key.setInOther(1_100 * GAP, "plan", "max");
+        long before = key.store().accesses();
+
+        Outcome outcome = key.setInOther(1_000 * GAP, "plan", "pro");
+
+        assertThat(outcome.written()).isEqualTo(100);
+        assertThat(key.store().accesses() - before).as("of 625 pages").isLessThan(40);
     }
 
     @ParameterizedTest
