@@ -31,14 +31,23 @@ public record Step(long time, @Nullable Origin origin, List<SourceRow> rows) {
     /** This very step, if the change no longer counts. */
     public Step then(Change change, Sources sources) {
         int source = sources.indexOf(change);
-        if (of(source).voids(change)) {
+        SourceRow own = of(source);
+        if (own.voids(change)) {
             return this;
+        }
+        long next = change.position().time();
+        return new Step(
+                next, next == time && origin != null ? origin : change.origin(), with(source, own.then(change)));
+    }
+
+    private List<SourceRow> with(int source, SourceRow row) {
+        if (source == 0 && rows.size() <= 1) {
+            return List.of(row);
         }
         SourceRow[] after = new SourceRow[Math.max(rows.size(), source + 1)];
         for (int i = 0; i < after.length; i++) {
-            after[i] = i == source ? of(i).then(change) : of(i);
+            after[i] = i == source ? row : of(i);
         }
-        long next = change.position().time();
-        return new Step(next, next == time && origin != null ? origin : change.origin(), List.of(after));
+        return List.of(after);
     }
 }

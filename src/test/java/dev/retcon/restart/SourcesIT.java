@@ -33,7 +33,7 @@ class SourcesIT {
         assertThat(job.command("status").succeeded().out()).contains(CLEARS);
 
         job.edit(table("prefer: {email: [billing]},", ", source: crm", ", source: billing"));
-        assertThat(job.command("run", "--once").refused()).contains("prefer.email", "the source of", "repair");
+        assertThat(job.command("check").refused()).contains("prefer.email", "the source of", "repair");
         job.command("repair", "--write").succeeded();
         load(job, "billing", "id,ts,plan\na,3,max\n");
         job.runOnce();
