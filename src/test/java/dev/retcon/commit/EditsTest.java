@@ -1,5 +1,6 @@
 package dev.retcon.commit;
 
+import dev.retcon.output.Tables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -35,6 +36,14 @@ class EditsTest {
     void whatShapesRowsOrKeysIsRefusedByName(String old, String edited, String named) {
         assertThatThrownBy(edit(old, edited)::requireAllowed).hasMessageContaining(named);
     }
+
+    @Test
+void aConnectLogCannotFollowARetypedColumn() {
+String table = "key: [id], columns: {a: %s}, outputs: [{topic: log, rows: history, style: retract, schema: connect}]";
+Edits edits = new Edits("t", TableSettings.record(Tables.table(table.formatted("string")), Map.of()),
+TableSettings.record(Tables.table(table.formatted("long")), Map.of()));
+assertThatThrownBy(edits::requireSameKeys).hasMessageContainingAll("a was string", "Name another topic");
+}
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -13,6 +13,7 @@ enum Extra {
     THREE_OUTPUTS,
     AVRO,
     DUCKDB,
+REBUILD,
     SYNC;
 
     private static final double LARGEST_STATE_SHARE = 0.5;
@@ -25,7 +26,8 @@ enum Extra {
             case LAG -> Lag.measure(rig, race);
             case THREE_OUTPUTS -> List.of(threeOutputs(rig, race));
             case AVRO -> List.of(AvroRace.measure(rig));
-            case DUCKDB -> recompute(rig);
+            case REBUILD -> List.of(Rebuilding.measure(rig));
+case DUCKDB -> recompute(rig);
             case SYNC -> List.of(FirstSync.measure(rig));
         };
     }

@@ -36,7 +36,11 @@ final class Flink implements AutoCloseable {
         return local.environment(FlinkOptions.of(job, configuration));
     }
 
-    MiniCluster cluster() {
+    StreamExecutionEnvironment batchEnvironment() {
+return local.environment(local.configuration());
+}
+
+MiniCluster cluster() {
         return local.cluster();
     }
 

@@ -1,0 +1,36 @@
+package dev.retcon.bench;
+
+import dev.retcon.config.Job;
+import dev.retcon.rebuild.Rebuild;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** A rebuild of {@code wide} under an unchanged job file, against the run that made its state. It must find no difference. */
+final class Rebuilding {
+    private Rebuilding() {}
+
+    static Finding measure(Rig rig) throws Exception {
+        String subject = "`rebuild` of `wide`, with the comparison of both outputs";
+        try (InputTopic input = new InputTopic(rig, Workload.WIDE, rig.options().scale());
+                Trial trial = new Trial(rig, Contender.RETCON, input, Setup.STANDARD)) {
+            input.sendMeasured();
+            Run run = trial.run(Profile.NONE, read -> {});
+            Job job = trial.job();
+            var report = new dev.retcon.repair.Report(result -> {}, message -> Rig.progress("%s", message));
+            long start = System.nanoTime();
+            try (Flink flink = new Flink(job);
+                    Rebuild rebuild = new Rebuild(flink::batchEnvironment, job, job.tables(), run.state().checkpoint(), job.stateDir(), report)) {
+                rig.profile().of(() -> {
+                    rebuild.list();
+                    return report;
+                });
+            }
+            double rate = input.sent() / ((System.nanoTime() - start) / 1e9);
+            return run.ending() == Run.Ending.WRONG || report.foundDifferences()
+                    ? Finding.wrong(subject)
+                    : Finding.reported(
+                            subject,
+                            Report.text("%,.0f records/s against %,.0f for the run: %.2f", rate, run.rate(), rate / run.rate()));
+        }
+    }
+}
