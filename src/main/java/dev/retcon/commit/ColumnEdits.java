@@ -41,10 +41,11 @@ final class ColumnEdits {
     }
 
     boolean retypesAny() {
-return before.keySet().stream().filter(after::containsKey).anyMatch(column -> retyped(column).isPresent());
-}
+        return before.keySet().stream().filter(after::containsKey).anyMatch(column -> retyped(column)
+                .isPresent());
+    }
 
-/** A column that is not declared counts as a string, which is true of a key's. */
+    /** A column that is not declared counts as a string, which is true of a key's. */
     Optional<String> retyped(String column) {
         String old = before.getOrDefault(column, ColumnType.STRING.toString());
         String now = after.getOrDefault(column, ColumnType.STRING.toString());

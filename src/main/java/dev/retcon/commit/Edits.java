@@ -50,11 +50,13 @@ public final class Edits {
         after.outputs().forEach((topic, output) -> {
             if (!isNew(topic)) {
                 requireSame(topic, Objects.requireNonNull(before.outputs().get(topic)), output);
-if (output.form().endsWith("retract with schema connect") && columns.retypesAny()) {
-throw new Refusal("The log " + topic + " cannot take its rows back under a schema with other types, as these edits need: "
-+ String.join("; ", columns.beyondAdding()) + ". Name another topic for that output, and run " + REBUILD + ".");
-}
-}
+                if (output.form().endsWith("retract with schema connect") && columns.retypesAny()) {
+                    throw new Refusal("The log " + topic
+                            + " cannot take its rows back under a schema with other types, as these edits need: "
+                            + String.join("; ", columns.beyondAdding())
+                            + ". Name another topic for that output, and run " + REBUILD + ".");
+                }
+            }
         });
     }
 

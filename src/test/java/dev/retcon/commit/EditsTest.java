@@ -1,6 +1,5 @@
 package dev.retcon.commit;
 
-import dev.retcon.output.Tables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.output.Tables;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -38,12 +38,15 @@ class EditsTest {
     }
 
     @Test
-void aConnectLogCannotFollowARetypedColumn() {
-String table = "key: [id], columns: {a: %s}, outputs: [{topic: log, rows: history, style: retract, schema: connect}]";
-Edits edits = new Edits("t", TableSettings.record(Tables.table(table.formatted("string")), Map.of()),
-TableSettings.record(Tables.table(table.formatted("long")), Map.of()));
-assertThatThrownBy(edits::requireSameKeys).hasMessageContainingAll("a was string", "Name another topic");
-}
+    void aConnectLogCannotFollowARetypedColumn() {
+        String table =
+                "key: [id], columns: {a: %s}, outputs: [{topic: log, rows: history, style: retract, schema: connect}]";
+        Edits edits = new Edits(
+                "t",
+                TableSettings.record(Tables.table(table.formatted("string")), Map.of()),
+                TableSettings.record(Tables.table(table.formatted("long")), Map.of()));
+        assertThatThrownBy(edits::requireSameKeys).hasMessageContainingAll("a was string", "Name another topic");
+    }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -25,7 +25,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RefitTest {
     private static final String RECORD = """
             {"id":"Ana","ts":1700000000000,"mail":" A@x.org","n":"7","day":"2025-03-26","gone":null,"home":{"zip":1}}""";
-    private static final String HASHED = "fields: {mail: {from: mail, apply: [trim, hmac]}}, hmac_key: a-secret-that-is-long-enough-to-serve";
+    private static final String HASHED =
+            "fields: {mail: {from: mail, apply: [trim, hmac]}}, hmac_key: a-secret-that-is-long-enough-to-serve";
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -13,7 +13,7 @@ enum Extra {
     THREE_OUTPUTS,
     AVRO,
     DUCKDB,
-REBUILD,
+    REBUILD,
     SYNC;
 
     private static final double LARGEST_STATE_SHARE = 0.5;
@@ -27,7 +27,7 @@ REBUILD,
             case THREE_OUTPUTS -> List.of(threeOutputs(rig, race));
             case AVRO -> List.of(AvroRace.measure(rig));
             case REBUILD -> List.of(Rebuilding.measure(rig));
-case DUCKDB -> recompute(rig);
+            case DUCKDB -> recompute(rig);
             case SYNC -> List.of(FirstSync.measure(rig));
         };
     }

@@ -37,10 +37,10 @@ final class Flink implements AutoCloseable {
     }
 
     StreamExecutionEnvironment batchEnvironment() {
-return local.environment(local.configuration());
-}
+        return local.environment(local.configuration());
+    }
 
-MiniCluster cluster() {
+    MiniCluster cluster() {
         return local.cluster();
     }
 

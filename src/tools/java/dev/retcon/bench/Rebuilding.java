@@ -2,8 +2,6 @@ package dev.retcon.bench;
 
 import dev.retcon.config.Job;
 import dev.retcon.rebuild.Rebuild;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 
 /** A rebuild of {@code wide} under an unchanged job file, against the run that made its state. It must find no difference. */
 final class Rebuilding {
@@ -19,7 +17,13 @@ final class Rebuilding {
             var report = new dev.retcon.repair.Report(result -> {}, message -> Rig.progress("%s", message));
             long start = System.nanoTime();
             try (Flink flink = new Flink(job);
-                    Rebuild rebuild = new Rebuild(flink::batchEnvironment, job, job.tables(), run.state().checkpoint(), job.stateDir(), report)) {
+                    Rebuild rebuild = new Rebuild(
+                            flink::batchEnvironment,
+                            job,
+                            job.tables(),
+                            run.state().checkpoint(),
+                            job.stateDir(),
+                            report)) {
                 rig.profile().of(() -> {
                     rebuild.list();
                     return report;
@@ -30,7 +34,9 @@ final class Rebuilding {
                     ? Finding.wrong(subject)
                     : Finding.reported(
                             subject,
-                            Report.text("%,.0f records/s against %,.0f for the run: %.2f", rate, run.rate(), rate / run.rate()));
+                            Report.text(
+                                    "%,.0f records/s against %,.0f for the run: %.2f",
+                                    rate, run.rate(), rate / run.rate()));
         }
     }
 }

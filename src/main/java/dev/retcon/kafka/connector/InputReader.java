@@ -35,7 +35,7 @@ final class InputReader implements SourceReader<Fetched, KafkaPartitionSplit> {
     private final Map<Integer, Reading> readings = new HashMap<>();
     private final Queue<Fetched> announced = new ArrayDeque<>();
     private final Map<TopicPartition, Saved> saved = new HashMap<>();
-    private CompletableFuture<Void> wakeUp = new CompletableFuture<>();
+    private CompletableFuture<Void> wakeUp = CompletableFuture.completedFuture(null);
 
     /** Where the connector's reader stood at the last checkpoint, and the offset that was saved for it. */
     private record Saved(long read, long offset) {}
@@ -103,7 +103,10 @@ final class InputReader implements SourceReader<Fetched, KafkaPartitionSplit> {
         if (!announced.isEmpty()) {
             return CompletableFuture.completedFuture(null);
         }
-        wakeUp = reader.isAvailable().copy();
+        // Flink listens to the first future that it gets until that completes, and ignores any other.
+        if (wakeUp.isDone()) {
+            wakeUp = reader.isAvailable().copy();
+        }
         return wakeUp;
     }
 
