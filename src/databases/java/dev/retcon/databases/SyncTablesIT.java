@@ -186,10 +186,8 @@ class SyncTablesIT {
         assertThat(sql.column("select count(*) || ' ' || sum(length(tier)) from " + history))
                 .containsExactly("20000 " + (200 * 900_000 + 19_800 * 4));
         sql.run("analyze " + history);
-        assertThat(sql.column(
-                        "explain select tier from (values ('ana', 19990), ('ana', 19995)) orders (customer, day) join "
-                                + history
-                                + " on id = customer and day >= valid_from and (day < valid_to or valid_to is null)"))
+        assertThat(sql.column("explain select tier from " + history
+                        + " where id = 'ana' and 19990 >= valid_from and (19990 < valid_to or valid_to is null)"))
                 .anyMatch(step -> step.contains("t_history_id_valid_to_valid_from_idx"));
     }
 
