@@ -50,6 +50,7 @@ class ArchitectureTest {
             new Layer("local.shortage", KAFKA_COMMON),
             new Layer("undo", KAFKA_COMMON),
             new Layer("query", KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("files.load", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("files", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("", FLINK),
             new Layer("rebuild", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
@@ -71,6 +72,7 @@ class ArchitectureTest {
             new Layer("registry", JACKSON, KAFKA_COMMON),
             new Layer("secret", KAFKA_COMMON),
             new Layer("timeline"),
+            new Layer("timeline.ends"),
             new Layer("timeline.rows", "com.github.difflib.."),
             new Layer("model"),
             new Layer("text"));

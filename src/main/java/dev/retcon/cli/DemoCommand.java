@@ -10,9 +10,9 @@ import dev.retcon.config.JobFile;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.files.CsvOptions;
-import dev.retcon.files.Loader;
 import dev.retcon.files.OpenFile;
 import dev.retcon.files.RecordFiles;
+import dev.retcon.files.load.Loader;
 import dev.retcon.local.Broker;
 import dev.retcon.local.LocalRun;
 import dev.retcon.local.StateFolder;
@@ -110,7 +110,8 @@ final class DemoCommand implements Callable<Integer> {
                 job.tables(),
                 new RecordFiles(job.tables(), topic, Map.of(), UTF_8, CsvOptions.NONE, false),
                 terminal)) {
-            loader.load(new OpenFile(step.file(), step.file(), new ByteArrayInputStream(content.getBytes(UTF_8))));
+            loader.load(
+                    new OpenFile(step.file(), step.file(), new ByteArrayInputStream(content.getBytes(UTF_8))), null);
         }
     }
 

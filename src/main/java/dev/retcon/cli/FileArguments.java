@@ -64,11 +64,17 @@ final class FileArguments {
             description = "What a CSV file puts before a quote that is text, such as a backslash.")
     private @Nullable Character escape;
 
-    @Option(names = "--force", description = "Take full rows from a CSV file that lacks a column, which they clear.")
+    @Option(
+            names = "--force",
+            description = "Take full rows from a CSV file that lacks a column, and close an extract that looks broken.")
     private boolean force;
 
     Job job() {
         return job.read();
+    }
+
+    boolean isForced() {
+        return force;
     }
 
     int count() {

@@ -3,10 +3,15 @@ package dev.retcon.cli;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
-import dev.retcon.files.Loader;
+import dev.retcon.files.OpenFile;
+import dev.retcon.files.load.ExtractFile;
+import dev.retcon.files.load.Loader;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.local.Broker;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,12 +23,16 @@ final class LoadCommand implements Callable<Integer> {
 
     private volatile @Nullable Loader started;
     private volatile @Nullable String unfinished;
+    private boolean leftOpen;
 
     @Mixin
     private FileArguments files = new FileArguments();
 
     @Mixin
     private TopicOptions target = new TopicOptions();
+
+    @Mixin
+    private ExtractOptions extracts = new ExtractOptions();
 
     LoadCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -34,23 +43,27 @@ final class LoadCommand implements Callable<Integer> {
         Job job = files.job();
         String topic = target.topic(job);
         files.check();
+        List<Optional<ExtractFile>> parts =
+                extracts.of(job, Collections.nCopies(files.count(), topic), System.currentTimeMillis());
         LastWords lastWords = new LastWords(terminal, this::howFar);
         try (lastWords;
                 Broker broker = Broker.open(job, terminal::message)) {
-            return BrokerFaults.guard(broker.job().kafka(), () -> load(broker.job(), topic));
+            return BrokerFaults.guard(broker.job().kafka(), () -> load(broker.job(), topic, parts.iterator()));
         }
     }
 
-    private int load(Job job, String topic) {
+    private int load(Job job, String topic, Iterator<Optional<ExtractFile>> parts) {
         List<Table> tables = target.tablesReading(job, topic);
         Loader loader = new Loader(job, topic, tables, files.reader(tables, topic), terminal);
         started = loader;
         try (loader) {
             files.forEach(terminal, file -> {
                 unfinished = file.label();
-                long sent = loader.load(file);
+                Optional<ExtractFile> part = parts.next();
+                long sent = loader.load(file, part.orElse(null));
                 unfinished = null;
                 terminal.result("Sent " + Words.count(sent, "record") + " from " + file.label() + " to " + topic + ".");
+                part.ifPresent(extract -> close(loader, file, extract));
             });
         } catch (RuntimeException e) {
             if (loader.sent() > 0) {
@@ -60,12 +73,28 @@ final class LoadCommand implements Callable<Integer> {
         }
         terminal.result("Load id: " + loader.id());
         loader.warnings().forEach(terminal::warning);
-        if (loader.rejections() == 0) {
-            return ExitCode.DONE;
+        if (loader.rejections() > 0) {
+            terminal.message(Words.count(loader.rejections(), "rejection") + ". The job moves those that were sent to "
+                    + job.rejectedTopic() + ".");
         }
-        terminal.message(Words.count(loader.rejections(), "rejection") + ". The job moves those that were sent to "
-                + job.rejectedTopic() + ".");
-        return ExitCode.REJECTED;
+        return leftOpen ? ExitCode.FAILED : loader.rejections() > 0 ? ExitCode.REJECTED : ExitCode.DONE;
+    }
+
+    private void close(Loader loader, OpenFile file, ExtractFile extract) {
+        if (!extract.isLast()) {
+            leftOpen |= extract.isCutShort() && !files.isForced();
+            return;
+        }
+        Optional<String> objection = files.isForced() ? Optional.empty() : loader.objection();
+        if (objection.isPresent()) {
+            leftOpen = true;
+            terminal.message(
+                    "The extract of " + extract.taken() + " is not closed, so it deletes nothing: " + objection.get()
+                            + ". Load the whole export with the same --taken. If the export is right as it is, load it again with --force.");
+        } else {
+            loader.closeExtract(file, extract);
+            terminal.result("Closed the extract of " + extract.taken() + ". The keys that it lacks end then.");
+        }
     }
 
     private String howFar() {

@@ -2,12 +2,15 @@ package dev.retcon.cli;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
+import dev.retcon.files.load.ExtractFile;
 import dev.retcon.input.mapping.Times;
 import dev.retcon.model.Refusal;
 import dev.retcon.query.Preview;
 import dev.retcon.query.Query;
 import java.time.InstantSource;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,6 +24,9 @@ final class PreviewCommand implements Callable<Integer> {
 
     @Mixin
     private TopicOptions target = new TopicOptions();
+
+    @Mixin
+    private ExtractOptions extracts = new ExtractOptions();
 
     @Mixin
     private ViewOptions view = new ViewOptions();
@@ -44,17 +50,26 @@ final class PreviewCommand implements Callable<Integer> {
     public Integer call() {
         Job job = files.job();
         Table table = target.table(job);
-        Iterator<String> topics = target.topics(job, files.count()).iterator();
+        List<String> topicOfEach = target.topics(job, files.count());
         InstantSource clock = clock();
         if (column.isGiven() && !explain) {
             throw new WrongCall("--column goes with --explain. To print only some columns, give --columns.");
         }
         Query query = explain ? view.explanation(table) : view.query(table, clock.instant());
         files.check();
+        Iterator<String> topics = topicOfEach.iterator();
+        Iterator<Optional<ExtractFile>> parts =
+                extracts.of(job, topicOfEach, clock.millis()).iterator();
         Preview preview = new Preview(table, query, clock, terminal);
         files.forEach(terminal, file -> {
             String topic = topics.next();
-            preview.take(file, topic, files.reader(target.tablesReading(job, topic), topic));
+            Optional<ExtractFile> part = parts.next();
+            preview.take(file, topic, part.orElse(null), files.reader(target.tablesReading(job, topic), topic));
+            if (part.filter(ExtractFile::isLast).isPresent() && !files.isForced()) {
+                preview.objection()
+                        .ifPresent(why -> terminal.warning("load would close the extract of "
+                                + part.get().taken() + " only with --force: " + why + "."));
+            }
         });
         if (explain) {
             PrintOptions options = view.printing();

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * header/TOPIC                         the warning about the last CSV file, as text
  * outputs/TABLE                        an InStep
  * since/TABLE/TOPIC/ORDINAL            a SettingsSince
+ * extract/TABLE/TOPIC/ORDINAL/PARTITION/TIME   an OpenExtract
  * orders/SUBTASK                       an OrderProgress
  * settings/TABLE                       a RecordedTable, for commands that cannot see the state
  * run/WRITER                           a RunCounts
@@ -42,6 +43,7 @@ public final class CommitRecords {
     static final String MARK = "mark/";
     static final String READ = "read/";
     static final String PARKED = "parked/";
+    static final String EXTRACT = "extract/";
     static final String RUN = "run/";
 
     private CommitRecords() {}
@@ -92,6 +94,10 @@ public final class CommitRecords {
 
     static String sinceKey(Table table, Input input) {
         return "since/" + input.id().path(table.name());
+    }
+
+    public static String extractKey(Table table, Input input, int partition, String taken) {
+        return EXTRACT + input.id().path(table.name()) + "/" + partition + "/" + taken;
     }
 
     public static String ordersKey(int subtask) {

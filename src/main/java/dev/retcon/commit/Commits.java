@@ -15,6 +15,7 @@ import dev.retcon.orders.SubtaskReport;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -119,6 +120,10 @@ public final class Commits {
 
     Optional<SettingsSince> since(Table table, Input input) {
         return one(CommitRecords.sinceKey(table, input), SettingsSince.class);
+    }
+
+    public Collection<OpenExtract> openExtracts() {
+        return all(CommitRecords.EXTRACT, OpenExtract.class).values();
     }
 
     /** Of all subtasks together. Empty until each one of the last run has said how far it is. */

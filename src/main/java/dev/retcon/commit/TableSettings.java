@@ -132,6 +132,7 @@ public final class TableSettings {
         put(settings, "delete_when", input.deleteWhen());
         put(settings, "restore_when", input.restoreWhen());
         put(settings, "erase_when", input.eraseWhen());
+        put(settings, "truncate_when", input.truncateWhen());
         put(settings, "only_when", input.onlyWhen());
         put(settings, "tombstones", input.tombstones());
         return settings;

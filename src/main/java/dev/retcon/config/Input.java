@@ -51,11 +51,26 @@ public record Input(
         @Nullable Condition deleteWhen,
         @Nullable Condition restoreWhen,
         @Nullable Condition eraseWhen,
+        @Nullable Condition truncateWhen,
         @Nullable Condition onlyWhen,
         Tombstones tombstones)
         implements Serializable {
     public String topic() {
         return id.topic();
+    }
+
+    public boolean isExtract() {
+        return rows == Rows.EXTRACT;
+    }
+
+    /** Whether the job file says that its rows are whole. */
+    public boolean hasFullRows() {
+        return rows == Rows.FULL || isExtract();
+    }
+
+    /** Whether a record of it can end keys that it does not name. */
+    public boolean mayClose() {
+        return isExtract() || truncateWhen != null || format == Format.DEBEZIUM;
     }
 
     public boolean feeds(String column) {
@@ -76,6 +91,7 @@ public record Input(
     public Map<String, Condition> conditions() {
         Map<String, Condition> conditions = new LinkedHashMap<>();
         conditions.computeIfAbsent("only_when", name -> onlyWhen);
+        conditions.computeIfAbsent("truncate_when", name -> truncateWhen);
         conditions.computeIfAbsent("erase_when", name -> eraseWhen);
         conditions.computeIfAbsent("delete_when", name -> deleteWhen);
         conditions.computeIfAbsent("restore_when", name -> restoreWhen);
@@ -128,10 +144,11 @@ public record Input(
         DEBEZIUM
     }
 
-    /** Whether an event holds the changed fields or all of them. */
+    /** Whether an event holds the changed fields or all of them, and whether the events together are all rows of their source. */
     public enum Rows {
         PARTIAL,
-        FULL
+        FULL,
+        EXTRACT
     }
 
     /** What becomes of a change that is dated ahead. */

@@ -57,7 +57,7 @@ final class InputSection {
 
     Input read(TopicNames topics, List<Input> earlier, KafkaSettings kafka) {
         String topic = topics.input(input.require("topic", "the Kafka topic to read"));
-        Input.Rows rows = input.get("rows").oneOf(Input.Rows.class);
+        Input.Rows rows = rows();
         long ordinal =
                 earlier.stream().filter(other -> other.topic().equals(topic)).count();
         Map<String, Input.Field> fields = fields();
@@ -67,7 +67,7 @@ final class InputSection {
                 requireNonNullElse(input.get("source").text(), Sources.UNNAMED),
                 format(),
                 object(),
-                time(),
+                time(rows),
                 input.get("time_unit").as("s, ms, us or ns", Values::timeUnit),
                 requireNonNullElse(
                         input.get("time_zone").as("a zone such as Europe/Paris, UTC or +02:00", Values::zone),
@@ -89,6 +89,7 @@ final class InputSection {
                 condition("delete_when"),
                 condition("restore_when"),
                 condition("erase_when"),
+                condition("truncate_when"),
                 condition("only_when"),
                 input.get("tombstones").oneOf(Input.Tombstones.SKIP));
     }
@@ -104,8 +105,30 @@ final class InputSection {
         return null;
     }
 
-    private @Nullable String time() {
-        return format == Input.Format.JSON
+    private Input.@Nullable Rows rows() {
+        Input.Rows rows = input.get("rows").oneOf(Input.Rows.class);
+        if (rows != Input.Rows.EXTRACT) {
+            return rows;
+        }
+        if (format() != Input.Format.JSON) {
+            input.get("rows").fault("extract is only for format: json, which also reads CSV files.");
+        }
+        for (String name : List.of("until", "sequence_wins", "truncate_when")) {
+            if (input.get(name).isGiven()) {
+                input.get(name)
+                        .fault("cannot be combined with rows: extract. Give such records an input of their own.");
+            }
+        }
+        if ("wait".equalsIgnoreCase(input.get("future").text())) {
+            input.get("future")
+                    .fault(
+                            "wait cannot be combined with rows: extract, which tells what a source held when it was taken.");
+        }
+        return rows;
+    }
+
+    private @Nullable String time(Input.@Nullable Rows rows) {
+        return format == Input.Format.JSON && rows != Input.Rows.EXTRACT
                 ? input.require("time", "the field that says when the change happened")
                         .text()
                 : input.get("time").text();
@@ -175,7 +198,7 @@ final class InputSection {
 
     private @Nullable String until(Input.@Nullable Rows rows) {
         Setting until = input.get("until");
-        boolean full = rows == null ? format == Input.Format.DEBEZIUM : rows == Input.Rows.FULL;
+        boolean full = rows == null ? format == Input.Format.DEBEZIUM : rows != Input.Rows.PARTIAL;
         if (until.isGiven() && !full) {
             until.fault("needs rows: full, because only a whole row has an end.");
         }

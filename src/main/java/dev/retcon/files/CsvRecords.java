@@ -28,6 +28,7 @@ final class CsvRecords {
     private final CsvNumbers numbers;
     private final List<Column> columns = new ArrayList<>();
     private final boolean emptyIsNull;
+    private final boolean isExtract;
     private final FileRecords out;
 
     CsvRecords(CsvHeader header, HeaderCheck check, FileRecords out) {
@@ -38,6 +39,7 @@ final class CsvRecords {
 
         this.numbers = new CsvNumbers(dialect.separator());
         this.emptyIsNull = fields.emptyIsNull();
+        this.isExtract = fields.isExtract();
         this.out = out;
         int named = header.names().size();
         while (named > 0 && header.names().get(named - 1).isEmpty()) {
@@ -61,6 +63,13 @@ final class CsvRecords {
             try {
                 List<String> cells = dialect.cells(line, lines);
                 if (!cells.stream().allMatch(String::isBlank) && !repeatsHeader(cells)) {
+                    if (isExtract
+                            && cells.size() < columns.size()
+                            && lines.sample(1).isEmpty()) {
+                        throw new BadRow(
+                                Reason.MALFORMED,
+                                "the last row has fewer cells than the header, so the file is cut short");
+                    }
                     out.record(line.number(), toJson(cells).getBytes(UTF_8));
                 }
             } catch (BadRow e) {

@@ -39,6 +39,7 @@ final class SourceFields {
 
     private boolean keepsEveryField;
     private boolean hashes;
+    private boolean isExtract;
     private boolean sharesRow;
 
     /** Files need not have the fields that are {@code supplied} from elsewhere. */
@@ -102,6 +103,10 @@ final class SourceFields {
         return !alike(field, named()).isEmpty();
     }
 
+    boolean isExtract() {
+        return isExtract;
+    }
+
     boolean keepsEveryField() {
         return keepsEveryField;
     }
@@ -134,6 +139,7 @@ final class SourceFields {
         keepsEveryField |= table.columns().isEmpty() && input.include() == null;
         sharesRow |= input.source().equals(Sources.UNNAMED) && table.inputs().size() > 1;
         hashes |= input.hmacKey() != null;
+        isExtract |= input.isExtract();
         emptyIsNull.add(input.nullValues().contains(""));
         if (input.row() != null) {
             name(input.row()).add(ColumnType.Kind.JSON);
@@ -165,7 +171,7 @@ final class SourceFields {
                 .filter(field -> input.format() == Input.Format.JSON
                         && input.row() == null
                         && !field.matches("\\$(timestamp|key|(key|header)\\..*)"))
-                .forEach((input.rows() == Input.Rows.FULL ? ofFullRows : ofPartialRows)::add);
+                .forEach((input.hasFullRows() ? ofFullRows : ofPartialRows)::add);
     }
 
     /** One source among several is not expected to have the columns of the others. */

@@ -1,4 +1,4 @@
-/** Turns files, as people save them, into records, and sends those to a topic. */
+/** Turns files, as people save them, into records. */
 @NullMarked
 package dev.retcon.files;
 

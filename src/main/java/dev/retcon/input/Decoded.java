@@ -3,10 +3,16 @@ package dev.retcon.input;
 import dev.retcon.model.Change;
 import dev.retcon.model.Key;
 import dev.retcon.model.Rejection;
+import dev.retcon.timeline.ends.Closing;
 
 /** Receives what a record holds for one table. A record that is an array can cause any number of each call. */
 public interface Decoded {
     void change(Key key, Change change);
+
+    /** A truncate, or the end of an extract. Whoever only looks at single changes can pass over it. */
+    default void closing(Closing closing) {
+        skipped();
+    }
 
     void rejected(Rejection rejection);
 

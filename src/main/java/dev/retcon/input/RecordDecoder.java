@@ -13,6 +13,7 @@ import dev.retcon.input.mapping.NameWatch;
 import dev.retcon.input.mapping.NullValues;
 import dev.retcon.input.mapping.RecordParts;
 import dev.retcon.input.mapping.RowMember;
+import dev.retcon.input.mapping.Truncates;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Fields;
@@ -23,6 +24,7 @@ import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Rejection;
+import dev.retcon.timeline.ends.Closing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -32,8 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the records of one input into the changes of one table, for one thread. Only a registry that fails makes it
- * throw: each object
- * in a record gives all of its changes, or one rejection, or is skipped.
+ * throw: each object in a record gives all of its changes, or one rejection, or is skipped.
  *
  * <pre>
  * bytes -> Codec -> Fields -> SourceFormat -> Event -> Filter -> ChangeReader -> Change
@@ -45,6 +46,7 @@ public final class RecordDecoder {
     private final Codecs codecs;
     private final SourceFormat format;
     private final Filter filter;
+    private final Truncates truncates;
     private final NameWatch names;
     private final SentColumns.@Nullable Watch columns;
     private final ChangeReader changes;
@@ -58,6 +60,7 @@ public final class RecordDecoder {
         this.codecs = new Codecs(table.registry());
         this.format = SourceFormat.of(input);
         this.filter = new Filter(table, input);
+        this.truncates = new Truncates(table, input);
         this.names = new NameWatch(table, input);
         this.columns = SentColumns.sharing(table).contains(input)
                 ? new SentColumns.Watch(input.id().toString())
@@ -101,7 +104,9 @@ public final class RecordDecoder {
 
         void run() {
             byte[] value = record.value();
-            if (value == null) {
+            if (record.headers().containsKey(InputRecord.CLOSE_HEADER)) {
+                close();
+            } else if (value == null) {
                 tombstone();
             } else {
                 codecs.read(value, record.headers(), this);
@@ -109,6 +114,18 @@ public final class RecordDecoder {
             allowance.settle(out);
             if (done == 0) {
                 out.skipped();
+            }
+        }
+
+        /** To any other input of its topic, the end of an extract means nothing. */
+        private void close() {
+            if (input.isExtract()) {
+                LogPlace place = nextPlace();
+                try {
+                    out.closing(changes.readClose(record, place));
+                } catch (BadRecord fault) {
+                    reject(fault, place, record.value());
+                }
             }
         }
 
@@ -149,11 +166,15 @@ public final class RecordDecoder {
             LogPlace place = nextPlace();
             List<ChangeReader.Keyed> found = new ArrayList<>(1);
             List<Event> all = List.of();
+            Closing truncate = null;
             try {
                 all = unlessSkipped(message, events);
                 for (Event event : all) {
                     names.see(event, parts);
-                    if (filter.admits(event, parts)) {
+                    if (truncates.claims(event, parts)) {
+                        boolean counts = filter.admitsTruncate(event, parts) && truncates.counts(event, parts);
+                        truncate = counts ? changes.readTruncate(event, parts, place) : truncate;
+                    } else if (filter.admits(event, parts)) {
                         changes.read(event, parts, place, found);
                     }
                     if (event.before() != null && filter.admitsDelete(event.before(), event, parts)) {
@@ -166,9 +187,15 @@ public final class RecordDecoder {
                         .filter(Objects::nonNull)
                         .toList();
                 reject(fault, place, bytes.get(), keys);
+                Change spared = changes.readSpared(record, place);
+                if (spared != null) {
+                    keys.forEach(key -> out.change(key, spared));
+                }
                 return;
             }
-            if (found.isEmpty()) {
+            if (truncate != null) {
+                out.closing(truncate);
+            } else if (found.isEmpty()) {
                 out.skipped();
             }
             for (ChangeReader.Keyed keyed : found) {
@@ -180,13 +207,16 @@ public final class RecordDecoder {
             }
         }
 
-        /** What {@code only_when} skips is not rejected, such as the truncate of another table. */
+        /** What {@code only_when} skips is not rejected, and neither is what {@code truncate_when} claims. */
         private List<Event> unlessSkipped(Fields message, Supplier<List<Event>> events) {
             try {
                 return events.get();
             } catch (BadRecord fault) {
                 Fields envelope = format.envelope(message);
                 Event unusable = new Event(Change.Kind.PARTIAL, envelope, envelope, null, List.of(), false);
+                if (truncates.claims(unusable, parts)) {
+                    return List.of(unusable);
+                }
                 if (filter.admits(unusable, parts)) {
                     throw fault;
                 }

@@ -33,12 +33,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Collects packs until the barrier comes, and then calls its function once for each key. So the decoders are rid of
- * their packs at once and read on while it works: the further behind the job is, the larger its batches grow, and the less each change costs. Its second input brings the orders, which {@link OrderDesk} turns into more such calls.
+ * their packs at once and read on while it works: the further behind the job is, the larger its batches grow, and the less each change costs. Its second input brings the orders, which {@link OrderDesk} turns into more such calls, and the records that close extracts.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in open().
 final class BatchingOperator
         extends AbstractUdfStreamOperator<OutputRecord, KeyedProcessFunction<String, Batch, OutputRecord>>
-        implements TwoInputStreamOperator<Either<Parcel.Changes, Parcel.Ready>, Fetched, OutputRecord>,
+        implements TwoInputStreamOperator<Either<Parcel.Changes, Parcel.Ready>, Either<Fetched, byte[]>, OutputRecord>,
                 Triggerable<String, VoidNamespace> {
     private static final long serialVersionUID = 1L;
 
@@ -91,8 +91,12 @@ final class BatchingOperator
     }
 
     @Override
-    public void processElement2(StreamRecord<Fetched> element) {
-        Objects.requireNonNull(orders).take(element.getValue());
+    public void processElement2(StreamRecord<Either<Fetched, byte[]>> element) {
+        if (element.getValue().isLeft()) {
+            Objects.requireNonNull(orders).take(element.getValue().left());
+        } else {
+            book.addClosings(element.getValue().right());
+        }
     }
 
     @Override
@@ -125,6 +129,8 @@ final class BatchingOperator
     public void onEventTime(InternalTimer<String, VoidNamespace> timer) {}
 
     private void flush() {
+        // First, so that a key meets a close together with the rows that came with it.
+        book.admitClosings();
         waiting.values().forEach(Batches::flush);
         Stream.of(
                         Objects.requireNonNull(orders).settle(),

@@ -3,7 +3,6 @@ package dev.retcon.job;
 import dev.retcon.model.Change;
 import dev.retcon.model.Key;
 import dev.retcon.state.ChangeFormat;
-import dev.retcon.state.PositionFormat;
 import dev.retcon.state.StateInput;
 import dev.retcon.state.StateOutput;
 import java.util.ArrayList;
@@ -56,7 +55,7 @@ public final class ChangePacker {
     public void add(Pack pack, Key key, Change change) {
         encoder.begin();
         encoder.text(key.json());
-        ChangeFormat.write(encoder, change, PositionFormat.ZERO);
+        ChangeFormat.write(encoder, change, List.of());
         pack.append(encoder.buffer(), encoder.size());
     }
 
@@ -66,7 +65,7 @@ public final class ChangePacker {
         for (int next = 0; next < bytes.length; next = decoder.position()) {
             decoder.begin(bytes, next);
             batches.computeIfAbsent(new Key(decoder.text()), key -> new ArrayList<>())
-                    .add(ChangeFormat.read(decoder, PositionFormat.ZERO));
+                    .add(ChangeFormat.read(decoder, List.of()));
         }
         return batches;
     }

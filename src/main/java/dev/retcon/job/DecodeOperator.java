@@ -3,6 +3,7 @@ package dev.retcon.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.commit.CommitRecords;
+import dev.retcon.commit.OpenExtract;
 import dev.retcon.commit.Progress;
 import dev.retcon.commit.Run;
 import dev.retcon.commit.RunCounts;
@@ -16,22 +17,30 @@ import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
+import dev.retcon.model.LogPlace;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
+import dev.retcon.state.ClosingFormat;
+import dev.retcon.timeline.ends.Closing;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.Either;
+import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +50,11 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway.Init") // The transient fields are set in open().
 final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes, Parcel.Ready>>
         implements OneInputStreamOperator<Fetched, Either<Parcel.Changes, Parcel.Ready>>, Decoded {
+    /** For every subtask of the timelines, in the type that the orders have there. */
+    static final OutputTag<Either<Fetched, byte[]>> CLOSINGS = new OutputTag<>(
+            "closings",
+            Types.EITHER(TypeInformation.of(Fetched.class), PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO));
+
     private static final long serialVersionUID = 1L;
 
     private static final int LONGEST_WARNING = 2_000;
@@ -58,6 +72,7 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     private transient Map<Integer, Long> unreportedOffsets;
     private transient Set<NameUse> reportedNames;
     private transient @Nullable SentColumns reportedColumns;
+    private transient Set<String> openExtracts;
     private transient long read;
 
     DecodeOperator(Run run, Table table, Input input) {
@@ -84,6 +99,7 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
         writer = UUID.randomUUID().toString();
         unreportedOffsets = new HashMap<>();
         reportedNames = new HashSet<>();
+        openExtracts = new HashSet<>();
     }
 
     @Override
@@ -94,6 +110,9 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
         if (record != null) {
             read++;
             decoder.decode(record, this);
+            if (input.isExtract()) {
+                reportExtract(record);
+            }
             byte[] warning = record.headers().get(InputRecord.WARNING_HEADER);
             if (warning != null) {
                 String text = new String(warning, 0, Math.min(warning.length, LONGEST_WARNING), UTF_8);
@@ -105,6 +124,13 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     @Override
     public void change(Key key, Change change) {
         batches.add(key, change);
+    }
+
+    @Override
+    public void closing(Closing closing) {
+        output.collect(
+                CLOSINGS,
+                new StreamRecord<>(Either.Right(ClosingFormat.write(Map.of(table.name(), List.of(closing))))));
     }
 
     @Override
@@ -147,6 +173,26 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
         report(
                 CommitRecords.countsKey(writer),
                 new RunCounts(run.id(), System.currentTimeMillis(), read, skipped.getCount(), 0, 0));
+    }
+
+    /** For {@code status}: an extract is open in a partition from its first row to the record that closes it. */
+    private void reportExtract(InputRecord record) {
+        String taken = record.header(InputRecord.TAKEN_HEADER);
+        if (taken == null || taken.length() > OpenExtract.LONGEST_TIME) {
+            return;
+        }
+        String key = CommitRecords.extractKey(table, input, record.partition(), taken);
+        if (record.headers().containsKey(InputRecord.CLOSE_HEADER)) {
+            openExtracts.remove(key);
+            report(key, null);
+        } else if (openExtracts.add(key)) {
+            report(
+                    key,
+                    new OpenExtract(
+                            table.name(),
+                            taken,
+                            new LogPlace(input.id(), record.partition(), record.offset(), 0, record.timestamp())));
+        }
     }
 
     private void report(String key, @Nullable Object document) {

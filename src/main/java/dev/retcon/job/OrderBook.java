@@ -3,10 +3,13 @@ package dev.retcon.job;
 import dev.retcon.commit.Run;
 import dev.retcon.config.Table;
 import dev.retcon.model.Change;
+import dev.retcon.model.LogPlace;
 import dev.retcon.orders.Erase;
 import dev.retcon.orders.Undo;
 import dev.retcon.state.Documents;
 import dev.retcon.state.StateKey;
+import dev.retcon.timeline.ends.Close;
+import dev.retcon.timeline.ends.Closes;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,11 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.OperatorStateStore;
 
 /**
- * What a subtask knows of the orders: the undos that stand, and the tables in which each has reached every key. An order that
+ * What a subtask knows of the orders: the undos and closes that stand, and the tables in which each has reached every key. An order that
  * has not is swept in, also after a restore, or when its table comes back into the job file.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in restore().
@@ -33,12 +37,19 @@ public final class OrderBook implements Serializable {
     private transient Map<String, Undo> filters;
     private transient List<Erase> deferred;
     private transient Set<String> reached;
+    private transient CloseBook closes;
+
+    /** By table. It is emptied whenever an order comes or is done. */
+    private transient Map<String, Closes> standing;
+
+    /** What has yet to reach all keys of one table. */
+    record Due(List<Undo> undos, List<Close> closes) {}
 
     /**
      * A subtask's part of the union state. All have the same orders at a barrier, so only the first stores them.
      *
      * @param deferred erases in tables that the job file lacks
-     * @param reached each as an order's id, a slash and a table
+     * @param reached each as an order's id, a slash and a table, or as the place of a close
      */
     record Part(List<Undo> undos, List<Erase> deferred, Set<String> reached) {}
 
@@ -51,6 +62,8 @@ public final class OrderBook implements Serializable {
         undos = new LinkedHashMap<>();
         filters = new HashMap<>();
         deferred = new ArrayList<>();
+        standing = new HashMap<>();
+        closes = new CloseBook(store);
         run.undos().forEach(this::filterBy);
         Set<String> byAll = null;
         for (byte[] json : state.get()) {
@@ -68,11 +81,42 @@ public final class OrderBook implements Serializable {
                 ? new Part(List.copyOf(undos.values()), deferred, reached)
                 : new Part(List.of(), List.of(), reached);
         state.update(List.of(Documents.write(part)));
+        closes.snapshot(first);
     }
 
     void add(Undo undo) {
         undos.putIfAbsent(undo.id(), undo.visiting(Map.of()));
         filterBy(undo);
+        standing.clear();
+    }
+
+    void addClosings(byte[] bytes) {
+        closes.add(bytes);
+    }
+
+    /** At a barrier, once all that came ahead of it has arrived. */
+    void admitClosings() {
+        if (closes.admit()) {
+            standing.clear();
+        }
+    }
+
+    Closes closes(StateKey key) {
+        Closes ofKey = closes(key.table());
+        if (!ofKey.isEmpty()) {
+            for (Undo undo : known().filter(each -> key.key().json().equals(each.onlyKey()))
+                    .toList()) {
+                ofKey = ofKey.without(place -> undo.covers(key, place));
+            }
+        }
+        return ofKey;
+    }
+
+    /** If so, it concerns keys that its records do not name. */
+    boolean voidsAClose(Undo undo, String table) {
+        return closes.of(table).stream()
+                .flatMap(close -> close.places().stream())
+                .anyMatch(place -> undo.coversWhole(table, place));
     }
 
     /** Of changes that have just been read, those that no undo covers. */
@@ -97,15 +141,25 @@ public final class OrderBook implements Serializable {
     }
 
     /** By table, the orders that have yet to reach all of its keys. */
-    Map<String, List<Undo>> unswept() {
-        Map<String, List<Undo>> unswept = new HashMap<>();
+    Map<String, Due> unswept() {
+        Map<String, Due> unswept = new HashMap<>();
         for (Table table : run.job().tables()) {
-            undos.values().stream()
-                    .filter(undo -> !reached.contains(undo.id() + "/" + table.name()) && undo.concerns(table))
-                    .forEach(undo -> unswept.computeIfAbsent(table.name(), name -> new ArrayList<>())
-                            .add(undo));
+            Due due = new Due(
+                    undos.values().stream()
+                            .filter(undo -> !reached.contains(undo.id() + "/" + table.name()) && undo.concerns(table))
+                            .toList(),
+                    closes(table.name()).due());
+            if (!due.undos().isEmpty() || !due.closes().isEmpty()) {
+                unswept.put(table.name(), due);
+            }
         }
         return unswept;
+    }
+
+    void noteReached(String table, Due due) {
+        due.undos().forEach(undo -> noteReached(undo, table));
+        due.closes().forEach(close -> reached.add(nameOf(close, table)));
+        standing.clear();
     }
 
     void noteReached(Undo undo, String table) {
@@ -114,9 +168,31 @@ public final class OrderBook implements Serializable {
 
     Set<String> unfinished() {
         Set<String> ids = new TreeSet<>();
-        unswept().values().forEach(orders -> orders.forEach(undo -> ids.add(undo.id())));
+        unswept().values().forEach(due -> due.undos().forEach(undo -> ids.add(undo.id())));
         deferred.forEach(erase -> ids.add(erase.id()));
         return ids;
+    }
+
+    private Closes closes(String table) {
+        return standing.computeIfAbsent(table, first -> {
+            List<Close> all = closes.of(table);
+            return new Closes(
+                            all,
+                            all.stream()
+                                    .filter(close -> !reached.contains(nameOf(close, table)))
+                                    .toList())
+                    .without(place -> known().anyMatch(undo -> undo.coversWhole(table, place)));
+        });
+    }
+
+    private Stream<Undo> known() {
+        return filters.values().stream().map(filter -> undos.getOrDefault(filter.id(), filter));
+    }
+
+    private static String nameOf(Close close, String table) {
+        LogPlace place = close.place();
+        return place.input().path(table) + "/" + place.partition() + "/" + place.offset() + "/" + place.element() + "/"
+                + place.arrival();
     }
 
     private void filterBy(Undo undo) {

@@ -80,7 +80,9 @@ final class OrderDesk implements AutoCloseable {
         undo.visits().forEach((table, keys) -> {
             if (has(table)) {
                 own(table, keys).forEach(key -> visitor.accept(new Batch(key, List.of(), List.of(undo))));
-                book.noteReached(undo, table);
+                if (!book.voidsAClose(undo, table)) {
+                    book.noteReached(undo, table);
+                }
             }
         });
     }

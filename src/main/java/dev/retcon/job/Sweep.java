@@ -1,7 +1,6 @@
 package dev.retcon.job;
 
 import dev.retcon.kafka.client.Notices;
-import dev.retcon.orders.Undo;
 import dev.retcon.state.KeyedPageStore;
 import dev.retcon.state.StateKey;
 import java.util.Iterator;
@@ -13,7 +12,7 @@ import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 
 /**
- * Takes orders to every key of a subtask. It works in slices between the task's other work, so checkpoints go on and live
+ * Takes orders and closes to every key of a subtask. It works in slices between the task's other work, so checkpoints go on and live
  * changes get through. A visit that is repeated changes nothing, so a restore just starts again. Orders that come during
  * a pass share the next one.
  */
@@ -26,7 +25,7 @@ final class Sweep implements AutoCloseable {
     private final KeyedStateBackend<String> state;
     private final ProcessingTimeService clock;
     private final Consumer<Batch> visitor;
-    private Map<String, List<Undo>> orders = Map.of();
+    private Map<String, OrderBook.Due> orders = Map.of();
     private Stream<String> keys = Stream.empty();
     private long swept;
 
@@ -77,12 +76,12 @@ final class Sweep implements AutoCloseable {
                 Notices.tell("An order is going through all keys: " + (swept + 1) + " so far in one subtask.");
             }
             StateKey key = StateKey.parse(rest.next());
-            List<Undo> due = orders.get(key.table());
+            OrderBook.Due due = orders.get(key.table());
             if (due != null) {
-                visitor.accept(new Batch(key, List.of(), due));
+                visitor.accept(new Batch(key, List.of(), due.undos()));
             }
         }
-        orders.forEach((table, done) -> done.forEach(order -> book.noteReached(order, table)));
+        orders.forEach(book::noteReached);
         orders = Map.of();
         close();
         startIfDue();

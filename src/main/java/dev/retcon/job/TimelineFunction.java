@@ -70,7 +70,7 @@ final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputR
             update(batch, out, (timeline, corrections) -> timeline.remove(store, batch::isUndone, corrections));
         }
         List<Change> changes = book.withoutUndone(batch.key(), batch.changes());
-        if (!changes.isEmpty()) {
+        if (!changes.isEmpty() || !book.closes(batch.key()).due().isEmpty()) {
             update(batch, out, (timeline, corrections) -> timeline.apply(store, changes, corrections));
         }
     }
@@ -96,7 +96,7 @@ final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputR
             table.metrics().rejected(Reason.OVER_LIMIT);
             out.collect(rejections.write(tooLarge(batch, message)));
         });
-        Outcome outcome = work.apply(table.timeline(), corrections);
+        Outcome outcome = work.apply(table.timeline().with(book.closes(batch.key())), corrections);
         table.metrics().count(outcome);
         outcome.waiting().forEach((due, more) -> agenda.note(name, due, more, clock));
         Erase merged = Erase.ofMerged(name, outcome, store);

@@ -8,6 +8,8 @@ import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.kafka.connector.OutputSink;
 import dev.retcon.output.OutputRecord;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -24,7 +26,7 @@ import org.apache.flink.types.Either;
  * <pre>
  * source -> decode and pack --+
  * source -> decode and pack --+-> keyBy -----> timelines -> marks -> sink
- * orders ------------------------> broadcast --^
+ * orders, and the decoders' closes -> broadcast --^
  * </pre>
  *
  * All that follows {@code keyBy} must stay one chain, or the records of one change could fall into two transactions.
@@ -36,12 +38,20 @@ public final class Topology {
         TypeInformation<OutputRecord> records = TypeInformation.of(OutputRecord.class);
         OrderBook book = new OrderBook(run);
         Agenda agenda = new Agenda(run);
-        SingleOutputStreamOperator<OutputRecord> timelines = run.job().tables().stream()
-                .flatMap(table -> table.inputs().stream().map(input -> decoded(env, run, table, input)))
+        DataStream<Either<Fetched, byte[]>> orders = orders(env, run);
+        List<DataStream<Either<Parcel.Changes, Parcel.Ready>>> inputs = new ArrayList<>();
+        for (Table table : run.job().tables()) {
+            for (Input input : table.inputs()) {
+                var decoded = decoded(env, run, table, input);
+                inputs.add(decoded);
+                orders = input.mayClose() ? orders.union(decoded.getSideOutput(DecodeOperator.CLOSINGS)) : orders;
+            }
+        }
+        SingleOutputStreamOperator<OutputRecord> timelines = inputs.stream()
                 .reduce((one, other) -> one.union(other))
                 .orElseThrow()
                 .keyBy(Parcel::keyOf, Types.STRING)
-                .connect(orders(env, run).broadcast())
+                .connect(orders.broadcast())
                 .transform(
                         "Timelines",
                         records,
@@ -64,14 +74,18 @@ public final class Topology {
         step.setStateKeyType(Types.STRING);
     }
 
-    private static DataStream<Fetched> orders(StreamExecutionEnvironment env, Run run) {
+    private static DataStream<Either<Fetched, byte[]>> orders(StreamExecutionEnvironment env, Run run) {
         String topic = run.job().ordersTopic();
         return env.fromSource(new InputSource(run.job(), topic, Map.of()), WatermarkStrategy.noWatermarks(), topic)
                 .uid(Uids.ORDERS)
+                .setParallelism(1)
+                .map(Either::<Fetched, byte[]>Left, DecodeOperator.CLOSINGS.getTypeInfo())
+                .name("Orders")
+                .uid(Uids.ORDERS + "/wrap")
                 .setParallelism(1);
     }
 
-    private static DataStream<Either<Parcel.Changes, Parcel.Ready>> decoded(
+    private static SingleOutputStreamOperator<Either<Parcel.Changes, Parcel.Ready>> decoded(
             StreamExecutionEnvironment env, Run run, Table table, Input input) {
         Map<Integer, Long> parked = run.parked().getOrDefault(input.id().path(table.name()), Map.of());
         return env.fromSource(

@@ -26,6 +26,11 @@ public final class Uids {
         return new ListStateDescriptor<>("orders", BytePrimitiveArraySerializer.INSTANCE);
     }
 
+    /** The union state of {@link #TIMELINES} with the truncates and extracts, as {@code ClosingFormat} has them. */
+    public static ListStateDescriptor<byte[]> closes() {
+        return new ListStateDescriptor<>("closes", BytePrimitiveArraySerializer.INSTANCE);
+    }
+
     /** A new input has a new name, so it is read from the start. */
     public static String source(Table table, Input input) {
         return "source/" + input.id().path(table.name());

@@ -43,7 +43,7 @@ public record Change(
 
     public Change movedTo(Moment later) {
         Position moved = new Position(later.time(), later.nanos(), position.sequence(), position.place());
-        return new Change(moved, kind, patch, origin, imported, position.moment());
+        return new Change(moved, kind, patch, origin, imported, movedFrom == null ? position.moment() : movedFrom);
     }
 
     /** Whether it stands for the end of an imported row. */
@@ -63,6 +63,10 @@ public record Change(
         /** Drops every change up to and including this time. */
         ERASE,
         /** Other keys were merged into this one, and are erased with it. They are the patch's names. It changes no row. */
-        MERGE
+        MERGE,
+        /** An extract lacks the key, or its source was truncated. It deletes, and is void if the key is gone already. */
+        END,
+        /** An extract has the key, but no row for it that counts at the extract's time. It changes no row. */
+        SPARED
     }
 }

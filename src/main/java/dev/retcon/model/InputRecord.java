@@ -1,5 +1,7 @@
 package dev.retcon.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,4 +28,15 @@ public record InputRecord(
 
     /** On the first record of a CSV file: what looks wrong about its header, or nothing. The job keeps it for {@code status}. */
     public static final String WARNING_HEADER = "retcon.warning";
+
+    /** On each record of an extract: when that was taken. */
+    public static final String TAKEN_HEADER = "retcon.taken";
+
+    /** On the record that ends an extract in one partition: in how many partitions there is such a record. */
+    public static final String CLOSE_HEADER = "retcon.close";
+
+    public @Nullable String header(String name) {
+        byte[] text = headers.get(name);
+        return text == null ? null : new String(text, UTF_8);
+    }
 }

@@ -11,9 +11,11 @@ import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.ObjLongConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -59,14 +61,18 @@ public final class OrderLog {
         return List.copyOf(undos.values());
     }
 
-    /** The last receipt of each file, oldest first. */
-    public static List<Receipt> receipts(Job job) {
-        Map<Receipt, Receipt> files = new LinkedHashMap<>();
+    /** The last receipt of each file, oldest first; with or without those that have been taken back. */
+    public static List<Receipt> receipts(Job job, boolean withUndone) {
+        Map<String, Receipt> files = new LinkedHashMap<>();
+        Set<String> undone = new HashSet<>();
         read(job, (order, offset) -> {
             if (order instanceof Receipt receipt) {
-                files.put(receipt.ended(List.of(), 0), receipt);
+                files.put(receipt.name(), receipt);
+            } else if (order instanceof Undo undo && undo.onlyKey() == null && !withUndone) {
+                undone.addAll(undo.files());
             }
         });
+        files.keySet().removeAll(undone);
         return List.copyOf(files.values());
     }
 

@@ -3,6 +3,7 @@ package dev.retcon.orders;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.model.Change;
+import dev.retcon.model.LogPlace;
 import dev.retcon.state.StateKey;
 import java.io.Serializable;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param what how its user named the records
  * @param table null for all that read them, also one that is added later
  * @param onlyKey as {@link Key#json}; null for all keys
+ * @param files the loaded files among the records, each as {@link Receipt#name}
  * @param visits by table, the keys that may hold such changes. Each record of the order has a part of them. In a table
  *     without an entry, every key is looked at
  */
@@ -24,6 +26,7 @@ public record Undo(
         String what,
         @Nullable String table,
         @Nullable String onlyKey,
+        List<String> files,
         List<Span> spans,
         Map<String, List<String>> visits)
         implements Order, Serializable {
@@ -35,14 +38,25 @@ public record Undo(
 
     /** An erase is never covered: the person must not return. */
     public boolean covers(StateKey key, Change change) {
-        if (change.kind() == Change.Kind.ERASE
-                || (table != null && !table.equals(key.table()))
-                || (onlyKey != null && !onlyKey.equals(key.key().json()))) {
-            return false;
-        }
-        for (Span span : spans) {
-            if (span.covers(change.position().place())) {
-                return true;
+        return change.kind() != Change.Kind.ERASE
+                && covers(key, change.position().place());
+    }
+
+    public boolean covers(StateKey key, LogPlace place) {
+        return (onlyKey == null || onlyKey.equals(key.key().json())) && names(key.table(), place);
+    }
+
+    /** Whether it takes a record back for all keys. */
+    public boolean coversWhole(String tableName, LogPlace place) {
+        return onlyKey == null && names(tableName, place);
+    }
+
+    private boolean names(String tableName, LogPlace place) {
+        if (table == null || table.equals(tableName)) {
+            for (Span span : spans) {
+                if (span.covers(place)) {
+                    return true;
+                }
             }
         }
         return false;
@@ -54,10 +68,10 @@ public record Undo(
                 .filter(span -> topics.containsKey(span.topic())
                         && topics.get(span.topic()).id().equals(span.topicId()))
                 .toList();
-        return new Undo(id, at, what, table, onlyKey, valid, Map.of());
+        return new Undo(id, at, what, table, onlyKey, files, valid, Map.of());
     }
 
     public Undo visiting(Map<String, List<String>> keys) {
-        return new Undo(id, at, what, table, onlyKey, spans, keys);
+        return new Undo(id, at, what, table, onlyKey, files, spans, keys);
     }
 }

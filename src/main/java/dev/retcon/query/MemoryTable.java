@@ -16,12 +16,17 @@ import dev.retcon.timeline.MemoryPageStore;
 import dev.retcon.timeline.PageStore;
 import dev.retcon.timeline.Timeline;
 import dev.retcon.timeline.Waiting;
+import dev.retcon.timeline.ends.Close;
+import dev.retcon.timeline.ends.Closes;
+import dev.retcon.timeline.ends.Closing;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryTable {
     private final Table table;
     private final Query query;
-    private final Timeline timeline;
+    private final List<Closing> closings = new ArrayList<>();
+    private Timeline timeline;
     private final TableWriter writer;
     private final Map<Key, MemoryPageStore> state = new HashMap<>();
     /** By topic: each record's key, and its value if it has one. */
@@ -41,6 +47,13 @@ public final class MemoryTable {
         table = declared.withOutputs(outputsFor(query));
         timeline = new Timeline(table.rules(), clock::millis);
         writer = new TableWriter(table, new Revisions(0));
+    }
+
+    /** Lets closes hold from now on, and returns the keys that must get a batch for that, if only an empty one. */
+    Set<Key> meet(List<Closing> more) {
+        closings.addAll(more);
+        timeline = timeline.with(new Closes(Close.of(closings), Close.of(more)));
+        return more.isEmpty() ? Set.of() : state.keySet();
     }
 
     void apply(Key key, List<Change> batch, Consumer<String> tooLarge) {

@@ -9,6 +9,7 @@ import dev.retcon.files.FileRecords;
 import dev.retcon.files.OpenFile;
 import dev.retcon.files.RecordFiles;
 import dev.retcon.files.Remarks;
+import dev.retcon.files.load.ExtractFile;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.input.SentColumns;
@@ -17,10 +18,14 @@ import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Rejection;
+import dev.retcon.orders.Extract;
+import dev.retcon.orders.Receipt;
 import dev.retcon.timeline.Erasure;
+import dev.retcon.timeline.ends.Closing;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -39,6 +44,8 @@ public final class Preview {
     private final MemoryTable table;
     private final RejectedRows rejectedRows = new RejectedRows();
     private final Explanation explanation;
+    private final List<Receipt> receipts = new ArrayList<>();
+    private Optional<String> objection = Optional.empty();
     private long offset;
     private long skipped;
     private boolean rejectedAny;
@@ -55,11 +62,29 @@ public final class Preview {
         }
     }
 
-    public void take(OpenFile file, String topic, RecordFiles reader) {
-        FileChanges changes = new FileChanges(file, topic);
+    public void take(OpenFile file, String topic, @Nullable ExtractFile extract, RecordFiles reader) {
+        FileChanges changes = new FileChanges(file, topic, extract);
         reader.read(file.label(), file.content(), changes);
+        if (extract != null) {
+            note(file, topic, extract.part(false));
+            objection = Extract.objection(receipts);
+        }
+        if (extract != null && extract.isLast()) {
+            note(file, topic, extract.part(true));
+            changes.decode(extract.closeRecord(0, offset++, changes.now, 1, Map.of()));
+        }
+        table.meet(changes.closings).forEach(key -> changes.batches.computeIfAbsent(key, first -> new Batch()));
         changes.batches.forEach((key, batch) -> table.apply(
                 key, batch.changes, tooLarge -> reject(file, batch.lastLine, Reason.OVER_LIMIT, tooLarge, null)));
+    }
+
+    /** Why {@code load} would not close the extract of the last file. A preview does, as that harms nothing. */
+    public Optional<String> objection() {
+        return objection;
+    }
+
+    private void note(OpenFile file, String topic, Receipt.Part part) {
+        receipts.add(new Receipt("", receipts.size(), 0, file.name(), topic, topic, Map.of(), List.of(), 0, part));
     }
 
     public Listing listing() {
@@ -128,22 +153,40 @@ public final class Preview {
         private final Map<Key, Batch> batches = new LinkedHashMap<>();
         private long currentLine;
 
-        FileChanges(OpenFile file, String topic) {
+        private final List<Closing> closings = new ArrayList<>();
+        private final @Nullable ExtractFile extract;
+
+        FileChanges(OpenFile file, String topic, @Nullable ExtractFile extract) {
             this.topic = topic;
             this.file = file;
-            headers = Map.of(InputRecord.FILE_HEADER, file.name().getBytes(UTF_8));
+            this.extract = extract;
+            headers = new HashMap<>(Map.of(InputRecord.FILE_HEADER, file.name().getBytes(UTF_8)));
+            if (extract != null) {
+                headers.put(InputRecord.TAKEN_HEADER, extract.taken().getBytes(UTF_8));
+            }
         }
 
         @Override
         public void record(long line, byte[] json) {
             currentLine = line;
-            InputRecord record = new InputRecord(topic, 0, offset++, now, null, json, headers);
+            decode(new InputRecord(topic, 0, offset++, now, null, json, headers));
+        }
+
+        void decode(InputRecord record) {
             Objects.requireNonNull(decoders.get(topic)).forEach(decoder -> decoder.decode(record, this));
         }
 
         @Override
         public void bad(long line, Reason reason, String message, byte[] bytes) {
             reject(file, line, reason, message, bytes);
+            if (extract != null) {
+                extract.missed();
+            }
+        }
+
+        @Override
+        public void closing(Closing closing) {
+            closings.add(closing);
         }
 
         @Override
@@ -153,6 +196,9 @@ public final class Preview {
 
         @Override
         public void change(Key key, Change change) {
+            if (extract != null) {
+                extract.change(key, change);
+            }
             // The key may be erased along with another that it was merged into.
             boolean reachesOthers = change.kind() == Change.Kind.ERASE || change.kind() == Change.Kind.MERGE;
             if (query.key() == null || query.key().equals(key) || reachesOthers) {
@@ -168,6 +214,9 @@ public final class Preview {
         @Override
         public void rejected(Rejection rejection) {
             reject(file, currentLine, rejection.reason(), rejection.message(), rejection.value());
+            if (extract != null) {
+                extract.rejected(rejection);
+            }
             if (rejection.entities().stream().anyMatch(this::explains)) {
                 explanation.add(rejection, file.label() + ":" + currentLine);
             }

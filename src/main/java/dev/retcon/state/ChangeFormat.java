@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
  * A change.
  *
  * <pre>
- * change  count kind (partial, full, delete, restore, erase, merge) plus flags, position, origin, patch, then by flag:
+ * change  count kind (partial, full, delete, restore, erase, merge, end, spared) plus flags, position, origin,
+ *         patch, then by flag:
  *            8  moment   (the start of the imported row)
  *           16  moment   (where it was moved from)
+ *           32  nothing more: in place of its patch is a count, of how many changes back the same patch lies
  * moment  signed time, signed nanos
  * origin  count 0 (none) | count 1, text source, signed loaded-at
  * patch   count, then that many times: name, edit
@@ -28,10 +30,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ChangeFormat {
     private static final List<Kind> KINDS =
-            List.of(Kind.PARTIAL, Kind.FULL, Kind.DELETE, Kind.RESTORE, Kind.ERASE, Kind.MERGE);
+            List.of(Kind.PARTIAL, Kind.FULL, Kind.DELETE, Kind.RESTORE, Kind.ERASE, Kind.MERGE, Kind.END, Kind.SPARED);
 
     private static final int IMPORTED = 8;
     private static final int MOVED = 16;
+    private static final int REPEATED = 32;
+
+    /** An extract repeats its rows, with the changes of a few other inputs between them. */
+    private static final int FURTHEST_REPEAT = 4;
 
     private static final int PATCH = 0;
     private static final int CLEAR = 1;
@@ -41,28 +47,55 @@ public final class ChangeFormat {
 
     private ChangeFormat() {}
 
-    public static void write(StateOutput out, Change change, Position before) {
+    /** @param earlier the changes that the same value holds ahead of it */
+    public static void write(StateOutput out, Change change, List<Change> earlier) {
         Moment imported = change.imported();
         Moment movedFrom = change.movedFrom();
-        out.count(KINDS.indexOf(change.kind()) | (imported == null ? 0 : IMPORTED) | (movedFrom == null ? 0 : MOVED));
-        PositionFormat.write(out, change.position(), before);
+        int repeat = repeat(change.patch(), earlier);
+        out.count(KINDS.indexOf(change.kind())
+                | (imported == null ? 0 : IMPORTED)
+                | (movedFrom == null ? 0 : MOVED)
+                | (repeat == 0 ? 0 : REPEATED));
+        PositionFormat.write(out, change.position(), before(earlier));
         writeOrigin(out, change.origin());
-        writePatch(out, change.patch());
+        if (repeat == 0) {
+            writePatch(out, change.patch());
+        } else {
+            out.count(repeat);
+        }
         writeIfAny(out, imported);
         writeIfAny(out, movedFrom);
     }
 
-    public static Change read(StateInput in, Position before) {
+    public static Change read(StateInput in, List<Change> earlier) {
         int flags = in.smallCount();
-        Position position = PositionFormat.read(in, before);
+        Position position = PositionFormat.read(in, before(earlier));
         Origin origin = readOrigin(in);
         return new Change(
                 position,
                 KINDS.get(flags % IMPORTED),
-                readPatch(in),
+                (flags & REPEATED) == 0
+                        ? readPatch(in)
+                        : earlier.get(earlier.size() - in.smallCount()).patch(),
                 origin,
                 readMomentIf(in, (flags & IMPORTED) != 0),
                 readMomentIf(in, (flags & MOVED) != 0));
+    }
+
+    private static Position before(List<Change> earlier) {
+        return earlier.isEmpty()
+                ? PositionFormat.ZERO
+                : earlier.get(earlier.size() - 1).position();
+    }
+
+    /** How many changes back the same patch lies; 0 if it does not. */
+    private static int repeat(Patch patch, List<Change> earlier) {
+        for (int back = 1; patch.size() > 1 && back <= Math.min(FURTHEST_REPEAT, earlier.size()); back++) {
+            if (earlier.get(earlier.size() - back).patch().equals(patch)) {
+                return back;
+            }
+        }
+        return 0;
     }
 
     static void writeIfAny(StateOutput out, @Nullable Moment moment) {

@@ -3,7 +3,6 @@ package dev.retcon.state;
 import dev.retcon.model.Change;
 import dev.retcon.model.Literal;
 import dev.retcon.model.Origin;
-import dev.retcon.model.Position;
 import dev.retcon.model.Row;
 import dev.retcon.model.Value;
 import dev.retcon.timeline.Fold;
@@ -55,21 +54,16 @@ final class PageFormat {
     /** An entry of the calendar is no more than this. */
     static void writeChanges(StateOutput out, List<Change> changes) {
         out.count(changes.size());
-        Position before = PositionFormat.ZERO;
-        for (Change change : changes) {
-            ChangeFormat.write(out, change, before);
-            before = change.position();
+        for (int i = 0; i < changes.size(); i++) {
+            ChangeFormat.write(out, changes.get(i), changes.subList(0, i));
         }
     }
 
     static List<Change> readChanges(StateInput in) {
         int count = in.smallCount();
         List<Change> changes = new ArrayList<>(count);
-        Position before = PositionFormat.ZERO;
         for (int i = 0; i < count; i++) {
-            Change change = ChangeFormat.read(in, before);
-            changes.add(change);
-            before = change.position();
+            changes.add(ChangeFormat.read(in, changes));
         }
         return changes;
     }

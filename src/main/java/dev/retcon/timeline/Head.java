@@ -1,5 +1,6 @@
 package dev.retcon.timeline;
 
+import dev.retcon.model.Position;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,4 +20,8 @@ public record Head(
         Page tail,
         @Nullable Opening tailOpening) {
     static final long NO_DIRECTORY = 0;
+
+    boolean hasErased(Position position) {
+        return erasure != null && erasure.covers(position);
+    }
 }

@@ -90,7 +90,8 @@ final class LogOrder {
         Change forerunner = pages.last(
                 entry -> !entry.first().moment().isAfter(limit)
                         && entry.lowest().stream().anyMatch(lowest -> isLower(lowest, own)),
-                change -> isLower(change.position(), own)
+                change -> change.kind() != Change.Kind.END
+                        && isLower(change.position(), own)
                         && change.position().place().compareTo(own.place()) < 0
                         && !change.position().moment().isAfter(limit));
         Moment found = forerunner == null ? own.moment() : forerunner.position().moment();

@@ -1,6 +1,7 @@
 package dev.retcon.timeline;
 
 import dev.retcon.model.Change;
+import dev.retcon.model.Moment;
 import dev.retcon.model.Position;
 import dev.retcon.model.Rules;
 import dev.retcon.timeline.DirectoryNode.Entry;
@@ -123,6 +124,14 @@ final class Pages {
                     }
                     return lastIn(searched.page(), fits);
                 });
+    }
+
+    /** The last change that fits, up to a moment. */
+    @Nullable
+    Change lastUpTo(Moment moment, Predicate<Change> fits) {
+        return last(
+                entry -> !entry.first().moment().isAfter(moment),
+                change -> !change.position().moment().isAfter(moment) && fits.test(change));
     }
 
     /** Puts any number of pages in the place of one. In the place of the tail, the last of them is the new tail. */

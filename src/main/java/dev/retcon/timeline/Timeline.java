@@ -9,6 +9,8 @@ import dev.retcon.model.Rules;
 import dev.retcon.model.Version;
 import dev.retcon.text.JsonText;
 import dev.retcon.timeline.Pages.Held;
+import dev.retcon.timeline.ends.Closes;
+import dev.retcon.timeline.ends.Endings;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -27,6 +29,7 @@ public final class Timeline {
     private final Paging paging;
     private final LongSupplier clock;
     private final int fingerprint;
+    private final Closes closes;
 
     public Timeline(Rules rules) {
         this(rules, System::currentTimeMillis);
@@ -38,10 +41,20 @@ public final class Timeline {
     }
 
     Timeline(Rules rules, Paging paging, LongSupplier clock) {
+        this(rules, paging, clock, fingerprint(rules), Closes.NONE);
+    }
+
+    private Timeline(Rules rules, Paging paging, LongSupplier clock, int fingerprint, Closes closes) {
         this.rules = rules;
-        this.clock = clock;
         this.paging = paging;
-        this.fingerprint = fingerprint(rules);
+        this.clock = clock;
+        this.fingerprint = fingerprint;
+        this.closes = closes;
+    }
+
+    /** The same rules for a key that extracts or truncates may end. Any batch, also an empty one, brings in those that are due. */
+    public Timeline with(Closes ofKey) {
+        return new Timeline(rules, paging, clock, fingerprint, ofKey);
     }
 
     /** Puts one key's changes, given as they arrived, in their places, and reports their net effect. Some may have to wait. */
@@ -61,7 +74,8 @@ public final class Timeline {
         Outcome outcome = new Outcome();
         WaitingRoom room = new WaitingRoom(rules.waits(), store.calendar(), outcome);
         WaitingRoom.dueTimes(store.calendar()).forEach(due -> room.take(due, undone));
-        NavigableSet<Position> removals = find(store, undone);
+        NavigableSet<Position> removals =
+                find(store, change -> change.kind() == Change.Kind.END ? !closes.gave(change) : undone.test(change));
         return removals.isEmpty() ? outcome : change(store, List.of(), removals, outcome, out);
     }
 
@@ -87,8 +101,20 @@ public final class Timeline {
             // A repair has brought the outputs in line with the new rules, so nothing is written for this.
             pages.rederive();
         }
-        Arrivals arrivals =
-                new Arrivals(rules.sources(), head, LogOrder.move(batch, rules.reaches(), pages), removals, outcome);
+        List<Change> placed = Endings.complete(
+                closes,
+                rules.reaches(),
+                pages::lastUpTo,
+                LogOrder.move(batch, rules.reaches(), pages),
+                removals,
+                head::hasErased);
+        if (placed.isEmpty()
+                && removals.isEmpty()
+                && head.rules() == fingerprint
+                && !head.tail().changes().isEmpty()) {
+            return outcome;
+        }
+        Arrivals arrivals = new Arrivals(rules.sources(), head, placed, removals, outcome);
         if (arrivals.erases()) {
             new Rewrite(rules, paging, pages, arrivals, pages.first(), out).run();
         }

@@ -16,9 +16,10 @@ import java.util.stream.Collectors;
  * @param what in words
  * @param known those whose offsets are known
  * @param lost where others have gone from their topic, which only the arrival times in the state can tell apart
+ * @param files the receipts of the loaded files among them, by name
  * @param notes what the user should know of them
  */
-public record Choice(String what, List<Span> known, List<Span> lost, List<String> notes) {
+public record Choice(String what, List<Span> known, List<Span> lost, List<String> files, List<String> notes) {
     /** Offsets past the partition's end are left out, as the records that will take them are not meant. */
     public static Choice ofOffsets(Job job, String topicName, int partition, long first, long last) {
         InputTopic topic = InputTopic.of(job, topicName);
@@ -32,6 +33,7 @@ public record Choice(String what, List<Span> known, List<Span> lost, List<String
         return new Choice(
                 "offsets " + run[0] + "-" + run[1] + " of " + topicName + ", partition " + partition,
                 whole ? held : List.of(new Span(topicName, topic.id(), partition, run, 0, until, false)),
+                List.of(),
                 List.of(),
                 List.of());
     }
@@ -60,7 +62,7 @@ public record Choice(String what, List<Span> known, List<Span> lost, List<String
         if (known.isEmpty() && lost.isEmpty()) {
             throw new Refusal("There is no record among " + what + ". " + String.join(" ", there));
         }
-        return new Choice(what, known, lost, List.of());
+        return new Choice(what, known, lost, List.of(), List.of());
     }
 
     private static String offsetsOf(InputTopic topic) {

@@ -1,17 +1,17 @@
 package dev.retcon.undo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.retcon.config.Job;
 import dev.retcon.model.InputRecord;
 import dev.retcon.model.Refusal;
 import dev.retcon.orders.Erase;
+import dev.retcon.orders.Extract;
 import dev.retcon.orders.OrderLog;
 import dev.retcon.orders.Receipt;
 import dev.retcon.orders.Span;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -43,8 +43,8 @@ public final class Loads {
     }
 
     public Choice choose() {
-        List<Receipt> all = OrderLog.receipts(job).stream()
-                .filter(receipt -> topics.contains(receipt.topic()))
+        List<Receipt> all = OrderLog.receipts(job, true).stream()
+                .filter(receipt -> topics.contains(receipt.topic()) && !receipt.closes())
                 .toList();
         List<Receipt> fitting = all.stream()
                 .filter(receipt -> fits(receipt.id(), receipt.file()))
@@ -57,15 +57,35 @@ public final class Loads {
         }
         List<Span> spans = new ArrayList<>();
         List<String> notes = new ArrayList<>();
-        for (Receipt receipt : fitting) {
-            spans.addAll(receipt.spans().isEmpty() ? searchFrom(receipt, notes) : receipt.spans());
+        Map<String, Receipt> chosen = new LinkedHashMap<>();
+        fitting.forEach(receipt -> chosen.put(receipt.name(), receipt));
+        // Without one of its parts, an extract would delete that part's keys.
+        for (Extract extract : Extract.of(OrderLog.receipts(job, false))) {
+            if (extract.receipts().stream().anyMatch(part -> chosen.containsKey(part.name()))) {
+                extract.receipts().forEach(part -> chosen.put(part.name(), part));
+                notes.add("This is the whole extract of " + extract.taken() + ", with its deletes: "
+                        + filesOf(extract.receipts()) + ".");
+            }
         }
-        String files = fitting.stream()
+        chosen.values()
+                .forEach(receipt -> spans.addAll(
+                        receipt.spans().isEmpty() && receipt.records() != 0
+                                ? searchFrom(receipt, notes)
+                                : receipt.spans()));
+        return new Choice(
+                filesOf(fitting) + " of the load " + fitting.get(0).id(),
+                spans,
+                List.of(),
+                List.copyOf(chosen.keySet()),
+                notes);
+    }
+
+    private static String filesOf(List<Receipt> receipts) {
+        return receipts.stream()
                 .map(Receipt::file)
                 .distinct()
                 .limit(MOST_LISTED)
                 .collect(Collectors.joining(", "));
-        return new Choice(files + " of the load " + fitting.get(0).id(), spans, List.of(), notes);
     }
 
     private List<Span> searchFrom(Receipt receipt, List<String> notes) {
@@ -82,8 +102,8 @@ public final class Loads {
         return topic.find(
                 receipt.from(),
                 Long.MAX_VALUE,
-                record -> receipt.id().equals(header(record, InputRecord.LOAD_HEADER))
-                        && receipt.file().equals(header(record, InputRecord.FILE_HEADER)));
+                record -> receipt.id().equals(record.header(InputRecord.LOAD_HEADER))
+                        && receipt.file().equals(record.header(InputRecord.FILE_HEADER)));
     }
 
     /** Reads the topics whole, for the loads of an earlier release, of another program, or of a user without the rights. */
@@ -108,14 +128,15 @@ public final class Loads {
                 file == null ? "the load " + id : file,
                 loads.values().iterator().next(),
                 List.of(),
+                List.of(),
                 List.of(
                         "No receipt tells of this load, so any of its records that have gone from the topic stay in the tables."));
     }
 
     /** Null for a record that is not meant, and empty for one that names no load. */
     private @Nullable String loadOf(InputRecord record, NavigableMap<Long, Long> bursts, Set<String> files) {
-        String load = header(record, InputRecord.LOAD_HEADER);
-        String name = header(record, InputRecord.FILE_HEADER);
+        String load = record.header(InputRecord.LOAD_HEADER);
+        String name = record.header(InputRecord.FILE_HEADER);
         if (name != null && files.size() < MOST_LISTED) {
             files.add(name);
         }
@@ -175,10 +196,5 @@ public final class Loads {
                 .skip(Math.max(0, all.size() - MOST_LISTED))
                 .map(line -> "\n  " + line)
                 .collect(Collectors.joining());
-    }
-
-    private static @Nullable String header(InputRecord record, String name) {
-        byte[] value = record.headers().get(name);
-        return value == null ? null : new String(value, UTF_8);
     }
 }

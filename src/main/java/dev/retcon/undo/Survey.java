@@ -17,6 +17,7 @@ import dev.retcon.orders.Order;
 import dev.retcon.orders.OrderLog;
 import dev.retcon.orders.Span;
 import dev.retcon.orders.Undo;
+import dev.retcon.timeline.ends.Closing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -96,6 +97,7 @@ public final class Survey {
                 choice.what(),
                 only,
                 onlyKey == null ? null : onlyKey.json(),
+                choice.files(),
                 spans,
                 Map.of());
         List<Undo> parts = new ArrayList<>();
@@ -188,6 +190,12 @@ public final class Survey {
             } else if (keys.size() <= MOST_KEYS) {
                 keys.add(key);
             }
+        }
+
+        @Override
+        public void closing(Closing closing) {
+            hit = true;
+            unsure = true;
         }
 
         @Override

@@ -171,6 +171,7 @@ class JobFileTest {
                         null,
                         null,
                         null,
+                        null,
                         Input.Tombstones.DELETE));
     }
 

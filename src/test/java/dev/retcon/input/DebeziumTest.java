@@ -80,7 +80,7 @@ class DebeziumTest {
     @Test
     void whatHoldsNoRowIsSkippedOrUnsupported() {
         assertThat(trial.send("[{'ts_ms':1},{'op':'m','message':{}},{'op':'t'},{'op':'u','after':'text'},{'id':1}]"))
-                .isEqualTo("skipped; skipped; unsupported; unsupported; unsupported");
+                .isEqualTo("skipped; skipped; missing_time; unsupported; unsupported");
         assertThat(trial.rejection().message()).contains("flattened");
         assertThat(table("only_when: {source.table: b}").send(event("t", "null", "null", "'ts_ms':1")))
                 .isEqualTo("skipped");

@@ -4,11 +4,15 @@ import static dev.retcon.job.TimelineHarness.key;
 import static dev.retcon.job.TimelineHarness.shown;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.model.InputId;
+import dev.retcon.model.LogPlace;
+import dev.retcon.model.Position;
 import dev.retcon.orders.OrderProgress;
 import dev.retcon.orders.Span;
 import dev.retcon.orders.Undo;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
+import dev.retcon.timeline.ends.Closing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,9 +80,50 @@ class SweepTest {
                 .allMatch(row -> row.matches(".*'wrong'.*'DELETE'}"));
     }
 
+    @Test
+    void anExtractClosesOnceEveryPartitionHasEndedAndItsRowsHaveArrivedAlsoAcrossARestore() throws Exception {
+        OperatorSubtaskState state;
+        try (TimelineHarness subtask = new TimelineHarness(0, 1, List.of(), 0)) {
+            subtask.send("gone", 10, "plan", "old");
+            subtask.send("kept", 10, "plan", "old");
+            subtask.checkpoint(1);
+            subtask.emitted();
+            subtask.send(close(0));
+            state = subtask.checkpoint(2);
+            subtask.pass(1_000);
+            assertThat(rows(subtask.emitted())).isEmpty();
+        }
+        try (TimelineHarness subtask = new TimelineHarness(0, 1, List.of(state), 0)) {
+            subtask.send(close(1));
+            subtask.pass(1_000);
+            subtask.send("kept", 20, "plan", "old");
+            for (int checkpoint = 3; checkpoint < 10; checkpoint++) {
+                subtask.checkpoint(checkpoint);
+                subtask.pass(10);
+            }
+
+            assertThat(rows(subtask.emitted()))
+                    .containsExactly(
+                            "{'id':'gone','plan':'old','valid_from':10,'valid_to':null,'_action':'DELETE'}",
+                            "{'id':'gone','plan':'old','valid_from':10,'valid_to':20,'_action':'INSERT'}");
+        }
+    }
+
+    private static Closing close(int partition) {
+        return Closing.ofExtract(
+                new Position(20, 0, List.of(), new LogPlace(new InputId("in", 0), partition, 99, 0)), "", 2);
+    }
+
     private static Undo undo(long first, long last, Map<String, List<String>> visits) {
         return new Undo(
-                "u", 0, "", null, null, List.of(new Span("in", "id", 0, new long[] {first, last}, 0, 0, true)), visits);
+                "u",
+                0,
+                "",
+                null,
+                null,
+                List.of(),
+                List.of(new Span("in", "id", 0, new long[] {first, last}, 0, 0, true)),
+                visits);
     }
 
     private static List<String> rows(List<OutputRecord> records) {

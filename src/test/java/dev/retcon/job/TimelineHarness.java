@@ -20,8 +20,10 @@ import dev.retcon.orders.Order;
 import dev.retcon.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Tables;
+import dev.retcon.state.ClosingFormat;
 import dev.retcon.state.Documents;
 import dev.retcon.state.StateKey;
+import dev.retcon.timeline.ends.Closing;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +56,7 @@ final class TimelineHarness implements AutoCloseable {
             """, Path.of(""), Map.of());
 
     private final KeyedTwoInputStreamOperatorTestHarness<
-                    String, Either<Parcel.Changes, Parcel.Ready>, Fetched, OutputRecord>
+                    String, Either<Parcel.Changes, Parcel.Ready>, Either<Fetched, byte[]>, OutputRecord>
             flink;
     private long orders;
     private long offset;
@@ -137,12 +139,12 @@ final class TimelineHarness implements AutoCloseable {
 
     void send(Order order) throws Exception {
         OutputRecord record = OrderLog.recordOf(JOB, order);
-        flink.processElement2(
-                new Fetched(
-                        0,
-                        orders + 1,
-                        new InputRecord(record.topic(), 0, orders++, 0, record.key(), record.value(), Map.of())),
-                0);
+        InputRecord read = new InputRecord(record.topic(), 0, orders++, 0, record.key(), record.value(), Map.of());
+        flink.processElement2(Either.Left(new Fetched(0, orders, read)), 0);
+    }
+
+    void send(Closing closing) throws Exception {
+        flink.processElement2(Either.Right(ClosingFormat.write(Map.of("t", List.of(closing)))), 0);
     }
 
     /** Lets timers fire, such as those of a sweep. */

@@ -32,10 +32,10 @@ class TopologyIT {
 
         String source = "source/customer/" + test.topic("a");
         assertThat(tasks.stream().map(TopologyIT::uids))
-                .containsExactly(
+                .containsExactlyInAnyOrder(
                         List.of(source + "/0/decode", source + "/0"),
                         List.of(source + "/1/decode", source + "/1"),
-                        List.of("orders"),
+                        List.of("orders/wrap", "orders"),
                         List.of("Sink Committer: sink", "sink", "marks", "timelines"));
         assertThat(tasks).extracting(JobVertex::getMaxParallelism).containsOnly(720);
     }

@@ -43,13 +43,40 @@ public record Events(Settings settings, Shape shape) {
                 switch (input.path("format").asText("json")) {
                     case "debezium" -> VendorEvents.debezium(shape, random);
                     case "salesforce" -> VendorEvents.salesforce(shape, random);
-                    default -> chance(random, 0.05) ? several(input, random) : plain(input, random);
+                    default ->
+                        input.path("rows").asText().equals("extract")
+                                ? ofExtract(input, random)
+                                : chance(random, 0.05) ? several(input, random) : plain(input, random);
                 };
         return new Event(input.path("topic").asText(), random.nextInt(2), Json.write(value));
     }
 
     public static List<String> notesIn(String text) {
         return NOTE.matcher(text).results().map(MatchResult::group).toList();
+    }
+
+    /** A row of one of a few extracts, or a record that closes one, in no order. */
+    private ObjectNode ofExtract(JsonNode input, Random random) {
+        int tick = random.nextInt(Math.min(shape.times(), 6)) * Math.max(1, shape.times() / 6);
+        JsonNode taken =
+                switch (settings.scale()) {
+                    case NUMBER -> LongNode.valueOf(tick);
+                    case DATE ->
+                        tick % 4 == 0
+                                ? day(tick)
+                                : TextNode.valueOf(
+                                        START.plus(Duration.ofDays(tick).plusHours(7))
+                                                .toString());
+                    case TIMESTAMP -> TextNode.valueOf(START.plusSeconds(tick).toString());
+                };
+        if (chance(random, 0.35)) {
+            return Json.object().put(Event.CLOSE, oneOf(random, 1, 1, 2)).set(Event.TAKEN, taken);
+        }
+        ObjectNode row = plain(input, random).set(Event.TAKEN, taken);
+        if (row.has("note")) {
+            row.put("note", "said at step " + Long.MAX_VALUE + ", no. " + random.nextInt(1 << 30) + ";");
+        }
+        return input.has("time") ? row : row.without("t");
     }
 
     private ArrayNode several(JsonNode input, Random random) {
@@ -68,6 +95,9 @@ public record Events(Settings settings, Shape shape) {
         event.set("t", time(tick, random));
         if (chance(random, 0.5)) {
             event.set("seq", Json.parse(oneOf(random, "2", "2.0", "10", "\"9\"", "\"a\"", "\"b\"", "null")));
+        }
+        if (input.has("truncate_when") && chance(random, 0.12)) {
+            return event.put("op", "truncate").without("id");
         }
         if (chance(random, shape.quiet())) {
             return event.put("tier", "gold");

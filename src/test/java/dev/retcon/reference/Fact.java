@@ -43,7 +43,11 @@ record Fact(
         FULL,
         DELETE,
         RESTORE,
-        ERASE
+        ERASE,
+        /** What a truncate, or an extract that lacks the key, does to it. */
+        END,
+        /** The key is in the extract of this time, whatever came of its row. */
+        LISTED
     }
 
     /** A column's new value, given its old one. Either may be the missing node. */
@@ -56,7 +60,11 @@ record Fact(
     }
 
     boolean hasLineage() {
-        return !rowEnd() || effect != Effect.DELETE;
+        return effect != Effect.END && (!rowEnd() || effect != Effect.DELETE);
+    }
+
+    Fact of(ObjectNode otherKey) {
+        return new Fact(otherKey, time, endOf, sequence, record, element, effect, fields);
     }
 
     Fact at(Moment later) {

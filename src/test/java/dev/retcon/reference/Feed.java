@@ -83,8 +83,9 @@ public final class Feed implements AutoCloseable {
 
     private synchronized void send(Event event, boolean good) {
         byte[] value = event.json().getBytes(UTF_8);
-        Future<RecordMetadata> place =
-                producer.send(new ProducerRecord<>(event.topic(), event.partition(), null, value));
+        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(event.topic(), event.partition(), null, value);
+        Event.headersOf(event.json()).forEach(record.headers()::add);
+        Future<RecordMetadata> place = producer.send(record);
         unconfirmed.add(new Sent(event.json(), good, place));
         sent++;
     }

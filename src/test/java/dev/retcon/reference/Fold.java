@@ -50,8 +50,11 @@ final class Fold {
                         .filter(fact -> !fact.rowEnd() || stillStands(fact.endOf(), fact, own))
                         .sorted(Fact.ORDER)
                         .forEach(fact -> {
-                            counted.add(fact);
-                            fold.apply(source, fact);
+                            boolean gone = !fold.at(source, fact.time().step()).present();
+                            if (fact.effect() != Effect.LISTED && !(fact.effect() == Effect.END && gone)) {
+                                counted.add(fact);
+                                fold.apply(source, fact);
+                            }
                         }));
         counted.stream()
                 .sorted(Fact.ORDER)
@@ -128,7 +131,7 @@ final class Fold {
     private void apply(String source, Fact fact) {
         Standing old = at(source, fact.time().step());
         ObjectNode before = old.present() || fact.effect() == Effect.RESTORE ? old.fields() : Json.object();
-        Standing now = fact.effect() == Effect.DELETE
+        Standing now = fact.effect() == Effect.DELETE || fact.effect() == Effect.END
                 ? new Standing(false, old.fields())
                 : new Standing(
                         true, merge(fact.effect() == Effect.FULL ? Json.object() : before, fact.fields(), before));

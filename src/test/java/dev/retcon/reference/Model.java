@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Model {
     private final Map<String, List<Fact>> factsByKey = new HashMap<>();
     private final Map<String, List<Span>> folded = new HashMap<>();
+    private final TableEnds ends = new TableEnds();
     private Settings settings;
     private int erasures;
     private Instant now = Instant.MAX;
@@ -47,6 +48,7 @@ public final class Model {
     public void undo(Predicate<Logged> records, @Nullable String key) {
         factsByKey.forEach((each, facts) -> facts.removeIf(fact ->
                 fact.effect() != Effect.ERASE && records.test(fact.record()) && (key == null || key.equals(each))));
+        ends.undo(records, key);
         folded.clear();
     }
 
@@ -142,6 +144,11 @@ public final class Model {
     }
 
     private void add(Fact sent, Duration reach) {
+        if (sent.effect() == Effect.END) {
+            ends.add(sent);
+            folded.clear();
+            return;
+        }
         String key = Json.write(sent.key());
         List<Fact> facts = factsByKey.computeIfAbsent(key, unused -> new ArrayList<>());
         Fact fact = moved(sent, facts, reach);
@@ -154,8 +161,10 @@ public final class Model {
     }
 
     private Stream<Span> spans() {
-        factsByKey.forEach((key, facts) ->
-                folded.computeIfAbsent(key, unused -> Fold.of(new Dated(settings, now).due(facts), settings)));
+        factsByKey.forEach((key, facts) -> folded.computeIfAbsent(key, unused -> {
+            ends.moveRows(key, facts, settings);
+            return Fold.of(ends.addedTo(key, new Dated(settings, now).due(facts), settings), settings);
+        }));
         return folded.values().stream().flatMap(List::stream);
     }
 }

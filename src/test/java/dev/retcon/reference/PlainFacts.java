@@ -22,6 +22,17 @@ record PlainFacts(Settings settings, JsonNode input) {
         if (input.has("only_when") && !matches("only_when", event)) {
             return List.of();
         }
+        List<JsonNode> sequence =
+                Settings.texts(input.path("sequence")).stream().map(event::path).toList();
+        if (event.has(Event.CLOSE)) {
+            Moment taken = taken(event);
+            Moment ahead = new Moment(taken.step(), taken.exact().minusNanos(1));
+            return List.of(new Fact(Json.object(), ahead, null, List.of(), record, element, Effect.END, Json.object()));
+        }
+        if (matches("truncate_when", event)) {
+            return List.of(new Fact(
+                    Json.object(), time(event, "time"), null, sequence, record, element, Effect.END, Json.object()));
+        }
         ObjectNode fields = columns(event);
         ObjectNode key = Json.object();
         for (String column : settings.key()) {
@@ -34,9 +45,10 @@ record PlainFacts(Settings settings, JsonNode input) {
         if (input.path("nulls").asText().equals("ignore")) {
             dropNulls(fields);
         }
-        List<JsonNode> sequence =
-                Settings.texts(input.path("sequence")).stream().map(event::path).toList();
         Effect effect = effect(event);
+        if (event.has(Event.TAKEN)) {
+            return ofExtract(new Fact(key, taken(event), null, sequence, record, element, effect, fields), event);
+        }
         List<Fact> facts = new ArrayList<>();
         facts.add(new Fact(key, time(event, "time"), null, sequence, record, element, effect, fields));
         if (effect == Effect.FULL && event.hasNonNull(input.path("until").asText())) {
@@ -50,9 +62,36 @@ record PlainFacts(Settings settings, JsonNode input) {
         return facts;
     }
 
+    /** A row counts from its own time, and again when the extract was taken unless that is earlier. */
+    private List<Fact> ofExtract(Fact atTaken, JsonNode event) {
+        Fact listed = new Fact(
+                atTaken.key(), atTaken.time(), null, List.of(), atTaken.record(), 0, Effect.LISTED, Json.object());
+        if (!input.has("time")) {
+            return atTaken.effect() == Effect.ERASE ? List.of(atTaken) : List.of(atTaken, listed);
+        }
+        Fact own = atTaken.at(time(event, "time"));
+        if (own.effect() == Effect.ERASE) {
+            return List.of(own);
+        }
+        if (own.time().isAfter(atTaken.time())) {
+            return List.of(own, listed);
+        }
+        List<JsonNode> newestLast = new ArrayList<>(own.sequence());
+        newestLast.add(0, DecimalNode.valueOf(settings.scale().number(own.time())));
+        Fact again = new Fact(own.key(), atTaken.time(), null, newestLast, own.record(), 0, own.effect(), own.fields());
+        return own.time().equals(atTaken.time()) ? List.of(again, listed) : List.of(own, again, listed);
+    }
+
+    private Moment taken(JsonNode event) {
+        return read(event.path(Event.TAKEN));
+    }
+
     private Moment time(JsonNode event, String setting) {
-        ZoneId zone = ZoneId.of(input.path("time_zone").asText("UTC"));
-        return settings.scale().read(event.path(input.path(setting).asText()), zone);
+        return read(event.path(input.path(setting).asText()));
+    }
+
+    private Moment read(JsonNode time) {
+        return settings.scale().read(time, ZoneId.of(input.path("time_zone").asText("UTC")));
     }
 
     private Effect effect(JsonNode event) {
@@ -65,7 +104,7 @@ record PlainFacts(Settings settings, JsonNode input) {
         if (matches("restore_when", event)) {
             return Effect.RESTORE;
         }
-        return input.path("rows").asText().equals("full") ? Effect.FULL : Effect.PARTIAL;
+        return input.path("rows").asText().matches("full|extract") ? Effect.FULL : Effect.PARTIAL;
     }
 
     private boolean matches(String condition, JsonNode event) {

@@ -69,6 +69,25 @@ public final class RandomSettings {
         return new Settings(table);
     }
 
+    /** With an input of extracts or two beside the others, of which the first may also be truncated. */
+    public static Settings withExtracts(Random random) {
+        ObjectNode table = (random.nextBoolean() ? plain(random) : withSources(random))
+                .table()
+                .deepCopy();
+        if (chance(random, 0.6)) {
+            table.withObject("/inputs/0/truncate_when").put("op", "truncate");
+        }
+        for (String topic : List.of("nightly", "weekly").subList(0, oneOf(random, 1, 1, 2))) {
+            ObjectNode input = input(
+                            topic, table, table.at("/inputs/0/time_zone").asText(), random)
+                    .put("rows", "extract");
+            input.remove(random.nextBoolean() ? List.of("nulls") : List.of("nulls", "time"));
+            input.withArray("exclude").add(Event.TAKEN);
+            table.withArray("inputs").add(input);
+        }
+        return withOtherRules(new Settings(table), random);
+    }
+
     /** The same with times on a clock, and most inputs under {@code future: wait}. */
     public static Settings waiting(Random random) {
         Settings settings = Stream.generate(() -> withSources(random))

@@ -3,6 +3,8 @@ package dev.retcon.reference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -42,6 +44,15 @@ enum Scale {
                 ? exact.atZone(zone).toLocalDate().toEpochDay()
                 : exact.getEpochSecond() * 1_000_000 + exact.getNano() / 1_000;
         return new Moment(step, exact);
+    }
+
+    /** The step, with what is finer as a fraction, which is how an extract's rows of one key are put in order. */
+    BigDecimal number(Moment moment) {
+        Instant start = this == NUMBER
+                ? Instant.EPOCH
+                : Instant.EPOCH.plus(moment.step(), this == DATE ? ChronoUnit.DAYS : ChronoUnit.MICROS);
+        return BigDecimal.valueOf(moment.step())
+                .add(BigDecimal.valueOf(Duration.between(start, moment.exact()).toNanos(), 15));
     }
 
     /** The step of a time that a row holds. */

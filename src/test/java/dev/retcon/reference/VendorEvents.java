@@ -34,6 +34,10 @@ final class VendorEvents {
         if (operation.equals("u") && chance(random, 0.4)) {
             event.putObject("before").put("id", random.nextInt(shape.keys() + 1));
         }
+        if (chance(random, 0.08)) {
+            operation = "t";
+            event.putNull("before").putNull("after");
+        }
         int lsn = 9 + random.nextInt(6);
         String commit = chance(random, 0.3) ? "null" : "\"" + (8 + random.nextInt(6)) + "\"";
         event.putObject("source")

@@ -24,6 +24,11 @@ final class VendorFacts {
     private VendorFacts() {}
 
     static List<Fact> debezium(Logged record, JsonNode event) {
+        if (event.path("op").asText().equals("t")) {
+            Moment time = Scale.TIMESTAMP.read(event.at("/source/ts_ms"), ZoneOffset.UTC);
+            return List.of(
+                    new Fact(Json.object(), time, null, commitOrder(event), record, 0, Effect.END, Json.object()));
+        }
         boolean deleted = event.path("op").asText().equals("d");
         ObjectNode fields = event.path(deleted ? "before" : "after").deepCopy();
         ObjectNode key = Json.object().put("id", fields.remove("id").asText());

@@ -102,7 +102,7 @@ class RebuildIT {
         OrderLog.append(
                 job.job(),
                 List.of(
-                        new Undo(Order.newId(), 0, "a record", null, null, List.of(first), Map.of()),
+                        new Undo(Order.newId(), 0, "a record", null, null, List.of(), List.of(first), Map.of()),
                         new Erase(Order.newId(), 0, "t", List.of("[\"gone\"]"), 5, 0, false)));
         job.runOnce();
         assertThat(job.command("explain", "--key", "gone").succeeded().out())

@@ -17,10 +17,14 @@ import dev.retcon.orders.Undo;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
+import dev.retcon.reference.Event;
 import dev.retcon.reference.Logged;
 import dev.retcon.reference.Settings;
 import dev.retcon.state.SerializedPageStore;
 import dev.retcon.state.StateKey;
+import dev.retcon.timeline.ends.Close;
+import dev.retcon.timeline.ends.Closes;
+import dev.retcon.timeline.ends.Closing;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,6 +35,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The product from input records to output records, without Flink or Kafka. It has one output of each kind. */
 final class Pipeline implements Decoded {
@@ -44,6 +49,10 @@ final class Pipeline implements Decoded {
     private final Map<Key, Map<String, byte[]>> state;
     private final Map<Key, List<Change>> batches = new LinkedHashMap<>();
     private final Map<String, RecordDecoder> decoders = new HashMap<>();
+    private final List<Closing> closings = new ArrayList<>();
+    private final List<Undo> undos = new ArrayList<>();
+    private List<Close> closes = List.of();
+    private List<Close> due = List.of();
     private final Timeline timeline;
     private final TableWriter writer;
 
@@ -70,6 +79,9 @@ final class Pipeline implements Decoded {
     /** The same state under other settings. As a repair of empty outputs would, it first writes all rows. */
     Pipeline repaired(Settings settings) {
         Pipeline next = new Pipeline(settings, paging, clock, out, state);
+        next.closings.addAll(closings);
+        next.undos.addAll(undos);
+        next.closes = closes;
         state.forEach((key, cells) -> {
             Corrections corrections = next.writerOf(key);
             next.timeline.versions(new SerializedPageStore(cells), version -> {
@@ -88,14 +100,32 @@ final class Pipeline implements Decoded {
         for (Logged record : records) {
             byte[] value = record.json().getBytes(UTF_8);
             InputRecord input = new InputRecord(
-                    record.topic(), record.partition(), record.offset(), record.timestamp(), null, value, Map.of());
+                    record.topic(),
+                    record.partition(),
+                    record.offset(),
+                    record.timestamp(),
+                    null,
+                    value,
+                    Event.headersOf(record.json()));
             decoders.get(record.topic()).decode(input, this);
+        }
+        due = Close.of(closings).stream()
+                .filter(close -> !closes.contains(close))
+                .toList();
+        closes = Close.of(closings);
+        if (!due.isEmpty()) {
+            state.keySet().forEach(key -> batches.computeIfAbsent(key, unused -> List.of()));
         }
         batches.forEach((key, batch) -> {
             PageStore store = new SerializedPageStore(state.computeIfAbsent(key, unused -> new HashMap<>()));
-            timeline.apply(store, batch, writerOf(key));
+            timelineOf(key).apply(store, batch, writerOf(key));
         });
-        return batches.values().stream().flatMap(List::stream).toList();
+        List<Change> changes = Stream.concat(
+                        batches.values().stream().flatMap(List::stream),
+                        due.stream().map(Close::end))
+                .toList();
+        due = List.of();
+        return changes;
     }
 
     /** Does what the timers would. */
@@ -110,17 +140,22 @@ final class Pipeline implements Decoded {
     }
 
     void undo(Undo undo) {
-        state.forEach((key, cells) -> timeline.remove(
-                new SerializedPageStore(cells), change -> undo.covers(new StateKey("t", key), change), writerOf(key)));
+        undos.add(undo);
+        state.forEach((key, cells) -> timelineOf(key)
+                .remove(
+                        new SerializedPageStore(cells),
+                        change -> undo.covers(new StateKey("t", key), change),
+                        writerOf(key)));
     }
 
     void erase(Erase erase) {
         for (String json : erase.keys()) {
             Key key = new Key(json);
-            timeline.apply(
-                    new SerializedPageStore(state.computeIfAbsent(key, unused -> new HashMap<>())),
-                    List.of(erase.change()),
-                    writerOf(key));
+            timelineOf(key)
+                    .apply(
+                            new SerializedPageStore(state.computeIfAbsent(key, unused -> new HashMap<>())),
+                            List.of(erase.change()),
+                            writerOf(key));
         }
     }
 
@@ -135,6 +170,16 @@ final class Pipeline implements Decoded {
     @Override
     public void change(Key key, Change change) {
         batches.computeIfAbsent(key, unused -> new ArrayList<>()).add(change);
+    }
+
+    @Override
+    public void closing(Closing closing) {
+        closings.add(closing);
+    }
+
+    private Timeline timelineOf(Key key) {
+        return timeline.with(new Closes(closes, due)
+                .without(place -> undos.stream().anyMatch(undo -> undo.covers(new StateKey("t", key), place))));
     }
 
     @Override

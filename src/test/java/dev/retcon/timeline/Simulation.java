@@ -82,7 +82,7 @@ final class Simulation {
     /** Takes back a random run of offsets in one or both partitions of every input, of all keys or of one. */
     void undo(Settings settings, Random random) {
         long first = random.nextLong(offset + 1);
-        long last = first + random.nextLong(random.nextBoolean() ? 4 : offset + 1);
+        long last = Math.min(offset, first + random.nextLong(random.nextBoolean() ? 4 : offset + 1));
         int partitions = 1 + random.nextInt(2);
         String key = random.nextInt(4) == 0 ? anyKey(random) : null;
         List<Span> spans = new ArrayList<>();
@@ -94,7 +94,7 @@ final class Simulation {
         model.undo(
                 record -> record.partition() < partitions && record.offset() >= first && record.offset() <= last, key);
         written.clear();
-        product.undo(new Undo("", 0, "", null, key == null ? null : asArray(key), spans, Map.of()));
+        product.undo(new Undo("", 0, "", null, key == null ? null : asArray(key), List.of(), spans, Map.of()));
         compareTables();
         checkNoDetours(1);
     }
@@ -117,7 +117,9 @@ final class Simulation {
     }
 
     private String anyKey(Random random) {
-        return model.keys().get(random.nextInt(model.keys().size()));
+        return model.keys().isEmpty()
+                ? "{\"id\":\"none\"}"
+                : model.keys().get(random.nextInt(model.keys().size()));
     }
 
     private static String asArray(String key) {
@@ -148,7 +150,11 @@ final class Simulation {
         List<String> current = model.current();
         readers.forEach((topic, reader) -> {
             reader.checkComplete();
-            assertThat(reader.rows()).as(topic).isEqualTo(topic.startsWith("history") ? history : current);
+            List<String> expected = topic.startsWith("history") ? history : current;
+            // The assertion that tells what differs is far slower.
+            if (!reader.rows().equals(expected)) {
+                assertThat(reader.rows()).as(topic).containsExactlyElementsOf(expected);
+            }
         });
     }
 

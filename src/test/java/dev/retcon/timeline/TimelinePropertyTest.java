@@ -104,6 +104,17 @@ class TimelinePropertyTest {
         simulation.setClock(arrival, clock + 100 * tick);
     }
 
+    @Property(seed = "16", tries = 200)
+    void extractsAndTruncatesEndKeysInAnyOrder(@ForAll("extracts") Story story) {
+        oneByOne(story);
+        inBatches(story, 0.1);
+    }
+
+    @Provide
+    Arbitrary<Story> extracts() {
+        return stories(RandomSettings::withExtracts, new Shape(2, 12, 0.2, 0.02), 60);
+    }
+
     @Provide
     Arbitrary<Story> waiting() {
         return stories(RandomSettings::waiting, new Shape(1, 20, 0.2, 0.06), 50);

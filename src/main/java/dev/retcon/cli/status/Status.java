@@ -57,6 +57,7 @@ public record Status(
                         .unlessEmpty(),
                 rejections(job),
                 OrderSection.of(job, commits),
+                ExtractSection.of(job, commits),
                 StatusSection.of("runs", "Recent runs", commits.runs(), Status::run));
         return new Status(
                 refusal == null && Outlook.isRunning(job, commits),

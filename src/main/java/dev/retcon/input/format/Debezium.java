@@ -59,10 +59,8 @@ final class Debezium implements SourceFormat {
                 yield List.of(event(Change.Kind.DELETE, before, message));
             }
             case "m" -> List.of();
-            case "t" ->
-                throw unsupported(
-                        message, "op", "a truncate, which does not name its rows; send a delete for each of them");
-            default -> throw unsupported(message, "op", "which is none of r, c, u and d");
+            case "t" -> List.of(event(Change.Kind.END, Fields.EMPTY, message));
+            default -> throw unsupported(message, "op", "which is none of r, c, u, d and t");
         };
     }
 
@@ -81,7 +79,7 @@ final class Debezium implements SourceFormat {
         Node time = Node.isBlank(source.get("ts_us"))
                 ? Node.sinceEpoch(source.get("ts_ms"), TimeUnit.MILLISECONDS)
                 : Node.sinceEpoch(source.get("ts_us"), TimeUnit.MICROSECONDS);
-        boolean deleted = kind == Change.Kind.DELETE;
+        boolean deleted = kind == Change.Kind.DELETE || kind == Change.Kind.END;
         @Nullable Node[] envelope = message.values();
         if (!deleted) {
             envelope[message.match("after")] = row;

@@ -13,7 +13,7 @@ public interface SourceFormat {
     static SourceFormat of(Input input) {
         return switch (input.format()) {
             case JSON -> {
-                Change.Kind kind = input.rows() == Input.Rows.FULL ? Change.Kind.FULL : Change.Kind.PARTIAL;
+                Change.Kind kind = input.hasFullRows() ? Change.Kind.FULL : Change.Kind.PARTIAL;
                 yield message -> List.of(Event.plain(kind, UnavailableValue.mark(message)));
             }
             case SALESFORCE -> new Salesforce(input);

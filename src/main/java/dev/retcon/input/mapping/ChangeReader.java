@@ -4,11 +4,13 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.format.SourceFormat;
+import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Ordinals;
 import dev.retcon.model.Change;
 import dev.retcon.model.Edit;
+import dev.retcon.model.InputRecord;
 import dev.retcon.model.Key;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Moment;
@@ -17,9 +19,11 @@ import dev.retcon.model.Origin;
 import dev.retcon.model.Patch;
 import dev.retcon.model.Position;
 import dev.retcon.model.Rules;
+import dev.retcon.timeline.ends.Closing;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +41,7 @@ public final class ChangeReader {
     private final @Nullable Condition eraseWhen;
     private final @Nullable Condition deleteWhen;
     private final @Nullable Condition restoreWhen;
+    private final @Nullable ExtractTimes extract;
     private final boolean lineage;
     private final boolean lastSeen;
 
@@ -52,6 +57,7 @@ public final class ChangeReader {
         keys = new KeyReader(table, input, values);
         patches = new PatchReader(table, input, values);
         positions = new Positions(table, input, times);
+        extract = input.isExtract() ? new ExtractTimes(positions) : null;
         formatTime = format.timeField();
         time = input.time() == null ? null : new SourceField(input.time());
         until = input.until() == null ? null : new SourceField(input.until());
@@ -79,7 +85,7 @@ public final class ChangeReader {
         Change.Kind kind = kind(event, record);
         Origin origin = lineage ? record.origin() : null;
         if (kind == Change.Kind.DELETE || kind == Change.Kind.ERASE) {
-            out.add(new Keyed(key, new Change(start, kind, Patch.EMPTY, origin)));
+            add(key, new Change(start, kind, Patch.EMPTY, origin), record, out);
             return;
         }
 
@@ -88,12 +94,38 @@ public final class ChangeReader {
         boolean instantaneous = end != null && end.time() == start.time();
         Moment imported = end == null || instantaneous || kind != Change.Kind.FULL ? null : start.moment();
         if (lastSeen || !instantaneous) {
-            out.add(new Keyed(key, new Change(start, kind, patch, origin, imported, null)));
+            add(key, new Change(start, kind, patch, origin, imported, null), record, out);
         }
         if (end != null && !lastSeen) {
             out.add(new Keyed(key, new Change(end, Change.Kind.DELETE, Patch.EMPTY, null, imported, null)));
         } else if (end != null && !instantaneous) {
             out.add(new Keyed(key, new Change(end, Change.Kind.FULL, patch, origin, imported, null)));
+        }
+    }
+
+    public Closing readTruncate(Event event, RecordParts record, LogPlace place) {
+        return Closing.ofTruncate(start(event, record, place));
+    }
+
+    /** For the record that ends an extract. */
+    public Closing readClose(InputRecord record, LogPlace place) {
+        return Objects.requireNonNull(extract).closing(record, place);
+    }
+
+    /** What a key gets whose row in an extract is rejected. Null for any other record. */
+    public @Nullable Change readSpared(InputRecord record, LogPlace place) {
+        try {
+            return extract == null ? null : extract.spared(record, place);
+        } catch (BadRecord ofNoExtract) {
+            return null;
+        }
+    }
+
+    private void add(Key key, Change change, RecordParts record, List<Keyed> out) {
+        if (extract == null || time == null) {
+            out.add(new Keyed(key, change));
+        } else {
+            extract.of(change, record.record()).forEach(each -> out.add(new Keyed(key, each)));
         }
     }
 
@@ -124,6 +156,9 @@ public final class ChangeReader {
     }
 
     private Position start(Event event, RecordParts record, LogPlace place) {
+        if (extract != null && time == null) {
+            return extract.taken(record.record(), sequence(event, record), place);
+        }
         long recordTime = record.record().timestamp();
         return time == null
                 ? positions.start(event.time(), formatTime, recordTime, sequence(event, record), place)

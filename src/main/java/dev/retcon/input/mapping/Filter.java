@@ -38,6 +38,15 @@ public final class Filter {
         return deletes ? admitsDelete(event.row(), event, record) : condition.holds(event, record);
     }
 
+    /** A truncate has no row, so only the fields that it does have can speak against it. */
+    public boolean admitsTruncate(Event event, RecordParts record) {
+        return condition == null
+                || condition.admits(
+                        event.row(),
+                        event.envelope().only(name -> !name.equals("before") && !name.equals("after")),
+                        record);
+    }
+
     /** @param row what the event says of the row that goes */
     public boolean admitsDelete(Fields row, Event event, RecordParts record) {
         return condition == null

@@ -116,7 +116,7 @@ final class PatchReader {
         input.fields().values().forEach(field -> names.addAll(field.from()));
         input.sequence().forEach(field -> names.add(field.name()));
         Stream.of(input.time(), input.until()).filter(Objects::nonNull).forEach(names::add);
-        Stream.of(input.deleteWhen(), input.restoreWhen(), input.eraseWhen())
+        Stream.of(input.deleteWhen(), input.restoreWhen(), input.eraseWhen(), input.truncateWhen())
                 .filter(Objects::nonNull)
                 .forEach(condition -> names.addAll(condition.values().keySet()));
         return names;

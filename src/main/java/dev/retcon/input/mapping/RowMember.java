@@ -21,7 +21,7 @@ public final class RowMember {
     public RowMember(String name, Input input, ChangeReader changes) {
         this.name = name;
         this.path = FieldPath.of(name);
-        this.kind = input.rows() == Input.Rows.PARTIAL || input.rows() == null ? Change.Kind.PARTIAL : Change.Kind.FULL;
+        this.kind = input.hasFullRows() ? Change.Kind.FULL : Change.Kind.PARTIAL;
         this.changes = changes;
     }
 

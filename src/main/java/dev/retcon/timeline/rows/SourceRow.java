@@ -16,10 +16,14 @@ public record SourceRow(boolean present, Row row, @Nullable Moment imported) {
     /** Before the source's first change. */
     public static final SourceRow NONE = new SourceRow(false, Row.EMPTY, null);
 
-    /** Whether the change is the end of an imported row that a later full row has replaced, or an erase has dropped. A merge is void too. */
+    /** Whether the change makes no step, as the end of an imported row that a later full row has replaced does not. */
     public boolean voids(Change change) {
         Moment start = change.imported();
-        return change.kind() == Change.Kind.MERGE || (start != null && change.isEnd() && !start.equals(imported));
+        return switch (change.kind()) {
+            case MERGE, SPARED -> true;
+            case END -> !present;
+            default -> start != null && change.isEnd() && !start.equals(imported);
+        };
     }
 
     public SourceRow then(Change change) {
@@ -28,8 +32,8 @@ public record SourceRow(boolean present, Row row, @Nullable Moment imported) {
             case PARTIAL -> new SourceRow(true, Patching.merge(visible(), patch), imported);
             case FULL -> new SourceRow(true, Patching.replace(visible(), patch), importedAfter(change));
             case RESTORE -> new SourceRow(true, Patching.merge(row, patch), imported);
-            case DELETE -> new SourceRow(false, row, imported);
-            case ERASE, MERGE -> throw new IllegalArgumentException("Not folded: " + change.kind());
+            case DELETE, END -> new SourceRow(false, row, imported);
+            case ERASE, MERGE, SPARED -> throw new IllegalArgumentException("Not folded: " + change.kind());
         };
     }
 

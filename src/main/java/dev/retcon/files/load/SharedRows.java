@@ -1,4 +1,4 @@
-package dev.retcon.files;
+package dev.retcon.files.load;
 
 import dev.retcon.commit.Commits;
 import dev.retcon.config.Input;

@@ -1,24 +1,28 @@
-package dev.retcon.files;
+package dev.retcon.files.load;
 
 import dev.retcon.config.Job;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.model.Refusal;
+import dev.retcon.orders.Extract;
 import dev.retcon.orders.OrderLog;
 import dev.retcon.orders.Receipt;
 import dev.retcon.orders.Runs;
 import dev.retcon.output.OutputRecord;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notes in the orders topic where the files of one load land. A user who may only write to the input goes without
- * receipts, and {@code undo} then finds the records by their headers.
+ * receipts, and {@code undo} then finds the records by their headers. An extract needs them, to be held against the last.
  */
 final class Receipts {
     private final Job job;
@@ -28,19 +32,37 @@ final class Receipts {
     private final Producer<byte[], byte[]> producer;
     private final boolean allowed;
 
-    Receipts(Job job, String load, String topic, TopicFacts facts, Producer<byte[], byte[]> producer) {
+    /** Those of earlier loads, if this one is of extracts, and then its own. */
+    private final List<Receipt> known = new ArrayList<>();
+
+    Receipts(
+            Job job,
+            String load,
+            String topic,
+            TopicFacts facts,
+            Producer<byte[], byte[]> producer,
+            boolean ofExtracts) {
         this.job = job;
         this.load = load;
         this.topic = topic;
         this.facts = facts;
         this.producer = producer;
-        this.allowed = mayWrite(job);
+        this.allowed = mayWrite(job, ofExtracts);
+        if (ofExtracts) {
+            known.addAll(OrderLog.receipts(job, false));
+        }
     }
 
-    Open open(String file) {
+    /** Why the extract of the last file must not be closed unasked. */
+    Optional<String> objection() {
+        return Extract.objection(known);
+    }
+
+    Open open(String file, Receipt.@Nullable Part part) {
         Map<Integer, Long> from = new HashMap<>();
         TopicReader.stableEnds(job.kafka(), topic).forEach((partition, end) -> from.put(partition.partition(), end));
-        Receipt receipt = new Receipt(load, System.currentTimeMillis(), file, topic, facts.id(), from, List.of(), -1);
+        Receipt receipt = new Receipt(
+                load, known.size(), System.currentTimeMillis(), file, topic, facts.id(), from, List.of(), -1, part);
         write(receipt);
         return new Open(receipt);
     }
@@ -53,11 +75,14 @@ final class Receipts {
         }
     }
 
-    private static boolean mayWrite(Job job) {
+    private static boolean mayWrite(Job job, boolean must) {
         try {
             Topics.prepareInput(job, job.ordersTopic());
             return true;
         } catch (Refusal withoutTheRights) {
+            if (must) {
+                throw withoutTheRights;
+            }
             return false;
         }
     }
@@ -78,12 +103,14 @@ final class Receipts {
         }
 
         /** Once the broker has answered for every record. */
-        void close() {
-            write(ended());
+        void close(Receipt.@Nullable Part part) {
+            Receipt ended = ended(part);
+            known.add(ended);
+            write(ended);
         }
 
-        private synchronized Receipt ended() {
-            return receipt.ended(runs.spans(), records);
+        private synchronized Receipt ended(Receipt.@Nullable Part part) {
+            return receipt.ended(runs.spans(), records, part);
         }
     }
 }

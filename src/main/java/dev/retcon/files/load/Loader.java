@@ -1,4 +1,4 @@
-package dev.retcon.files;
+package dev.retcon.files.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,24 +6,24 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
-import dev.retcon.input.Decoded;
+import dev.retcon.files.FileRecords;
+import dev.retcon.files.OpenFile;
+import dev.retcon.files.RecordFiles;
+import dev.retcon.files.Remarks;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.kafka.client.Clients;
 import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.client.Topics;
-import dev.retcon.model.Change;
 import dev.retcon.model.InputRecord;
-import dev.retcon.model.Key;
 import dev.retcon.model.Reason;
-import dev.retcon.model.Rejection;
+import dev.retcon.model.Refusal;
 import dev.retcon.orders.Order;
-import dev.retcon.output.Cells;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -50,7 +50,9 @@ public final class Loader implements AutoCloseable {
     private final AtomicLong rejections = new AtomicLong();
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
 
-    private record Reader(Table table, RecordDecoder decoder) {}
+    private long read;
+
+    private record Reader(Table table, Input input, RecordDecoder decoder) {}
 
     /** Creates the topic if it is missing. */
     public Loader(Job job, String topic, List<Table> tables, RecordFiles files, Remarks remarks) {
@@ -61,13 +63,15 @@ public final class Loader implements AutoCloseable {
         for (Table table : tables) {
             for (Input input : table.inputs()) {
                 if (input.topic().equals(topic)) {
-                    readers.add(new Reader(table, new RecordDecoder(table, input)));
+                    readers.add(new Reader(table, input, new RecordDecoder(table, input)));
                 }
             }
         }
         TopicFacts facts = Topics.prepareInput(job, topic);
         this.producer = Clients.producer(job.kafka());
-        this.receipts = new Receipts(job, id, topic, facts, producer);
+        this.receipts =
+                new Receipts(job, id, topic, facts, producer, readers.stream().anyMatch(reader -> reader.input()
+                        .isExtract()));
     }
 
     /** By which {@code undo} knows this load. */
@@ -76,14 +80,45 @@ public final class Loader implements AutoCloseable {
     }
 
     /** Returns how many records the broker has taken, once it has answered for all. */
-    public long load(OpenFile file) {
+    public long load(OpenFile file, @Nullable ExtractFile extract) {
         long before = sent.get();
-        Receipts.Open receipt = receipts.open(file.name());
-        files.read(file.label(), file.content(), new Sender(file, receipt));
-        producer.flush();
-        throwIfFailed();
-        receipt.close();
+        Receipts.Open receipt = receipts.open(file.name(), extract == null ? null : extract.part(false));
+        try {
+            files.read(file.label(), file.content(), new Sender(file, extract, receipt));
+        } catch (Refusal unreadable) {
+            if (extract == null || extract.rows() == 0) {
+                settle(receipt, extract, false);
+                throw unreadable;
+            }
+            remarks.message(String.valueOf(unreadable.getMessage()));
+            extract.cutShort();
+        }
+        settle(receipt, extract, false);
         return sent.get() - before;
+    }
+
+    /** Why the extract of the file that was loaded last looks broken. */
+    public Optional<String> objection() {
+        return receipts.objection();
+    }
+
+    /** Ends the extract in every partition, after which the keys that it lacks are deleted. */
+    public void closeExtract(OpenFile file, ExtractFile extract) {
+        Receipts.Open receipt = receipts.open(file.name(), extract.part(true));
+        int partitions = TopicReader.stableEnds(job.kafka(), topic).size();
+        for (int partition = 0; partition < partitions; partition++) {
+            InputRecord close = extract.closeRecord(partition, 0, 0, partitions, headersOf(file));
+            ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, partition, close.key(), close.value());
+            close.headers().forEach(record.headers()::add);
+            var unused = producer.send(record, (metadata, cause) -> {
+                if (cause == null) {
+                    receipt.landed(metadata);
+                } else {
+                    failure.compareAndSet(null, cause);
+                }
+            });
+        }
+        settle(receipt, extract, true);
     }
 
     /** Of the names in the job file that no record has had, and of columns that full rows clear. */
@@ -119,6 +154,17 @@ public final class Loader implements AutoCloseable {
         producer.close();
     }
 
+    private void settle(Receipts.Open receipt, @Nullable ExtractFile extract, boolean closes) {
+        producer.flush();
+        throwIfFailed();
+        receipt.close(extract == null ? null : extract.part(closes));
+    }
+
+    private Map<String, byte[]> headersOf(OpenFile file) {
+        return Map.of(
+                InputRecord.FILE_HEADER, file.name().getBytes(UTF_8), InputRecord.LOAD_HEADER, id.getBytes(UTF_8));
+    }
+
     private void throwIfFailed() {
         Exception cause = failure.get();
         if (cause != null) {
@@ -132,11 +178,16 @@ public final class Loader implements AutoCloseable {
 
         private final Receipts.Open receipt;
 
-        Sender(OpenFile file, Receipts.Open receipt) {
+        private final @Nullable ExtractFile extract;
+
+        Sender(OpenFile file, @Nullable ExtractFile extract, Receipts.Open receipt) {
             this.file = file;
+            this.extract = extract;
             this.receipt = receipt;
-            this.headers = new HashMap<>(Map.of(
-                    InputRecord.FILE_HEADER, file.name().getBytes(UTF_8), InputRecord.LOAD_HEADER, id.getBytes(UTF_8)));
+            this.headers = new HashMap<>(headersOf(file));
+            if (extract != null) {
+                headers.put(InputRecord.TAKEN_HEADER, extract.taken().getBytes(UTF_8));
+            }
         }
 
         @Override
@@ -147,7 +198,7 @@ public final class Loader implements AutoCloseable {
 
         @Override
         public void record(long line, byte[] json) {
-            Reading reading = read(json);
+            Reading reading = read(json, extract);
             reading.rejected.forEach(rejection -> report(
                     line,
                     rejection.reason(),
@@ -157,18 +208,20 @@ public final class Loader implements AutoCloseable {
 
         @Override
         public void bad(long line, Reason reason, String message, byte[] bytes) {
-            report(line, reason, message);
+            miss(line, reason, message);
             // A bad line of CSV can happen to be good JSON, which must not change a table.
-            if (read(bytes).key == null) {
+            Reading reading = read(bytes, null);
+            if (reading.key == null && !reading.truncates) {
                 send(line, null, bytes);
             }
         }
 
-        private Reading read(byte[] value) {
-            InputRecord record = new InputRecord(topic, 0, 0, System.currentTimeMillis(), null, value, headers);
+        private Reading read(byte[] value, @Nullable ExtractFile tally) {
+            InputRecord record = new InputRecord(topic, 0, read++, System.currentTimeMillis(), null, value, headers);
             Reading reading = new Reading();
             for (Reader reader : readers) {
                 reading.table = reader.table();
+                reading.tally = reader.input().isExtract() ? tally : null;
                 reader.decoder().decode(record, reading);
             }
             return reading;
@@ -185,7 +238,7 @@ public final class Loader implements AutoCloseable {
                     sent.incrementAndGet();
                     receipt.landed(metadata);
                 } else if (cause instanceof RecordTooLargeException) {
-                    report(
+                    miss(
                             line,
                             Reason.OVER_LIMIT,
                             "Not sent: its " + size + " bytes are more than max.message.bytes of " + topic
@@ -196,35 +249,16 @@ public final class Loader implements AutoCloseable {
             });
         }
 
-        private void report(long line, Reason reason, String message) {
-            rejections.incrementAndGet();
-            remarks.rejection(file.label(), line, reason.label(), message);
-        }
-    }
-
-    /** What the tables make of one record. Its Kafka key is that of its first change, as a JSON object. */
-    private static final class Reading implements Decoded {
-        private final List<Rejection> rejected = new ArrayList<>();
-        private @Nullable Table table;
-        private byte @Nullable [] key;
-
-        @Override
-        public void change(Key entity, Change change) {
-            if (key == null) {
-                key = Cells.ofKey(Objects.requireNonNull(table), entity)
-                        .toString()
-                        .getBytes(UTF_8);
+        private void miss(long line, Reason reason, String message) {
+            report(line, reason, message);
+            if (extract != null) {
+                extract.missed();
             }
         }
 
-        @Override
-        public void rejected(Rejection rejection) {
-            rejected.add(rejection);
-        }
-
-        @Override
-        public void skipped() {
-            // It is sent all the same, for the job to count.
+        private void report(long line, Reason reason, String message) {
+            rejections.incrementAndGet();
+            remarks.rejection(file.label(), line, reason.label(), message);
         }
     }
 }

@@ -1,0 +1,78 @@
+package dev.retcon.input.mapping;
+
+import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.Leaf;
+import dev.retcon.model.Change;
+import dev.retcon.model.InputRecord;
+import dev.retcon.model.LogPlace;
+import dev.retcon.model.Ordinal;
+import dev.retcon.model.Patch;
+import dev.retcon.model.Position;
+import dev.retcon.model.Reason;
+import dev.retcon.timeline.ends.Closing;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** When the records of an extract count, by the header that says when it was taken. */
+final class ExtractTimes {
+    private static final int LONGEST_LOAD = 200;
+
+    /** So that the nanoseconds of a day stay below half a unit. */
+    private static final int NANOS_SCALE = 15;
+
+    private final Positions positions;
+
+    ExtractTimes(Positions positions) {
+        this.positions = positions;
+    }
+
+    Position taken(InputRecord record, List<Ordinal> sequence, LogPlace place) {
+        String text = record.header(InputRecord.TAKEN_HEADER);
+        if (text == null) {
+            throw new BadRecord(
+                    Reason.MISSING_TIME,
+                    "the record has no header " + InputRecord.TAKEN_HEADER
+                            + ", which rows: extract needs; send the file with load --taken");
+        }
+        return positions.start(Leaf.ofText(text), InputRecord.TAKEN_HEADER, record.timestamp(), sequence, place);
+    }
+
+    Closing closing(InputRecord record, LogPlace place) {
+        String partitions =
+                Objects.requireNonNull(record.header(InputRecord.CLOSE_HEADER)).strip();
+        String load = Objects.requireNonNullElse(record.header(InputRecord.LOAD_HEADER), "");
+        if (!partitions.matches("[1-9]\\d{0,5}") || load.length() > LONGEST_LOAD) {
+            throw new BadRecord(
+                    Reason.BAD_VALUE,
+                    "the header " + InputRecord.CLOSE_HEADER + " needs the number of partitions as text, and "
+                            + InputRecord.LOAD_HEADER + " at most " + LONGEST_LOAD + " characters");
+        }
+        return Closing.ofExtract(taken(record, List.of(), place), load, Integer.parseInt(partitions));
+    }
+
+    /** Keeps a key from ending with an extract in which its row does not count. */
+    Change spared(InputRecord record, LogPlace place) {
+        return new Change(taken(record, List.of(), place), Change.Kind.SPARED, Patch.EMPTY, null);
+    }
+
+    /** A row with a time of its own counts from then, and again when the extract was taken if that is later. */
+    List<Change> of(Change row, InputRecord record) {
+        Position own = row.position();
+        // Of several rows for one key, the newest wins when the extract was taken.
+        List<Ordinal> sequence = new ArrayList<>(own.sequence());
+        sequence.add(
+                0,
+                new Ordinal.Numeric(BigDecimal.valueOf(own.time()).add(BigDecimal.valueOf(own.nanos(), NANOS_SCALE))));
+        Position taken = taken(record, sequence, own.place());
+        if (row.kind() == Change.Kind.ERASE) {
+            return List.of(row);
+        }
+        if (own.moment().isAfter(taken.moment())) {
+            return List.of(row, spared(record, own.place()));
+        }
+        Change again = new Change(taken, row.kind(), row.patch(), row.origin());
+        return own.moment().equals(taken.moment()) ? List.of(again) : List.of(row, again);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.retcon.timeline.ends;
+
+import dev.retcon.model.Change;
+import dev.retcon.model.InputId;
+import dev.retcon.model.LogPlace;
+import dev.retcon.model.Position;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** The closes that hold for a key. */
+public final class Closes {
+    public static final Closes NONE = new Closes(List.of(), List.of());
+
+    private final List<Close> all;
+    private final List<Close> due;
+    private final Set<LogPlace> places;
+    private final Map<InputId, NavigableMap<Position, Close>> byInput = new HashMap<>();
+
+    /** @param due those of them that the key may not have met yet */
+    public Closes(List<Close> all, List<Close> due) {
+        this.all = all;
+        this.due = due;
+        this.places = all.stream().map(Close::place).collect(Collectors.toSet());
+        all.forEach(close -> byInput.computeIfAbsent(close.place().input(), first -> new TreeMap<>())
+                .put(close.position(), close));
+    }
+
+    /** For a timeline that is made from the start. */
+    public static Closes of(Collection<Closing> closings) {
+        List<Close> all = Close.of(closings);
+        return new Closes(all, all);
+    }
+
+    /** Without those of which a record has been taken back. */
+    public Closes without(Predicate<LogPlace> undone) {
+        Predicate<Close> stands = close -> close.places().stream().noneMatch(undone);
+        return new Closes(
+                all.stream().filter(stands).toList(),
+                due.stream().filter(stands).toList());
+    }
+
+    public List<Close> due() {
+        return due;
+    }
+
+    public boolean isEmpty() {
+        return all.isEmpty();
+    }
+
+    /** Whether a stored end still has its close. */
+    public boolean gave(Change end) {
+        return places.contains(end.position().place());
+    }
+
+    /** Each input's, in order. */
+    Map<InputId, NavigableMap<Position, Close>> byInput() {
+        return byInput;
+    }
+}

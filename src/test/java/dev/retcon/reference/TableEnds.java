@@ -1,0 +1,125 @@
+package dev.retcon.reference;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.retcon.reference.Fact.Effect;
+import dev.retcon.reference.Scale.Moment;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Truncates and the closes of extracts. Each gives every key an end, whatever that key has had. */
+final class TableEnds {
+    private final List<Fact> records = new ArrayList<>();
+
+    /** For each record that is taken back, for which keys; the empty text stands for all. */
+    private final Map<Logged, Set<String>> undone = new HashMap<>();
+
+    void add(Fact end) {
+        records.add(end);
+    }
+
+    void undo(Predicate<Logged> covered, @Nullable String key) {
+        records.stream().map(Fact::record).filter(covered).forEach(record -> undone.computeIfAbsent(
+                        record, first -> new HashSet<>())
+                .add(key == null ? "" : key));
+    }
+
+    /** Moves for good the facts that come after a truncate in the log, but are dated before it. */
+    void moveRows(String key, List<Fact> facts, Settings settings) {
+        for (Fact truncate : standing(key)) {
+            Duration reach = reachOf(truncate, settings);
+            List<Fact> surviving = Fold.surviving(facts, settings);
+            facts.replaceAll(fact -> isWithin(fact.time(), truncate.time(), reach)
+                            && precedes(truncate, fact)
+                            && surviving.contains(fact)
+                    ? fact.at(truncate.time())
+                    : fact);
+        }
+    }
+
+    /** The key's facts with its ends. */
+    List<Fact> addedTo(String key, List<Fact> facts, Settings settings) {
+        List<Fact> all = new ArrayList<>(facts);
+        for (Fact end : facts.isEmpty() ? List.<Fact>of() : standing(key)) {
+            Moment time = end.time();
+            for (Fact fact : Fold.surviving(facts, settings)) {
+                if (isWithin(end.time(), fact.time(), reachOf(end, settings))
+                        && precedes(fact, end)
+                        && fact.time().isAfter(time)) {
+                    time = fact.time();
+                }
+            }
+            if (facts.stream().noneMatch(fact -> lists(fact, end))) {
+                all.add(end.at(time).of(facts.get(0).key()));
+            }
+        }
+        return all;
+    }
+
+    /** A row of another extract whose own time is just this one's counts as one of its rows too. */
+    private static boolean lists(Fact fact, Fact end) {
+        return partitions(end) > 0
+                && fact.effect() != Effect.ERASE
+                && fact.record().topic().equals(end.record().topic())
+                && fact.time()
+                        .equals(new Moment(end.time().step(), end.time().exact().plusNanos(1)));
+    }
+
+    /** An extract is closed by the first such record of each partition, again by the second of each, and so on. */
+    private List<Fact> standing(String key) {
+        Map<List<Object>, List<Fact>> closes = new HashMap<>();
+        Map<List<Object>, Integer> turns = new HashMap<>();
+        for (Fact end : records) {
+            List<Object> extract = List.of(end.record().topic(), end.time(), partitions(end));
+            int turn = turns.merge(List.of(extract, end.record().partition()), 1, Integer::sum);
+            closes.computeIfAbsent(
+                            partitions(end) == 0 ? List.of(end) : List.of(extract, turn), first -> new ArrayList<>())
+                    .add(end);
+        }
+        return closes.values().stream()
+                .filter(parts -> parts.size() >= partitions(parts.get(0)))
+                .filter(parts -> parts.stream()
+                        .map(part -> undone.getOrDefault(part.record(), Set.of()))
+                        .noneMatch(keys -> keys.contains("") || keys.contains(key)))
+                .map(parts -> parts.stream()
+                        .min(Comparator.comparingInt(part -> part.record().partition()))
+                        .orElseThrow())
+                .sorted(Fact.ORDER)
+                .toList();
+    }
+
+    private static int partitions(Fact end) {
+        return Json.parse(end.record().json()).path(Event.CLOSE).asInt();
+    }
+
+    private static Duration reachOf(Fact end, Settings settings) {
+        JsonNode input = settings.inputs().stream()
+                .filter(each -> each.path("topic").asText().equals(end.record().topic()))
+                .findAny()
+                .orElseThrow();
+        return settings.sequenceWins(input);
+    }
+
+    private static boolean isWithin(Moment earlier, Moment later, Duration reach) {
+        return !reach.isZero()
+                && later.isAfter(earlier)
+                && !later.exact().isAfter(earlier.exact().plus(reach));
+    }
+
+    private static boolean precedes(Fact one, Fact other) {
+        Logged first = one.record();
+        Logged second = other.record();
+        boolean sentEarlier =
+                first.offset() == second.offset() ? one.element() < other.element() : first.offset() < second.offset();
+        return first.topic().equals(second.topic())
+                && Fact.compareSequences(one.sequence(), other.sequence()) < 0
+                && (first.partition() != second.partition() || sentEarlier);
+    }
+}
