@@ -77,7 +77,7 @@ record PlainFacts(Settings settings, JsonNode input) {
             return List.of(own, listed);
         }
         List<JsonNode> newestLast = new ArrayList<>(own.sequence());
-        newestLast.add(0, DecimalNode.valueOf(settings.scale().number(own.time())));
+        newestLast.add(0, TextNode.valueOf(settings.scale().number(own.time()).toPlainString()));
         Fact again = new Fact(own.key(), atTaken.time(), null, newestLast, own.record(), 0, own.effect(), own.fields());
         return own.time().equals(atTaken.time()) ? List.of(again, listed) : List.of(own, again, listed);
     }
