@@ -34,7 +34,9 @@ class ArchitectureTest {
 
     /** From the top down. A package may use those below it, the JDK, Apache Commons and its own libraries. */
     private static final List<Layer> LAYERS = List.of(
-            new Layer("cli", "picocli..", "me.tongfei.progressbar..", KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
+            new Layer("cli", "picocli..", KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
+            new Layer("cli.options", "picocli..", "me.tongfei.progressbar.."),
+            new Layer("cli.console", LOGGING),
             new Layer("cli.status", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("cli.print", CSV, JLINE, "com.github.mustachejava.."),
             new Layer("sync", "org.postgresql..", KAFKA_CLIENTS, KAFKA_COMMON),

@@ -1,5 +1,8 @@
 package dev.retcon.cli;
 
+import dev.retcon.cli.console.ExitCode;
+import dev.retcon.cli.console.Terminal;
+import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.print.Words;
 import dev.retcon.commit.Admission;
 import dev.retcon.commit.Commits;

@@ -2,6 +2,8 @@ package dev.retcon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.cli.console.ExitCode;
+import dev.retcon.cli.console.Terminal;
 import dev.retcon.cli.print.OrderListings;
 import dev.retcon.cli.print.PrintFormat;
 import dev.retcon.commit.Backlog;

@@ -1,5 +1,9 @@
 package dev.retcon.cli;
 
+import dev.retcon.cli.console.ExitCode;
+import dev.retcon.cli.console.ProcessStreams;
+import dev.retcon.cli.console.Terminal;
+import dev.retcon.cli.console.WrongCall;
 import dev.retcon.config.InvalidJobFile;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.local.LogFile;

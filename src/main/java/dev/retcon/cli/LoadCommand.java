@@ -1,5 +1,11 @@
 package dev.retcon.cli;
 
+import dev.retcon.cli.console.ExitCode;
+import dev.retcon.cli.console.LastWords;
+import dev.retcon.cli.console.Terminal;
+import dev.retcon.cli.options.ExtractOptions;
+import dev.retcon.cli.options.FileArguments;
+import dev.retcon.cli.options.TopicOptions;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;

@@ -2,6 +2,9 @@ package dev.retcon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.cli.console.ExitCode;
+import dev.retcon.cli.console.ProcessStreams;
+import dev.retcon.cli.console.Terminal;
 import dev.retcon.local.shortage.MemoryWatch;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;

@@ -1,5 +1,13 @@
 package dev.retcon.cli;
 
+import dev.retcon.cli.console.ExitCode;
+import dev.retcon.cli.console.Terminal;
+import dev.retcon.cli.console.WrongCall;
+import dev.retcon.cli.options.ExtractOptions;
+import dev.retcon.cli.options.FileArguments;
+import dev.retcon.cli.options.PrintOptions;
+import dev.retcon.cli.options.TopicOptions;
+import dev.retcon.cli.options.ViewOptions;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.files.load.ExtractFile;

@@ -1,5 +1,9 @@
 package dev.retcon.cli;
 
+import dev.retcon.cli.console.ExitCode;
+import dev.retcon.cli.console.Terminal;
+import dev.retcon.cli.console.WrongCall;
+import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.print.Words;
 import dev.retcon.cli.status.Status;
 import dev.retcon.config.Job;

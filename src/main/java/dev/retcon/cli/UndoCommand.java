@@ -1,5 +1,11 @@
 package dev.retcon.cli;
 
+import dev.retcon.cli.console.ExitCode;
+import dev.retcon.cli.console.Terminal;
+import dev.retcon.cli.console.WrongCall;
+import dev.retcon.cli.options.JobArgument;
+import dev.retcon.cli.options.KeyOption;
+import dev.retcon.cli.options.TableOption;
 import dev.retcon.cli.print.OrderListings;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Input;

@@ -1,4 +1,4 @@
-/** The commands of bin/retcon, and their printing. */
+/** The commands of bin/retcon, one class each. */
 @NullMarked
 package dev.retcon.cli;
 

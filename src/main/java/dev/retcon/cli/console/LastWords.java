@@ -1,13 +1,13 @@
-package dev.retcon.cli;
+package dev.retcon.cli.console;
 
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
 /** Says how far a command had come, should a signal end the process before this is closed. */
-final class LastWords implements AutoCloseable {
+public final class LastWords implements AutoCloseable {
     private final Thread hook;
 
-    LastWords(Terminal terminal, Supplier<String> words) {
+    public LastWords(Terminal terminal, Supplier<String> words) {
         hook = new Thread(() -> terminal.lastMessage(words.get()));
         Runtime.getRuntime().addShutdownHook(hook);
     }

@@ -1,5 +1,6 @@
-package dev.retcon.cli;
+package dev.retcon.cli.options;
 
+import dev.retcon.cli.console.WrongCall;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import java.util.List;
@@ -8,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** {@code --table}, which is needed only where the job has more than one. */
-final class TableOption {
+public final class TableOption {
     @Option(names = "--table", paramLabel = "NAME", description = "The table, where the job has more than one.")
     private @Nullable String name;
 
     /** The table that was named, or else all. */
-    List<Table> candidates(Job job) {
+    public List<Table> candidates(Job job) {
         List<Table> named = job.tables().stream()
                 .filter(table -> name == null || table.name().equals(name))
                 .toList();
@@ -23,7 +24,7 @@ final class TableOption {
         return named;
     }
 
-    static Table only(List<Table> candidates) {
+    public static Table only(List<Table> candidates) {
         if (candidates.size() > 1) {
             throw new WrongCall("Name a table with --table: " + names(candidates) + ".");
         }

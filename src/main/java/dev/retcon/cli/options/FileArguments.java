@@ -1,5 +1,7 @@
-package dev.retcon.cli;
+package dev.retcon.cli.options;
 
+import dev.retcon.cli.console.Terminal;
+import dev.retcon.cli.console.WrongCall;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.files.CsvOptions;
@@ -27,7 +29,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code JOB FILE...} and how to read the files, as {@code load} and {@code preview} take them. */
-final class FileArguments {
+public final class FileArguments {
     private static final String STANDARD_INPUT = "-";
     private static final int MEGABYTE = 1 << 20;
     private static final int BYTES_WORTH_A_BAR = 4 * MEGABYTE;
@@ -69,19 +71,19 @@ final class FileArguments {
             description = "Take full rows from a CSV file that lacks a column, and close an extract that looks broken.")
     private boolean force;
 
-    Job job() {
+    public Job job() {
         return job.read();
     }
 
-    boolean isForced() {
+    public boolean isForced() {
         return force;
     }
 
-    int count() {
+    public int count() {
         return arguments.size();
     }
 
-    RecordFiles reader(List<Table> tablesReadingTheTopic, String topic) {
+    public RecordFiles reader(List<Table> tablesReadingTheTopic, String topic) {
         CsvOptions csv = new CsvOptions(header == null ? List.of() : List.of(header.split(",", -1)), escape);
         return new RecordFiles(tablesReadingTheTopic, topic, set, charset(), csv, force);
     }
@@ -96,7 +98,7 @@ final class FileArguments {
     }
 
     /** Finds a mistake in any argument before the first file is used. */
-    void check() {
+    public void check() {
         if (set.keySet().stream().anyMatch(String::isBlank)) {
             throw new WrongCall("--set needs a field before the '=', as in --set season=2024.");
         }
@@ -107,12 +109,12 @@ final class FileArguments {
     }
 
     /** Opens each file in turn. */
-    void forEach(Terminal terminal, Consumer<OpenFile> reader) {
+    public void forEach(Terminal terminal, Consumer<OpenFile> reader) {
         check();
         arguments.forEach(argument -> open(argument, terminal, reader));
     }
 
-    static void open(String argument, Terminal terminal, Consumer<OpenFile> reader) {
+    public static void open(String argument, Terminal terminal, Consumer<OpenFile> reader) {
         if (argument.equals(STANDARD_INPUT)) {
             reader.accept(new OpenFile("stdin", "stdin", terminal.in()));
             return;
@@ -129,7 +131,7 @@ final class FileArguments {
         }
     }
 
-    static void check(String argument) {
+    public static void check(String argument) {
         if (argument.equals(STANDARD_INPUT)) {
             return;
         }

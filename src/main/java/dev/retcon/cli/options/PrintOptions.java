@@ -1,20 +1,21 @@
-package dev.retcon.cli;
+package dev.retcon.cli.options;
 
+import dev.retcon.cli.console.Terminal;
+import dev.retcon.cli.console.WrongCall;
 import dev.retcon.cli.print.CsvTable;
 import dev.retcon.cli.print.PrintFormat;
 import dev.retcon.config.Table;
-import dev.retcon.input.mapping.KeyReader;
 import dev.retcon.model.Key;
-import dev.retcon.model.Refusal;
 import dev.retcon.query.Listing;
 import java.util.ArrayList;
 import java.util.List;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that prints rows: whose, which columns, and how. */
-final class PrintOptions {
-    @Option(names = "--key", paramLabel = "VALUE", description = "Only this key. Give it once for each key column.")
-    private List<String> key = new ArrayList<>();
+public final class PrintOptions {
+    @Mixin
+    private KeyOption key = new KeyOption();
 
     @Option(
             names = "--columns",
@@ -29,37 +30,29 @@ final class PrintOptions {
     @Option(names = "--raw", description = "With --format csv: values as they are, for a bulk load and no spreadsheet.")
     private boolean raw;
 
-    void check() {
+    public void check() {
         if (raw && format != PrintFormat.CSV) {
             throw new WrongCall("--raw goes with --format csv. --format jsonl is exact as it is.");
         }
     }
 
-    boolean hasKey() {
-        return !key.isEmpty();
+    public boolean hasKey() {
+        return key.isGiven();
     }
 
-    Key key(Table table) {
-        if (key.size() != table.key().size()) {
-            throw new WrongCall("Give --key once for each key column of " + table.name() + ", in this order: "
-                    + String.join(", ", table.key()) + ".");
-        }
-        try {
-            return KeyReader.parse(key, table);
-        } catch (Refusal doesNotFit) {
-            throw new WrongCall("--key " + doesNotFit.getMessage());
-        }
+    public Key key(Table table) {
+        return key.of(table);
     }
 
-    List<String> columns() {
+    public List<String> columns() {
         return columns;
     }
 
-    PrintFormat format() {
+    public PrintFormat format() {
         return format;
     }
 
-    void print(Listing listing, Terminal terminal) {
+    public void print(Listing listing, Terminal terminal) {
         terminal.clearProgress();
         if (raw) {
             CsvTable.printRaw(listing, terminal.out());

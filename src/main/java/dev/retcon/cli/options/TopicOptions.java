@@ -1,5 +1,6 @@
-package dev.retcon.cli;
+package dev.retcon.cli.options;
 
+import dev.retcon.cli.console.WrongCall;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
@@ -11,7 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code --topic} and {@code --table}, which say what input files are for. Each is needed only where it is open. */
-final class TopicOptions {
+public final class TopicOptions {
     @Option(
             names = "--topic",
             paramLabel = "NAME",
@@ -22,7 +23,7 @@ final class TopicOptions {
     private TableOption table = new TableOption();
 
     /** The one topic of all files. */
-    String topic(Job job) {
+    public String topic(Job job) {
         if (names.size() > 1) {
             throw new WrongCall("Give --topic once, and load the files of another topic with a command of their own.");
         }
@@ -30,7 +31,7 @@ final class TopicOptions {
     }
 
     /** The topic of each file. */
-    List<String> topics(Job job, int files) {
+    public List<String> topics(Job job, int files) {
         List<String> topics = table.candidates(job).stream()
                 .flatMap(candidate -> candidate.inputs().stream())
                 .map(Input::topic)
@@ -52,7 +53,7 @@ final class TopicOptions {
     }
 
     /** The one table that the options leave. */
-    Table table(Job job) {
+    public Table table(Job job) {
         List<Table> candidates = table.candidates(job);
         for (String topic : names.isEmpty() ? names : topics(job, names.size())) {
             candidates = reading(candidates, topic);
@@ -64,7 +65,7 @@ final class TopicOptions {
     }
 
     /** Every table that reads the topic, whichever was named. */
-    List<Table> tablesReading(Job job, String topic) {
+    public List<Table> tablesReading(Job job, String topic) {
         return reading(job.tables(), topic);
     }
 

@@ -1,5 +1,6 @@
-package dev.retcon.cli;
+package dev.retcon.cli.options;
 
+import dev.retcon.cli.console.WrongCall;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.files.load.ExtractFile;
@@ -11,7 +12,7 @@ import java.util.stream.IntStream;
 import picocli.CommandLine.Option;
 
 /** {@code --taken} and {@code --more}, which say how files make up extracts. */
-final class ExtractOptions {
+public final class ExtractOptions {
     @Option(
             names = "--taken",
             paramLabel = "TIME",
@@ -22,7 +23,7 @@ final class ExtractOptions {
     private boolean more;
 
     /** For each file, by its topic, its part in an extract. */
-    List<Optional<ExtractFile>> of(Job job, List<String> topics, long now) {
+    public List<Optional<ExtractFile>> of(Job job, List<String> topics, long now) {
         List<Integer> files = IntStream.range(0, topics.size())
                 .filter(file -> takesExtracts(job, topics.get(file)))
                 .boxed()

@@ -1,10 +1,10 @@
-package dev.retcon.cli;
+package dev.retcon.cli.console;
 
 /** The arguments of a command do not fit its job or its files. The message says what would. */
-final class WrongCall extends RuntimeException {
+public final class WrongCall extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    WrongCall(String message) {
+    public WrongCall(String message) {
         super(message);
     }
 }

@@ -1,4 +1,4 @@
-package dev.retcon.cli;
+package dev.retcon.cli.options;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
@@ -6,15 +6,15 @@ import java.nio.file.Path;
 import picocli.CommandLine.Parameters;
 
 /** The first argument of most commands. */
-final class JobArgument {
+public final class JobArgument {
     @Parameters(index = "0", paramLabel = "JOB", description = "The job file.")
     private Path path = Path.of("");
 
-    Path path() {
+    public Path path() {
         return path;
     }
 
-    Job read() {
+    public Job read() {
         return JobFile.read(path);
     }
 }

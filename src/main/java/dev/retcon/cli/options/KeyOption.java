@@ -1,5 +1,6 @@
-package dev.retcon.cli;
+package dev.retcon.cli.options;
 
+import dev.retcon.cli.console.WrongCall;
 import dev.retcon.config.Table;
 import dev.retcon.input.mapping.KeyReader;
 import dev.retcon.model.Key;
@@ -9,15 +10,15 @@ import java.util.List;
 import picocli.CommandLine.Option;
 
 /** {@code --key}, which names one key of a table. */
-final class KeyOption {
+public final class KeyOption {
     @Option(names = "--key", paramLabel = "VALUE", description = "Only this key. Give it once for each key column.")
     private List<String> values = new ArrayList<>();
 
-    boolean isGiven() {
+    public boolean isGiven() {
         return !values.isEmpty();
     }
 
-    Key of(Table table) {
+    public Key of(Table table) {
         if (values.size() != table.key().size()) {
             throw new WrongCall("Give --key once for each key column of " + table.name() + ", in this order: "
                     + String.join(", ", table.key()) + ".");

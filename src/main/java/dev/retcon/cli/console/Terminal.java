@@ -1,4 +1,4 @@
-package dev.retcon.cli;
+package dev.retcon.cli.console;
 
 import dev.retcon.cli.print.Escapes;
 import dev.retcon.files.Remarks;
@@ -6,7 +6,7 @@ import java.io.InputStream;
 import java.io.PrintStream;
 
 /** A command's three streams. Results go to standard output; progress and messages go to standard error. */
-final class Terminal implements Remarks {
+public final class Terminal implements Remarks {
     private static final String CLEAR_LINE = "\r\033[K";
 
     private final InputStream in;
@@ -16,24 +16,24 @@ final class Terminal implements Remarks {
     private boolean showsProgress;
     private boolean readerHasLeft;
 
-    Terminal(InputStream in, PrintStream out, PrintStream err, boolean interactive) {
+    public Terminal(InputStream in, PrintStream out, PrintStream err, boolean interactive) {
         this.in = in;
         this.out = out;
         this.err = err;
         this.interactive = interactive;
     }
 
-    InputStream in() {
+    public InputStream in() {
         return in;
     }
 
     /** For results that are escaped already. */
-    PrintStream out() {
+    public PrintStream out() {
         return out;
     }
 
     /** Whether a person is watching, so that a line may be redrawn. */
-    boolean isInteractive() {
+    public boolean isInteractive() {
         return interactive;
     }
 
@@ -41,7 +41,7 @@ final class Terminal implements Remarks {
      * Prints a result in words. Line breaks are kept, and other control characters are escaped. The command goes on if
      * nobody reads them any more, since its work and its exit code matter without them.
      */
-    synchronized void result(String text) {
+    public synchronized void result(String text) {
         clearProgress();
         try {
             if (!readerHasLeft) {
@@ -53,14 +53,14 @@ final class Terminal implements Remarks {
         }
     }
 
-    synchronized void flush() {
+    public synchronized void flush() {
         if (!readerHasLeft) {
             out.flush();
         }
     }
 
     /** For a process that is ending. It does not wait for a thread that a full pipe holds up in {@link #result}. */
-    void lastMessage(String text) {
+    public void lastMessage(String text) {
         err.print((interactive ? CLEAR_LINE : "") + Escapes.lines(text) + "\n");
         err.flush();
     }
@@ -85,7 +85,7 @@ final class Terminal implements Remarks {
     }
 
     /** Shows a line that the next one replaces, if a person is watching. */
-    synchronized void progress(String text) {
+    public synchronized void progress(String text) {
         if (interactive) {
             err.print(CLEAR_LINE + Escapes.line(text));
             err.flush();
@@ -93,7 +93,7 @@ final class Terminal implements Remarks {
         }
     }
 
-    synchronized void clearProgress() {
+    public synchronized void clearProgress() {
         if (showsProgress) {
             err.print(CLEAR_LINE);
             err.flush();

@@ -1,4 +1,4 @@
-package dev.retcon.cli;
+package dev.retcon.cli.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,15 +14,15 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** This process's own streams, in UTF-8 whatever the locale. */
-final class ProcessStreams {
+public final class ProcessStreams {
     private ProcessStreams() {}
 
     /** Whoever read the results has had enough, as {@code head} does. */
-    static final class PipeClosed extends RuntimeException {
+    public static final class PipeClosed extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
 
-    static Terminal terminal() {
+    public static Terminal terminal() {
         PrintStream out = new PrintStream(new BufferedOutputStream(new StandardOutput(), 1 << 16), false, UTF_8);
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
         return new Terminal(System.in, out, err, errorsGoToTerminal());

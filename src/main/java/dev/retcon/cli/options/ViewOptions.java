@@ -1,5 +1,7 @@
-package dev.retcon.cli;
+package dev.retcon.cli.options;
 
+import dev.retcon.cli.console.Terminal;
+import dev.retcon.cli.console.WrongCall;
 import dev.retcon.cli.print.PrintFormat;
 import dev.retcon.config.Table;
 import dev.retcon.input.mapping.Times;
@@ -19,7 +21,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that {@code show} and {@code preview} share: which rows to print, and how. */
-final class ViewOptions {
+public final class ViewOptions {
     @Option(names = "--current", description = "The current rows instead of the history.")
     private boolean current;
 
@@ -38,7 +40,7 @@ final class ViewOptions {
     @Mixin
     private PrintOptions options = new PrintOptions();
 
-    View view() {
+    public View view() {
         options.check();
         if (Stream.of(current, changes, rejected).filter(given -> given).count() > 1) {
             throw new WrongCall("Give only one of --current, --changes and --rejected.");
@@ -55,24 +57,24 @@ final class ViewOptions {
         return current ? View.CURRENT : View.HISTORY;
     }
 
-    Query query(Table table, Instant now) {
+    public Query query(Table table, Instant now) {
         Key key = options.hasKey() ? options.key(table) : null;
         return new Query(view(), key, time(table, now), options.format() == PrintFormat.HTML);
     }
 
     /** For {@code preview --explain}. */
-    Query explanation(Table table) {
+    public Query explanation(Table table) {
         if (view() != View.HISTORY || asOf != null) {
             throw new WrongCall("An explanation goes with none of --current, --changes, --rejected and --as-of.");
         }
         return new Query(View.EXPLANATION, options.key(table), null, false);
     }
 
-    PrintOptions printing() {
+    public PrintOptions printing() {
         return options;
     }
 
-    void print(Listing whole, Terminal terminal) {
+    public void print(Listing whole, Terminal terminal) {
         options.print(options.columns().isEmpty() ? whole : narrowed(whole, options.columns()), terminal);
     }
 
