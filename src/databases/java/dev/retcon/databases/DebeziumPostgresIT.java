@@ -67,12 +67,16 @@ class DebeziumPostgresIT {
             "delete from customer where id = 3",
             "insert into customer (id, plan, rate) values (3, null, 1.50)",
             "update customer set memo = memo || 'More.', paid = null where id = 1",
-            "delete from customer where id = 20");
+            "delete from customer where id = 20",
+            """
+            insert into customer (id) values (5);
+            truncate customer;
+            insert into customer (id, plan, rate) values (3, null, 1.50), (6, 'pro', 2)""");
 
     private static final int SNAPSHOT_EVENTS = 3;
 
     /** Each delete is followed by a tombstone, and a key change is a delete and a create. */
-    private static final int ALL_EVENTS = SNAPSHOT_EVENTS + 1 + 6 + 1 + 3 + 2 + 1 + 1 + 2;
+    private static final int ALL_EVENTS = SNAPSHOT_EVENTS + 1 + 6 + 1 + 3 + 2 + 1 + 1 + 2 + 4;
 
     private static final String ROWS = """
             select json_strip_nulls(json_build_object('id', id::text, 'plan', plan, 'spend', trim_scale(spend),
@@ -89,7 +93,7 @@ class DebeziumPostgresIT {
             throws Exception {
         List<Event> events = capture(database, folder);
         assertThat(events).hasSize(ALL_EVENTS).anyMatch(event -> event.holds("__debezium_unavailable_value"));
-        assertThat(history).hasSize(8);
+        assertThat(history).hasSize(9);
 
         List<Event> log = new ArrayList<>(events);
         log.addAll(events);
@@ -111,7 +115,7 @@ class DebeziumPostgresIT {
                 Connection connection = server.connect();
                 Statement sql = connection.createStatement()) {
             sql.execute(SETUP);
-            try (Capture capture = new Capture(server, folder, Map.of())) {
+            try (Capture capture = new Capture(server, folder, Map.of("skipped.operations", "none"))) {
                 capture.start();
                 Map<String, String> snapshotTimes = new HashMap<>();
                 for (Event event : capture.awaitEvents(SNAPSHOT_EVENTS)) {

@@ -97,6 +97,22 @@ class ExamplesIT {
     }
 
     @Test
+    void nightlyExports() throws IOException {
+        Example example = new Example("nightly-exports", scratch);
+        example.load("export", "2025-06-01.csv", "--taken", "2025-06-01");
+        example.load("export", "2025-06-03.csv", "--taken", "2025-06-03");
+        example.runOnce();
+        example.assertShows("history-before");
+
+        example.load("export", "2025-06-02.csv", "--taken", "2025-06-02");
+        example.runOnce();
+        example.assertShows("history");
+        assertThat(example.show("--changes"))
+                .filteredOn(record -> record.contains("Alder"))
+                .hasSize(1);
+    }
+
+    @Test
     void salesforce() throws IOException {
         Example example = new Example("salesforce", scratch);
         example.load("live", "live.jsonl");

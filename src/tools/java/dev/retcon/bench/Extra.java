@@ -14,6 +14,8 @@ enum Extra {
     AVRO,
     DUCKDB,
     REBUILD,
+    EXTRACT,
+    NIGHTS,
     SYNC;
 
     private static final double LARGEST_STATE_SHARE = 0.5;
@@ -27,6 +29,8 @@ enum Extra {
             case THREE_OUTPUTS -> List.of(threeOutputs(rig, race));
             case AVRO -> List.of(AvroRace.measure(rig));
             case REBUILD -> List.of(Rebuilding.measure(rig));
+            case EXTRACT -> WholeTable.measure(rig);
+            case NIGHTS -> List.of(WholeTable.month(rig));
             case DUCKDB -> recompute(rig);
             case SYNC -> List.of(FirstSync.measure(rig));
         };
