@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -19,7 +22,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Sends records to a real broker, through its outages, and tells the model where in the log each one landed. */
 public final class Feed implements AutoCloseable {
-    private final KafkaProducer<byte[], byte[]> producer;
+    private KafkaProducer<byte[], byte[]> producer;
     private final Model model;
     private final List<Sent> unconfirmed = new ArrayList<>();
     private final List<String> badRecords = new ArrayList<>();
@@ -27,19 +30,27 @@ public final class Feed implements AutoCloseable {
 
     private record Sent(String value, boolean good, Future<RecordMetadata> place) {}
 
-    /** Creates the table's input topics, with two partitions each. */
     public Feed(String broker, Settings settings) {
-        try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker))) {
+        this(Map.of("bootstrap.servers", broker), settings);
+    }
+
+    /** Creates the table's input topics, with two partitions each. */
+    public Feed(Map<String, String> client, Settings settings) {
+        try (Admin admin = Admin.create(Map.<String, Object>copyOf(client))) {
             List<NewTopic> topics = settings.inputs().stream()
-                    .map(input -> new NewTopic(input.path("topic").asText(), 2, (short) 1))
+                    .map(input -> new NewTopic(input.path("topic").asText(), Optional.of(2), Optional.empty()))
                     .toList();
             await(admin.createTopics(topics).all());
         }
-        // One request at a time, or a partition that is not ready for the first could take the second.
-        Map<String, Object> properties =
-                Map.of("bootstrap.servers", broker, "linger.ms", 20, "max.in.flight.requests.per.connection", 1);
-        producer = new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
+        producer = producer(client);
         model = new Model(settings);
+    }
+
+    /** Holds all sending back, with nothing in flight, while the broker moves to where the supplier then says. */
+    public synchronized void moveTo(Supplier<Map<String, String>> client) {
+        model();
+        producer.close(Duration.ZERO);
+        producer = producer(client.get());
     }
 
     public void send(Event event) {
@@ -88,6 +99,13 @@ public final class Feed implements AutoCloseable {
         Future<RecordMetadata> place = producer.send(record);
         unconfirmed.add(new Sent(event.json(), good, place));
         sent++;
+    }
+
+    private static KafkaProducer<byte[], byte[]> producer(Map<String, String> client) {
+        Map<String, Object> properties = new HashMap<>(client);
+        // One request at a time, or a partition that is not ready for the first could take the second.
+        properties.putAll(Map.of("linger.ms", 20, "max.in.flight.requests.per.connection", 1));
+        return new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
     private static <T> T await(Future<T> answer) {

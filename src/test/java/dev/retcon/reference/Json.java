@@ -47,7 +47,7 @@ public final class Json {
     }
 
     /** The one spelling of a value: members by name, and no zeros at the end of a fraction. */
-    static JsonNode canonical(JsonNode value) {
+    public static JsonNode canonical(JsonNode value) {
         if (value.isNumber()) {
             return DecimalNode.valueOf(value.decimalValue().stripTrailingZeros());
         }

@@ -14,6 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -23,15 +24,20 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 public final class Watch implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
 
-    private final KafkaConsumer<byte[], byte[]> consumer;
+    private KafkaConsumer<byte[], byte[]> consumer;
     private final Map<String, OutputChecker> checkers = new HashMap<>();
     private final String currentTopic;
     private final String rejectedTopic;
     private final List<String> rejected = new ArrayList<>();
+    private final Map<TopicPartition, Long> nextOffsets = new HashMap<>();
     private final Runnable healthCheck;
 
-    /** While it waits it calls {@code healthCheck}, which throws if the wait has become pointless. */
     public Watch(String broker, String job, String table, Settings settings, Runnable healthCheck) {
+        this(Map.of("bootstrap.servers", broker), job, table, settings, healthCheck);
+    }
+
+    /** While it waits it calls {@code healthCheck}, which throws if the wait has become pointless. */
+    public Watch(Map<String, String> client, String job, String table, Settings settings, Runnable healthCheck) {
         this.healthCheck = healthCheck;
         String prefix = job + "." + table;
         currentTopic = prefix + ".current";
@@ -39,20 +45,16 @@ public final class Watch implements AutoCloseable {
         checkers.put(prefix + ".history", OutputChecker.of(settings, "history", "upsert"));
         checkers.put(prefix + ".changes", OutputChecker.of(settings, "history", "retract"));
         checkers.put(currentTopic, OutputChecker.of(settings, "current", "upsert"));
-        Map<String, Object> properties = Map.of(
-                "bootstrap.servers",
-                broker,
-                "isolation.level",
-                "read_committed",
-                "auto.offset.reset",
-                "earliest",
-                "allow.auto.create.topics",
-                false,
-                "max.poll.records",
-                100_000,
-                "fetch.max.wait.ms",
-                100);
-        consumer = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        consumer = consumer(client);
+    }
+
+    /** Reads on from where it is, at the broker's new address. */
+    public void moveTo(Map<String, String> client) {
+        KafkaConsumer<byte[], byte[]> moved = consumer(client);
+        moved.assign(consumer.assignment());
+        nextOffsets.forEach(moved::seek);
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+        consumer = moved;
     }
 
     /** The number of rows, retractions and tombstones that were checked. */
@@ -122,6 +124,7 @@ public final class Watch implements AutoCloseable {
             } else {
                 checkers.get(record.topic()).accept(record.partition(), record.key(), record.value());
             }
+            nextOffsets.put(new TopicPartition(record.topic(), record.partition()), record.offset() + 1);
             count++;
         }
         return count;
@@ -140,6 +143,22 @@ public final class Watch implements AutoCloseable {
         }
         consumer.assign(partitions);
         return true;
+    }
+
+    private static KafkaConsumer<byte[], byte[]> consumer(Map<String, String> client) {
+        Map<String, Object> properties = new HashMap<>(client);
+        properties.putAll(Map.of(
+                "isolation.level",
+                "read_committed",
+                "auto.offset.reset",
+                "earliest",
+                "allow.auto.create.topics",
+                false,
+                "max.poll.records",
+                100_000,
+                "fetch.max.wait.ms",
+                100));
+        return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
     private static String place(ConsumerRecord<byte[], byte[]> rejection) {

@@ -1,7 +1,5 @@
 package dev.retcon.chaos;
 
-import dev.retcon.cluster.KillableBroker;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import org.apache.flink.util.FileUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -29,9 +28,20 @@ public final class Chaos implements Callable<Integer> {
     @Option(
             names = "--faults",
             paramLabel = "N",
-            defaultValue = "7",
-            description = "How many. The default, ${DEFAULT-VALUE}, covers every kind.")
-    private int faults;
+            description = "How many in all. By default, each kind once in each place.")
+    private @Nullable Integer faults;
+
+    @Option(
+            names = "--on",
+            split = ",",
+            paramLabel = "PLACE",
+            description = "Some of ${COMPLETION-CANDIDATES}. By default, all.")
+    private List<Venue> venues = List.of(Venue.values());
+
+    @Option(
+            names = "--sync",
+            description = "Also keep the tables in PostgreSQL, which must be installed, and kill sync now and then.")
+    private boolean sync;
 
     @Option(names = "--help", usageHelp = true, description = "Shows this text.")
     private boolean help;
@@ -44,21 +54,27 @@ public final class Chaos implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
-        if (faults < 1) {
+    public Integer call() throws Exception {
+        int kinds = venues.stream().mapToInt(venue -> venue.kinds.size()).sum();
+        int left = faults == null ? kinds : faults;
+        if (left < 1) {
             throw new ParameterException(spec.commandLine(), "--faults must be at least 1");
         }
         Random random = new Random(seed);
-        Plan plan = Plan.draw(faults, random);
         Path folder = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "chaos-" + seed + "-");
         System.err.println("Logs and state are in " + folder + ", and stay there if the round fails.");
+        List<Fault> suffered = new ArrayList<>();
         List<String> results = new ArrayList<>();
-        try (KillableBroker broker = new KillableBroker(folder)) {
-            if (!plan.onCluster().isEmpty()) {
-                results.add(new Stage("cluster", broker, random).play(folder, OnCluster::new, plan.onCluster()));
-            }
-            if (!plan.onLocalRun().isEmpty()) {
-                results.add(new Stage("local", broker, random).play(folder, LocalRun::new, plan.onLocalRun()));
+        try {
+            for (Venue venue : venues) {
+                // Each gets a share of the faults that goes by how many kinds it has.
+                List<Fault> plan = venue.draw(Math.round((float) left * venue.kinds.size() / kinds), random);
+                left -= plan.size();
+                kinds -= venue.kinds.size();
+                if (!plan.isEmpty()) {
+                    results.add(new Stage(venue, folder, random).play(plan, sync));
+                    suffered.addAll(plan);
+                }
             }
         } catch (AssertionError e) {
             System.out.println("Seed " + seed + " failed. " + e.getMessage());
@@ -66,12 +82,10 @@ public final class Chaos implements Callable<Integer> {
         }
         FileUtils.deleteDirectory(folder.toFile());
         for (Fault fault : Fault.values()) {
-            int count =
-                    Collections.frequency(plan.onCluster(), fault) + Collections.frequency(plan.onLocalRun(), fault);
-            System.out.printf("%4d  %s%n", count, fault);
+            System.out.printf("%4d  %s%n", Collections.frequency(suffered, fault), fault);
         }
         results.forEach(System.out::println);
-        System.out.println("Seed " + seed + " passed, with " + faults + " faults.");
+        System.out.println("Seed " + seed + " passed, with " + suffered.size() + " faults.");
         return 0;
     }
 }

@@ -4,10 +4,14 @@ package dev.retcon.chaos;
 enum Fault {
     KILL_TASK_MANAGER("kill -9 of a TaskManager"),
     KILL_JOB_MANAGER("kill -9 of the JobManager"),
+    FAIL_OVER("kill -9 of the JobManager under high availability"),
     RESCALE("stop with a savepoint and rescale"),
     KILL_LOCAL_RUN("kill -9 of a local run"),
-    KILL_BROKER("kill -9 of the broker"),
-    PAUSE_BROKER("pause of the broker");
+    REBUILD("kill -9 of a rebuild"),
+    KILL_EMBEDDED("kill -9 of a local run with its embedded broker"),
+    KILL_BROKER("kill -9 of the only broker"),
+    KILL_LEADER("kill -9 of a leader among three brokers"),
+    PAUSE_BROKER("pause of a broker");
 
     private final String label;
 

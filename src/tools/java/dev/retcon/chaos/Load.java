@@ -1,25 +1,49 @@
 package dev.retcon.chaos;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Events;
 import dev.retcon.reference.Events.Shape;
 import dev.retcon.reference.Feed;
+import dev.retcon.reference.Json;
 import dev.retcon.reference.Settings;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
-/** About 200 records a second from a thread of its own, on few enough keys that their timelines fill many pages. */
+/**
+ * A backlog, and then about 200 records a second, from a thread of its own. Most go to a few keys, whose timelines fill
+ * many pages, and the rest to many keys. Some fill the wide part of the row.
+ */
 final class Load implements AutoCloseable {
-    private static final Shape SHAPE = new Shape(100, 2_000, 0.1, 0.002);
+    static final int DEEP_KEYS = 40;
+    static final int TIMES = 20_000;
+
+    private static final Shape DEEP = new Shape(DEEP_KEYS, TIMES, 0.1, 0.0005);
+    private static final Shape MANY = new Shape(5_000, TIMES, 0.1, 0.002);
+    private static final int BACKLOG = 8_000;
+    private static final int WIDE_COLUMNS = 24;
 
     private final CompletableFuture<Void> sending;
     private volatile boolean stopped;
 
     Load(Feed feed, Settings settings, long seed) {
         sending = CompletableFuture.runAsync(
-                () -> send(feed, new Events(settings, SHAPE), new Random(seed)), task -> new Thread(task).start());
+                () -> send(feed, settings, new Random(seed)), task -> new Thread(task).start());
+    }
+
+    /** The table that these records are for. */
+    static Settings table(String topic) {
+        Settings settings = Settings.standard(topic);
+        ObjectNode columns = (ObjectNode) Json.parse("""
+                {"id":"long","name":"string","tier":"string","score":"decimal(9,2)","active":"boolean",
+                 "tags":"json","home":"json","note":"string"}""");
+        IntStream.range(0, WIDE_COLUMNS).forEach(column -> columns.put("w" + column, "string"));
+        ((ObjectNode) settings.table()).set("columns", columns);
+        return settings;
     }
 
     /** Throws if a record could not be sent. */
@@ -29,15 +53,24 @@ final class Load implements AutoCloseable {
         sending.join();
     }
 
-    private void send(Feed feed, Events events, Random random) {
+    private void send(Feed feed, Settings settings, Random random) {
         while (!stopped) {
-            Event event = events.next(random);
+            Event event = new Events(settings, random.nextInt(10) < 7 ? DEEP : MANY).next(random);
+            event = random.nextInt(10) == 0 ? widened(event, random) : event;
             feed.send(event);
             switch (random.nextInt(100)) {
                 case 0 -> feed.sendBad(event.spoiled(random));
                 case 1, 2, 3 -> feed.send(event);
-                default -> LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+                default -> LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(feed.sent() < BACKLOG ? 0 : 5));
             }
         }
+    }
+
+    private static Event widened(Event event, Random random) {
+        JsonNode value = Json.parse(event.json());
+        if (value instanceof ObjectNode fields) {
+            IntStream.range(0, WIDE_COLUMNS).forEach(column -> fields.put("w" + column, "value " + random.nextInt(4)));
+        }
+        return new Event(event.topic(), event.partition(), Json.write(value));
     }
 }

@@ -1,32 +1,54 @@
 package dev.retcon.chaos;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.retcon.cli.Main;
 import dev.retcon.cluster.JavaProcess;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 
-/** {@code retcon run}, which finds its own state. */
+/** {@code retcon run}, which finds its own state, and hosts the embedded broker if the job file names no other. */
 final class LocalRun implements Deployment {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final Path jobFile;
+    private final Random random;
     private JavaProcess process;
     private int starts;
 
-    LocalRun(Path jobFile) {
+    LocalRun(Path jobFile, Random random) {
+        this.random = random;
         this.jobFile = jobFile;
-        process = start("run");
+        run();
+    }
+
+    static JavaProcess retcon(Path output, List<String> arguments) {
+        return JavaProcess.of(Main.class.getName(), output)
+                .options("-Xmx1g", "-XX:MetaspaceSize=256m", "-Dlog4j2.configurationFile=conf/log4j2.properties")
+                .start(arguments);
     }
 
     @Override
     public void suffer(Fault fault) {
-        if (fault != Fault.KILL_LOCAL_RUN) {
-            throw new IllegalArgumentException("Not a fault of a local run: " + fault);
-        }
         checkAlive();
-        process.close();
-        process = start("run");
+        switch (fault) {
+            case KILL_LOCAL_RUN, KILL_EMBEDDED -> process.close();
+            case REBUILD -> {
+                stop();
+                process = start("rebuild", "--write");
+                LockSupport.parkNanos(
+                        Duration.ofMillis(3_000 + random.nextInt(20_000)).toNanos());
+                process.close();
+                process = start("rebuild", "--write");
+                process.awaitSuccess(PATIENCE);
+            }
+            default -> throw new IllegalArgumentException("Not a fault of a local run: " + fault);
+        }
+        run();
     }
 
     @Override
@@ -38,8 +60,7 @@ final class LocalRun implements Deployment {
 
     @Override
     public String stopAndRepair() {
-        process.signal("TERM");
-        process.awaitSuccess(PATIENCE);
+        stop();
         process = start("repair");
         return process.awaitSuccess(PATIENCE);
     }
@@ -49,9 +70,21 @@ final class LocalRun implements Deployment {
         process.close();
     }
 
-    private JavaProcess start(String command) {
-        return JavaProcess.of(Main.class.getName(), jobFile.resolveSibling(command + "-" + ++starts + ".out"))
-                .options("-Xmx1g", "-XX:MetaspaceSize=256m", "-Dlog4j2.configurationFile=conf/log4j2.properties")
-                .start(List.of(command, jobFile.toString()));
+    /** Waits until the job is submitted, though not until it has its state. Before that, a broker's fault ends the command. */
+    private void run() {
+        process = start("run");
+        await("retcon run").atMost(PATIENCE).failFast(this::checkAlive).until(() -> process.output()
+                .contains("web UI"));
+    }
+
+    private void stop() {
+        process.signal("TERM");
+        process.awaitSuccess(PATIENCE);
+    }
+
+    private JavaProcess start(String command, String... options) {
+        List<String> arguments = new ArrayList<>(List.of(command, jobFile.toString()));
+        arguments.addAll(List.of(options));
+        return retcon(jobFile.resolveSibling(command + "-" + ++starts + ".out"), arguments);
     }
 }

@@ -2,7 +2,8 @@ package dev.retcon.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.cluster.KillableBroker;
+import dev.retcon.config.JobFile;
+import dev.retcon.local.Broker;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Feed;
 import dev.retcon.reference.Settings;
@@ -12,90 +13,137 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
+import org.apache.flink.core.fs.AutoCloseableRegistry;
+import org.jspecify.annotations.Nullable;
 
 /** One job from its first start, through its faults, to the comparison of its tables with the model's and its state's. */
 final class Stage {
-    private static final Duration RECOVERY = Duration.ofMinutes(2);
+    private static final Duration RECOVERY = Duration.ofMinutes(3);
 
-    private final String name;
-    private final KillableBroker broker;
+    private final Venue venue;
+    private final Path jobFile;
     private final Random random;
     private final Settings settings;
     private final long began = System.nanoTime();
+    private @Nullable Brokers brokers;
+    private Deployment deployment;
+    private Feed feed;
+    private Watch watch;
     private int probes;
 
-    Stage(String name, KillableBroker broker, Random random) {
-        this.name = name;
-        this.broker = broker;
+    Stage(Venue venue, Path round, Random random) throws IOException {
+        this.venue = venue;
         this.random = random;
-        settings = Settings.standard(name + ".in");
+        jobFile = Files.createDirectories(round.resolve(venue.toString())).resolve("job.yaml");
+        settings = Load.table(venue + ".in");
     }
 
     /** Returns a line that says how much was checked. */
-    String play(Path folder, Function<Path, Deployment> deploy, List<Fault> faults) throws IOException {
-        Path jobFile = Files.createDirectories(folder.resolve(name)).resolve("job.yaml");
-        Files.writeString(jobFile, """
-                name: %s
-                kafka: {bootstrap.servers: "%s"}
-                target_lag: 2s
-                tables:
-                  customer: %s
-                """.formatted(name, broker.address(), settings));
-        try (Feed feed = new Feed(broker.address(), settings);
-                Deployment deployment = deploy.apply(jobFile);
-                Watch watch = new Watch(broker.address(), name, "customer", settings, deployment::checkAlive)) {
+    String play(List<Fault> faults, boolean withSync) throws Exception {
+        try (AutoCloseableRegistry started = new AutoCloseableRegistry()) {
+            setUp(started);
+            Orders orders = new Orders(jobFile, feed, random);
+            String mirrored;
             try (Load load = new Load(feed, settings, random.nextLong())) {
-                awaitOutput(feed, watch);
-                for (int i = 0; i < faults.size(); i++) {
-                    // So that faults land anywhere between two checkpoints.
-                    watch.readFor(Duration.ofMillis(random.nextInt(1_500)));
-                    strike(faults.get(i), deployment);
-                    if (i + 1 < faults.size() && canOverlap(faults.get(i), faults.get(i + 1)) && random.nextBoolean()) {
-                        say("the next fault comes during the recovery");
-                    } else {
-                        awaitOutput(feed, watch);
-                    }
+                awaitOutput();
+                try (Mirror mirror = withSync ? new Mirror(jobFile) : null) {
+                    suffer(faults, orders, mirror);
+                    load.close();
+                    watch.awaitTables(feed, RECOVERY);
+                    mirrored = mirror == null ? "" : "; " + mirror.check(feed.model());
                 }
             }
-            watch.awaitTables(feed, RECOVERY);
             say("stop and repair");
             assertThat(deployment.stopAndRepair()).contains("The outputs hold the rows that the state gives.");
-            return "%s: %,d records in; %,d out, which kept every promise; all %,d versions are the model's; nothing to repair"
+            return "%s: %,d records in, %s; %,d out, which kept every promise; all %,d versions are the model's%s; nothing to repair"
                     .formatted(
-                            name,
+                            venue,
                             feed.sent(),
+                            orders,
                             watch.records(),
-                            feed.model().history().size());
+                            feed.model().history().size(),
+                            mirrored);
         }
     }
 
-    /** A savepoint needs a running job, and a new JobManager needs a checkpoint that is newer than the savepoint. */
-    private static boolean canOverlap(Fault first, Fault second) {
-        return first != Fault.RESCALE && second != Fault.RESCALE;
+    private void setUp(AutoCloseableRegistry started) throws IOException {
+        String kafka = "";
+        if (venue.brokers > 0) {
+            brokers = new Brokers(jobFile.getParent(), venue.brokers);
+            started.registerCloseable(brokers);
+            kafka = "kafka: {bootstrap.servers: '" + brokers.address() + "'}";
+        }
+        Files.writeString(
+                jobFile, "name: %s\n%s\ntarget_lag: 2s\ntables:\n  customer: %s\n".formatted(venue, kafka, settings));
+        // The feed makes the input before the job would, which gives it one partition.
+        try (Broker broker = Broker.open(JobFile.read(jobFile), notice -> {})) {
+            feed = new Feed(broker.job().kafka().common(), settings);
+            started.registerCloseable(feed);
+        }
+        deployment = venue.deploy(jobFile, random);
+        started.registerCloseable(deployment);
+        feed.moveTo(this::client);
+        watch = new Watch(client(), venue.toString(), "customer", settings, deployment::checkAlive);
+        started.registerCloseable(watch);
     }
 
-    private void strike(Fault fault, Deployment deployment) {
+    private void suffer(List<Fault> faults, Orders orders, @Nullable Mirror mirror) {
+        for (int i = 0; i < faults.size(); i++) {
+            if (i % 2 == 0) {
+                orders.giveOne();
+            }
+            // So that faults land anywhere between two checkpoints.
+            watch.readFor(Duration.ofMillis(random.nextInt(1_500)));
+            if (mirror != null && i % 3 == 2) {
+                mirror.killAndRestart();
+            }
+            strike(faults.get(i));
+            if (i + 1 < faults.size() && canOverlap(faults.get(i), faults.get(i + 1)) && random.nextBoolean()) {
+                say("the next fault comes during the recovery");
+            } else {
+                awaitOutput();
+            }
+        }
+    }
+
+    /** A clean stop needs a running job, and a new JobManager needs a checkpoint that is newer than the savepoint. */
+    private static boolean canOverlap(Fault first, Fault second) {
+        return first != Fault.RESCALE && second != Fault.RESCALE && second != Fault.REBUILD;
+    }
+
+    private void strike(Fault fault) {
         say(fault.toString());
+        String topic = venue + List.of(".in", ".commits", ".customer.history").get(random.nextInt(3));
+        Duration outage = Duration.ofMillis(2_000 + random.nextInt(6_000));
         switch (fault) {
-            case KILL_BROKER -> broker.killAndRestart();
-            case PAUSE_BROKER -> {
-                broker.pause();
-                LockSupport.parkNanos(
-                        Duration.ofMillis(2_000 + random.nextInt(6_000)).toNanos());
-                broker.resume();
+            case KILL_BROKER -> brokers.killLeaderOf(topic, Duration.ZERO);
+            case KILL_LEADER -> brokers.killLeaderOf(topic, outage);
+            case PAUSE_BROKER -> brokers.pauseLeaderOf(topic, outage);
+            case KILL_EMBEDDED -> {
+                feed.moveTo(() -> {
+                    deployment.suffer(fault);
+                    return client();
+                });
+                watch.moveTo(client());
             }
             default -> deployment.suffer(fault);
         }
     }
 
+    /** The embedded broker has another port and password at each start. */
+    private Map<String, String> client() {
+        try (Broker broker = Broker.open(JobFile.read(jobFile), notice -> {})) {
+            return broker.job().kafka().common();
+        }
+    }
+
     /** The job works once a change that is sent now can be read. */
-    private void awaitOutput(Feed feed, Watch watch) {
+    private void awaitOutput() {
         String probe = "probe " + ++probes + ";";
-        String json = "{\"id\":\"probe\",\"t\":%d,\"tier\":\"%s\"}".formatted(1_600_000_000_000L + probes, probe);
-        feed.send(new Event(name + ".in", probes % 2, json));
+        String json = "{\"id\":-1,\"t\":%d,\"tier\":\"%s\"}".formatted(1_600_000_000_000L + probes, probe);
+        feed.send(new Event(venue + ".in", probes % 2, json));
         watch.awaitCurrent(probe, RECOVERY);
         say("output flows");
     }
@@ -103,6 +151,6 @@ final class Stage {
     private void say(String news) {
         System.err.printf(
                 "%s %4d s  %s%n",
-                name, Duration.ofNanos(System.nanoTime() - began).toSeconds(), news);
+                venue, Duration.ofNanos(System.nanoTime() - began).toSeconds(), news);
     }
 }

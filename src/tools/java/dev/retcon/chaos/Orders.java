@@ -1,0 +1,59 @@
+package dev.retcon.chaos;
+
+import dev.retcon.reference.Feed;
+import dev.retcon.reference.Model;
+import dev.retcon.testkit.Outcome;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Random;
+
+/** Gives orders with Retcon's own commands, and tells the model. A fault is meant to strike while they are carried out. */
+final class Orders {
+    private static final int UNDONE_RECORDS = 200;
+
+    private final String job;
+    private final Feed feed;
+    private final Random random;
+    private int undos;
+    private int erases;
+
+    Orders(Path jobFile, Feed feed, Random random) {
+        this.job = jobFile.toString();
+        this.feed = feed;
+        this.random = random;
+    }
+
+    void giveOne() {
+        if (undos <= 2 * erases) {
+            undo();
+        } else {
+            erase();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return undos + " undos, " + erases + " erases";
+    }
+
+    private void undo() {
+        // Each of the two partitions holds more than a third of the records.
+        long from = random.nextLong(Math.max(1, feed.sent() / 3 - UNDONE_RECORDS));
+        long to = from + UNDONE_RECORDS;
+        int partition = random.nextInt(2);
+        Model model = feed.model();
+        Outcome.of("undo", job, "--partition", String.valueOf(partition), "--offsets", from + "-" + to, "--write")
+                .succeeded();
+        model.undo(record -> record.partition() == partition && record.offset() >= from && record.offset() <= to, null);
+        undos++;
+    }
+
+    private void erase() {
+        int key = random.nextInt(Load.DEEP_KEYS);
+        Instant until = Instant.parse("2020-03-01T00:00:00Z").plusSeconds(random.nextInt(Load.TIMES / 4));
+        Outcome.of("erase", job, "--key", String.valueOf(key), "--until", until.toString(), "--write")
+                .succeeded();
+        feed.model().erase("{\"id\":" + key + "}", "\"" + until + "\"");
+        erases++;
+    }
+}

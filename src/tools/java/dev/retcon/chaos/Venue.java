@@ -1,0 +1,57 @@
+package dev.retcon.chaos;
+
+import static dev.retcon.chaos.Fault.FAIL_OVER;
+import static dev.retcon.chaos.Fault.KILL_BROKER;
+import static dev.retcon.chaos.Fault.KILL_EMBEDDED;
+import static dev.retcon.chaos.Fault.KILL_JOB_MANAGER;
+import static dev.retcon.chaos.Fault.KILL_LEADER;
+import static dev.retcon.chaos.Fault.KILL_LOCAL_RUN;
+import static dev.retcon.chaos.Fault.KILL_TASK_MANAGER;
+import static dev.retcon.chaos.Fault.PAUSE_BROKER;
+import static dev.retcon.chaos.Fault.REBUILD;
+import static dev.retcon.chaos.Fault.RESCALE;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+
+/** Where a job runs, and what can befall it there. */
+enum Venue {
+    CLUSTER(1, KILL_TASK_MANAGER, KILL_JOB_MANAGER, RESCALE, KILL_BROKER, PAUSE_BROKER),
+    HA(3, FAIL_OVER, KILL_LEADER, KILL_TASK_MANAGER, RESCALE, PAUSE_BROKER),
+    LOCAL(1, REBUILD, KILL_LOCAL_RUN, KILL_BROKER, PAUSE_BROKER),
+    EMBEDDED(0, KILL_EMBEDDED);
+
+    final int brokers;
+    final List<Fault> kinds;
+
+    Venue(int brokers, Fault... kinds) {
+        this.brokers = brokers;
+        this.kinds = List.of(kinds);
+    }
+
+    Deployment deploy(Path jobFile, Random random) {
+        return switch (this) {
+            case CLUSTER, HA -> new OnCluster(jobFile, this == HA);
+            case LOCAL, EMBEDDED -> new LocalRun(jobFile, random);
+        };
+    }
+
+    /** One of each kind first, and then any. */
+    List<Fault> draw(int count, Random random) {
+        List<Fault> faults = new ArrayList<>(kinds.subList(0, Math.min(count, kinds.size())));
+        Collections.shuffle(faults, random);
+        while (faults.size() < count) {
+            faults.add(kinds.get(random.nextInt(kinds.size())));
+        }
+        return faults;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
