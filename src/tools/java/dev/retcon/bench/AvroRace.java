@@ -31,8 +31,7 @@ final class AvroRace {
 
     static Finding measure(Rig rig) throws Exception {
         String subject = "`wide` as Avro in and out, against JSON";
-        Result avro = new Result(new ArrayList<>(), List.of());
-        Result json = new Result(new ArrayList<>(), List.of());
+        List<Double> ratios = new ArrayList<>();
         double scale = rig.options().scale();
         try (InputTopic avroInput = new InputTopic(rig, Workload.WIDE, scale, encoder(rig.registry()));
                 InputTopic jsonInput = new InputTopic(rig, Workload.WIDE, scale)) {
@@ -45,14 +44,16 @@ final class AvroRace {
                 if (ofJson.ending() == Run.Ending.WRONG || ofAvro.ending() == Run.Ending.WRONG) {
                     return Finding.wrong(subject);
                 } else if (turn > 0) {
-                    json.runs().add(ofJson);
-                    avro.runs().add(ofAvro);
+                    // Within a turn, since the machine's speed drifts from one to the next.
+                    ratios.add(ofAvro.rate() / ofJson.rate());
                 }
             }
         }
-        double ratio = avro.median() / json.median();
-        String figure = Report.text("%,.0f against %,.0f events/s: %.2f", avro.median(), json.median(), ratio);
-        return Finding.judged(subject, figure, "at least 1", ratio >= 1);
+        ratios.sort(null);
+        int last = ratios.size() - 1;
+        double median = (ratios.get(last / 2) + ratios.get(ratios.size() / 2)) / 2;
+        String figure = Report.text("%.2f times the rate (%.2f to %.2f)", median, ratios.get(0), ratios.get(last));
+        return Finding.judged(subject, figure, "at least 1", median >= 1);
     }
 
     /** Spells a written row as {@link RowHash} takes it. For one thread. */
