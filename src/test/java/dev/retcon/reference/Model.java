@@ -54,6 +54,11 @@ public final class Model {
 
     /** An erase by command. The key is the JSON object of its columns, and the time is as an event would give it. */
     public void erase(String key, String time) {
+        erase(key, time, now.equals(Instant.MAX) ? 0 : now.toEpochMilli());
+    }
+
+    /** The same, given at this epoch millisecond. */
+    public void erase(String key, String time, long arrival) {
         Moment until = settings.scale().read(Json.parse(time), ZoneOffset.UTC);
         add(
                 new Fact(
@@ -61,7 +66,7 @@ public final class Model {
                         until,
                         null,
                         List.of(),
-                        new Logged("", 0, 0, now.equals(Instant.MAX) ? 0 : now.toEpochMilli(), ""),
+                        new Logged("", 0, 0, arrival, ""),
                         0,
                         Effect.ERASE,
                         Json.object()),

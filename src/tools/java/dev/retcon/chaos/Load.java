@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
  * many pages, and the rest to many keys. Some fill the wide part of the row.
  */
 final class Load implements AutoCloseable {
+    static final String BILLING = ".billing";
     static final int DEEP_KEYS = 40;
     static final int TIMES = 20_000;
 
@@ -35,9 +36,15 @@ final class Load implements AutoCloseable {
                 () -> send(feed, settings, new Random(seed)), task -> new Thread(task).start());
     }
 
-    /** The table that these records are for. */
-    static Settings table(String topic) {
-        Settings settings = Settings.standard(topic);
+    /** The table that these records are for. Its second source sends full rows, which may have to wait. */
+    static Settings table(String job) {
+        Settings settings = Settings.standard(job + ".in");
+        ObjectNode crm = ((ObjectNode) settings.table().at("/inputs/0")).put("source", "crm");
+        ObjectNode billing = crm.deepCopy().put("topic", job + BILLING).put("source", "billing");
+        settings.table()
+                .withArrayProperty("inputs")
+                .add(billing.put("rows", "full").put("future", "wait"));
+        settings.table().withObjectProperty("prefer").putArray("tier").add("billing");
         ObjectNode columns = (ObjectNode) Json.parse("""
                 {"id":"long","name":"string","tier":"string","score":"decimal(9,2)","active":"boolean",
                  "tags":"json","home":"json","note":"string"}""");
@@ -57,6 +64,7 @@ final class Load implements AutoCloseable {
         while (!stopped) {
             Event event = new Events(settings, random.nextInt(10) < 7 ? DEEP : MANY).next(random);
             event = random.nextInt(10) == 0 ? widened(event, random) : event;
+            event = event.topic().endsWith(BILLING) && random.nextInt(5) == 0 ? datedAhead(event, random) : event;
             feed.send(event);
             switch (random.nextInt(100)) {
                 case 0 -> feed.sendBad(event.spoiled(random));
@@ -64,6 +72,17 @@ final class Load implements AutoCloseable {
                 default -> LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(feed.sent() < BACKLOG ? 0 : 5));
             }
         }
+    }
+
+    /** By up to ten seconds, so that faults strike while changes wait and while they come due. */
+    private static Event datedAhead(Event event, Random random) {
+        JsonNode value = Json.parse(event.json());
+        long time = System.currentTimeMillis() + random.nextInt(10_000);
+        if (value instanceof ObjectNode fields && !fields.path("op").asText().equals("erase")) {
+            // A note names the time that it was drawn for.
+            fields.put("t", time).remove("note");
+        }
+        return new Event(event.topic(), event.partition(), Json.write(value));
     }
 
     private static Event widened(Event event, Random random) {

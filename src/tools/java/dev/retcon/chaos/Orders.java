@@ -1,11 +1,16 @@
 package dev.retcon.chaos;
 
+import dev.retcon.config.JobFile;
+import dev.retcon.local.Broker;
+import dev.retcon.orders.Erase;
+import dev.retcon.orders.OrderLog;
 import dev.retcon.reference.Feed;
 import dev.retcon.reference.Model;
 import dev.retcon.testkit.Outcome;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Gives orders with Retcon's own commands, and tells the model. A fault is meant to strike while they are carried out. */
 final class Orders {
@@ -37,14 +42,20 @@ final class Orders {
     }
 
     private void undo() {
-        // Each of the two partitions holds more than a third of the records.
-        long from = random.nextLong(Math.max(1, feed.sent() / 3 - UNDONE_RECORDS));
+        // Each of the four partitions holds more than a sixth of the records.
+        long from = random.nextLong(Math.max(1, feed.sent() / 6 - UNDONE_RECORDS));
         long to = from + UNDONE_RECORDS;
+        String topic = JobFile.read(Path.of(job)).name() + (random.nextBoolean() ? ".in" : Load.BILLING);
         int partition = random.nextInt(2);
         Model model = feed.model();
-        Outcome.of("undo", job, "--partition", String.valueOf(partition), "--offsets", from + "-" + to, "--write")
+        Outcome.of("undo", job, "--topic=" + topic, "--partition=" + partition, "--offsets", from + "-" + to, "--write")
                 .succeeded();
-        model.undo(record -> record.partition() == partition && record.offset() >= from && record.offset() <= to, null);
+        model.undo(
+                record -> record.topic().equals(topic)
+                        && record.partition() == partition
+                        && record.offset() >= from
+                        && record.offset() <= to,
+                null);
         undos++;
     }
 
@@ -53,7 +64,20 @@ final class Orders {
         Instant until = Instant.parse("2020-03-01T00:00:00Z").plusSeconds(random.nextInt(Load.TIMES / 4));
         Outcome.of("erase", job, "--key", String.valueOf(key), "--until", until.toString(), "--write")
                 .succeeded();
-        feed.model().erase("{\"id\":" + key + "}", "\"" + until + "\"");
+        feed.model().erase("{\"id\":" + key + "}", "\"" + until + "\"", lastErase());
         erases++;
+    }
+
+    /** When it was given, which decides what it found waiting. */
+    private long lastErase() {
+        AtomicLong given = new AtomicLong();
+        try (Broker broker = Broker.open(JobFile.read(Path.of(job)), notice -> {})) {
+            OrderLog.read(broker.job(), (order, offset) -> {
+                if (order instanceof Erase) {
+                    given.set(order.at());
+                }
+            });
+        }
+        return given.get();
     }
 }

@@ -37,7 +37,7 @@ final class Stage {
         this.venue = venue;
         this.random = random;
         jobFile = Files.createDirectories(round.resolve(venue.toString())).resolve("job.yaml");
-        settings = Load.table(venue + ".in");
+        settings = Load.table(venue.toString());
     }
 
     /** Returns a line that says how much was checked. */
