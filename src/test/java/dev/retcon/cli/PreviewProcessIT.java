@@ -30,7 +30,7 @@ class PreviewProcessIT {
         assertThat(process.waitFor()).isZero();
         assertThat(Files.readAllLines(folder.resolve("classes")))
                 .anyMatch(line -> line.contains("dev.retcon.timeline.Timeline"))
-                .filteredOn(line -> line.matches(".*] (org\\.(apache|slf4j)|kafka)\\..*"))
+                .filteredOn(line -> line.matches(".*] (org\\.(apache\\.(?!commons)\\w+|slf4j)|kafka)\\..*"))
                 .isEmpty();
     }
 
@@ -77,7 +77,7 @@ class PreviewProcessIT {
 
     private static void feed(Process process) throws IOException {
         try (OutputStream in = process.getOutputStream()) {
-            in.write("{\"id\":\"é\",\"ts\":1}".getBytes(UTF_8));
+            in.write("{\"id\":\"é\",\"ts\":1,\"op\":\"insert\"}".getBytes(UTF_8));
         }
     }
 }

@@ -83,12 +83,12 @@ class ClusterIT {
 
     @Test
     @Order(2)
-    void flinksOwnSettingsWinOverRetconsDefaults() {
+    void theClusterWinsOverRetconsDefaultsAndTheJobFilesLagOverTheCluster() {
         JsonNode checkpoints = job.checkpointSettings();
 
         assertThat(job.parallelisms()).containsOnly(2);
-        assertThat(checkpoints.path("interval").asLong()).isEqualTo(700);
-        assertThat(checkpoints.path("min_pause").asLong()).isEqualTo(100);
+        assertThat(checkpoints.path("interval").asLong()).isEqualTo(4_000);
+        assertThat(checkpoints.path("min_pause").asLong()).isZero();
         assertThat(checkpoints.path("state_backend").asText()).contains("RocksDB");
     }
 

@@ -68,8 +68,12 @@ public final class FlinkJob {
                 .toList();
     }
 
+    /** Without the source of the orders, which always has one subtask. */
     List<Integer> parallelisms() {
-        return vertices().map(vertex -> vertex.path("parallelism").asInt()).toList();
+        return vertices()
+                .filter(vertex -> !vertex.path("name").asText().endsWith("Orders"))
+                .map(vertex -> vertex.path("parallelism").asInt())
+                .toList();
     }
 
     JsonNode checkpointSettings() {

@@ -18,7 +18,8 @@ import dev.retcon.model.Reason;
 import java.io.IOException;
 import java.util.Arrays;
 
-/** Builds the nodes of one JSON value from Jackson's tokens, within the limits. */
+/** Builds the nodes of one JSON value from Jackson's tokens, within the limits. Jackson's own tree would have to be
+ * copied into these nodes, which every codec gives, and would meet a limit only after spending the memory. */
 final class TreeReader {
     private static final int USUAL_FIELDS = 16;
 
