@@ -119,7 +119,7 @@ final class Arrivals {
         }
     }
 
-    private boolean isErased(Change change) {
+    boolean isErased(Change change) {
         return erasure != null && erasure.covers(change.position());
     }
 }

@@ -44,7 +44,9 @@ final class Rewrite {
             // All removals go in one pass, or a version between two of them would be written twice.
             boolean last = walk.fold().equals(next.page().start())
                     && !arrivals.anyBefore(pages.end(next))
-                    && !arrivals.anyToRemove();
+                    && !arrivals.anyToRemove()
+                    // A page of void changes leaves the fold as it was, though the erase goes further.
+                    && !arrivals.isErased(next.page().changes().get(0));
             boolean light =
                     !last && drafts.size() == 1 && paging.isLight(drafts.get(0).page());
             carried = light ? drafts : List.of();

@@ -48,7 +48,10 @@ public record Events(Settings settings, Shape shape) {
                                 ? ofExtract(input, random)
                                 : chance(random, 0.05) ? several(input, random) : plain(input, random);
                 };
-        return new Event(input.path("topic").asText(), random.nextInt(2), Json.write(value));
+        return new Event(
+                input.path("topic").asText(),
+                random.nextInt(value.path(Event.CLOSE).asInt(2)),
+                Json.write(value));
     }
 
     public static List<String> notesIn(String text) {

@@ -43,10 +43,12 @@ final class ExtractTimes {
         String partitions =
                 Objects.requireNonNull(record.header(InputRecord.CLOSE_HEADER)).strip();
         String load = Objects.requireNonNullElse(record.header(InputRecord.LOAD_HEADER), "");
-        if (!partitions.matches("[1-9]\\d{0,5}") || load.length() > LONGEST_LOAD) {
+        if (!partitions.matches("[1-9]\\d{0,5}")
+                || Integer.parseInt(partitions) <= record.partition()
+                || load.length() > LONGEST_LOAD) {
             throw new BadRecord(
                     Reason.BAD_VALUE,
-                    "the header " + InputRecord.CLOSE_HEADER + " needs the number of partitions as text, and "
+                    "the header " + InputRecord.CLOSE_HEADER + " needs the topic's number of partitions as text, and "
                             + InputRecord.LOAD_HEADER + " at most " + LONGEST_LOAD + " characters");
         }
         return Closing.ofExtract(taken(record, List.of(), place), load, Integer.parseInt(partitions));
