@@ -50,7 +50,7 @@ public final class Edits {
         after.outputs().forEach((topic, output) -> {
             if (!isNew(topic)) {
                 requireSame(topic, Objects.requireNonNull(before.outputs().get(topic)), output);
-                if (output.form().endsWith("retract with schema connect") && columns.retypesAny()) {
+                if (output.form().contains("retract with schema") && columns.retypesAny()) {
                     throw new Refusal("The log " + topic
                             + " cannot take its rows back under a schema with other types, as these edits need: "
                             + String.join("; ", columns.beyondAdding())
