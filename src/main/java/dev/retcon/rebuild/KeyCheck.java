@@ -56,11 +56,15 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
 
     @Override
     public void processElement(Piece piece, Context context, Collector<Piece> out) {
-        if (gathering == null) {
-            gathering = new Gathering(StateKey.parse(piece.stateKey()));
-            // In batch mode this fires when the key ends.
+        StateKey key = StateKey.parse(piece.stateKey());
+        Gathering last = gathering;
+        if (last == null) {
+            // This fires when the input ends.
             context.timerService().registerEventTimeTimer(Long.MAX_VALUE);
+        } else if (!last.key.equals(key)) {
+            last.end(out);
         }
+        gathering = last != null && last.key.equals(key) ? last : new Gathering(key);
         gathering.take(piece, out);
     }
 

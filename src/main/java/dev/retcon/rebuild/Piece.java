@@ -40,6 +40,8 @@ public record Piece(
         CALENDAR,
         /** Holds the order for keys that were merged into an erased one. */
         MERGED,
+        /** Holds the handles of one subtask's new state, whose index stands in the place of the offset. */
+        SAVED,
         NOTHING
     }
 
@@ -74,7 +76,7 @@ public record Piece(
     }
 
     @SuppressWarnings("EnumOrdinal") // The roles are declared in this order for just this.
-long rankInBlock() {
+    long rankInBlock() {
         return 4 * offset + role.ordinal();
     }
 }

@@ -108,12 +108,11 @@ public final class Rebuild implements AutoCloseable {
                 : new Seeder(scope, saved.revision(), saved.orderBook());
         Map<String, Object> counts;
         try {
-            counts = new SavepointJob(environments.get(), job, scope, from)
+            counts = new SavepointJob(environments.get(), job, scope)
                     .run(
+                            from,
                             seeder,
-                            survey.ledger(),
-                            survey.checkpoint(),
-                            target.toString(),
+                            new NewSavepoint(target, survey.checkpoint(), survey.ledger()),
                             findings::add,
                             this::progress);
         } catch (Exception failure) {

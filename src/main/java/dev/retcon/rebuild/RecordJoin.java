@@ -58,12 +58,12 @@ final class RecordJoin extends KeyedProcessFunction<Long, Piece, Piece> {
         }
         Meeting last = meeting;
         if (last == null) {
-            // In batch mode this fires when the block ends.
+            // This fires when the input ends.
             context.timerService().registerEventTimeTimer(Long.MAX_VALUE);
-        } else if (last.offset != piece.offset()) {
+        } else if (!last.isOf(piece)) {
             last.end(out);
         }
-        meeting = last != null && last.offset == piece.offset() ? last : new Meeting(piece);
+        meeting = last != null && last.isOf(piece) ? last : new Meeting(piece);
         meeting.take(piece, out);
     }
 
@@ -89,6 +89,7 @@ final class RecordJoin extends KeyedProcessFunction<Long, Piece, Piece> {
 
     /** All that is known of one offset. */
     private final class Meeting {
+        private final long block;
         private final long offset;
         private final Scope.Log log;
         private final String table;
@@ -99,9 +100,14 @@ final class RecordJoin extends KeyedProcessFunction<Long, Piece, Piece> {
         private @Nullable Piece record;
 
         Meeting(Piece first) {
+            block = first.block();
             offset = first.offset();
             log = scope.logs().get(first.log());
             table = log.table().name();
+        }
+
+        boolean isOf(Piece piece) {
+            return piece.offset() == offset && piece.block() == block;
         }
 
         void take(Piece piece, Collector<Piece> out) {

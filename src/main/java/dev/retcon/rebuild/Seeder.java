@@ -16,12 +16,13 @@ import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
-import org.apache.flink.state.api.functions.KeyedStateBootstrapFunction;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
 
 /** Writes the state of the job's timelines, as the job would have left it. */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in open().
-final class Seeder extends KeyedStateBootstrapFunction<String, Piece> implements CheckpointedFunction {
+final class Seeder extends KeyedProcessFunction<String, Piece, Piece> implements CheckpointedFunction {
     private static final long serialVersionUID = 1L;
 
     private final Scope scope;
@@ -53,7 +54,7 @@ final class Seeder extends KeyedStateBootstrapFunction<String, Piece> implements
     }
 
     @Override
-    public void processElement(Piece batch, Context context) {
+    public void processElement(Piece batch, Context context, Collector<Piece> out) {
         Timeline timeline =
                 timelines.computeIfAbsent(StateKey.parse(batch.stateKey()).table(), this::timelineOf);
         for (List<Change> changes : packer.unpack(batch.bytes()).values()) {

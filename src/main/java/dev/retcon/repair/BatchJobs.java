@@ -6,6 +6,7 @@ import dev.retcon.job.Uids;
 import dev.retcon.kafka.client.Clients;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -50,8 +51,7 @@ public final class BatchJobs {
         options.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH);
         options.set(PipelineOptions.OBJECT_REUSE, false);
         options.set(PipelineOptions.AUTO_GENERATE_UIDS, true);
-        // The writer of a savepoint passes its own handles through Kryo.
-        options.set(PipelineOptions.GENERIC_TYPES, true);
+
         options.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
         options.setString("collect-sink.batch-size.max", LARGEST_RESULT);
         env.configure(options);
@@ -66,14 +66,11 @@ public final class BatchJobs {
                 .readKeyedState(OperatorIdentifier.forUid(Uids.TIMELINES), reader, Types.STRING, type);
     }
 
-    /** Adds to a stream what a topic has committed before these offsets. */
-    public <T> DataStream<T> withTopic(
-            DataStream<T> stream,
-            String topic,
-            Map<TopicPartition, Long> ends,
-            KafkaRecordDeserializationSchema<T> schema) {
+    /** What a topic has committed before these offsets. Empty if it has never had a record. */
+    public <T> Optional<DataStream<T>> topic(
+            String topic, Map<TopicPartition, Long> ends, KafkaRecordDeserializationSchema<T> schema) {
         if (ends.values().stream().allMatch(end -> end == 0)) {
-            return stream;
+            return Optional.empty();
         }
         KafkaSource<T> source = KafkaSource.<T>builder()
                 .setProperties(Clients.consumerProperties(job.kafka()))
@@ -82,7 +79,7 @@ public final class BatchJobs {
                 .setBounded(OffsetsInitializer.offsets(ends))
                 .setDeserializer(schema)
                 .build();
-        return stream.union(env.fromSource(source, WatermarkStrategy.noWatermarks(), topic));
+        return Optional.of(env.fromSource(source, WatermarkStrategy.noWatermarks(), topic));
     }
 
     /**

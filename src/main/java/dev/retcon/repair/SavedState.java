@@ -47,8 +47,9 @@ final class SavedState {
         for (Plan plan : plans) {
             for (Output output : plan.compared()) {
                 Map<TopicPartition, Long> ends = TopicReader.stableEnds(job.kafka(), output.topic());
-                sightings = jobs.withTopic(
-                        sightings, output.topic(), ends, new TopicRows(plan.table(), output, ends.size()));
+                sightings = jobs.topic(output.topic(), ends, new TopicRows(plan.table(), output, ends.size()))
+                        .map(sightings::union)
+                        .orElse(sightings);
             }
         }
         collect(
