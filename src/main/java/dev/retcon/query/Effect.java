@@ -46,15 +46,27 @@ final class Effect {
         if (change.kind() == Change.Kind.MERGE) {
             return List.of("took in other keys, which are erased with it");
         }
+        if (change.kind() == Change.Kind.SPARED) {
+            return List.of("kept the extract from ending the key");
+        }
         if (earlier.stream().anyMatch(this::isRepeatOf)) {
             return List.of(NOTHING, "repeated an earlier record");
         }
-        return change.kind() == Change.Kind.DELETE ? ofDelete() : ofValues();
+        return deletes(change) ? ofDelete() : ofValues();
+    }
+
+    private static boolean deletes(Change change) {
+        return change.kind() == Change.Kind.DELETE || change.kind() == Change.Kind.END;
+    }
+
+    /** Whether it can change a row at all. */
+    static boolean counts(Change change) {
+        return change.kind() != Change.Kind.MERGE && change.kind() != Change.Kind.SPARED;
     }
 
     private List<String> ofDelete() {
         Change rival = later.stream()
-                .filter(other -> other.kind() != Change.Kind.DELETE && other.kind() != Change.Kind.MERGE)
+                .filter(other -> !deletes(other) && counts(other))
                 .findFirst()
                 .orElse(null);
         if (rival != null && after != null) {
@@ -95,9 +107,7 @@ final class Effect {
         }
         for (Change other : later) {
             Edit rival = other.patch().get(column);
-            if (rival == null
-                    ? other.kind() == Change.Kind.FULL || other.kind() == Change.Kind.DELETE
-                    : !rival.equals(edit)) {
+            if (rival == null ? other.kind() == Change.Kind.FULL || deletes(other) : !rival.equals(edit)) {
                 return lostTo(other);
             }
         }

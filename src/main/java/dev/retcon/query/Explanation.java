@@ -16,6 +16,8 @@ import dev.retcon.output.TimeText;
 import dev.retcon.text.JsonText;
 import dev.retcon.text.Names;
 import dev.retcon.timeline.Erasure;
+import dev.retcon.timeline.ends.Closes;
+import dev.retcon.timeline.ends.Closing;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -41,6 +43,8 @@ public final class Explanation {
     private final boolean ofTopics;
     private final InstantSource clock;
     private final List<Heard> heard = new ArrayList<>();
+    private final List<Closing> closings = new ArrayList<>();
+    private final Map<LogPlace, Heard> ends = new HashMap<>();
     private final List<Refused> refused = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private Predicate<Change> mayBeErased = change -> false;
@@ -57,6 +61,12 @@ public final class Explanation {
     /** Changes must be added in the order of their arrival. */
     void add(Heard change) {
         heard.add(change);
+    }
+
+    /** @param end the closing's, as it was heard */
+    void add(Closing closing, Heard end) {
+        closings.add(closing);
+        ends.put(closing.place(), end);
     }
 
     void add(Rejection rejection, @Nullable String file) {
@@ -95,6 +105,14 @@ public final class Explanation {
                 newest = Math.max(newest, change.position().time());
             }
         }
+        replay.steps().values().stream()
+                .flatMap(List::stream)
+                .filter(change -> change.kind() == Change.Kind.END)
+                .forEach(end -> {
+                    Heard close = Objects.requireNonNull(ends.get(end.position().place()));
+                    lines.add(Map.entry(
+                            end, line(new Heard(end, close.file(), null, close.unread()), replay, false, columns)));
+                });
         Stream<Cells> changes = lines.stream()
                 .sorted(Map.Entry.comparingByKey(Comparator.comparing(Change::position)))
                 .map(Map.Entry::getValue);
@@ -151,6 +169,9 @@ public final class Explanation {
                         .filter(one -> one.undoneBy() == null && !mayBeErased.test(one.change()))
                         .map(Heard::change)
                         .toList(),
+                Closes.of(closings)
+                        .without(
+                                place -> Objects.requireNonNull(ends.get(place)).undoneBy() != null),
                 clock);
     }
 
@@ -158,7 +179,7 @@ public final class Explanation {
         Change change = one.change();
         Change placed = replay.placed(change);
         Long due = replay.due(change);
-        boolean doubtful = mayBeErased.test(change);
+        boolean doubtful = placed == null && mayBeErased.test(change);
         boolean hidden =
                 doubtful || (one.undoneBy() == null ? placed == null && due == null : replay.wouldBeErased(change));
         List<String> words = new ArrayList<>();

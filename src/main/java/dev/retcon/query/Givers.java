@@ -50,7 +50,7 @@ final class Givers {
     private Optional<Change> giver(@Nullable Value value, List<Change> step) {
         return Optional.ofNullable(value instanceof Literal literal ? lastToSet.get(literal) : null)
                 .or(() -> last(step, change -> change.patch().get(column) != null))
-                .or(() -> last(step, change -> change.kind() != Change.Kind.PARTIAL));
+                .or(() -> last(step, change -> change.kind() != Change.Kind.PARTIAL && Effect.counts(change)));
     }
 
     private static Optional<Change> last(List<Change> step, Predicate<Change> fits) {

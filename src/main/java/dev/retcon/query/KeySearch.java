@@ -26,6 +26,7 @@ import dev.retcon.orders.Undo;
 import dev.retcon.output.Cells;
 import dev.retcon.output.TimeText;
 import dev.retcon.state.StateKey;
+import dev.retcon.timeline.ends.Closing;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -172,9 +173,17 @@ public final class KeySearch {
 
         @Override
         public void change(Key entity, Change change) {
-            if (!entity.equals(key)) {
-                return;
+            if (entity.equals(key)) {
+                found.add(Map.entry(clock, heard(change)));
             }
+        }
+
+        @Override
+        public void closing(Closing closing) {
+            explanation.add(closing, heard(closing.end()));
+        }
+
+        private Heard heard(Change change) {
             long next = commits.progress(table, input, record.partition())
                     .map(Progress::offset)
                     .orElse(0L);
@@ -188,7 +197,7 @@ public final class KeySearch {
                     .map(Undo::id)
                     .findFirst()
                     .orElse(null);
-            found.add(Map.entry(clock, new Heard(change, file(), undoneBy, unread)));
+            return new Heard(change, file(), undoneBy, unread);
         }
 
         @Override

@@ -187,6 +187,7 @@ public final class Preview {
         @Override
         public void closing(Closing closing) {
             closings.add(closing);
+            explanation.add(closing, new Heard(closing.end(), file.label(), null, false));
         }
 
         @Override

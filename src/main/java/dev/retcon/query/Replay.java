@@ -13,6 +13,7 @@ import dev.retcon.timeline.Head;
 import dev.retcon.timeline.MemoryPageStore;
 import dev.retcon.timeline.Timeline;
 import dev.retcon.timeline.Waiting;
+import dev.retcon.timeline.ends.Closes;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,9 +43,9 @@ final class Replay {
     }
 
     /** @param changes in the order of their arrival */
-    Replay(Rules rules, List<Change> changes, InstantSource clock) {
+    Replay(Rules rules, List<Change> changes, Closes closes, InstantSource clock) {
         MemoryPageStore store = new MemoryPageStore();
-        Timeline timeline = new Timeline(rules, clock::millis);
+        Timeline timeline = new Timeline(rules, clock::millis).with(closes);
         timeline.apply(store, changes, Corrections.UNHEARD);
         timeline.changes(store, page -> page.forEach(this::place));
         timeline.versions(store, version -> versions.put(version.from(), version));

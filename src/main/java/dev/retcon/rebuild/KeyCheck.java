@@ -149,7 +149,7 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
             Table table = of.table();
             LogPlace place = change.position().place();
             count(Tally.KEPT, 1);
-            if (change.kind() == Change.Kind.MERGE) {
+            if (change.kind() == Change.Kind.MERGE || change.kind() == Change.Kind.SPARED) {
                 return change;
             }
             try {

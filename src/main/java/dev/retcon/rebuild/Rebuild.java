@@ -103,9 +103,11 @@ public final class Rebuild implements AutoCloseable {
         Survey survey = new Survey(job, tables, topics, saved, report);
         Scope scope = survey.scope();
         report.say("Reading the inputs again, " + (from == null ? "with no state." : "beside the state at " + from));
-        Seeder seeder = saved == null
-                ? new Seeder(scope, 0, List.of())
-                : new Seeder(scope, saved.revision(), saved.orderBook());
+        Seeder seeder = new Seeder(
+                scope,
+                saved == null ? 0 : saved.revision(),
+                saved == null ? List.of() : saved.orderBook(),
+                survey.closings());
         Map<String, Object> counts;
         try {
             counts = new SavepointJob(environments.get(), job, scope)

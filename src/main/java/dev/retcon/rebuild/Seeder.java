@@ -5,10 +5,13 @@ import dev.retcon.job.Uids;
 import dev.retcon.model.Change;
 import dev.retcon.model.Corrections;
 import dev.retcon.model.Rules;
+import dev.retcon.orders.Undo;
+import dev.retcon.state.ClosingFormat;
 import dev.retcon.state.KeyedPageStore;
 import dev.retcon.state.StateKey;
 import dev.retcon.timeline.PageStore;
 import dev.retcon.timeline.Timeline;
+import dev.retcon.timeline.ends.Closes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,11 +31,15 @@ final class Seeder extends KeyedProcessFunction<String, Piece, Piece> implements
     private final Scope scope;
     private final long revision;
     private final List<byte[]> orderBook;
+    private final byte[] closings;
+    private transient Map<String, Closes> closes;
     private transient PageStore store;
     private transient ChangePacker packer;
     private transient Map<String, Timeline> timelines;
 
-    Seeder(Scope scope, long revision, List<byte[]> orderBook) {
+    /** @param closings as {@link ClosingFormat} has them */
+    Seeder(Scope scope, long revision, List<byte[]> orderBook, byte[] closings) {
+        this.closings = closings;
         this.scope = scope;
         this.revision = revision;
         this.orderBook = orderBook;
@@ -44,6 +51,7 @@ final class Seeder extends KeyedProcessFunction<String, Piece, Piece> implements
         OperatorStateStore state = context.getOperatorStateStore();
         state.getUnionListState(Uids.revisions()).add(revision);
         state.getUnionListState(Uids.orderBook()).update(first ? orderBook : List.of());
+        state.getUnionListState(Uids.closes()).update(first ? List.of(closings) : List.of());
     }
 
     @Override
@@ -51,12 +59,19 @@ final class Seeder extends KeyedProcessFunction<String, Piece, Piece> implements
         store = new KeyedPageStore(getRuntimeContext());
         packer = new ChangePacker();
         timelines = new HashMap<>();
+        closes = new HashMap<>();
+        ClosingFormat.read(closings)
+                .forEach((table, all) -> closes.put(table, Closes.of(all).without(place -> scope.undos().stream()
+                        .anyMatch(undo -> undo.coversWhole(table, place)))));
+        // A table that stays brings its ends along.
+        closes.keySet().retainAll(scope.subjects().keySet());
     }
 
     @Override
     public void processElement(Piece batch, Context context, Collector<Piece> out) {
+        StateKey key = StateKey.parse(batch.stateKey());
         Timeline timeline =
-                timelines.computeIfAbsent(StateKey.parse(batch.stateKey()).table(), this::timelineOf);
+                timelines.computeIfAbsent(key.table(), this::timelineOf).with(closesOf(key));
         for (List<Change> changes : packer.unpack(batch.bytes()).values()) {
             boolean waits = batch.role() == Piece.Role.CALENDAR;
             // A key whose changes all wait needs its head too.
@@ -70,6 +85,16 @@ final class Seeder extends KeyedProcessFunction<String, Piece, Piece> implements
     @Override
     public void snapshotState(FunctionSnapshotContext context) {
         // The lists are filled from the start.
+    }
+
+    private Closes closesOf(StateKey key) {
+        Closes ofKey = closes.getOrDefault(key.table(), Closes.NONE);
+        for (Undo undo : scope.undos()) {
+            if (key.key().json().equals(undo.onlyKey())) {
+                ofKey = ofKey.without(place -> undo.covers(key, place));
+            }
+        }
+        return ofKey;
     }
 
     /** The default rules move nothing. The job notices that they are not the table's own, as after any edit. */

@@ -61,7 +61,10 @@ final class StoredPieces extends KeyedStateReaderFunction<String, Piece> {
             erase(scope, key, erasure.change(), packer, out::collect);
         }
         if (scope.subjects().containsKey(key.table())) {
-            timeline.changes(store, page -> page.forEach(change -> out.collect(stored(key, change))));
+            // The ends follow from the closings, and are made again.
+            timeline.changes(store, page -> page.stream()
+                    .filter(change -> change.kind() != Change.Kind.END)
+                    .forEach(change -> out.collect(stored(key, change))));
             Waiting.in(store).forEach(waiting -> out.collect(stored(key, waiting.change())));
             Waiting.erasesIn(store).forEach(erase -> erase(scope, key, erase, packer, out::collect));
         } else {

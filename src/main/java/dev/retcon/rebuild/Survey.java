@@ -19,6 +19,8 @@ import dev.retcon.model.Refusal;
 import dev.retcon.orders.OrderLog;
 import dev.retcon.repair.Report;
 import dev.retcon.repair.SavedRun;
+import dev.retcon.state.ClosingFormat;
+import dev.retcon.timeline.ends.Closing;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -63,6 +65,17 @@ final class Survey {
 
     Scope scope() {
         return new Scope(subjects, logs, OrderLog.undos(job), topics, job.rejectedTopic());
+    }
+
+    /** Those of all tables, as the new state is to hold them. It reads the inputs that can have any. */
+    byte[] closings() {
+        Map<String, List<Closing>> closings = new HashMap<>();
+        if (saved != null) {
+            saved.closings().forEach(stored -> closings.putAll(ClosingFormat.read(stored)));
+        }
+        logs.forEach(log -> ClosingSearch.renew(
+                job, log, closings.computeIfAbsent(log.table().name(), first -> new ArrayList<>())));
+        return ClosingFormat.write(closings);
     }
 
     /** Of the new state. It is not below any that has been committed, so that the state counts as the newest. */

@@ -59,6 +59,10 @@ public final class SavedRun {
                 .reduce(0L, Math::max);
     }
 
+    public List<byte[]> closings() {
+        return read(Uids.TIMELINES, state -> state.getUnionListState(Uids.closes()));
+    }
+
     public List<byte[]> orderBook() {
         return read(Uids.TIMELINES, state -> state.getUnionListState(Uids.orderBook()));
     }

@@ -124,6 +124,28 @@ class ExplainTest {
     }
 
     @Test
+    void namesTheExtractThatEndedAKey() throws Exception {
+        Path job = Files.writeString(
+                folder.resolve("nightly.yaml"),
+                "{name: j, tables: {t: {key: [id], time_type: number, inputs: [{topic: in, rows: extract}]}}}");
+        Path first = Files.writeString(folder.resolve("one.csv"), "id,plan\na,free\nb,free\n");
+        Path second = Files.writeString(folder.resolve("two.csv"), "id,plan\nb,free\n");
+        assertThat(Outcome.of(
+                                "preview",
+                                job.toString(),
+                                first.toString(),
+                                second.toString(),
+                                "--taken=1",
+                                "--taken=2",
+                                "--explain",
+                                "--key=a",
+                                "--format=csv")
+                        .succeeded()
+                        .out())
+                .contains("one.csv:2,full,opened a version", "two.csv,end,ended the key");
+    }
+
+    @Test
     void needsAKey() {
         Outcome wrong = life("").preview("--explain");
         assertThat(wrong.exitCode()).isEqualTo(2);

@@ -135,6 +135,41 @@ class RebuildIT {
     }
 
     @Test
+    void extractsStillEndKeysWhetherTheirRecordsAreGoneOrNew() throws Exception {
+        Story story = new Story(folder);
+        TestJob job = story.job;
+        String table =
+                "tables: {t: {key: [id], time_type: number, names: {version_id: null}, inputs: [{topic: \"@NAME.in\", rows: extract, fields: {%s}}]}}";
+        job.edit(table.formatted(""));
+        loadExtract(job, 1, "a", "b", "c");
+        loadExtract(job, 2, "b", "c");
+        job.runOnce();
+        story.expire("in");
+        loadExtract(job, 4, "c");
+        job.edit(table.formatted("tier: plan"));
+        job.command("rebuild", "--write").succeeded();
+        String row = "{\"id\":\"%s\",\"tier\":\"free\",\"valid_from\":%d,\"valid_to\":%s,\"is_current\":%b}";
+        List<String> rebuilt = List.of(
+                row.formatted("a", 1, 2, false), row.formatted("b", 1, 4, false), row.formatted("c", 1, null, true));
+        assertThat(job.rows("t.history")).isEqualTo(rebuilt);
+
+        // The new state knows the closes, so a key that is heard of late ends too.
+        loadExtract(job, 3, "b", "c", "d");
+        job.runOnce();
+        assertThat(job.rows("t.history"))
+                .containsAll(rebuilt)
+                .contains(row.formatted("d", 3, 4, false))
+                .hasSize(4);
+        assertThat(job.command("explain", "--key", "d").succeeded().out()).contains("ended the key");
+    }
+
+    private void loadExtract(TestJob job, int taken, String... keys) throws Exception {
+        Path file = Files.writeString(
+                folder.resolve(taken + ".csv"), "id,plan\n" + String.join(",free\n", keys) + ",free\n");
+        job.command("load", file.toString(), "--taken", String.valueOf(taken)).succeeded();
+    }
+
+    @Test
     void leavesOtherTablesAsTheyAreAndCanBeRunAgainAfterACrash() throws Exception {
         String tables = """
                 tables:

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 
 /** {@code retcon run}, which finds its own state, and hosts the embedded broker if the job file names no other. */
 final class LocalRun implements Deployment {
@@ -32,6 +32,20 @@ final class LocalRun implements Deployment {
                 .start(arguments);
     }
 
+    /** Kills a rebuild once it has printed this, unless it has ended well by then. */
+    static void killAt(String cue, JavaProcess rebuild) {
+        Pattern pattern = Pattern.compile(cue, Pattern.MULTILINE);
+        await(cue)
+                .atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(10))
+                .until(() ->
+                        !rebuild.isAlive() || pattern.matcher(rebuild.output()).find());
+        if (!rebuild.isAlive()) {
+            rebuild.awaitSuccess(PATIENCE);
+        }
+        rebuild.close();
+    }
+
     @Override
     public void suffer(Fault fault) {
         checkAlive();
@@ -39,10 +53,10 @@ final class LocalRun implements Deployment {
             case KILL_LOCAL_RUN, KILL_EMBEDDED -> process.close();
             case REBUILD -> {
                 stop();
-                process = start("rebuild", "--write");
-                LockSupport.parkNanos(
-                        Duration.ofMillis(3_000 + random.nextInt(20_000)).toNanos());
-                process.close();
+                // The load goes on meanwhile, so each attempt has differences to write.
+                killAt(
+                        random.nextBoolean() ? "^(missing|stale|extra) " : "All are corrected",
+                        start("rebuild", "--write"));
                 process = start("rebuild", "--write");
                 process.awaitSuccess(PATIENCE);
             }
