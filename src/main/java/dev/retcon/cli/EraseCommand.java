@@ -8,6 +8,7 @@ import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.options.KeyOption;
 import dev.retcon.cli.options.TableOption;
 import dev.retcon.cli.print.OrderListings;
+import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.files.KeyFile;
@@ -68,6 +69,7 @@ final class EraseCommand implements Callable<Integer> {
         Job written = jobFile.read();
         Table table = TableOption.only(tableName.candidates(written));
         Moment last = last(table);
+        requireNotFarAhead(table, last);
         Set<Key> keys = keys(table);
         if (Broker.isUnused(written)) {
             throw new Refusal(
@@ -101,6 +103,20 @@ final class EraseCommand implements Callable<Integer> {
         KeyFile keys = new KeyFile(table);
         FileArguments.open(keyFile, terminal, keys::read);
         return keys.keys();
+    }
+
+    /** A slip in the year would keep a key out of the table for good. */
+    private static void requireNotFarAhead(Table table, Moment last) {
+        for (Input input : table.inputs()) {
+            if (input.maxFuture() == null
+                    || last.time()
+                            <= Moment.of(Instant.now().plus(input.maxFuture()), table.timeType(), input.timeZone())
+                                    .time()) {
+                return;
+            }
+        }
+        throw new WrongCall(
+                "--until is further ahead than max_future allows. Leave it out to erase up to the present.");
     }
 
     /** The present is that of the input whose day is furthest on, so that all that has happened is covered. */

@@ -96,7 +96,8 @@ final class LoadCommand implements Callable<Integer> {
             leftOpen = true;
             terminal.message(
                     "The extract of " + extract.taken() + " is not closed, so it deletes nothing: " + objection.get()
-                            + ". Load the whole export with the same --taken. If the export is right as it is, load it again with --force.");
+                            + ". Mend the file and load it again with the same --taken, or first take the load back with `retcon undo`."
+                            + " If the export is right as it is, load it again with --force.");
         } else {
             loader.closeExtract(file, extract);
             terminal.result("Closed the extract of " + extract.taken() + ". The keys that it lacks end then.");

@@ -8,6 +8,7 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.retcon.config.Table;
 import dev.retcon.config.TextInput;
 import dev.retcon.input.mapping.KeyReader;
+import dev.retcon.input.value.Leaf;
 import dev.retcon.model.Key;
 import dev.retcon.model.Refusal;
 import dev.retcon.text.Names;
@@ -21,13 +22,16 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** A CSV file with one key on each line. Its first line may name the key's columns. */
+/** A CSV file with one key on each line. If its first line names the key's columns, it may have them in any order, and others too. */
 public final class KeyFile {
     private static final int MOST_KEYS = 1_000_000;
 
     private final Table table;
     private final Function<List<String>, Key> parser;
     private final Set<Key> keys = new LinkedHashSet<>();
+
+    /** Where each key column is among the cells; empty without a header. */
+    private List<Integer> places = List.of();
 
     public KeyFile(Table table) {
         this.table = table;
@@ -62,19 +66,39 @@ public final class KeyFile {
     }
 
     private void take(List<String> line) {
-        List<String> cells = new ArrayList<>(line.stream().map(String::strip).toList());
+        List<String> cells = new ArrayList<>(
+                line.stream().map(cell -> cell.replace('\u00A0', ' ').strip()).toList());
         while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
             cells.remove(cells.size() - 1);
-        }
-        if (cells.isEmpty() || (keys.isEmpty() && isHeader(cells))) {
-            return;
         }
         if (TextInput.hasMisfit(String.join("", cells))) {
             throw new Refusal("it is not UTF-8. Save the file as UTF-8.");
         }
+        List<Integer> named =
+                table.key().stream().map(column -> placeOf(column, cells)).toList();
+        if (!named.contains(-1)) {
+            if (!keys.isEmpty() && !named.equals(places)) {
+                throw new Refusal("this header is not the first line. Remove what stands above it.");
+            }
+            places = named;
+        } else if (!cells.isEmpty()) {
+            add(
+                    places.isEmpty()
+                            ? cells
+                            : places.stream()
+                                    .map(place -> place < cells.size() ? cells.get(place) : "")
+                                    .toList());
+        }
+    }
+
+    private void add(List<String> cells) {
         if (cells.size() != table.key().size()
-                || cells.stream().anyMatch(cell -> cell.matches("(?s).*[\t\r\n].*|sep=.|.*;"))) {
-            throw new Refusal("each line needs just " + String.join(",", table.key()) + ", with commas between cells.");
+                || cells.stream().anyMatch(cell -> cell.matches("(?s).*[;\t\r\n].*|sep=.?|"))) {
+            throw new Refusal("each line needs just " + String.join(",", table.key())
+                    + ", with commas between cells. Give a key that holds a semicolon or a tab with --key.");
+        }
+        if (cells.stream().map(Leaf::ofText).anyMatch(KeyReader::isRounded)) {
+            throw new Refusal("a spreadsheet has rounded this number. Export the file again, with the column as text.");
         }
         keys.add(parser.apply(cells));
         if (keys.size() > MOST_KEYS) {
@@ -82,12 +106,12 @@ public final class KeyFile {
         }
     }
 
-    private boolean isHeader(List<String> cells) {
-        List<String> columns = table.key();
-        return cells.size() == columns.size()
-                && IntStream.range(0, cells.size())
-                        .allMatch(i -> Names.alike(cells.get(i), columns.get(i))
-                                || table.inputs().stream()
-                                        .anyMatch(input -> Names.alike(cells.get(i), input.fieldOf(columns.get(i)))));
+    /** -1 if no cell names the column. */
+    private int placeOf(String column, List<String> cells) {
+        return IntStream.range(0, cells.size())
+                .filter(i -> Names.alike(cells.get(i), column)
+                        || table.inputs().stream().anyMatch(input -> Names.alike(cells.get(i), input.fieldOf(column))))
+                .findFirst()
+                .orElse(-1);
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The files that {@code load} has sent to one topic as taken at one time, up to and including their close. */
 public record Extract(List<Receipt> receipts) {
@@ -41,11 +42,9 @@ public record Extract(List<Receipt> receipts) {
         for (Receipt file : own.files()) {
             String fault = file.hasEnded() ? partOf(file).fault() : "was not loaded to its end";
             if (fault != null) {
-                return Optional.of(file.file() + " " + fault);
+                return Optional.of(
+                        file.file() + (file.id().equals(last.id()) ? "" : " of the load " + file.id()) + " " + fault);
             }
-        }
-        if (own.rows() == 0) {
-            return Optional.of("it has no rows");
         }
         return all.stream()
                 .filter(other -> other.isClosed()
@@ -55,6 +54,18 @@ public record Extract(List<Receipt> receipts) {
                 .filter(before -> 2 * own.rows() < before.rows())
                 .map(before -> "it has fewer than half the rows of the extract before it: " + own.rows()
                         + " against the " + before.rows() + " of " + before.taken());
+    }
+
+    /**
+     * This extract, and those of its time that are too small to have been meant without it. One close makes all rows of
+     * its time one extract, so such a rest would delete nearly every key.
+     */
+    public Stream<Extract> withItsRest(List<Extract> all) {
+        return all.stream()
+                .filter(other -> other.equals(this)
+                        || (other.topic().equals(topic())
+                                && other.moment().equals(moment())
+                                && 2 * other.rows() < rows()));
     }
 
     public String topic() {
@@ -87,9 +98,10 @@ public record Extract(List<Receipt> receipts) {
         List<Receipt> files =
                 receipts.stream().filter(receipt -> !receipt.closes()).toList();
         Map<String, String> lastLoad = new HashMap<>();
-        files.forEach(file -> lastLoad.put(file.file(), file.id()));
+        files.forEach(file -> lastLoad.put(partOf(file).path(), file.id()));
         return files.stream()
-                .filter(file -> file.id().equals(lastLoad.get(file.file())))
+                .filter(file -> partOf(file).path().isEmpty()
+                        || file.id().equals(lastLoad.get(partOf(file).path())))
                 .toList();
     }
 

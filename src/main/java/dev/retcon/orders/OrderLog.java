@@ -68,7 +68,7 @@ public final class OrderLog {
         read(job, (order, offset) -> {
             if (order instanceof Receipt receipt) {
                 files.put(receipt.name(), receipt);
-            } else if (order instanceof Undo undo && undo.onlyKey() == null && !withUndone) {
+            } else if (order instanceof Undo undo && !withUndone && undo.isForAll(job)) {
                 undone.addAll(undo.files());
             }
         });

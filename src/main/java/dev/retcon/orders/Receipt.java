@@ -32,6 +32,7 @@ public record Receipt(
      * A file's share in an extract.
      *
      * @param taken as it was typed, and {@code time} and {@code nanos} as it was read
+     * @param path tells the file from others of its name; empty for standard input
      * @param fault why the extract must not be closed unasked
      * @param closes whether these are the records that close it, and no rows
      */
@@ -39,6 +40,7 @@ public record Receipt(
             String taken,
             long time,
             long nanos,
+            String path,
             long rows,
             @Nullable String fault,
             boolean closes) {

@@ -1,5 +1,7 @@
 package dev.retcon.orders;
 
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.model.Change;
@@ -8,6 +10,7 @@ import dev.retcon.state.StateKey;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,9 +34,20 @@ public record Undo(
         Map<String, List<String>> visits)
         implements Order, Serializable {
     public boolean concerns(Table candidate) {
-        return (table == null || table.equals(candidate.name()))
-                && spans.stream().anyMatch(span -> candidate.inputs().stream()
-                        .anyMatch(input -> input.topic().equals(span.topic())));
+        return (table == null || table.equals(candidate.name())) && isReadBy(candidate);
+    }
+
+    /** Whether it leaves nothing of its records, in any key or table. */
+    boolean isForAll(Job job) {
+        return onlyKey == null && job.tables().stream().filter(this::isReadBy).allMatch(this::concerns);
+    }
+
+    /** Also through an input that has left the job file, whose changes stay. */
+    private boolean isReadBy(Table candidate) {
+        return Stream.concat(
+                        candidate.inputs().stream().map(Input::id),
+                        candidate.rules().sources().byInput().keySet().stream())
+                .anyMatch(input -> spans.stream().anyMatch(span -> span.topic().equals(input.topic())));
     }
 
     /** An erase is never covered: the person must not return. */

@@ -66,11 +66,11 @@ public final class Preview {
         FileChanges changes = new FileChanges(file, topic, extract);
         reader.read(file.label(), file.content(), changes);
         if (extract != null) {
-            note(file, topic, extract.part(false));
+            note(file, topic, extract.part(file, false));
             objection = Extract.objection(receipts);
         }
         if (extract != null && extract.isLast()) {
-            note(file, topic, extract.part(true));
+            note(file, topic, extract.part(file, true));
             changes.decode(extract.closeRecord(0, offset++, changes.now, 1, Map.of()));
         }
         table.meet(changes.closings).forEach(key -> changes.batches.computeIfAbsent(key, first -> new Batch()));

@@ -60,12 +60,15 @@ public final class Loads {
         Map<String, Receipt> chosen = new LinkedHashMap<>();
         fitting.forEach(receipt -> chosen.put(receipt.name(), receipt));
         // Without one of its parts, an extract would delete that part's keys.
-        for (Extract extract : Extract.of(OrderLog.receipts(job, false))) {
-            if (extract.receipts().stream().anyMatch(part -> chosen.containsKey(part.name()))) {
-                extract.receipts().forEach(part -> chosen.put(part.name(), part));
-                notes.add("This is the whole extract of " + extract.taken() + ", with its deletes: "
-                        + filesOf(extract.receipts()) + ".");
-            }
+        List<Extract> extracts = Extract.of(OrderLog.receipts(job, false));
+        for (Extract extract : extracts.stream()
+                .filter(each ->
+                        each.isClosed() && each.receipts().stream().anyMatch(part -> chosen.containsKey(part.name())))
+                .flatMap(each -> each.withItsRest(extracts))
+                .toList()) {
+            extract.receipts().forEach(part -> chosen.put(part.name(), part));
+            notes.add("This is the whole extract of " + extract.taken() + ", with its deletes: "
+                    + filesOf(extract.receipts()) + ".");
         }
         chosen.values()
                 .forEach(receipt -> spans.addAll(

@@ -45,6 +45,23 @@ class ExtractsTest {
     }
 
     @Test
+    void extractsThatDisagreeAboutARowOfOneTimeGiveOneHistoryInAnyOrder() throws IOException {
+        String table = "time_type: number, inputs: [{topic: in, rows: extract, time: t}]";
+        String first = "id,t,v\na,1,old\n";
+        String second = "id,t,v\na,1,new\n";
+
+        assertThat(rows(table, List.of(first, second), "--taken=10", "--taken=20"))
+                .isEqualTo(rows(table, List.of(second, first), "--taken=20", "--taken=10"))
+                .containsExactly("a,old,1,20", "a,new,20,");
+    }
+
+    @Test
+    void anEmptyPartIsNamedAmongWholeOnes() throws IOException {
+        assertThat(preview(NUMBERS, List.of("id\n", "id\na\n"), "--taken=1").err())
+                .contains("file-3 has no rows");
+    }
+
+    @Test
     void inATableOfDatesTheLastWordOfADayWins() throws IOException {
         String table = "time_type: date, inputs: [{topic: in, rows: extract, time_zone: Asia/Tokyo}]";
         List<String> files = List.of("id\na\nb\n", "id\nb\n", "id\na\n");
@@ -55,7 +72,7 @@ class ExtractsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            id,v;                   | it has no rows
+            id,v;                   | has no rows
             id,v;a,1;               | fewer than half the rows of the extract before it: 1 against the 3 of 1
             id,v;a,1;b,1;,1;        | key cannot be read
             id,v;a,1;b,1;c          | cut short

@@ -79,7 +79,11 @@ record PlainFacts(Settings settings, JsonNode input) {
         List<JsonNode> newestLast = new ArrayList<>(own.sequence());
         newestLast.add(0, TextNode.valueOf(settings.scale().number(own.time()).toPlainString()));
         Fact again = new Fact(own.key(), atTaken.time(), null, newestLast, own.record(), 0, own.effect(), own.fields());
-        return own.time().equals(atTaken.time()) ? List.of(again, listed) : List.of(own, again, listed);
+        List<JsonNode> earliestLast = new ArrayList<>(own.sequence());
+        earliestLast.add(TextNode.valueOf(
+                settings.scale().number(atTaken.time()).negate().toPlainString()));
+        Fact then = new Fact(own.key(), own.time(), null, earliestLast, own.record(), 0, own.effect(), own.fields());
+        return own.time().equals(atTaken.time()) ? List.of(again, listed) : List.of(then, again, listed);
     }
 
     private Moment taken(JsonNode event) {

@@ -71,6 +71,15 @@ class ExtractsIT {
         job.command("repair").succeeded();
     }
 
+    @Test
+    void aCompactedTopicIsRefused() throws IOException {
+        TestJob job = new TestJob(
+                folder, "tables: {t: {key: [id], time_type: number, inputs: [{topic: '@NAME.in', rows: extract}]}}");
+        TestBroker.shared().createTopic(job.topic("in"), 1, Map.of("cleanup.policy", "compact"));
+
+        assertThat(load(job, "night.csv", 0, 1, "--taken=1").refused()).contains("cleanup.policy=delete");
+    }
+
     private Outcome load(TestJob job, String name, int from, int to, String... options) throws IOException {
         String header = IntStream.range(0, COLUMNS)
                 .mapToObj(column -> ",c" + column)

@@ -116,7 +116,7 @@ public final class FileArguments {
 
     public static void open(String argument, Terminal terminal, Consumer<OpenFile> reader) {
         if (argument.equals(STANDARD_INPUT)) {
-            reader.accept(new OpenFile("stdin", "stdin", terminal.in()));
+            reader.accept(OpenFile.ofStandardInput(terminal.in()));
             return;
         }
         File file = new File(argument);

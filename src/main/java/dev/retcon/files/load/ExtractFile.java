@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.files.OpenFile;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.model.Change;
@@ -14,12 +15,13 @@ import dev.retcon.model.Position;
 import dev.retcon.model.Refusal;
 import dev.retcon.model.Rejection;
 import dev.retcon.orders.Receipt;
+import dev.retcon.text.Sha256;
 import dev.retcon.timeline.ends.Closing;
+import java.io.File;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A file that is an extract or a part of one. It is shown what its records give, and so learns whether it is whole. */
@@ -58,12 +60,12 @@ public final class ExtractFile implements Decoded {
         return last;
     }
 
-    /** Its key is one of its own, so that compaction leaves it. */
+    /** It has a key, by which {@link #rejected} tells it from a row. */
     public InputRecord closeRecord(int partition, long offset, long now, int partitions, Map<String, byte[]> others) {
         Map<String, byte[]> headers = new HashMap<>(others);
         headers.put(InputRecord.TAKEN_HEADER, taken.getBytes(UTF_8));
         headers.put(InputRecord.CLOSE_HEADER, Integer.toString(partitions).getBytes(UTF_8));
-        byte[] key = ("{\"" + InputRecord.CLOSE_HEADER + "\":\"" + UUID.randomUUID() + "\"}").getBytes(UTF_8);
+        byte[] key = InputRecord.CLOSE_HEADER.getBytes(UTF_8);
         return new InputRecord(topic, partition, offset, now, key, "{}".getBytes(UTF_8), headers);
     }
 
@@ -85,11 +87,26 @@ public final class ExtractFile implements Decoded {
     }
 
     /** What has been learnt so far, for a receipt. */
-    public synchronized Receipt.Part part(boolean closes) {
+    public synchronized Receipt.Part part(OpenFile file, boolean closes) {
         Position time = Objects.requireNonNull(end);
-        String fault = keyless == 0 ? null : "is cut short, or has rows whose key cannot be read (" + keyless + ")";
-        return new Receipt.Part(
-                taken, time.time(), time.nanos(), rows, cutShort ? "is cut short or damaged" : fault, closes);
+        String path = file.isStandardInput()
+                ? ""
+                : Sha256.hex(new File(file.label())
+                        .toPath()
+                        .toAbsolutePath()
+                        .normalize()
+                        .toString());
+        return new Receipt.Part(taken, time.time(), time.nanos(), path, rows, fault(), closes);
+    }
+
+    private @Nullable String fault() {
+        if (cutShort) {
+            return "is cut short, or cannot be read";
+        }
+        if (keyless > 0) {
+            return "is cut short, or has rows whose key cannot be read (" + keyless + ")";
+        }
+        return rows == 0 ? "has no rows" : null;
     }
 
     @Override
@@ -108,7 +125,7 @@ public final class ExtractFile implements Decoded {
 
     @Override
     public void rejected(Rejection rejection) {
-        // Of a file's records, only the one that closes it has a key yet.
+
         if (rejection.key() != null) {
             throw new Refusal(rejection.message());
         }

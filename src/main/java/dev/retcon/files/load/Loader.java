@@ -19,6 +19,7 @@ import dev.retcon.model.InputRecord;
 import dev.retcon.model.Reason;
 import dev.retcon.model.Refusal;
 import dev.retcon.orders.Order;
+import dev.retcon.orders.Receipt;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -82,18 +83,21 @@ public final class Loader implements AutoCloseable {
     /** Returns how many records the broker has taken, once it has answered for all. */
     public long load(OpenFile file, @Nullable ExtractFile extract) {
         long before = sent.get();
-        Receipts.Open receipt = receipts.open(file.name(), extract == null ? null : extract.part(false));
+        Receipts.Open receipt = receipts.open(file.name(), extract == null ? null : extract.part(file, false));
         try {
             files.read(file.label(), file.content(), new Sender(file, extract, receipt));
         } catch (Refusal unreadable) {
+            if (extract != null) {
+                extract.cutShort();
+            }
             if (extract == null || extract.rows() == 0) {
-                settle(receipt, extract, false);
+                settle(receipt, extract == null ? null : extract.part(file, false));
                 throw unreadable;
             }
             remarks.message(String.valueOf(unreadable.getMessage()));
-            extract.cutShort();
         }
-        settle(receipt, extract, false);
+        producer.flush();
+        settle(receipt, extract == null ? null : extract.part(file, false));
         return sent.get() - before;
     }
 
@@ -104,7 +108,7 @@ public final class Loader implements AutoCloseable {
 
     /** Ends the extract in every partition, after which the keys that it lacks are deleted. */
     public void closeExtract(OpenFile file, ExtractFile extract) {
-        Receipts.Open receipt = receipts.open(file.name(), extract.part(true));
+        Receipts.Open receipt = receipts.open(file.name(), extract.part(file, true));
         int partitions = TopicReader.stableEnds(job.kafka(), topic).size();
         for (int partition = 0; partition < partitions; partition++) {
             InputRecord close = extract.closeRecord(partition, 0, 0, partitions, headersOf(file));
@@ -118,7 +122,7 @@ public final class Loader implements AutoCloseable {
                 }
             });
         }
-        settle(receipt, extract, true);
+        settle(receipt, extract.part(file, true));
     }
 
     /** Of the names in the job file that no record has had, and of columns that full rows clear. */
@@ -154,10 +158,10 @@ public final class Loader implements AutoCloseable {
         producer.close();
     }
 
-    private void settle(Receipts.Open receipt, @Nullable ExtractFile extract, boolean closes) {
+    private void settle(Receipts.Open receipt, Receipt.@Nullable Part part) {
         producer.flush();
         throwIfFailed();
-        receipt.close(extract == null ? null : extract.part(closes));
+        receipt.close(part);
     }
 
     private Map<String, byte[]> headersOf(OpenFile file) {

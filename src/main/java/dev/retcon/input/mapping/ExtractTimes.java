@@ -64,9 +64,7 @@ final class ExtractTimes {
         Position own = row.position();
         // Of several rows for one key, the newest wins when the extract was taken.
         List<Ordinal> sequence = new ArrayList<>(own.sequence());
-        sequence.add(
-                0,
-                new Ordinal.Numeric(BigDecimal.valueOf(own.time()).add(BigDecimal.valueOf(own.nanos(), NANOS_SCALE))));
+        sequence.add(0, new Ordinal.Numeric(number(own)));
         Position taken = taken(record, sequence, own.place());
         if (row.kind() == Change.Kind.ERASE) {
             return List.of(row);
@@ -75,6 +73,17 @@ final class ExtractTimes {
             return List.of(row, spared(record, own.place()));
         }
         Change again = new Change(taken, row.kind(), row.patch(), row.origin());
-        return own.moment().equals(taken.moment()) ? List.of(again) : List.of(row, again);
+        if (own.moment().equals(taken.moment())) {
+            return List.of(again);
+        }
+        // Where extracts disagree about a row of one time, the earliest says how it was then.
+        List<Ordinal> earliestLast = new ArrayList<>(own.sequence());
+        earliestLast.add(new Ordinal.Numeric(number(taken).negate()));
+        Position then = new Position(own.time(), own.nanos(), earliestLast, own.place());
+        return List.of(new Change(then, row.kind(), row.patch(), row.origin()), again);
+    }
+
+    private static BigDecimal number(Position position) {
+        return BigDecimal.valueOf(position.time()).add(BigDecimal.valueOf(position.nanos(), NANOS_SCALE));
     }
 }

@@ -180,7 +180,8 @@ public final class KeyReader {
         return Node.scalar(value) != null && !Node.isBlank(value);
     }
 
-    private static boolean isRounded(Leaf leaf) {
+    /** Whether it is what a spreadsheet makes of a long number. */
+    public static boolean isRounded(Leaf leaf) {
         byte[] json = leaf.literal().json();
         if (json.length < 7 || json[json.length - 4] != '+') {
             return false;

@@ -27,8 +27,9 @@ import org.apache.kafka.common.acl.AclOperation;
  * One topic of a job, and what the job needs of it.
  *
  * @param recordBytes the size of the largest record that it must take
+ * @param hasExtracts whether it is an input in which a missing record would end a key
  */
-public record TopicUse(String topic, Role role, int recordBytes) {
+public record TopicUse(String topic, Role role, int recordBytes, boolean hasExtracts) {
     /** The longest that Retcon lets an upsert topic put off compaction, which is what removes erased values. */
     public static final Duration COMPACTION_LAG = Duration.ofDays(1);
 
@@ -57,12 +58,19 @@ public record TopicUse(String topic, Role role, int recordBytes) {
         ORDERS
     }
 
+    private TopicUse(String topic, Role role, int recordBytes) {
+        this(topic, role, recordBytes, false);
+    }
+
     /** Each topic of the job once, inputs first. */
     public static List<TopicUse> of(Job job) {
         Map<String, TopicUse> uses = new LinkedHashMap<>();
         job.tables().stream()
                 .flatMap(table -> table.inputs().stream())
-                .forEach(input -> uses.put(input.topic(), new TopicUse(input.topic(), Role.INPUT, 0)));
+                .forEach(input -> uses.merge(
+                        input.topic(),
+                        new TopicUse(input.topic(), Role.INPUT, 0, input.isExtract()),
+                        (one, other) -> one.hasExtracts ? one : other));
         for (Table table : job.tables()) {
             for (Output output : table.outputs()) {
                 Role role = output.style() == Output.Style.UPSERT ? Role.UPSERT : Role.RETRACT;
@@ -142,6 +150,11 @@ public record TopicUse(String topic, Role role, int recordBytes) {
     List<String> faults(int partitions, String cleanupPolicy, int maxMessageBytes, int maxRequestBytes) {
         List<String> faults = new ArrayList<>();
         if (role == Role.INPUT) {
+            if (hasExtracts && cleanupPolicy.contains(CLEANUP_POLICY_COMPACT)) {
+                faults.add(
+                        "The topic " + topic
+                                + " is compacted, so an extract could lose rows and end their keys. Set cleanup.policy=delete on it.");
+            }
             return faults;
         }
         boolean isOutput = role == Role.UPSERT || role == Role.RETRACT;
