@@ -24,8 +24,8 @@ import dev.retcon.query.Listing;
 import dev.retcon.query.Query;
 import dev.retcon.query.View;
 import dev.retcon.undo.Choice;
+import dev.retcon.undo.Footprint;
 import dev.retcon.undo.Loads;
-import dev.retcon.undo.Survey;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -121,9 +121,9 @@ final class DemoCommand implements Callable<Integer> {
         terminal.result("\n=== retcon undo JOB --file " + step.file() + " --write ===\n" + step.story());
         Choice choice =
                 new Loads(job, List.of(job.tables().get(0).inputs().get(0).topic()), null, step.file()).choose();
-        Survey survey = new Survey(job, job.tables(), null, choice, records -> {});
-        terminal.result(OrderListings.undo(choice, survey));
-        survey.give();
+        Footprint footprint = new Footprint(job, job.tables(), null, choice, records -> {});
+        terminal.result(OrderListings.undo(choice, footprint));
+        footprint.give();
     }
 
     private void show(Job job) {

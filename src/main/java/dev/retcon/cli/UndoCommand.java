@@ -17,8 +17,8 @@ import dev.retcon.local.Broker;
 import dev.retcon.model.Key;
 import dev.retcon.model.Refusal;
 import dev.retcon.undo.Choice;
+import dev.retcon.undo.Footprint;
 import dev.retcon.undo.Loads;
-import dev.retcon.undo.Survey;
 import java.io.File;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -89,11 +89,11 @@ final class UndoCommand implements Callable<Integer> {
             Job job = broker.job();
             return BrokerFaults.guard(job.kafka(), () -> {
                 Choice choice = chooser.apply(job);
-                Survey survey = new Survey(job, tables, onlyKey, choice, this::progress);
-                terminal.result(OrderListings.undo(choice, survey));
+                Footprint footprint = new Footprint(job, tables, onlyKey, choice, this::progress);
+                terminal.result(OrderListings.undo(choice, footprint));
                 terminal.result(
                         write
-                                ? OrderListings.given(survey.give())
+                                ? OrderListings.given(footprint.give())
                                 : "Nothing has changed. Add --write to take them back.");
                 return ExitCode.DONE;
             });

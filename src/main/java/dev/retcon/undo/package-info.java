@@ -1,6 +1,6 @@
 /**
  * Turns what a user says to {@code undo} into an order. A {@link Choice} settles which records are meant, and a {@link
- * Survey} reads them to learn which keys they went to, so that the job need not look at the others.
+ * Footprint} reads them to learn which keys they went to, so that the job need not look at the others.
  */
 @NullMarked
 package dev.retcon.undo;

@@ -8,7 +8,7 @@ import dev.retcon.model.Key;
 import dev.retcon.model.Moment;
 import dev.retcon.output.TimeText;
 import dev.retcon.undo.Choice;
-import dev.retcon.undo.Survey;
+import dev.retcon.undo.Footprint;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -21,25 +21,25 @@ public final class OrderListings {
 
     private OrderListings() {}
 
-    public static String undo(Choice choice, Survey survey) {
+    public static String undo(Choice choice, Footprint footprint) {
         List<String> lines = new ArrayList<>();
-        lines.add("Undo " + choice.what() + ": " + Words.count(survey.records(), "record")
-                + (survey.isIncomplete() ? " that can still be read." : "."));
-        for (Survey.Reached table : survey.tables()) {
+        lines.add("Undo " + choice.what() + ": " + Words.count(footprint.records(), "record")
+                + (footprint.isIncomplete() ? " that can still be read." : "."));
+        for (Footprint.Reached table : footprint.tables()) {
             int keys = table.keys().size();
             lines.add("  " + table.table().name() + ": "
-                    + (keys > Survey.MOST_KEYS
-                            ? "over " + Words.count(Survey.MOST_KEYS, "key")
+                    + (keys > Footprint.MOST_KEYS
+                            ? "over " + Words.count(Footprint.MOST_KEYS, "key")
                             : Words.count(keys, "key"))
                     + examples(table.keys()) + (table.isSwept() ? ". The job will look at every key." : "."));
         }
-        if (survey.isIncomplete()) {
+        if (footprint.isIncomplete()) {
             lines.add("Records that have expired or been compacted away are not counted here, but are taken back too.");
         }
-        if (survey.erases() > 0 || survey.isIncomplete()) {
+        if (footprint.erases() > 0 || footprint.isIncomplete()) {
             lines.add("An erase cannot be undone"
-                    + (survey.erases() > 0
-                            ? ", so " + Words.count(survey.erases(), "erase") + " among them will stand."
+                    + (footprint.erases() > 0
+                            ? ", so " + Words.count(footprint.erases(), "erase") + " among them will stand."
                             : "."));
         }
         lines.addAll(choice.notes());

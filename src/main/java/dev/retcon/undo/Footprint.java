@@ -28,7 +28,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the records of a choice as the job has, and gives the order that takes them back. */
-public final class Survey {
+public final class Footprint {
     /** Past this many keys, the order names none, and the job looks at all. */
     public static final int MOST_KEYS = 100_000;
 
@@ -46,7 +46,7 @@ public final class Survey {
      * @param onlyKey goes with one table
      * @param progress is told how many records have been read
      */
-    public Survey(Job job, List<Table> tables, @Nullable Key onlyKey, Choice choice, LongConsumer progress) {
+    public Footprint(Job job, List<Table> tables, @Nullable Key onlyKey, Choice choice, LongConsumer progress) {
         this.job = job;
         this.choice = choice;
         this.onlyKey = onlyKey;
@@ -54,7 +54,7 @@ public final class Survey {
         Commits commits = Commits.readStable(job);
         Map<String, InputTopic> topics = new HashMap<>();
         for (Span span : choice.known()) {
-            survey(span, topics.computeIfAbsent(span.topic(), name -> InputTopic.of(job, name)), commits, progress);
+            trace(span, topics.computeIfAbsent(span.topic(), name -> InputTopic.of(job, name)), commits, progress);
         }
         choice.lost().forEach(this::noteLost);
         spans.addAll(choice.lost());
@@ -111,7 +111,7 @@ public final class Survey {
         return undo.id();
     }
 
-    private void survey(Span span, InputTopic topic, Commits commits, LongConsumer progress) {
+    private void trace(Span span, InputTopic topic, Commits commits, LongConsumer progress) {
         long before = read;
         topic.read(span, record -> {
             take(record, span);
