@@ -61,14 +61,14 @@ final class Catalog {
     }
 
     /**
-     * Makes the table or adds the columns that it lacks, which takes no time and so holds up no query.
+     * Adds the columns that a table lacks, which takes no time and so holds up no query.
      *
      * @return empty if the table has to be compared with its whole topic
      */
     Optional<Bookmark> widen(SqlTable table) throws SQLException {
         setUp();
-        if (!exists(table.quoted())) {
-            create(table);
+        if (!has(table)) {
+            return Optional.empty();
         }
         Made made = made(table);
         Map<String, String> types = types(table);
@@ -79,6 +79,37 @@ final class Catalog {
             add(table, column);
         }
         return missing.isEmpty() && edits(table).isEmpty() ? Optional.ofNullable(made.bookmark()) : Optional.empty();
+    }
+
+    boolean has(SqlTable table) throws SQLException {
+        return exists(table.quoted());
+    }
+
+    void create(SqlTable table) throws SQLException {
+        database.run(
+                "CREATE TABLE " + table.quoted() + " (" + SqlTable.list(usual(table), SqlColumn::definition) + ")");
+        database.run("DELETE FROM " + own + " WHERE name = ?", table.name());
+        database.run(
+                "INSERT INTO " + own + " VALUES (?, ?::regclass, ?, ?, ?)",
+                table.name(),
+                table.quoted(),
+                job,
+                keyOf(table, SqlColumn::definition),
+                names(usual(table)));
+        tellOfName("table", table.wholeName(), table.name());
+        usual(table).forEach(column -> tellOfName("column", column.field(), column.name()));
+    }
+
+    /** It is quicker to index a table once it has its rows. So a new one gets both in the transaction that makes it. */
+    void index(SqlTable table) throws SQLException {
+        database.run("ALTER TABLE " + table.quoted() + " ADD PRIMARY KEY (" + keyOf(table, SqlColumn::quoted) + ")");
+        Optional<SqlColumn> end = table.own(OwnColumn.VALID_TO);
+        if (end.isPresent()) {
+            // With the primary key alone, a look-up at a point in time would fetch every earlier version.
+            List<SqlColumn> indexed = new ArrayList<>(table.identity());
+            indexed.add(indexed.size() - 1, end.get());
+            database.run("CREATE INDEX ON " + table.quoted() + " (" + SqlTable.list(indexed, SqlColumn::quoted) + ")");
+        }
     }
 
     /** The clauses that drop and retype columns. They lose values, so they belong in one transaction with the new ones. */
@@ -142,31 +173,6 @@ final class Catalog {
         if (!database.finds("SELECT 1 WHERE obj_description(?::regclass, 'pg_class') = ?", own, COMMENT)) {
             throw strangers(schema + "." + OWN);
         }
-    }
-
-    private void create(SqlTable table) throws SQLException {
-        database.run("CREATE TABLE %s (%s, PRIMARY KEY (%s))"
-                .formatted(
-                        table.quoted(),
-                        SqlTable.list(usual(table), SqlColumn::definition),
-                        keyOf(table, SqlColumn::quoted)));
-        Optional<SqlColumn> end = table.own(OwnColumn.VALID_TO);
-        if (end.isPresent()) {
-            // With the primary key alone, a join at a point in time would fetch every earlier version.
-            List<SqlColumn> indexed = new ArrayList<>(table.identity());
-            indexed.add(indexed.size() - 1, end.get());
-            database.run("CREATE INDEX ON " + table.quoted() + " (" + SqlTable.list(indexed, SqlColumn::quoted) + ")");
-        }
-        database.run("DELETE FROM " + own + " WHERE name = ?", table.name());
-        database.run(
-                "INSERT INTO " + own + " VALUES (?, ?::regclass, ?, ?, ?)",
-                table.name(),
-                table.quoted(),
-                job,
-                keyOf(table, SqlColumn::definition),
-                names(usual(table)));
-        tellOfName("table", table.wholeName(), table.name());
-        usual(table).forEach(column -> tellOfName("column", column.field(), column.name()));
     }
 
     private void add(SqlTable table, SqlColumn column) throws SQLException {

@@ -144,6 +144,10 @@ final class Round {
     private Synced merge(SqlTable table, Stage read, boolean odd) throws SQLException {
         Stage stage = table.isDerived() ? read.pick(table) : read;
         String topic = table.source().topic();
+        boolean isNew = !catalog.has(table);
+        if (isNew) {
+            catalog.create(table);
+        }
         List<String> edits = catalog.edits(table);
         List<String> undeclared = odd ? stage.undeclared() : List.of();
         if (!undeclared.isEmpty()) {
@@ -166,6 +170,9 @@ final class Round {
         if (stage.leavesOverlap()) {
             throw new NotReady("Versions in " + topic + " overlap, so " + table + " stays as it is. That passes when a"
                     + " repair or a rebuild has ended. If none is under way, run `retcon repair JOB --write`.");
+        }
+        if (isNew) {
+            catalog.index(table);
         }
         return result;
     }
