@@ -131,7 +131,8 @@ public final class Rebuild implements AutoCloseable {
     }
 
     private Repair repair() throws IOException {
-        return new Repair(environments.get(), job, target.toString(), report);
+        // By its file, since some S3 servers give Flink a folder as an empty file.
+        return new Repair(environments.get(), job, new Path(target, "_metadata").toString(), report);
     }
 
     /** Nothing is stored of an erased record, so only the other records can show that keys are now found elsewhere. */
