@@ -20,24 +20,40 @@ import java.util.stream.IntStream;
  */
 final class Load implements AutoCloseable {
     static final String BILLING = ".billing";
+    static final String NIGHTLY = ".nightly";
     static final int DEEP_KEYS = 40;
+    static final int KEYS = 5_000;
     static final int TIMES = 20_000;
 
     private static final Shape DEEP = new Shape(DEEP_KEYS, TIMES, 0.1, 0.0005);
-    private static final Shape MANY = new Shape(5_000, TIMES, 0.1, 0.002);
+    private static final Shape MANY = new Shape(KEYS, TIMES, 0.1, 0.002);
     private static final int BACKLOG = 8_000;
     private static final int WIDE_COLUMNS = 24;
 
     private final CompletableFuture<Void> sending;
     private volatile boolean stopped;
 
-    Load(Feed feed, Settings settings, long seed) {
+    Load(Feed feed, String job, long seed) {
         sending = CompletableFuture.runAsync(
-                () -> send(feed, settings, new Random(seed)), task -> new Thread(task).start());
+                () -> send(feed, liveTable(job), new Random(seed)), task -> new Thread(task).start());
     }
 
-    /** The table that these records are for. Its second source sends full rows, which may have to wait. */
+    /** The table that these records are for. Its first source also has the extracts of {@link Orders}. */
     static Settings table(String job) {
+        Settings settings = liveTable(job);
+        settings.table()
+                .withArrayProperty("inputs")
+                .addObject()
+                .put("topic", job + NIGHTLY)
+                .put("source", "crm")
+                .put("rows", "extract")
+                .putArray("exclude")
+                .add("taken");
+        return settings;
+    }
+
+    /** The second source sends full rows, which may have to wait. */
+    private static Settings liveTable(String job) {
         Settings settings = Settings.standard(job + ".in");
         ObjectNode crm = ((ObjectNode) settings.table().at("/inputs/0")).put("source", "crm");
         ObjectNode billing = crm.deepCopy().put("topic", job + BILLING).put("source", "billing");

@@ -4,6 +4,7 @@ import dev.retcon.config.JobFile;
 import dev.retcon.local.Broker;
 import dev.retcon.orders.Erase;
 import dev.retcon.orders.OrderLog;
+import dev.retcon.reference.Event;
 import dev.retcon.reference.Feed;
 import dev.retcon.reference.Model;
 import dev.retcon.testkit.Outcome;
@@ -11,14 +12,18 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 
-/** Gives orders with Retcon's own commands, and tells the model. A fault is meant to strike while they are carried out. */
+/** Sends extracts, gives orders with Retcon's own commands, and tells the model. A fault is meant to strike while they are carried out. */
 final class Orders {
+    private static final Instant START = Instant.parse("2020-03-01T00:00:00Z");
     private static final int UNDONE_RECORDS = 200;
 
     private final String job;
     private final Feed feed;
     private final Random random;
+    private long extractRecords;
+    private int extracts;
     private int undos;
     private int erases;
 
@@ -29,21 +34,39 @@ final class Orders {
     }
 
     void giveOne() {
-        if (undos <= 2 * erases) {
-            undo();
-        } else {
-            erase();
+        switch ((extracts + undos + erases) % 3) {
+            case 0 -> extract();
+            case 1 -> undo();
+            default -> erase();
         }
     }
 
     @Override
     public String toString() {
-        return undos + " undos, " + erases + " erases";
+        return extracts + " extracts, " + undos + " undos, " + erases + " erases";
+    }
+
+    /** Of half the keys, at any time among the other records'. Its close makes the job sweep all keys. */
+    private void extract() {
+        String topic = JobFile.read(Path.of(job)).name() + Load.NIGHTLY;
+        // The milliseconds keep it apart from every other extract.
+        Instant taken = START.plusSeconds(random.nextInt(Load.TIMES)).plusMillis(++extracts);
+        int[] keys = IntStream.range(0, Load.KEYS)
+                .filter(key -> random.nextBoolean())
+                .toArray();
+        for (int key : keys) {
+            String row = "{\"id\":%d,\"name\":\"Name %d\",\"taken\":\"%s\"}".formatted(key, random.nextInt(3), taken);
+            feed.send(new Event(topic, random.nextInt(2), row));
+        }
+        for (int partition = 0; partition < 2; partition++) {
+            feed.send(new Event(topic, partition, "{\"close\":2,\"taken\":\"" + taken + "\"}"));
+        }
+        extractRecords += keys.length + 2;
     }
 
     private void undo() {
-        // Each of the four partitions holds more than a sixth of the records.
-        long from = random.nextLong(Math.max(1, feed.sent() / 6 - UNDONE_RECORDS));
+        // Each of the four live partitions holds more than a sixth of their records.
+        long from = random.nextLong(Math.max(1, (feed.sent() - extractRecords) / 6 - UNDONE_RECORDS));
         long to = from + UNDONE_RECORDS;
         String topic = JobFile.read(Path.of(job)).name() + (random.nextBoolean() ? ".in" : Load.BILLING);
         int partition = random.nextInt(2);
@@ -61,7 +84,7 @@ final class Orders {
 
     private void erase() {
         int key = random.nextInt(Load.DEEP_KEYS);
-        Instant until = Instant.parse("2020-03-01T00:00:00Z").plusSeconds(random.nextInt(Load.TIMES / 4));
+        Instant until = START.plusSeconds(random.nextInt(Load.TIMES / 4));
         Outcome.of("erase", job, "--key", String.valueOf(key), "--until", until.toString(), "--write")
                 .succeeded();
         feed.model().erase("{\"id\":" + key + "}", "\"" + until + "\"", lastErase());

@@ -46,7 +46,7 @@ final class Stage {
             setUp(started);
             Orders orders = new Orders(jobFile, feed, random);
             String mirrored;
-            try (Load load = new Load(feed, settings, random.nextLong())) {
+            try (Load load = new Load(feed, venue.toString(), random.nextLong())) {
                 awaitOutput();
                 try (Mirror mirror = withSync ? new Mirror(jobFile) : null) {
                     suffer(faults, orders, mirror);
@@ -91,9 +91,7 @@ final class Stage {
 
     private void suffer(List<Fault> faults, Orders orders, @Nullable Mirror mirror) {
         for (int i = 0; i < faults.size(); i++) {
-            if (i % 2 == 0) {
-                orders.giveOne();
-            }
+            orders.giveOne();
             // So that faults land anywhere between two checkpoints.
             watch.readFor(Duration.ofMillis(random.nextInt(1_500)));
             if (mirror != null && i % 3 == 2) {
