@@ -172,13 +172,16 @@ public final class Rebuild implements AutoCloseable {
     private void progress(Map<String, Object> counts) {
         report.say(String.format(
                 Locale.ROOT,
-                "So far: %,d records held against the state, %,d keys gathered.",
-                tables.stream()
-                        .mapToLong(table -> Tally.RECORDS.in(counts, table.name()))
-                        .sum(),
-                tables.stream()
-                        .mapToLong(table -> Tally.KEYS.in(counts, table.name()))
-                        .sum()));
+                "So far: %,d keys read from the state, %,d records held against it, %,d keys derived again.",
+                sum(Tally.STORED_KEYS, counts),
+                sum(Tally.RECORDS, counts),
+                sum(Tally.KEYS, counts)));
+    }
+
+    private long sum(Tally tally, Map<String, Object> counts) {
+        return tables.stream()
+                .mapToLong(table -> tally.in(counts, table.name()))
+                .sum();
     }
 
     /** For {@code status}, {@code undo} and {@code explain}. The next run would put right what a crash here leaves. */

@@ -32,6 +32,8 @@ final class RecordJoin extends KeyedProcessFunction<Long, Piece, Piece> {
             + " erased key, so its content is left out here. It is still in the input topic.";
 
     private static final long serialVersionUID = 1L;
+    private static final Set<Change.Kind> GIVING_A_ROW =
+            Set.of(Change.Kind.PARTIAL, Change.Kind.FULL, Change.Kind.RESTORE);
 
     private final Scope scope;
     private transient ChangePacker packer;
@@ -176,8 +178,7 @@ final class RecordJoin extends KeyedProcessFunction<Long, Piece, Piece> {
         private boolean isUntraced(Key key, Change change) {
             Message message = messageOf(change);
             boolean onlyMoved = message.stored && message.given.size() == 1;
-            return change.kind() != Change.Kind.MERGE
-                    && change.patch().size() > 0
+            return GIVING_A_ROW.contains(change.kind())
                     && Objects.requireNonNull(scope.subjects().get(table)).hasState()
                     && log.wasRead(change.position().place())
                     && !message.traced.contains(key)

@@ -56,6 +56,7 @@ final class StoredPieces extends KeyedStateReaderFunction<String, Piece> {
         }
         seen.update(true);
         StateKey key = StateKey.parse(text);
+        Tally.STORED_KEYS.add(getRuntimeContext(), key.table(), 1);
         Erasure erasure = head.erasure();
         if (erasure != null) {
             erase(scope, key, erasure.change(), packer, out::collect);

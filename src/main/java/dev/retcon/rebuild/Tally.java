@@ -7,6 +7,7 @@ import org.apache.flink.api.common.functions.RuntimeContext;
 
 /** What a rebuild counts for each table, in Flink's accumulators. */
 enum Tally {
+    STORED_KEYS,
     RECORDS,
     KEYS,
     KEPT,

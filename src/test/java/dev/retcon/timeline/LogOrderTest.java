@@ -3,6 +3,7 @@ package dev.retcon.timeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.model.Change;
+import dev.retcon.model.Corrections;
 import dev.retcon.model.InputId;
 import dev.retcon.model.Literal;
 import dev.retcon.model.LogPlace;
@@ -15,7 +16,6 @@ import dev.retcon.model.Rules;
 import dev.retcon.model.Sources;
 import dev.retcon.model.TimeType;
 import dev.retcon.state.SerializedPageStore;
-import dev.retcon.testkit.Unheard;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -66,7 +66,7 @@ class LogOrderTest {
 
     @Test
     void pagesFromBeforeTheSettingAreSearchedToo() {
-        new Timeline(Rules.DEFAULT).apply(store, day(0, 5_000), new Unheard());
+        new Timeline(Rules.DEFAULT).apply(store, day(0, 5_000), Corrections.UNHEARD);
 
         apply(List.of(change(0, 1_000)));
 
@@ -99,7 +99,7 @@ class LogOrderTest {
     }
 
     private Outcome apply(List<Change> batch) {
-        return timeline.apply(store, batch, new Unheard());
+        return timeline.apply(store, batch, Corrections.UNHEARD);
     }
 
     private List<Change> stored() {

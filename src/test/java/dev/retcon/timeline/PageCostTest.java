@@ -3,7 +3,7 @@ package dev.retcon.timeline;
 import static dev.retcon.timeline.DeepKey.GAP;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.testkit.Unheard;
+import dev.retcon.model.Corrections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
@@ -83,7 +83,7 @@ class PageCostTest {
     @ValueSource(booleans = {false, true})
     void aLargeValueIsNotCopiedForEveryFewChanges(boolean comesLate) {
         Map<String, byte[]> cells = new HashMap<>();
-        DeepKey key = new DeepKey(cells, new Unheard());
+        DeepKey key = new DeepKey(cells, Corrections.UNHEARD);
         Runnable small = () -> key.fill(20_000, time -> "same");
         Runnable large = () -> key.set(0, "document", "x".repeat(500_000));
 
@@ -128,6 +128,6 @@ class PageCostTest {
     }
 
     private static DeepKey empty() {
-        return new DeepKey(new HashMap<>(), new Unheard());
+        return new DeepKey(new HashMap<>(), Corrections.UNHEARD);
     }
 }
