@@ -174,7 +174,7 @@ class AvroRegistryIT {
                 .containsExactlyInAnyOrder(
                         "\"plan\": \"free\", \"city\": \"Oslo\"", "\"plan\": \"team\", \"city\": \"Oslo\"");
         assertThat(printed("repair")).doesNotContain(job.name());
-        for (String topic : List.of("person.history", "person.current.changes", "commits", "orders")) {
+        for (String topic : List.of("person.history", "person.current.changes", "commits", "retcon-orders")) {
             assertThat(job.records(topic))
                     .isNotEmpty()
                     .flatMap(ConsumerRecord::key, ConsumerRecord::value)

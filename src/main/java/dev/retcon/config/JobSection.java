@@ -44,7 +44,8 @@ final class JobSection {
                 requireNonNullElse(job.get("transactional_id_prefix").text(), name),
                 topics.written(job.get("rejected"), name + ".rejected", "the rejected topic"),
                 topics.written(job.get("commits"), name + ".commits", "the commits topic"),
-                topics.written(job.get("orders"), name + ".orders", "the orders topic"),
+                // Not NAME.orders, which many a shop has already.
+                topics.written(job.get("orders"), name + ".retcon-orders", "the orders topic"),
                 job.get("accept_input_loss").isTrue(),
                 tables(job.require("tables", "one or more tables, by name"), name, topics, kafka, registry));
     }

@@ -109,9 +109,10 @@ class LongCorrectionIT {
             }
         }
 
+        /** Only the calendar is ever listed, and nothing waits here. */
         @Override
         public Set<Entry<String, byte[]>> entrySet() {
-            throw new UnsupportedOperationException("A timeline needs look-ups alone");
+            return Set.of();
         }
     }
 }

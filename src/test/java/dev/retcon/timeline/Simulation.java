@@ -84,7 +84,7 @@ final class Simulation {
         long first = random.nextLong(offset + 1);
         long last = Math.min(offset, first + random.nextLong(random.nextBoolean() ? 4 : offset + 1));
         int partitions = 1 + random.nextInt(2);
-        String key = random.nextInt(4) == 0 ? anyKey(random) : null;
+        String key = random.nextInt(4) == 0 && !model.keys().isEmpty() ? anyKey(random) : null;
         List<Span> spans = new ArrayList<>();
         for (Input input : Pipeline.table(settings).inputs()) {
             for (int partition = 0; partition < partitions; partition++) {
@@ -101,6 +101,9 @@ final class Simulation {
 
     /** Erases a key by order, up to one of the first times that events have. */
     void erase(Settings settings, Random random) {
+        if (model.keys().isEmpty()) {
+            return;
+        }
         String key = anyKey(random);
         int tick = random.nextInt(8);
         Table table = Pipeline.table(settings);
@@ -117,9 +120,7 @@ final class Simulation {
     }
 
     private String anyKey(Random random) {
-        return model.keys().isEmpty()
-                ? "{\"id\":\"none\"}"
-                : model.keys().get(random.nextInt(model.keys().size()));
+        return model.keys().get(random.nextInt(model.keys().size()));
     }
 
     private static String asArray(String key) {
