@@ -147,6 +147,30 @@ class ClusterIT {
         assertThat(job.parallelisms()).containsOnly(3);
     }
 
+    @Test
+    @Order(7)
+    void rebuildMakesASavepointThatTheJobGoesOnFrom(@TempDir Path savepoints) {
+        String state = job.stopWithSavepoint(savepoints);
+        send(100);
+        String output = cluster.run(List.of(
+                        compose.jar(),
+                        "rebuild",
+                        compose.jobFile(),
+                        "--from",
+                        state,
+                        "--to",
+                        savepoints.toUri().toString(),
+                        "--write"))
+                .awaitSuccess(PATIENCE);
+        assertThat(output).contains("All are corrected");
+        List<String> resume = new ArrayList<>(
+                List.of("--fromSavepoint", output.replaceFirst("(?s).*--fromSavepoint (\\S+).*", "$1")));
+        resume.addAll(compose.jarAndArguments());
+        job = cluster.jobOf(cluster.run(resume));
+        send(100);
+        watch.awaitTables(feed, PATIENCE);
+    }
+
     /** So many keys that later changes do not write the lost rows again by chance. */
     private void send(int count) {
         for (int i = 0; i < count; i++) {

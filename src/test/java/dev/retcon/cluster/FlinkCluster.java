@@ -150,8 +150,8 @@ public final class FlinkCluster implements AutoCloseable {
                 Map.entry("taskmanager.memory.task.heap.size", "640m"),
                 Map.entry("taskmanager.memory.task.off-heap.size", "0m"),
                 Map.entry("taskmanager.memory.managed.size", "256m"),
-                Map.entry("taskmanager.memory.network.min", "64m"),
-                Map.entry("taskmanager.memory.network.max", "64m"),
+                Map.entry("taskmanager.memory.network.min", "128m"),
+                Map.entry("taskmanager.memory.network.max", "128m"),
                 Map.entry("taskmanager.memory.jvm-metaspace.size", "256m"),
                 Map.entry("taskmanager.memory.jvm-overhead.min", "192m"),
                 Map.entry("taskmanager.memory.jvm-overhead.max", "192m"));

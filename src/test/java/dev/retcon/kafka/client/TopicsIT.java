@@ -31,14 +31,15 @@ class TopicsIT {
         Map<String, TopicFacts> facts = Topics.prepare(job.job());
 
         Map<String, Topics.Found> found = Topics.rehearse(job.job());
-        assertThat(found).hasSize(6);
+        assertThat(found).hasSize(7);
         Map.of(
                         "in", "delete",
                         "customer.history", "compact",
                         "customer.changes", "delete",
                         "customer.current", "compact",
                         "rejected", "delete",
-                        "commits", "compact")
+                        "commits", "compact",
+                        "retcon-orders", "compact")
                 .forEach((topic, policy) ->
                         assertThat(found.get(job.topic(topic)).settings()).containsEntry("cleanup.policy", policy));
         assertThat(found.get(job.topic("customer.current")).settings())
