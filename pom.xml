@@ -541,6 +541,9 @@
           <includes>
             <include>**/*IT.java</include>
           </includes>
+          <excludes>
+            <exclude>dev/retcon/restart/*</exclude>
+          </excludes>
         </configuration>
         <executions>
           <execution>
@@ -639,6 +642,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- mvn -Plong verify: the tests that start a job many times, or drive it to its limits -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <it.test>dev/retcon/restart/*IT,*Stress</it.test>
+      </properties>
     </profile>
 
     <!-- mvn -Pdatabases verify: the tests that need PostgreSQL, MariaDB and what .ci/avro-peers installs -->

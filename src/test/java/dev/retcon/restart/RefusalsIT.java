@@ -35,7 +35,7 @@ class RefusalsIT {
         story.send(event("a", 20, "city", "Lyon"));
 
         assertThat(story.job.command("run", "--once").refused())
-                .contains("has committed output, but there is no state", "savepoint", "new table", "until");
+                .contains("has committed output, but there is no state", "savepoint", "rebuild", "new table");
         assertStatusRefuses(story, "there is no state");
         story.job.command("run", "--once", "--from", savepoint).succeeded();
         story.assertTables();
