@@ -76,13 +76,17 @@ public final class Admission implements Serializable {
     /** Refuses the edits that a start would, for a job whose state is out of reach: it is running, or on a cluster. */
     public static void rehearseEdits(Job job, Commits commits) {
         Map<String, TopicFacts> topics = Topics.inspect(job);
-        for (Table table : job.tables()) {
-            commits.settings(table).ifPresent(written -> {
-                Edits edits = new Edits(table.name(), written, TableSettings.record(table, topics));
-                edits.requireAllowed();
-                edits.requireRepaired();
-            });
+        for (Table table : commits.withFormerInputs(job).tables()) {
+            commits.settings(table)
+                    .ifPresent(written -> requireFit(
+                            table, new Edits(table.name(), written, TableSettings.record(table, topics)), commits));
         }
+    }
+
+    private static void requireFit(Table table, Edits edits, Commits commits) {
+        edits.requireAllowed();
+        edits.requireOwnOffsets(input -> commits.offsets(table.name(), input));
+        edits.requireRepaired();
     }
 
     /**
@@ -187,9 +191,7 @@ public final class Admission implements Serializable {
                     table.name(),
                     recorded.getOrDefault(table.name(), submitted),
                     TableSettings.record(table, topicsNow));
-            edits.requireAllowed();
-            edits.requireOwnOffsets(input -> commits.offsets(table.name(), input));
-            edits.requireRepaired();
+            requireFit(table, edits, commits);
             for (String topic : edits.replacedInputs()) {
                 InputLoss.report(
                         job,

@@ -11,14 +11,29 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * From where on an input has been read under its present settings, and by a release that notes arrivals. Only for those
  * records can a command tell, by reading them again, which keys they went to.
  *
  * @param offsets by partition; 0 where there is none
+ * @param earlier the other settings that it has been read under since its last rebuild; an empty map for unknown ones
  */
-public record SettingsSince(Map<String, String> settings, String topicId, Map<Integer, Long> offsets) {
+public record SettingsSince(
+        Map<String, String> settings, String topicId, Map<Integer, Long> offsets, List<Map<String, String>> earlier) {
+    /** All settings that the table's stored changes of an input may have been read with, other than this job file's. */
+    public static List<Map<String, String>> otherThanNow(Commits commits, Table table, Input input) {
+        Optional<SettingsSince> known = commits.since(table, input);
+        if (known.isEmpty()) {
+            return commits.offsets(table.name(), input.id()).isEmpty() ? List.of() : List.of(Map.of());
+        }
+        return Stream.concat(known.get().earlier.stream(), Stream.of(known.get().settings))
+                .filter(other -> !other.equals(TableSettings.of(input)))
+                .distinct()
+                .toList();
+    }
     /** Whether the job reads such a record, or has read it, as this job file would. */
     public static boolean holds(Commits commits, Table table, Input input, String topicId, int partition, long offset) {
         return commits.since(table, input)
@@ -33,7 +48,7 @@ public record SettingsSince(Map<String, String> settings, String topicId, Map<In
             String topicId = Objects.requireNonNull(topics.get(input.topic())).id();
             documents.put(
                     CommitRecords.sinceKey(table, input),
-                    new SettingsSince(TableSettings.of(input), topicId, Map.of()));
+                    new SettingsSince(TableSettings.of(input), topicId, Map.of(), List.of()));
         }
         return documents;
     }
@@ -56,7 +71,11 @@ public record SettingsSince(Map<String, String> settings, String topicId, Map<In
                     records.add(CommitRecords.of(
                             job,
                             CommitRecords.sinceKey(table, input),
-                            new SettingsSince(TableSettings.of(input), topicId, ends)));
+                            new SettingsSince(
+                                    TableSettings.of(input),
+                                    topicId,
+                                    ends,
+                                    hasState ? otherThanNow(commits, table, input) : List.of())));
                 }
             }
         }

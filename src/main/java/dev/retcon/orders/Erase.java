@@ -3,6 +3,7 @@ package dev.retcon.orders;
 import dev.retcon.model.Change;
 import dev.retcon.model.Key;
 import dev.retcon.model.Moment;
+import dev.retcon.model.Position;
 import dev.retcon.timeline.Head;
 import dev.retcon.timeline.Outcome;
 import dev.retcon.timeline.PageStore;
@@ -16,9 +17,34 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys each as {@link Key#json}
  * @param merged whether the job gave it, for keys that had been merged into an erased one
+ * @param arrival of the erase that it repeats, which decides what waiting changes it drops; null if it repeats none
  */
-public record Erase(String id, long at, String table, List<String> keys, long time, long nanos, boolean merged)
+public record Erase(
+        String id,
+        long at,
+        String table,
+        List<String> keys,
+        long time,
+        long nanos,
+        boolean merged,
+        @Nullable Long arrival)
         implements Order {
+    public Erase(String id, long at, String table, List<String> keys, long time, long nanos, boolean merged) {
+        this(id, at, table, keys, time, nanos, merged, null);
+    }
+
+    /** Puts an erase on record that only the state knows. */
+    public static Erase repeating(String id, String table, Key key, Position erase) {
+        return new Erase(
+                id,
+                System.currentTimeMillis(),
+                table,
+                List.of(key.json()),
+                erase.time(),
+                erase.nanos(),
+                false,
+                erase.place().arrival());
+    }
     /** The records of one order. */
     public static List<Erase> of(String table, Collection<Key> keys, Moment until) {
         String id = Order.newId();
@@ -30,7 +56,7 @@ public record Erase(String id, long at, String table, List<String> keys, long ti
 
     /** What each of the keys gets. */
     public Change change() {
-        return Change.erase(new Moment(time, nanos), at);
+        return Change.erase(new Moment(time, nanos), arrival == null ? at : arrival);
     }
 
     /** The order that follows from what an erase has dropped; null if nothing does. */

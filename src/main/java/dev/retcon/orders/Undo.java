@@ -5,11 +5,13 @@ import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.model.Change;
+import dev.retcon.model.Key;
 import dev.retcon.model.LogPlace;
 import dev.retcon.state.StateKey;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +85,20 @@ public record Undo(
                         && topics.get(span.topic()).id().equals(span.topicId()))
                 .toList();
         return new Undo(id, at, what, table, onlyKey, files, valid, Map.of());
+    }
+
+    /** A new order for the same records and another key. */
+    public Undo forKey(String tableName, Key key) {
+        return new Undo(
+                Order.newId(), at, what, tableName, key.json(), files, spans, Map.of(tableName, List.of(key.json())));
+    }
+
+    /** Whether both stem from one command, and are for one key. */
+    public boolean repeats(Undo other) {
+        return at == other.at
+                && what.equals(other.what)
+                && Objects.equals(table, other.table)
+                && Objects.equals(onlyKey, other.onlyKey);
     }
 
     public Undo visiting(Map<String, List<String>> keys) {

@@ -4,6 +4,7 @@ import dev.retcon.model.Change;
 import dev.retcon.model.Literal;
 import dev.retcon.model.Value;
 import dev.retcon.model.Version;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which change gave one column each of its values. Sending a value again that the row has gives nothing. */
@@ -20,18 +22,30 @@ final class Givers {
     private final String column;
     private final NavigableMap<Long, Optional<Change>> byTime = new TreeMap<>();
 
-    /** A restore, or the end of a preferred source's row, brings back a value that an earlier step set. */
+    /** Empty where the table has one source. */
+    private final List<Givers> bySource = new ArrayList<>();
+
+    /** A restore brings back a value that an earlier step set. */
     private final Map<Literal, Change> lastToSet = new HashMap<>();
 
     Givers(Replay replay, String column) {
         this.replay = replay;
         this.column = column;
+        for (int source = 0;
+                replay.sources().anyNamed() && source < replay.sources().names().size();
+                source++) {
+            bySource.add(new Givers(replay.ofSource(source), column));
+        }
         replay.steps().forEach(this::take);
     }
 
     /** Empty where no record has named the column. */
     Optional<Change> of(Version version) {
-        Map.Entry<Long, Optional<Change>> giver = byTime.floorEntry(replay.lastStepOf(version));
+        return at(replay.lastStepOf(version));
+    }
+
+    private Optional<Change> at(long time) {
+        Map.Entry<Long, Optional<Change>> giver = byTime.floorEntry(time);
         return giver == null ? Optional.empty() : giver.getValue();
     }
 
@@ -43,8 +57,17 @@ final class Givers {
         }
         Value value = Effect.valueOf(replay.rowAt(time), column);
         if (replay.rowBefore(time) == null || !Objects.equals(value, Effect.valueOf(replay.rowBefore(time), column))) {
-            byTime.put(time, giver(value, step));
+            byTime.put(time, ofBestSource(time).or(() -> giver(value, step)));
         }
+    }
+
+    /** Several sources may have sent the same value, and the row has it from one. */
+    private Optional<Change> ofBestSource(long time) {
+        return IntStream.range(0, bySource.size())
+                .boxed()
+                .filter(source -> Effect.valueOf(bySource.get(source).replay.rowAt(time), column) != null)
+                .reduce((one, other) -> replay.sources().outranks(one, other, column) ? one : other)
+                .flatMap(source -> bySource.get(source).at(time));
     }
 
     private Optional<Change> giver(@Nullable Value value, List<Change> step) {

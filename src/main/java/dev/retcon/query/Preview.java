@@ -47,6 +47,8 @@ public final class Preview {
     private final List<Receipt> receipts = new ArrayList<>();
     private Optional<String> objection = Optional.empty();
     private long offset;
+    private long arrival = Long.MIN_VALUE;
+    private @Nullable String lastTopic;
     private long skipped;
     private boolean rejectedAny;
 
@@ -63,6 +65,9 @@ public final class Preview {
     }
 
     public void take(OpenFile file, String topic, @Nullable ExtractFile extract, RecordFiles reader) {
+        // Between topics, only the arrival tells which record came first, also where the clock stands still.
+        arrival = Math.max(clock.millis(), topic.equals(lastTopic) ? arrival : arrival + 1);
+        lastTopic = topic;
         FileChanges changes = new FileChanges(file, topic, extract);
         reader.read(file.label(), file.content(), changes);
         if (extract != null) {
@@ -71,7 +76,7 @@ public final class Preview {
         }
         if (extract != null && extract.isLast()) {
             note(file, topic, extract.part(file, true));
-            changes.decode(extract.closeRecord(0, offset++, changes.now, 1, Map.of()));
+            changes.decode(extract.closeRecord(0, offset++, arrival, 1, Map.of()));
         }
         table.meet(changes.closings).forEach(key -> changes.batches.computeIfAbsent(key, first -> new Batch()));
         changes.batches.forEach((key, batch) -> table.apply(
@@ -149,7 +154,7 @@ public final class Preview {
         private final OpenFile file;
         private final String topic;
         private final Map<String, byte[]> headers;
-        private final long now = clock.millis();
+
         private final Map<Key, Batch> batches = new LinkedHashMap<>();
         private long currentLine;
 
@@ -169,7 +174,7 @@ public final class Preview {
         @Override
         public void record(long line, byte[] json) {
             currentLine = line;
-            decode(new InputRecord(topic, 0, offset++, now, null, json, headers));
+            decode(new InputRecord(topic, 0, offset++, arrival, null, json, headers));
         }
 
         void decode(InputRecord record) {

@@ -7,6 +7,7 @@ import dev.retcon.model.Moment;
 import dev.retcon.model.Position;
 import dev.retcon.model.Row;
 import dev.retcon.model.Rules;
+import dev.retcon.model.Sources;
 import dev.retcon.model.Version;
 import dev.retcon.timeline.Erasure;
 import dev.retcon.timeline.Head;
@@ -33,6 +34,8 @@ final class Replay {
     private final Map<Own, Long> due = new HashMap<>();
     private final @Nullable Erasure erasure;
     private final long lastEraseArrival;
+    private final Rules rules;
+    private final InstantSource clock;
 
     /** What tells a change from the others, wherever it is moved. */
     record Own(LogPlace place, Moment moment, Change.Kind kind) {
@@ -44,6 +47,8 @@ final class Replay {
 
     /** @param changes in the order of their arrival */
     Replay(Rules rules, List<Change> changes, Closes closes, InstantSource clock) {
+        this.rules = rules;
+        this.clock = clock;
         MemoryPageStore store = new MemoryPageStore();
         Timeline timeline = new Timeline(rules, clock::millis).with(closes);
         timeline.apply(store, changes, Corrections.UNHEARD);
@@ -58,6 +63,21 @@ final class Replay {
                 .mapToLong(erase -> erase.position().place().arrival())
                 .max()
                 .orElse(Long.MIN_VALUE);
+    }
+
+    Sources sources() {
+        return rules.sources();
+    }
+
+    /** One source's own rows. Its changes are in their places already, so none is moved or waits. */
+    Replay ofSource(int source) {
+        Rules alone = new Rules(
+                rules.tracking(), rules.listed(), rules.newVersion(), rules.validTo(), Map.of(), Map.of(), Sources.ONE);
+        List<Change> own = steps.values().stream()
+                .flatMap(List::stream)
+                .filter(change -> sources().indexOf(change) == source)
+                .toList();
+        return new Replay(alone, own, Closes.NONE, clock);
     }
 
     /** When a change that is dated ahead will count, in epoch milliseconds; null for any other. */

@@ -6,6 +6,7 @@ import dev.retcon.config.Job;
 import dev.retcon.kafka.client.DirectWriter;
 import dev.retcon.model.Moment;
 import dev.retcon.orders.Erase;
+import dev.retcon.orders.Order;
 import dev.retcon.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
@@ -21,15 +22,15 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 
 /**
- * What a rebuild has to write beside the rows: new rejections, and erases of merged keys. They wait until nothing can be
- * refused any more, the rejections in a file, since a wrong edit can reject every record.
+ * What a rebuild has to write beside the rows: new rejections and orders. They wait until nothing can be refused any
+ * more, most of them in a file, since a wrong edit can reject every record.
  */
 final class Findings implements AutoCloseable {
     private static final int TRANSACTION_BYTES = 8 << 20;
 
     private final Job job;
     private final Path file;
-    private final OutputStream rejections;
+    private final OutputStream records;
 
     /** By table and key. */
     private final Map<String, Erase> erases = new HashMap<>();
@@ -37,7 +38,7 @@ final class Findings implements AutoCloseable {
     Findings(Job job, Path file) throws IOException {
         this.job = job;
         this.file = file;
-        rejections = new BufferedOutputStream(file.getFileSystem().create(file, FileSystem.WriteMode.NO_OVERWRITE));
+        records = new BufferedOutputStream(file.getFileSystem().create(file, FileSystem.WriteMode.NO_OVERWRITE));
     }
 
     void add(Piece finding) {
@@ -46,11 +47,21 @@ final class Findings implements AutoCloseable {
             erase.keys()
                     .forEach(key ->
                             erases.merge(erase.table() + key, erase, (one, other) -> covers(one, other) ? one : other));
-            return;
+        } else if (finding.role() == Piece.Role.UNRECORDED) {
+            add(Documents.read(finding.bytes(), Erase.class));
+        } else {
+            keep(finding.bytes());
         }
+    }
+
+    void add(Order order) {
+        keep(Documents.write(OrderLog.recordOf(job, order)));
+    }
+
+    private void keep(byte[] record) {
         try {
-            rejections.write(finding.bytes());
-            rejections.write('\n');
+            records.write(record);
+            records.write('\n');
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -58,7 +69,7 @@ final class Findings implements AutoCloseable {
 
     /** Returns how many keys the next run is left to erase. */
     int write() throws IOException {
-        rejections.close();
+        records.close();
         OrderLog.read(job, (order, offset) -> {
             if (order instanceof Erase given) {
                 given.keys()
@@ -83,7 +94,7 @@ final class Findings implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        rejections.close();
+        records.close();
         file.getFileSystem().delete(file, false);
     }
 

@@ -9,8 +9,8 @@ import dev.retcon.model.LogPlace;
 import dev.retcon.model.Moment;
 import dev.retcon.model.Origin;
 import dev.retcon.model.Patch;
+import dev.retcon.model.Position;
 import dev.retcon.model.Refusal;
-import dev.retcon.model.Rules;
 import dev.retcon.orders.Erase;
 import dev.retcon.orders.Order;
 import dev.retcon.orders.Undo;
@@ -18,11 +18,15 @@ import dev.retcon.rebuild.Piece.Role;
 import dev.retcon.state.Documents;
 import dev.retcon.state.StateKey;
 import dev.retcon.timeline.Erasure;
+import dev.retcon.timeline.Waiting;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
@@ -38,6 +42,10 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
     private static final int BATCH_BYTES = 1 << 20;
 
     private final Scope scope;
+
+    /** All erases that one rebuild puts on record count as one order. */
+    private final String orderId = Order.newId();
+
     private transient ChangePacker packer;
     private transient List<Undo> filters;
     private transient Map<String, Refit> refits;
@@ -82,6 +90,11 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
         private @Nullable Erasure erasure;
         private boolean erasedBefore;
 
+        /** The erases that a record or an order gives for this key, and those that were only carried to it. */
+        private final List<Change> given = new ArrayList<>(0);
+
+        private final List<Change> carried = new ArrayList<>(0);
+
         Gathering(StateKey key) {
             this.key = key;
             subject = scope.subjects().get(key.table());
@@ -106,6 +119,24 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
             send(out);
             count(Tally.KEYS, 1);
             count(Tally.ERASED_KEYS, erasedBefore ? 1 : 0);
+            if (subject != null
+                    && !carried.isEmpty()
+                    && Refit.key(subject.table(), key.key()).equals(key.key())) {
+                putErasesOnRecord(out);
+            }
+        }
+
+        /** {@code explain}, and a rebuild without state, know only the erases that the topics hold. */
+        private void putErasesOnRecord(Collector<Piece> out) {
+            carried.sort(
+                    Comparator.comparingLong(erase -> -erase.position().place().arrival()));
+            for (Change erase : carried) {
+                if (given.stream().noneMatch(other -> standsFor(other.position(), erase.position()))) {
+                    given.add(erase);
+                    Erase order = Erase.repeating(orderId, key.table(), key.key(), erase.position());
+                    out.collect(Piece.of(Role.UNRECORDED, "", 0, Documents.write(order)));
+                }
+            }
         }
 
         private void take(Scope.Subject of, Role role, Change change, Collector<Piece> out) {
@@ -115,15 +146,22 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
             boolean erased = erasure != null && erasure.covers(change.position());
             if (change.kind() == Change.Kind.ERASE) {
                 erasure = erased ? erasure : Erasure.through(change.position());
-                erasedBefore |= role == Role.CARRIED;
+                erasedBefore |= role == Role.CARRIED || role == Role.ORDERED;
+                (role == Role.CARRIED ? carried : given).add(change);
             } else if (erased && change.kind() == Change.Kind.MERGE) {
                 out.collect(Piece.of(Role.MERGED, "", 0, Documents.write(eraseOfMerged(change.patch()))));
-            } else if (role == Role.UNTRACED && !erased && !(erasedBefore && hadToWait(of.table(), change))) {
+            } else if (role == Role.UNTRACED && !erased && !isForestalled(of.table(), change)) {
                 requireNotErased(change.position().place());
                 count(Tally.RETURNING, 1);
             }
             // The timeline drops what is erased, as only it knows where a change is moved to.
             packer.add(pack, key.key(), role == Role.KEPT ? refit(of, change) : change);
+        }
+
+        /** An erase also drops changes of later times that it found waiting. */
+        private boolean isForestalled(Table table, Change change) {
+            return Stream.concat(given.stream(), carried.stream())
+                    .anyMatch(erase -> Waiting.isDroppedBy(erase, change, table.rules()));
         }
 
         private Erase eraseOfMerged(Patch merge) {
@@ -196,11 +234,11 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
                         subject.oldFields().getOrDefault(id.toString(), Map.of())));
     }
 
-    /** An erase also drops changes of later times that were waiting. */
-    private static boolean hadToWait(Table table, Change change) {
-        LogPlace place = change.position().place();
-        Rules.Wait wait = table.rules().waits().get(place.input());
-        return wait != null && wait.due(change.position().moment()) > place.arrival();
+    /** The erase in a key's head has lost its arrival. */
+    private static boolean standsFor(Position given, Position carried) {
+        long arrival = carried.place().arrival();
+        return Erasure.through(given).equals(Erasure.through(carried))
+                && (arrival == LogPlace.UNSTAMPED || arrival == given.place().arrival());
     }
 
     /** A change that was stored without lineage no longer knows its file. */

@@ -1,7 +1,9 @@
 package dev.retcon.rebuild;
 
+import dev.retcon.commit.Commits;
 import dev.retcon.commit.Edits;
 import dev.retcon.commit.RecordedTable;
+import dev.retcon.commit.SettingsSince;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.client.TopicHistory;
@@ -13,15 +15,17 @@ import dev.retcon.orders.Undo;
 import dev.retcon.repair.Report;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /**
  * A table that has outputs and no state. Nothing can be kept, and nothing tells what was erased.
  *
  * @param before the settings that the commits topic knows, or else the present ones
  */
-record LostState(Job job, Table table, RecordedTable before, RecordedTable now) {
+record LostState(Job job, Table table, RecordedTable before, RecordedTable now, Commits commits) {
     static boolean hasOutput(Job job, Table table) {
         return table.outputs().stream().anyMatch(output -> TopicHistory.hasHadRecords(job.kafka(), output.topic()));
     }
@@ -36,18 +40,32 @@ record LostState(Job job, Table table, RecordedTable before, RecordedTable now) 
                     + " nothing tells whether an erase would miss its key. Rebuild with the settings as they were, and then"
                     + " once more with the edit.");
         }
+        List<String> risks = new ArrayList<>();
+        List<String> remedies = new ArrayList<>();
         List<String> missing = missing();
-        if (missing.isEmpty()) {
+        if (!missing.isEmpty()) {
+            risks.add("Part of its input is lost too: " + String.join("; ", missing)
+                    + ". The versions that came from there would be taken out of the outputs.");
+            remedies.add(" To keep the old rows, first import them with `until`.");
+        }
+        if (earlierSettings().findAny().isPresent() && mayHaveTakenBack()) {
+            risks.add("Some of its records were read under other settings, so an erased person could return.");
+            remedies.add(" Before that, give each erase again with `retcon erase`, and each `undo --key`, with the keys"
+                    + " and times as this job file reads them.");
+        }
+        if (risks.isEmpty()) {
             return;
         }
-        String loss = "The state of the table " + table.name() + " is lost, and so is part of its input: "
-                + String.join("; ", missing) + ". The versions that came from there would be taken out of the outputs.";
+        String loss = "The state of the table " + table.name() + " is lost. " + String.join(" ", risks);
         if (!job.acceptInputLoss()) {
-            throw new Refusal(
-                    loss + " Name a savepoint with --from, if there is one. To go on regardless, set"
-                            + " accept_input_loss: true for this rebuild. To keep the old rows, first import them with `until`.");
+            throw new Refusal(loss + " Name a savepoint with --from, if there is one. To go on regardless, set"
+                    + " accept_input_loss: true for this rebuild." + String.join("", remedies));
         }
         report.say(loss + " Going on with accept_input_loss.");
+    }
+
+    private Stream<Map<String, String>> earlierSettings() {
+        return table.inputs().stream().flatMap(input -> SettingsSince.otherThanNow(commits, table, input).stream());
     }
 
     private boolean mayHaveTakenBack() {
@@ -59,7 +77,7 @@ record LostState(Job job, Table table, RecordedTable before, RecordedTable now) 
             }
         });
         return ordered.get()
-                || before.inputs().values().stream()
+                || Stream.concat(before.inputs().values().stream(), earlierSettings())
                         .anyMatch(input -> input.containsKey("erase_when") || "hubspot".equals(input.get("format")));
     }
 

@@ -36,10 +36,14 @@ public record Piece(
         UNTRACED,
         /** Changes that go into the new state as they are. */
         CARRIED,
+        /** An erase that the orders topic has for just this key. */
+        ORDERED,
         /** What the calendar of a table that stays has at one time, which stands in the place of the arrival. */
         CALENDAR,
         /** Holds the order for keys that were merged into an erased one. */
         MERGED,
+        /** Holds the order for an erase that no record or order gives any more. */
+        UNRECORDED,
         /** Holds the handles of one subtask's new state, whose index stands in the place of the offset. */
         SAVED,
         NOTHING
@@ -63,7 +67,7 @@ public record Piece(
 
     /** Whether it is as the new state takes it. */
     boolean isSettled() {
-        return role == Role.CARRIED || role == Role.CALENDAR;
+        return role == Role.CARRIED || role == Role.ORDERED || role == Role.CALENDAR;
     }
 
     boolean isForJoin() {

@@ -101,7 +101,7 @@ public final class Rebuild implements AutoCloseable {
     private Scope derive(Map<String, TopicFacts> topics) throws Exception {
         SavedRun saved = from == null ? null : new SavedRun(from);
         Survey survey = new Survey(job, tables, topics, saved, report);
-        Scope scope = survey.scope();
+        Scope scope = survey.scope(findings::add);
         report.say("Reading the inputs again, " + (from == null ? "with no state." : "beside the state at " + from));
         Seeder seeder = new Seeder(
                 scope,

@@ -77,7 +77,7 @@ final class SavepointJob {
                 .setParallelism(parallelism)
                 .setMaxParallelism(maxParallelism);
         Map<String, Object> counts = jobs.collect(
-                saved.union(only(Role.REJECTION, joined), only(Role.MERGED, checked)),
+                saved.union(only(Role.REJECTION, joined), only(Role.MERGED, checked), only(Role.UNRECORDED, checked)),
                 "Rebuild " + job.name(),
                 piece -> {
                     if (piece.role() == Role.SAVED) {

@@ -59,7 +59,7 @@ final class StoredPieces extends KeyedStateReaderFunction<String, Piece> {
         Tally.STORED_KEYS.add(getRuntimeContext(), key.table(), 1);
         Erasure erasure = head.erasure();
         if (erasure != null) {
-            erase(scope, key, erasure.change(), packer, out::collect);
+            erase(scope, Role.CARRIED, key, erasure.change(), packer, out::collect);
         }
         if (scope.subjects().containsKey(key.table())) {
             // The ends follow from the closings, and are made again.
@@ -67,7 +67,7 @@ final class StoredPieces extends KeyedStateReaderFunction<String, Piece> {
                     .filter(change -> change.kind() != Change.Kind.END)
                     .forEach(change -> out.collect(stored(key, change))));
             Waiting.in(store).forEach(waiting -> out.collect(stored(key, waiting.change())));
-            Waiting.erasesIn(store).forEach(erase -> erase(scope, key, erase, packer, out::collect));
+            Waiting.erasesIn(store).forEach(erase -> erase(scope, Role.CARRIED, key, erase, packer, out::collect));
         } else {
             timeline.changes(store, page -> out.collect(Piece.of(Role.CARRIED, text, pagesCarried++, pack(key, page))));
             for (long time : store.calendar().times()) {
@@ -85,8 +85,8 @@ final class StoredPieces extends KeyedStateReaderFunction<String, Piece> {
     }
 
     /** An erase that has been given holds for its key, and for what new cleaning makes of that. */
-    static void erase(Scope scope, StateKey key, Change erase, ChangePacker packer, Consumer<Piece> out) {
-        out.accept(Piece.of(Role.CARRIED, key, -1, erase, packer).first());
+    static void erase(Scope scope, Role role, StateKey key, Change erase, ChangePacker packer, Consumer<Piece> out) {
+        out.accept(Piece.of(role, key, -1, erase, packer).first());
         Scope.Subject subject = scope.subjects().get(key.table());
         StateKey cleaned = subject == null ? key : new StateKey(key.table(), Refit.key(subject.table(), key.key()));
         if (!cleaned.equals(key)) {

@@ -10,13 +10,17 @@ import dev.retcon.commit.TableSettings;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
+import dev.retcon.input.mapping.Refit;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.connector.InputLoss;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.model.InputId;
+import dev.retcon.model.Key;
 import dev.retcon.model.Refusal;
+import dev.retcon.orders.Order;
 import dev.retcon.orders.OrderLog;
+import dev.retcon.orders.Undo;
 import dev.retcon.repair.Report;
 import dev.retcon.repair.SavedRun;
 import dev.retcon.state.ClosingFormat;
@@ -27,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -63,8 +68,20 @@ final class Survey {
         }
     }
 
-    Scope scope() {
-        return new Scope(subjects, logs, OrderLog.undos(job), topics, job.rejectedTopic());
+    /** @param newOrders gets each undo that must be given again, since its one key is now cleaned to another */
+    Scope scope(Consumer<Order> newOrders) {
+        List<Undo> undos = new ArrayList<>(OrderLog.undos(job));
+        for (Undo undo : List.copyOf(undos)) {
+            Scope.Subject subject = subjects.get(undo.table());
+            if (subject != null && undo.onlyKey() != null) {
+                Undo cleaned = undo.forKey(subject.table().name(), Refit.key(subject.table(), new Key(undo.onlyKey())));
+                if (undos.stream().noneMatch(cleaned::repeats)) {
+                    undos.add(cleaned);
+                    newOrders.accept(cleaned);
+                }
+            }
+        }
+        return new Scope(subjects, logs, undos, topics, job.rejectedTopic());
     }
 
     /** Those of all tables, as the new state is to hold them. It reads the inputs that can have any. */
@@ -121,7 +138,7 @@ final class Survey {
         Edits edits = new Edits(table.name(), before, now);
         edits.requireSameKeys();
         if (lost) {
-            new LostState(job, table, before, now).requireWhole(report);
+            new LostState(job, table, before, now, commits).requireWhole(report);
         } else {
             edits.replacedInputs()
                     .forEach(topic -> InputLoss.report(job, "the topic " + topic + " was deleted and made anew"));

@@ -140,7 +140,8 @@ abstract class TopicPieces implements KafkaRecordDeserializationSchema<Piece> {
         }
     }
 
-    /** The erases, which may be of millions of keys. The few undos are in the {@link Scope}. */
+    /** The erases, which may be of millions of keys. The few undos are in the {@link Scope}. A table that stays
+     * gets its own from the job, which reads all orders again after a rebuild. */
     static final class OfOrders extends TopicPieces {
         private static final long serialVersionUID = 1L;
 
@@ -150,10 +151,16 @@ abstract class TopicPieces implements KafkaRecordDeserializationSchema<Piece> {
 
         @Override
         public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Piece> out) {
-            if (OrderLog.parse(record.key(), record.value()) instanceof Erase erase) {
+            if (OrderLog.parse(record.key(), record.value()) instanceof Erase erase
+                    && scope.subjects().containsKey(erase.table())) {
                 for (String key : erase.keys()) {
                     StoredPieces.erase(
-                            scope, new StateKey(erase.table(), new Key(key)), erase.change(), packer, out::collect);
+                            scope,
+                            Role.ORDERED,
+                            new StateKey(erase.table(), new Key(key)),
+                            erase.change(),
+                            packer,
+                            out::collect);
                 }
             }
         }

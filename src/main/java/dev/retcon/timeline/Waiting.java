@@ -1,6 +1,7 @@
 package dev.retcon.timeline;
 
 import dev.retcon.model.Change;
+import dev.retcon.model.Rules;
 import java.util.List;
 
 /**
@@ -12,6 +13,11 @@ public record Waiting(long due, Change change) {
     /** The erases that a key keeps for the sake of such changes. */
     public static List<Change> erasesIn(PageStore store) {
         return store.calendar().get(WaitingRoom.ERASES);
+    }
+
+    /** Whether an erase drops a change that had to wait when it arrived. */
+    public static boolean isDroppedBy(Change erase, Change change, Rules rules) {
+        return WaitingRoom.isForestalled(rules.waits(), change, () -> List.of(erase));
     }
 
     /** Those of a key, the first due first. */

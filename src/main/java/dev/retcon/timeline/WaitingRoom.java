@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +46,7 @@ final class WaitingRoom {
     /** Keeps the changes that are dated after the clock, and returns those that count. */
     List<Change> admit(List<Change> batch, long now) {
         for (Change change : batch) {
-            if (change.kind() == Change.Kind.ERASE && dueOf(change) <= now) {
+            if (change.kind() == Change.Kind.ERASE && dueOf(change, waits) <= now) {
                 erase(change);
             }
         }
@@ -55,7 +56,7 @@ final class WaitingRoom {
         List<Change> counting = new ArrayList<>(batch.size());
         Map<Long, List<Change>> ahead = new HashMap<>();
         for (Change change : batch) {
-            long due = dueOf(change);
+            long due = dueOf(change, waits);
             if (isForestalled(change)) {
                 outcome.countErased(change);
             } else if (due > now) {
@@ -93,15 +94,19 @@ final class WaitingRoom {
     }
 
     boolean isForestalled(Change change) {
-        long due = dueOf(change);
+        return isForestalled(waits, change, this::erases);
+    }
+
+    static boolean isForestalled(Map<InputId, Rules.Wait> waits, Change change, Supplier<List<Change>> erases) {
+        long due = dueOf(change, waits);
         return due > change.position().place().arrival()
-                && erases().stream().anyMatch(erase -> forestalls(erase, change, due));
+                && erases.get().stream().anyMatch(erase -> forestalls(erase, change, due, waits));
     }
 
     private void erase(Change erase) {
 
         for (long due : dueTimes(calendar)) {
-            take(due, change -> forestalls(erase, change, due)).forEach(outcome::countErased);
+            take(due, change -> forestalls(erase, change, due, waits)).forEach(outcome::countErased);
         }
         if (!waits.isEmpty() && !erases().contains(erase)) {
             erases().add(erase);
@@ -110,18 +115,18 @@ final class WaitingRoom {
         }
     }
 
-    private boolean forestalls(Change erase, Change change, long due) {
+    private static boolean forestalls(Change erase, Change change, long due, Map<InputId, Rules.Wait> waits) {
         LogPlace own = change.position().place();
         LogPlace erasing = erase.position().place();
         boolean inOneLog = own.topic().equals(erasing.topic()) && own.partition() == erasing.partition();
         boolean arrivedBefore = inOneLog ? own.compareTo(erasing) < 0 : own.arrival() <= erasing.arrival();
-        boolean caughtWaiting = arrivedBefore && due > erasing.arrival() && !endsSurvivingRow(erase, change);
+        boolean caughtWaiting = arrivedBefore && due > erasing.arrival() && !endsSurvivingRow(erase, change, waits);
         return change.kind() != Change.Kind.ERASE
                 && (caughtWaiting || Erasure.through(erase.position()).covers(change.position()));
     }
 
     /** An imported row that starts after the erase, and was due before that arrived, stays. So it must still end. */
-    private boolean endsSurvivingRow(Change erase, Change change) {
+    private static boolean endsSurvivingRow(Change erase, Change change, Map<InputId, Rules.Wait> waits) {
         Moment start = change.imported();
         Rules.Wait wait = waits.get(change.position().place().input());
         return start != null
@@ -130,7 +135,7 @@ final class WaitingRoom {
                 && wait.due(start) <= erase.position().place().arrival();
     }
 
-    private long dueOf(Change change) {
+    private static long dueOf(Change change, Map<InputId, Rules.Wait> waits) {
         Rules.Wait wait = waits.get(change.position().place().input());
         return wait == null ? NEVER_WAITS : wait.due(change.position().moment());
     }

@@ -124,6 +124,50 @@ class ExplainTest {
     }
 
     @Test
+    void creditsAValueToTheSourceThatTheRowHasItFrom() throws Exception {
+        assertThat(ofSources(
+                        "--column=email",
+                        "crm:a,2025-01-01,,a",
+                        "support:a,2025-01-02,,b",
+                        "billing:a,2025-01-03,,a\na,2025-01-04,,z",
+                        "support:a,2025-01-05,delete,"))
+                .extracting(line -> line.replaceAll("[^,]*T00[^,]*,|[^,]*/", ""))
+                .endsWith("a,0.csv:2,crm", "b,1.csv:2,support", ",a,0.csv:2,crm");
+    }
+
+    @Test
+    void anEraseDropsWhatWaitsInEarlierFilesOnlyAlsoOfOtherTopics() throws Exception {
+        assertThat(String.join(
+                        "\n",
+                        ofSources(
+                                "--now=2025-02-01",
+                                "billing:a,2025-03-01,,secret",
+                                "crm:a,2025-01-01,erase,",
+                                "billing:a,2025-04-01,,next")))
+                .contains("waits until 2025-04-01", "next")
+                .doesNotContain("secret");
+    }
+
+    /** @param files each as its topic, a colon and its rows */
+    private List<String> ofSources(String option, String... files) throws Exception {
+        String input =
+                "{topic: $0, source: $0, time: ts, future: wait, delete_when: {op: delete}, erase_when: {op: erase}}";
+        Path job = Files.writeString(
+                folder.resolve("three.yaml"),
+                "{name: j, tables: {t: {key: [id], inputs: [" + "support, crm, billing".replaceAll("\\w+", input)
+                        + "]}}}");
+        List<String> call =
+                new ArrayList<>(List.of("preview", job.toString(), "--explain", "--key=a", "--format=csv", option));
+        for (int i = 0; i < files.length; i++) {
+            String[] parts = files[i].split(":", 2);
+            call.add(Files.writeString(folder.resolve(i + ".csv"), "id,ts,op,email\n" + parts[1] + "\n")
+                    .toString());
+            call.add("--topic=" + parts[0]);
+        }
+        return Outcome.of(call.toArray(String[]::new)).succeeded().out().lines().toList();
+    }
+
+    @Test
     void namesTheExtractThatEndedAKey() throws Exception {
         Path job = Files.writeString(
                 folder.resolve("nightly.yaml"),

@@ -16,6 +16,7 @@ import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -135,6 +136,50 @@ class RebuildIT {
     }
 
     @Test
+    void erasesAndUndosOutlastTheSettingsThatTheyWereGivenUnder() throws Exception {
+        String table = "tables: {t: {key: [id], time_type: number, inputs: [{topic: \"@NAME.in\", time: ts, %s}]}}";
+        TestJob job = new TestJob(folder, table.formatted("erase_when: {op: erase}"));
+        TestBroker.shared().createTopic(job.topic("in"), 1, Map.of());
+        job.send(
+                event("UND", 1, "mail", "undone"),
+                event("ABC", 1, "mail", "secret"),
+                event("rec", 1, "mail", "secret"),
+                event("rec", 2, "op", "erase"),
+                event("Stays", 1, "mail", "kept"));
+        job.runOnce();
+        job.edit(table.formatted(""));
+        job.runOnce();
+
+        Path away = Files.move(job.stateFolder(), folder.resolve("away"));
+        assertThat(job.command("rebuild", "--write").refused())
+                .contains("an erased person could return", "retcon erase", "accept_input_loss");
+        FileUtils.deleteDirectory(job.stateFolder().toFile());
+        Files.move(away, job.stateFolder());
+
+        job.command("erase", "--key=ABC", "--until=5", "--write").succeeded();
+        job.command("undo", "--topic", job.topic("in"), "--partition=0", "--offsets=0-4", "--key=UND", "--write")
+                .succeeded();
+        job.edit(table.formatted("fields: {id: {from: id, apply: [lower]}}"));
+        job.command("rebuild", "--write").succeeded();
+        for (String key : List.of("abc", "rec")) {
+            assertThat(job.command("explain", "--key", key).succeeded().out())
+                    .contains("erased")
+                    .doesNotContain("secret");
+        }
+        assertThat(job.command("explain", "--key=und").succeeded().out()).contains("undone by the order");
+        assertThat(job.rows("t.current")).containsExactly("{\"id\":\"stays\",\"mail\":\"kept\"}");
+
+        FileUtils.deleteDirectory(job.stateFolder().toFile());
+        job.command("rebuild", "--write").succeeded();
+        assertThat(job.rows("t.current")).containsExactly("{\"id\":\"stays\",\"mail\":\"kept\"}");
+        List<Order> orders = new ArrayList<>();
+        OrderLog.read(job.job(), (order, offset) -> orders.add(order));
+        assertThat(orders)
+                .as("two that were given, and three from the first rebuild")
+                .hasSize(5);
+    }
+
+    @Test
     void extractsStillEndKeysWhetherTheirRecordsAreGoneOrNew() throws Exception {
         Story story = new Story(folder);
         TestJob job = story.job;
@@ -175,13 +220,27 @@ class RebuildIT {
                 tables:
                   t: {key: [id], columns: {n: %s}, inputs: [{topic: "@NAME.in", time: ts, future: wait}]}
                   other: {key: [id], inputs: [{topic: "@NAME.in", time: ts, future: wait, fields: {%s}}]}
+                  hub: {key: [objectId], inputs: [{topic: "@NAME.hub", format: hubspot, object: contact}]}
                 """;
         TestJob job = new TestJob(folder, tables.formatted("string", "m: n"));
+        long until = Instant.parse("2025-06-01T00:00:00Z").toEpochMilli() * 1000;
+        for (String table : List.of("t", "other")) {
+            OrderLog.append(
+                    job.job(), List.of(new Erase(Order.newId(), 1, table, List.of("[\"z\"]"), until, 0, false)));
+        }
+        job.sendTo(
+                job.topic("hub"),
+                List.of(
+                        "{\"eventId\":1,\"subscriptionType\":\"contact.propertyChange\",\"objectId\":2,\"occurredAt\":1700000000000,\"propertyName\":\"email\",\"propertyValue\":\"secret\"}",
+                        "{\"eventId\":2,\"subscriptionType\":\"contact.merge\",\"objectId\":1,\"occurredAt\":1700000001000,\"primaryObjectId\":1,\"mergedObjectIds\":[2]}"));
         job.send(
+                "{\"id\":\"z\",\"ts\":\"2025-01-01\",\"later\":\"2999-01-01\"}",
                 "{\"id\":\"a\",\"ts\":\"2025-01-01\",\"n\":\"1\"}",
                 "{\"id\":\"b\",\"ts\":\"2025-01-01\",\"n\":\"one\"}",
                 "{\"id\":\"a\",\"ts\":\"2999-01-01\",\"n\":\"2\"}");
         job.runOnce();
+        assertThat(job.rows("hub.history")).singleElement().asString().contains("secret");
+        job.command("erase", "--table=hub", "--key=1", "--write").succeeded();
         int others = job.records("other.history").size();
         job.send("{\"id\":\"c\",\"ts\":\"2025-01-01\",\"n\":\"3\"}");
         job.edit(tables.formatted("long", "k: n"));
@@ -207,5 +266,12 @@ class RebuildIT {
         assertThat(Commits.read(job.job()).pending().orElseThrow().tables().values())
                 .hasSize(2)
                 .allMatch(count -> count.changes() == 1);
+        assertThat(job.rows("hub.history"))
+                .as("the id that was merged into an erased one")
+                .isEmpty();
+
+        // The record of z came after the erase, which therefore would not find it waiting.
+        job.edit(tables.formatted("long", "k: n").replace("time: ts", "time: later"));
+        assertThat(job.command("rebuild", "--table", "t").refused()).contains("would miss the record");
     }
 }

@@ -1,7 +1,10 @@
 package dev.retcon.restart;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.retcon.commit.Admission;
+import dev.retcon.commit.Commits;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestJob;
 import java.io.IOException;
@@ -45,6 +48,19 @@ class SourcesIT {
                         "{'id':'a','email':'bills@example.com','name':'Ilo','plan':'pro','valid_from':2",
                         "{'id':'a','email':'crm@example.com','name':'Ilo','plan':'max','valid_from':3");
         assertThat(job.command("status").succeeded().out()).doesNotContain(CLEARS);
+
+        String crm = "{topic: \"@NAME.crm\", time: ts, source: crm}";
+        String edited = "tables: {t: {key: [id], time_type: number, prefer: {email: [billing]}, inputs: [%s]}}";
+        String billing = crm.replace("crm", "billing");
+        job.edit(edited.formatted(billing));
+        assertThat(job.command("check").refused())
+                .contains("the order of sources")
+                .doesNotContain("the source of");
+
+        // This is all that check can do for a job whose state is out of reach.
+        job.edit(edited.formatted(String.join(", ", crm.replace("ts", "at"), crm, billing)));
+        assertThatThrownBy(() -> Admission.rehearseEdits(job.job(), Commits.readStable(job.job())))
+                .hasMessageContaining("could take over the offsets of another");
     }
 
     @Test
