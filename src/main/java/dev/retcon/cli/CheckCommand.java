@@ -94,6 +94,7 @@ final class CheckCommand implements Callable<Integer> {
         List<TopicUse> uses = TopicUse.of(job);
         int width = uses.stream().mapToInt(use -> use.topic().length()).max().orElse(1);
         List<String> warnings = new ArrayList<>();
+        job.tables().forEach(table -> warnings.addAll(table.hashWarnings()));
         for (TopicUse use : uses) {
             Topics.Found topic = found.get(use.topic());
             String about = "missing; Retcon will create it";

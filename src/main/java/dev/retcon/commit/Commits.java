@@ -155,6 +155,7 @@ public final class Commits {
             List<NameUse> uses = all(CommitRecords.namesPrefix(table), NameUse.class).values().stream()
                     .filter(use -> table.lists(use.setting(), use.name()))
                     .toList();
+            warnings.addAll(table.hashWarnings());
             warnings.addAll(NameUse.warnings(table.name(), uses));
             warnings.addAll(SentColumns.warnings(table, sentColumns(table)));
             table.inputs().forEach(input -> one(CommitRecords.headerKey(input.topic()), String.class)

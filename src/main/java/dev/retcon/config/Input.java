@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,6 +86,12 @@ public record Input(
     /** The first source field of a column. */
     public String fieldOf(String column) {
         return field(column).from().get(0);
+    }
+
+    /** What a row calls a source field that is named from outside it, such as {@code after.email} or {@code $key.email}. */
+    public static String nameInRow(String source, @Nullable String row) {
+        String members = row == null ? "after|before" : Pattern.quote(row) + "|after|before";
+        return source.replaceFirst("^(\\$(envelope|key|header)\\.)?((?iu:" + members + ")\\.)?", "");
     }
 
     /** Each condition that is set, by the name of its setting. */

@@ -270,15 +270,32 @@ final class InputSection {
             }
             return null;
         }
+        String row = row();
         for (Input.SequenceField ordering : sequence()) {
             if (hashed.stream()
                     .flatMap(field -> field.from().stream())
-                    .anyMatch(name -> Names.alike(name, ordering.name()))) {
+                    .anyMatch(name -> Names.alike(Input.nameInRow(name, row), Input.nameInRow(ordering.name(), row)))) {
                 input.get("sequence").fault("names a hashed field, whose clear value the state would then hold.");
             }
         }
         String key = input.require("hmac_key", "the secret for hmac").text();
         return key == null ? null : new Secret("hmac_key", key, kafka.providers());
+    }
+
+    /** One value would get two hashes. Two references to a config provider may yet give one secret. */
+    void requireSameSecret(Input read, Input earlier) {
+        Secret own = read.hmacKey();
+        Secret other = earlier.hmacKey();
+        if (own == null || other == null || !own.plainlyDiffersFrom(other)) {
+            return;
+        }
+        for (String column : read.fields().keySet()) {
+            if (read.field(column).isHashed() && earlier.field(column).isHashed()) {
+                input.get("hmac_key")
+                        .fault("differs from that of the input " + earlier.id() + ", which also hashes " + column
+                                + ". Give both the same secret.");
+            }
+        }
     }
 
     private @Nullable List<String> include() {

@@ -4,6 +4,7 @@ import dev.retcon.model.Rules;
 import dev.retcon.model.TimeType;
 import dev.retcon.registry.RegistrySettings;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,6 +45,28 @@ public record Table(
                         .anyMatch(condition ->
                                 condition != null && condition.values().containsKey(listed));
         };
+    }
+
+    /** Of each input that feeds a hashed column without hashing. That is no fault, since its values may be hashes. */
+    public List<String> hashWarnings() {
+        List<String> hashed = inputs.stream()
+                .flatMap(input -> input.fields().keySet().stream()
+                        .filter(column -> input.field(column).isHashed()))
+                .distinct()
+                .toList();
+        List<String> warnings = new ArrayList<>();
+        for (Input input : inputs) {
+            for (String column : hashed) {
+                boolean excluded =
+                        input.exclude().contains(column) && !input.fields().containsKey(column);
+                boolean feeds = key.contains(column) || (input.feeds(column) && !excluded);
+                if (feeds && !input.field(column).isHashed()) {
+                    warnings.add("In the table " + name + ", the column " + column + " is hashed, but not by the input "
+                            + input.id() + ". Unless that sends hashes or nothing there, give it apply: [hmac] too.");
+                }
+            }
+        }
+        return warnings;
     }
 
     public String validFromColumn() {

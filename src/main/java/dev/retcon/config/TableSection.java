@@ -144,7 +144,9 @@ final class TableSection {
         }
         List<Input> inputs = new ArrayList<>();
         for (InputSection reader : readers) {
-            inputs.add(reader.read(topics, inputs, kafka));
+            Input input = reader.read(topics, inputs, kafka);
+            inputs.forEach(earlier -> reader.requireSameSecret(input, earlier));
+            inputs.add(input);
         }
         return List.copyOf(inputs);
     }

@@ -63,7 +63,7 @@ final class AvroRowCodec implements RowCodec {
     private final List<OwnColumn> own;
     private final ByName<Integer> places;
     private final @Nullable Value[] placed;
-    private final Map<SchemaId.Numbered, Optional<AvroReader>> readers = new HashMap<>();
+    private final Map<SchemaId.Numbered, AvroReader> readers = new HashMap<>();
 
     private final Framing keys;
     private final Framing values;
@@ -149,9 +149,7 @@ final class AvroRowCodec implements RowCodec {
     public @Nullable Cells read(byte[] keyOrValue) {
         SchemaId.Numbered id = SchemaId.ofPrefix(keyOrValue);
         try {
-            AvroReader reader = id == null
-                    ? null
-                    : readers.computeIfAbsent(id, this::readerOf).orElse(null);
+            AvroReader reader = id == null ? null : readers.computeIfAbsent(id, this::readerOf);
             // What fits in max_row_bytes can be several times as long in JSON.
             long room = Math.max(Limits.RECORD_BYTES, 8L * table.maxRowBytes());
             return reader != null
@@ -248,8 +246,8 @@ final class AvroRowCodec implements RowCodec {
         return Dialect.CONNECT.plain(column.type(), column.plain(value));
     }
 
-    /** Empty unless the schema is one of this table's. */
-    private Optional<AvroReader> readerOf(SchemaId.Numbered id) {
+    /** A wrong registry makes every record look like a stranger's, so passing over those would lose the whole table. */
+    private AvroReader readerOf(SchemaId.Numbered id) {
         List<AvroColumn> unwritten = Map.of(
                         UNWRITTEN_KEY,
                         identity,
@@ -259,12 +257,13 @@ final class AvroRowCodec implements RowCodec {
                         columns)
                 .get(id);
         if (unwritten != null) {
-            return Optional.of(new AvroReader(List.of(subjects.schema(unwritten, "Row"))));
+            return new AvroReader(List.of(subjects.schema(unwritten, "Row")));
         }
         return Optional.ofNullable(subjects.registry().fetch(id))
                 .filter(schema -> schema.type().equals(SchemaRegistry.AVRO))
                 .map(schema -> new AvroReader(schema.texts()))
-                .filter(reader -> reader.name().startsWith(subjects.namespace() + "."));
+                .filter(reader -> reader.name().startsWith(subjects.namespace() + "."))
+                .orElseThrow(() -> subjects.unknown(id));
     }
 
     private byte[] rowPrefix() {

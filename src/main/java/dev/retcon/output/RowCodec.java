@@ -38,7 +38,11 @@ public interface RowCodec {
         return keyOrValue;
     }
 
-    /** The columns of a Kafka key or value; null if these bytes are neither. */
+    /**
+     * The columns of a Kafka key or value; null if these bytes are neither.
+     *
+     * @throws dev.retcon.model.Refusal if they name a schema that the registry does not have for this table
+     */
     @Nullable
     Cells read(byte[] keyOrValue);
 

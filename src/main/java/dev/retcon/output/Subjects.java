@@ -5,6 +5,7 @@ import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
+import dev.retcon.model.Refusal;
 import dev.retcon.output.avro.AvroColumn;
 import dev.retcon.registry.SchemaId;
 import dev.retcon.registry.SchemaRegistry;
@@ -105,6 +106,15 @@ public final class Subjects {
         return names.stream()
                 .map(name -> new AvroColumn(name, Objects.requireNonNull(types.get(name)), false))
                 .toList();
+    }
+
+    Refusal unknown(SchemaId id) {
+        return new Refusal(
+                "A record of " + output.topic() + " has the schema id " + id + ", under which the registry has no"
+                        + " schema of the table " + table.name()
+                        + ". Check that the url under schema_registry names the registry"
+                        + " that the job wrote with. If that one is lost, or another program wrote the record, name a new topic"
+                        + " for the output and run `retcon repair --write`.");
     }
 
     String namespace() {

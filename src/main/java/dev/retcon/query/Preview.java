@@ -110,6 +110,7 @@ public final class Preview {
     private void remark() {
         List<RecordDecoder> all =
                 decoders.values().stream().flatMap(List::stream).toList();
+        declared.hashWarnings().forEach(remarks::warning);
         NameUse.warnings(
                         declared.name(),
                         all.stream()

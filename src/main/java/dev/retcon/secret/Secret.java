@@ -45,6 +45,17 @@ public record Secret(String setting, String given, Map<String, String> providers
         return StringUtils.chomp(value);
     }
 
+    /** Whether that shows without asking a config provider. */
+    public boolean plainlyDiffersFrom(Secret other) {
+        return !isReference()
+                && !other.isReference()
+                && !StringUtils.chomp(given).equals(StringUtils.chomp(other.given));
+    }
+
+    private boolean isReference() {
+        return ConfigTransformer.DEFAULT_PATTERN.matcher(given).find();
+    }
+
     @Override
     public String toString() {
         return setting;

@@ -10,8 +10,9 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** What an error of PostgreSQL means for a sync, by its SQLSTATE. */
 record DatabaseFault(DatabaseUrl url, SQLException error) {
-    /** Shutdowns and starts, a lack of connections, a lock that was not granted, and a deadlock. */
-    private static final Set<String> PASSING = Set.of("57P01", "57P02", "57P03", "57P05", "53300", "55P03", "40P01");
+    /** Shutdowns and starts, a lack of connections, a lock that was not granted, a deadlock, and an idle transaction. */
+    private static final Set<String> PASSING =
+            Set.of("57P01", "57P02", "57P03", "57P05", "53300", "55P03", "40P01", "25P03");
 
     /** Whether trying again can help. A failed TLS handshake looks like a lost connection, unless one has worked. */
     boolean passes(boolean hasConnected) {
@@ -50,8 +51,16 @@ record DatabaseFault(DatabaseUrl url, SQLException error) {
             case "22P05" -> " Use a database whose encoding is UTF8.";
             case "54000", "54011" -> " Declare fewer columns, or spread them over two tables.";
             case "55P03" -> " Another session holds a lock on the table.";
+            case "25P03" -> liftLimit("idle_in_transaction_session_timeout");
+            case "25P04" -> liftLimit("transaction_timeout");
+            case "57014" -> " If nobody cancelled it, statement_timeout did." + liftLimit("statement_timeout");
             default -> "";
         };
+    }
+
+    private static String liftLimit(String setting) {
+        return " A sync reads Kafka within one transaction. Allow its user that with ALTER ROLE ... SET " + setting
+                + " = 0.";
     }
 
     private String state() {

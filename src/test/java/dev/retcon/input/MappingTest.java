@@ -76,6 +76,78 @@ class MappingTest {
                 .startsWith(kind);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        x: timestamp | {not: null} | \\\\N               | FULL
+        x: timestamp | {not: null} | 0000-00-00 00:00:00 | FULL
+        x: timestamp | {not: null} | 2025-01-01          | DELETE
+        y: string    | {not: null} | \\\\N               | FULL
+        x: string    | {not: null} | \\\\N               | DELETE
+        x: timestamp | {not: a}    | \\\\N               | DELETE
+        x: timestamp | [null]      | \\\\N               | FULL
+        """)
+    void anUnloadsNullIsNullUnderNotUnlessItsColumnIsText(String column, String condition, String value, String kind) {
+        Trial trial = Trial.of(
+                "time_type: number, columns: {" + column + "}", "rows: full, delete_when: {x: " + condition + "}");
+        assertThat(trial.send("{'id':1,'t':1,'x':'" + value + "'}")).startsWith(kind);
+    }
+
+    @Test
+    void aChangeOfCaseMakesNoNull() {
+        Trial trial = Trial.numbered("null_values: [NA], fields: {a: {apply: upper}, b: {apply: [trim, lower]}}");
+        assertThat(trial.send("{'id':1,'t':1,'a':'Na','b':' NA '}")).isEqualTo("PARTIAL ['1'] {a='NA' b=CLEAR}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        row: data        | data.email
+        row: data        | $envelope.Data.email
+        row: data        | $key.email
+        format: debezium | after.email
+        format: debezium | $envelope.before.email
+        """)
+    void aHashedFieldIsNoColumnHoweverItIsNamed(String input, String from) {
+        Trial trial = Trial.numbered(input + ", hmac_key: Jefe, fields: {hash: {from: " + from + ", apply: hmac}}");
+        String record =
+                "{'t':1,'op':'u','source':{'ts_ms':1,'lsn':1,'connector':'postgresql'},'data':ROW,'before':ROW,'after':ROW}";
+        assertThat(trial.send(
+                        "{\"email\":\"" + CLEAR + "\"}",
+                        record.replace("ROW", "{'id':1,'t':1,'email':'" + CLEAR + "'}")))
+                .endsWith("{hash='" + HASH + "'}");
+    }
+
+    @Test
+    void inputsMustAgreeAboutHashing() {
+        String hashing = ", fields: {email: {apply: hmac}}";
+        assertThatThrownBy(() -> besideAHashingInput("hmac_key: other" + hashing))
+                .isInstanceOf(InvalidJobFile.class)
+                .hasMessageContaining("hmac_key: differs from that of the input x, which also hashes email");
+        assertThat(besideAHashingInput("rows: full").hashWarnings())
+                .singleElement()
+                .asString()
+                .contains("email is hashed, but not by the input y");
+        assertThat(List.of(
+                        "hmac_key: Jefe" + hashing,
+                        "hmac_key: '${file:secrets:key}'" + hashing,
+                        "exclude: email",
+                        "include: name"))
+                .allSatisfy(input ->
+                        assertThat(besideAHashingInput(input).hashWarnings()).isEmpty());
+    }
+
+    private static Table besideAHashingInput(String input) {
+        String job = """
+            name: j
+            tables:
+              t:
+                key: id
+                inputs:
+                  - {topic: x, time: t, hmac_key: Jefe, fields: {email: {apply: hmac}}}
+                  - {topic: y, time: t, %s}
+            """.formatted(input);
+        return JobFile.parse(job, Path.of("."), Map.of()).table("t");
+    }
+
     @Test
     void spellingsOfNullClearInAnyColumnAndAreNoKey() {
         String nulls = "null_values: ['#N/A', '', -999], fields: {c: {apply: trim}}";
@@ -157,6 +229,7 @@ class MappingTest {
         hmac_key: s                                          | no column is hashed
         hmac_key: s, fields: {n: {apply: hmac}}              | Make it string
         hmac_key: s, fields: {a: {apply: hmac}}, sequence: a | names a hashed field
+        row: d, hmac_key: s, fields: {a: {from: d.a, apply: hmac}}, sequence: a | names a hashed field
         fields: {a: {apply: [md5]}}                          | trim or lower or upper or hmac
         fields: {a: {form: b}}                               | Did you mean from?
         fields: {a: {from: []}}                              | the name of a source field

@@ -13,6 +13,7 @@ import dev.retcon.config.Table;
 import dev.retcon.model.Corrections;
 import dev.retcon.model.Key;
 import dev.retcon.model.Origin;
+import dev.retcon.model.Refusal;
 import dev.retcon.model.Row;
 import dev.retcon.model.Version;
 import dev.retcon.testkit.Avro;
@@ -163,18 +164,19 @@ class AvroOutputTest {
     }
 
     @Test
-    void aStrangersRecordIsNoRow() {
+    void otherBytesAreNoRowButASchemaThatIsNotTheTablesIsRefused() {
         Table table = table("key: id, columns: {s: string}");
         RowCodec codec = RowCodec.of(table, table.outputs().get(0));
         Schema other = Avro.schema("{'type':'record','name':'Other','fields':[{'name':'id','type':'string'}]}");
         byte[] key = codec.key(C1, 1L);
-        assertThat(List.of(
-                        Avro.framed(registry.add("other", other.toString()), other, "{'id':'c1'}"),
-                        Avro.framed(99, new byte[1]),
-                        Arrays.copyOf(key, key.length - 1),
-                        codec.entity(C1)))
+        assertThat(List.of(Arrays.copyOf(key, key.length - 1), codec.entity(C1)))
                 .map(codec::read)
                 .containsOnlyNulls();
+        for (int id : List.of(registry.add("other", other.toString()), 99)) {
+            assertThatThrownBy(() -> codec.read(Avro.framed(id, other, "{'id':'c1'}")))
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageContainingAll("avro.history.upsert", "schema id " + id, "schema_registry");
+        }
     }
 
     @Test

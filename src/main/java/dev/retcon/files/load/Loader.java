@@ -125,13 +125,14 @@ public final class Loader implements AutoCloseable {
         settle(receipt, extract.part(file, true));
     }
 
-    /** Of the names in the job file that no record has had, and of columns that full rows clear. */
+    /** Of the names in the job file that no record has had, and of columns that full rows clear or that go unhashed. */
     public List<String> warnings() {
         Map<Table, List<RecordDecoder>> decoders = new LinkedHashMap<>();
         readers.forEach(reader -> decoders.computeIfAbsent(reader.table(), table -> new ArrayList<>())
                 .add(reader.decoder()));
         List<String> warnings = new ArrayList<>();
         decoders.forEach((table, own) -> {
+            warnings.addAll(table.hashWarnings());
             warnings.addAll(NameUse.warnings(
                     table.name(),
                     own.stream().flatMap(decoder -> decoder.names().stream()).toList()));

@@ -64,9 +64,9 @@ public final class ChangeReader {
         sequence = input.sequence().stream()
                 .map(field -> new Sequence(new SourceField(field.name()), field.hex()))
                 .toList();
-        eraseWhen = Condition.of(input.eraseWhen());
-        deleteWhen = Condition.of(input.deleteWhen());
-        restoreWhen = Condition.of(input.restoreWhen());
+        eraseWhen = Condition.of(input.eraseWhen(), table, input);
+        deleteWhen = Condition.of(input.deleteWhen(), table, input);
+        restoreWhen = Condition.of(input.restoreWhen(), table, input);
         lineage = table.lineage();
         lastSeen = table.rules().validTo() == Rules.ValidTo.LAST_SEEN;
     }

@@ -44,7 +44,9 @@ final class Cleaner {
                                 + " apply takes only whole text and numbers");
             }
             if (steps.get(i) == Input.Cleaning.HMAC || (leaf.isText() && cleaned instanceof Leaf)) {
-                cleaned = nulls.read(Leaf.ofText(apply(steps.get(i), leaf.text())));
+                Leaf applied = Leaf.ofText(apply(steps.get(i), leaf.text()));
+                // Spaces can hide a spelling of null, but a value in another case is another value.
+                cleaned = steps.get(i) == Input.Cleaning.TRIM ? nulls.read(applied) : applied;
             }
         }
         return cleaned;

@@ -42,12 +42,15 @@ final class ColumnValues {
                 && NULL.matcher(leaf.literal().toString()).matches();
     }
 
+    static boolean takesText(ColumnType type) {
+        return type.kind() == ColumnType.Kind.STRING || type.kind() == ColumnType.Kind.JSON;
+    }
+
     /** Null where the value stands for null. */
     @Nullable
     Literal convert(Node node, ColumnType type, String field) {
         ColumnType.Kind kind = type.kind();
-        boolean takesText = kind == ColumnType.Kind.STRING || kind == ColumnType.Kind.JSON;
-        if (node instanceof Node.Null || (!takesText && spellsNull(node))) {
+        if (node instanceof Node.Null || (!takesText(type) && spellsNull(node))) {
             return null;
         }
         Literal converted =

@@ -1,6 +1,7 @@
 package dev.retcon.input.mapping;
 
 import dev.retcon.config.Input;
+import dev.retcon.config.Table;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
@@ -8,6 +9,7 @@ import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Numbers;
 import dev.retcon.model.Change;
 import dev.retcon.model.Edit;
+import dev.retcon.text.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,12 +20,17 @@ import org.jspecify.annotations.Nullable;
 final class Condition {
     private final List<Clause> clauses = new ArrayList<>();
 
-    /** @param numbers those of the texts that are numeric, in the one spelling that a record's numbers have */
-    private record Clause(SourceField field, List<String> texts, Set<String> numbers, boolean negated) {
+    /**
+     * @param numbers those of the texts that are numeric, in the one spelling that a record's numbers have
+     * @param readsUnloads whether an unload's words for null count as null, as they do in a column that takes no text
+     */
+    private record Clause(
+            SourceField field, List<String> texts, Set<String> numbers, boolean negated, boolean readsUnloads) {
         /** A value that the source left out as unchanged is not known, so it matches neither way. */
         boolean accepts(Node node) {
             boolean unchanged = node instanceof Node.Marker marker && marker.edit() instanceof Edit.Keep;
-            return !unchanged && isListed(node) != negated;
+            boolean listed = isListed(node) || (readsUnloads && ColumnValues.spellsNull(node) && isListed(Node.NULL));
+            return !unchanged && listed != negated;
         }
 
         private boolean isListed(Node node) {
@@ -41,7 +48,7 @@ final class Condition {
         }
     }
 
-    private Condition(Input.Condition condition) {
+    private Condition(Input.Condition condition, Table table, Input input) {
         condition.values().forEach((field, texts) -> {
             Set<String> numbers = new HashSet<>();
             for (String text : texts) {
@@ -50,13 +57,21 @@ final class Condition {
                     numbers.add(number.text());
                 }
             }
+            boolean negated = condition.negated().contains(field);
             clauses.add(new Clause(
-                    new SourceField(field), texts, numbers, condition.negated().contains(field)));
+                    new SourceField(field), texts, numbers, negated, negated && !isDeclaredText(field, table, input)));
         });
     }
 
-    static @Nullable Condition of(Input.@Nullable Condition condition) {
-        return condition == null ? null : new Condition(condition);
+    private static boolean isDeclaredText(String field, Table table, Input input) {
+        return table.columns().entrySet().stream()
+                .filter(column -> ColumnValues.takesText(column.getValue()))
+                .flatMap(column -> input.field(column.getKey()).from().stream())
+                .anyMatch(source -> Names.alike(source, field));
+    }
+
+    static @Nullable Condition of(Input.@Nullable Condition condition, Table table, Input input) {
+        return condition == null ? null : new Condition(condition, table, input);
     }
 
     /** An absent field counts as null only in a full row; in a partial one it is just unchanged. */

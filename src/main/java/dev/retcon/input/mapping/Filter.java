@@ -21,7 +21,7 @@ public final class Filter {
     private final List<String> keyFields;
 
     public Filter(Table table, Input input) {
-        condition = Condition.of(input.onlyWhen());
+        condition = Condition.of(input.onlyWhen(), table, input);
         keyFields = table.key().stream()
                 .flatMap(column -> input.field(column).from().stream())
                 .toList();

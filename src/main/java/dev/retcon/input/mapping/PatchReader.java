@@ -114,6 +114,11 @@ final class PatchReader {
         Set<String> names = new LinkedHashSet<>(input.exclude());
         table.key().forEach(column -> names.add(input.fieldOf(column)));
         input.fields().values().forEach(field -> names.addAll(field.from()));
+        // However a hashed field is named, its clear value must not become a column beside the hash.
+        input.fields().values().stream()
+                .filter(Input.Field::isHashed)
+                .flatMap(field -> field.from().stream())
+                .forEach(source -> names.add(Input.nameInRow(source, input.row())));
         input.sequence().forEach(field -> names.add(field.name()));
         Stream.of(input.time(), input.until()).filter(Objects::nonNull).forEach(names::add);
         Stream.of(input.deleteWhen(), input.restoreWhen(), input.eraseWhen(), input.truncateWhen())
@@ -204,7 +209,7 @@ final class PatchReader {
     }
 
     private static void checkHoldsText(ColumnType type, SourceField source) {
-        if (type.kind() != ColumnType.Kind.STRING && type.kind() != ColumnType.Kind.JSON) {
+        if (!ColumnValues.takesText(type)) {
             throw new BadRecord(
                     Reason.BAD_VALUE,
                     "field " + BadRecord.show(source.name()) + " is the diff of a long text, which does not fit the"

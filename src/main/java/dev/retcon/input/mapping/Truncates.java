@@ -18,7 +18,7 @@ public final class Truncates {
     private final boolean hasOneTable;
 
     public Truncates(Table table, Input input) {
-        condition = Condition.of(input.truncateWhen());
+        condition = Condition.of(input.truncateWhen(), table, input);
         Input.Condition only = input.onlyWhen();
         boolean picksSeveral = only != null
                 && only.values().entrySet().stream()
