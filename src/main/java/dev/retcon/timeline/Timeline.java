@@ -59,32 +59,36 @@ public final class Timeline {
 
     /** Puts one key's changes, given as they arrived, in their places, and reports their net effect. Some may have to wait. */
     public Outcome apply(PageStore store, List<Change> batch, Corrections out) {
-        return admit(store, batch, clock.getAsLong(), new Outcome(), out);
+        return admit(store, roomOf(store, clock.getAsLong()), batch, out);
     }
 
     /** Lets the changes count that have waited for this time, as far as they pass the filter. */
     public Outcome release(PageStore store, long due, UnaryOperator<List<Change>> filter, Corrections out) {
-        Outcome outcome = new Outcome();
-        List<Change> batch = new WaitingRoom(rules.waits(), store.calendar(), outcome).take(due, any -> true);
-        return batch.isEmpty() ? outcome : admit(store, filter.apply(batch), Long.MAX_VALUE, outcome, out);
+        WaitingRoom room = roomOf(store, Math.max(due, clock.getAsLong()));
+        return admit(store, room, filter.apply(room.take(due, any -> true)), out);
     }
 
     /** Takes stored and waiting changes out, as if they had never come. It reads all of the key's pages. */
     public Outcome remove(PageStore store, Predicate<Change> undone, Corrections out) {
-        Outcome outcome = new Outcome();
-        WaitingRoom room = new WaitingRoom(rules.waits(), store.calendar(), outcome);
-        WaitingRoom.dueTimes(store.calendar()).forEach(due -> room.take(due, undone));
-        NavigableSet<Position> removals =
-                find(store, change -> change.kind() == Change.Kind.END ? !closes.gave(change) : undone.test(change));
-        return removals.isEmpty() ? outcome : change(store, List.of(), removals, outcome, out);
+        Predicate<Change> goes =
+                change -> change.kind() == Change.Kind.END ? !closes.gave(change) : undone.test(change);
+        WaitingRoom room = roomOf(store, clock.getAsLong());
+        WaitingRoom.dueTimes(store.calendar()).forEach(due -> room.take(due, goes));
+        NavigableSet<Position> removals = find(store, goes);
+        return removals.isEmpty() && room.outcome().waiting().isEmpty()
+                ? room.outcome()
+                : change(store, room, List.of(), removals, out);
     }
 
-    private Outcome admit(PageStore store, List<Change> batch, long now, Outcome outcome, Corrections out) {
-        WaitingRoom room = new WaitingRoom(rules.waits(), store.calendar(), outcome);
-        List<Change> counting = room.admit(batch, now);
+    private WaitingRoom roomOf(PageStore store, long now) {
+        return new WaitingRoom(rules.waits(), store.calendar(), now);
+    }
+
+    private Outcome admit(PageStore store, WaitingRoom room, List<Change> batch, Corrections out) {
+        List<Change> counting = room.admit(batch);
         // Even if all wait, the key gets its head, by which a sweep finds it.
         return change(
-                store, counting, room.hasNewErase() ? find(store, room::isForestalled) : new TreeSet<>(), outcome, out);
+                store, room, counting, room.hasNewErase() ? find(store, room::isForestalled) : new TreeSet<>(), out);
     }
 
     private NavigableSet<Position> find(PageStore store, Predicate<Change> fits) {
@@ -94,20 +98,21 @@ public final class Timeline {
     }
 
     private Outcome change(
-            PageStore store, List<Change> batch, NavigableSet<Position> removals, Outcome outcome, Corrections out) {
+            PageStore store, WaitingRoom room, List<Change> batch, NavigableSet<Position> removals, Corrections out) {
+        Outcome outcome = room.outcome();
         Head head = headOf(store);
         Pages pages = new Pages(rules, store, head, paging.fanOut());
         if (head.rules() != fingerprint) {
             // A repair has brought the outputs in line with the new rules, so nothing is written for this.
             pages.rederive();
         }
-        List<Change> placed = Endings.complete(
-                closes,
+        List<Change> placed = room.holdEnds(Endings.complete(
+                room.remind(closes),
                 rules.reaches(),
                 pages::lastUpTo,
                 LogOrder.move(batch, rules.reaches(), pages),
                 removals,
-                head::hasErased);
+                head::hasErased));
         if (placed.isEmpty()
                 && removals.isEmpty()
                 && head.rules() == fingerprint

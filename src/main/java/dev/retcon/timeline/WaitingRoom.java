@@ -4,8 +4,11 @@ import dev.retcon.model.Change;
 import dev.retcon.model.InputId;
 import dev.retcon.model.LogPlace;
 import dev.retcon.model.Moment;
+import dev.retcon.model.Position;
 import dev.retcon.model.Rules;
+import dev.retcon.timeline.ends.Closes;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * <p>An erase <em>forestalls</em> a change that had arrived and was not yet due when the erase arrived. That rests on the
  * records alone, so it holds whichever of the two is read first and however late, also in a rebuild. For this the
  * calendar keeps the key's erases too.
+ *
+ * <p>The end that a truncate gives waits as well, but only as a reminder: whether the key needs it is worked out again when
+ * the time comes.
  */
 final class WaitingRoom {
     /** Where the erases lie in the calendar. */
@@ -29,14 +35,21 @@ final class WaitingRoom {
 
     private final Map<InputId, Rules.Wait> waits;
     private final PageStore.Calendar calendar;
-    private final Outcome outcome;
+    private final long now;
+    private final Outcome outcome = new Outcome();
+    private final List<Position> takenEnds = new ArrayList<>(0);
     private @Nullable List<Change> erases;
     private boolean erased;
 
-    WaitingRoom(Map<InputId, Rules.Wait> waits, PageStore.Calendar calendar, Outcome outcome) {
+    WaitingRoom(Map<InputId, Rules.Wait> waits, PageStore.Calendar calendar, long now) {
+        this.now = now;
         this.waits = waits;
         this.calendar = calendar;
-        this.outcome = outcome;
+    }
+
+    /** Of the whole visit, which starts here. */
+    Outcome outcome() {
+        return outcome;
     }
 
     static List<Long> dueTimes(PageStore.Calendar calendar) {
@@ -44,7 +57,7 @@ final class WaitingRoom {
     }
 
     /** Keeps the changes that are dated after the clock, and returns those that count. */
-    List<Change> admit(List<Change> batch, long now) {
+    List<Change> admit(List<Change> batch) {
         for (Change change : batch) {
             if (change.kind() == Change.Kind.ERASE && dueOf(change, waits) <= now) {
                 erase(change);
@@ -69,14 +82,36 @@ final class WaitingRoom {
         return counting;
     }
 
-    void add(long due, List<Change> changes) {
+    /** Keeps the ends that are dated after the clock, and returns all else. */
+    List<Change> holdEnds(List<Change> changes) {
+        if (waits.isEmpty()) {
+            return changes;
+        }
+        List<Change> counting = new ArrayList<>(changes.size());
+        for (Change change : changes) {
+            long due = dueOf(change, waits);
+            if (change.kind() != Change.Kind.END || due <= now) {
+                counting.add(change);
+            } else if (!calendar.get(due).contains(change)) {
+                add(due, List.of(change));
+            }
+        }
+        return counting;
+    }
+
+    /** The closes, of which those are due again that an end was taken out for, and all after them. */
+    Closes remind(Closes closes) {
+        return takenEnds.isEmpty() ? closes : closes.dueFrom(Collections.min(takenEnds));
+    }
+
+    private void add(long due, List<Change> changes) {
         List<Change> all = new ArrayList<>(calendar.get(due));
         all.addAll(changes);
         calendar.put(due, all);
         outcome.countWaiting(due, changes.size());
     }
 
-    /** Takes out those of one due time that fit. */
+    /** Takes out those of one due time that fit, and returns them without the ends. */
     List<Change> take(long due, Predicate<Change> fits) {
         List<Change> taken = new ArrayList<>();
         List<Change> left = new ArrayList<>();
@@ -85,6 +120,8 @@ final class WaitingRoom {
             calendar.put(due, left);
             outcome.countWaiting(due, -taken.size());
         }
+        taken.removeIf(change -> change.kind() == Change.Kind.END
+                && takenEnds.add(change.unmoved().position()));
         return taken;
     }
 
@@ -104,7 +141,6 @@ final class WaitingRoom {
     }
 
     private void erase(Change erase) {
-
         for (long due : dueTimes(calendar)) {
             take(due, change -> forestalls(erase, change, due, waits)).forEach(outcome::countErased);
         }
@@ -122,6 +158,7 @@ final class WaitingRoom {
         boolean arrivedBefore = inOneLog ? own.compareTo(erasing) < 0 : own.arrival() <= erasing.arrival();
         boolean caughtWaiting = arrivedBefore && due > erasing.arrival() && !endsSurvivingRow(erase, change, waits);
         return change.kind() != Change.Kind.ERASE
+                && change.kind() != Change.Kind.END
                 && (caughtWaiting || Erasure.through(erase.position()).covers(change.position()));
     }
 

@@ -39,7 +39,7 @@ record Dated(Settings settings, Instant now) {
         }
         Fact row = fact.endOf();
         boolean endsRowThatStays = row != null && row.time().isAfter(erase.time()) && !isAfter(row, arrival);
-        return before && isAfter(fact, arrival) && !endsRowThatStays;
+        return fact.effect() != Effect.END && before && isAfter(fact, arrival) && !endsRowThatStays;
     }
 
     private boolean isAfter(Fact fact, Instant clock) {

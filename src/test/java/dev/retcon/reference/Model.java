@@ -168,7 +168,8 @@ public final class Model {
     private Stream<Span> spans() {
         factsByKey.forEach((key, facts) -> folded.computeIfAbsent(key, unused -> {
             ends.moveRows(key, facts, settings);
-            return Fold.of(ends.addedTo(key, new Dated(settings, now).due(facts), settings), settings);
+            Dated dated = new Dated(settings, now);
+            return Fold.of(dated.due(ends.addedTo(key, dated.due(facts), settings)), settings);
         }));
         return folded.values().stream().flatMap(List::stream);
     }

@@ -90,13 +90,15 @@ public final class RandomSettings {
 
     /** The same with times on a clock, and most inputs under {@code future: wait}. */
     public static Settings waiting(Random random) {
-        Settings settings = Stream.generate(() -> withSources(random))
+        Settings settings = Stream.generate(() -> random.nextBoolean() ? withSources(random) : withExtracts(random))
                 .filter(drawn -> drawn.scale() != Scale.NUMBER)
                 .findFirst()
                 .orElseThrow();
         for (JsonNode input : settings.inputs()) {
             ((ObjectNode) input)
-                    .put("future", chance(random, 0.8) ? "wait" : "reject")
+                    .put(
+                            "future",
+                            chance(random, 0.8) && !input.path("rows").asText().equals("extract") ? "wait" : "reject")
                     .put("max_future", "none")
                     .remove("sequence_wins");
         }

@@ -134,8 +134,8 @@ final class Pipeline implements Decoded {
             PageStore store = new SerializedPageStore(cells);
             Waiting.in(store).stream()
                     .filter(waiting -> waiting.due() <= clock.getAsLong())
-                    .forEach(
-                            waiting -> timeline.release(store, waiting.due(), UnaryOperator.identity(), writerOf(key)));
+                    .forEach(waiting ->
+                            timelineOf(key).release(store, waiting.due(), UnaryOperator.identity(), writerOf(key)));
         });
     }
 

@@ -32,8 +32,8 @@ final class Positions {
         this.type = table.timeType();
         this.openEnd = table.openEnd();
         this.maxFuture = input.maxFuture();
-        this.futureAdvice = input.future() == Input.Future.WAIT
-                ? "raise max_future, or set it to none, to let it wait"
+        this.futureAdvice = input.future() == Input.Future.WAIT || input.rows() == Input.Rows.EXTRACT
+                ? "raise max_future, or set it to none, if that is meant"
                 : "set future: wait to count it when its time comes, or raise max_future to count it now";
         this.times = times;
     }

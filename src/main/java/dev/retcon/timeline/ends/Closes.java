@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The closes that hold for a key. */
 public final class Closes {
@@ -44,6 +45,12 @@ public final class Closes {
         return new Closes(
                 all.stream().filter(stands).toList(),
                 due.stream().filter(stands).toList());
+    }
+
+    /** The same, where all from this position on are due again. */
+    public Closes dueFrom(Position first) {
+        Stream<Close> again = all.stream().filter(close -> close.position().compareTo(first) >= 0);
+        return new Closes(all, Stream.concat(due.stream(), again).toList());
     }
 
     public List<Close> due() {
