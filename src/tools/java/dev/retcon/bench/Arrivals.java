@@ -24,14 +24,14 @@ final class Arrivals {
     private final Map<Integer, List<Event>> held = new HashMap<>();
     private final Workload workload;
     private final int keys;
-    private final Customers customers;
+    private final Population population;
 
     private record Waiting(long until, Event event) {}
 
     Arrivals(Workload workload, double scale) {
         this.workload = workload;
         this.keys = workload.keys(scale);
-        this.customers = new Customers(keys, random);
+        this.population = workload.shape().population(keys, random);
     }
 
     int measuredCount() {
@@ -44,10 +44,10 @@ final class Arrivals {
             return;
         }
         for (int key : shuffledKeys()) {
-            out.accept(customers.next(key));
+            out.accept(population.next(key));
             if (random.nextDouble() < LATE_SHARE) {
-                held.put(key, List.of(customers.next(key)));
-                out.accept(customers.next(key));
+                held.put(key, List.of(population.next(key)));
+                out.accept(population.next(key));
             }
         }
     }
@@ -59,7 +59,7 @@ final class Arrivals {
         }
         for (int key : shuffledKeys()) {
             List<Event> late = held.remove(key);
-            out.accept(late == null ? customers.next(key) : late.get(0));
+            out.accept(late == null ? population.next(key) : late.get(0));
         }
     }
 
@@ -70,8 +70,8 @@ final class Arrivals {
         int longestWait = 1 + (int) (measuredCount() * LONGEST_WAIT);
         Queue<Waiting> overtaken = new PriorityQueue<>(Comparator.comparingLong(Waiting::until));
         for (int key : shuffledKeys()) {
-            Event event = customers.next(key);
-            int step = customers.steps(key);
+            Event event = population.next(key);
+            int step = population.steps(key);
             if (step > 1 && step < perKey && random.nextDouble() < lateChance) {
                 held.computeIfAbsent(key, unused -> new ArrayList<>()).add(event);
                 continue;

@@ -20,7 +20,8 @@ class ArrivalsTest {
     @ParameterizedTest
     @EnumSource
     void aTenthOfTheMeasuredEventsComeBehindALaterOneOfTheirKey(Workload workload) {
-        Arrivals arrivals = new Arrivals(workload, SCALE);
+        double scale = workload.scaleFor(EVENTS);
+        Arrivals arrivals = new Arrivals(workload, scale);
         Map<String, Integer> newest = new HashMap<>();
         arrivals.preload(event -> newest.merge(event.id(), event.number(), Math::max));
         assertThat(newest).hasSize(workload == Workload.COLD ? EVENTS : 0);
@@ -29,12 +30,12 @@ class ArrivalsTest {
         arrivals.measured(event -> late.add(newest.merge(event.id(), event.number(), Math::max) > event.number()));
 
         assertThat(late).hasSize(EVENTS);
-        assertThat(newest).hasSize(workload.keys(SCALE));
+        assertThat(newest).hasSize(workload.keys(scale));
         assertThat(late.stream().filter(Boolean::booleanValue).count()).isBetween(1_850L, 2_150L);
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "CRM", mode = EnumSource.Mode.EXCLUDE)
     void aKeysFirstEventIsWholeAndEachLaterOneChangesOneOrTwoAttributes(Workload workload) throws Exception {
         List<Event> events = all(workload);
         assertThat(events.equals(all(workload))).as("the same on every run").isTrue();

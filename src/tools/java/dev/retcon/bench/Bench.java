@@ -60,6 +60,9 @@ public final class Bench implements Callable<Integer> {
         if (options.runs() < 1 || !(options.scale() > 0) || options.cutOff().toSeconds() < 1) {
             throw new ParameterException(spec.commandLine(), "--runs, --scale and --cut-off must be above zero.");
         }
+        if (options.probes() < 1 || options.probeTime().toSeconds() < 1) {
+            throw new ParameterException(spec.commandLine(), "--probes and --probe-time must be above zero.");
+        }
         for (Path file : new Path[] {options.jfr(), options.chart()}) {
             if (file != null && !Files.isDirectory(file.toAbsolutePath().getParent())) {
                 throw new ParameterException(spec.commandLine(), "The folder of " + file + " does not exist.");

@@ -3,7 +3,7 @@ package dev.retcon.bench;
 import java.util.SplittableRandom;
 
 /** Invented customers, and the changes that happen to them one after another. */
-final class Customers {
+final class Customers implements Population {
     private static final int ATTRIBUTES = Attribute.ALL.size();
 
     private final SplittableRandom random;
@@ -21,12 +21,14 @@ final class Customers {
         return "C" + (10_000_000 + customer);
     }
 
-    int steps(int customer) {
+    @Override
+    public int steps(int customer) {
         return steps[customer];
     }
 
     /** A customer's first event is whole, and each later one changes one or two attributes. */
-    Event next(int customer) {
+    @Override
+    public Event next(int customer) {
         int number = happened++;
         String id = id(customer);
         StringBuilder json = new StringBuilder(256).append("{\"id\":\"").append(id);

@@ -3,7 +3,7 @@ package dev.retcon.bench;
 import java.time.Instant;
 
 /**
- * One change to a customer, as an input record.
+ * One change to a key, as an input record.
  *
  * @param number its place in the order in which the changes happened, which fixes its time
  */
@@ -11,10 +11,10 @@ record Event(int number, String id, String json) {
     private static final long FIRST_TIME = Instant.parse("2020-01-01T00:00:00Z").toEpochMilli();
     private static final long MILLIS_APART = 37;
 
-    /** Of JSON that starts as {@link Customers} writes it: <code>{"id":"C1","ts":2,</code>. */
-    static Event parse(String json) {
-        int idStart = json.indexOf(':') + 2;
-        int timeStart = json.indexOf(':', idStart) + 1;
+    /** Of JSON in which the id, and after it the time, follow these pieces of text. */
+    static Event parse(String json, String beforeId, String beforeTime) {
+        int idStart = json.indexOf(beforeId) + beforeId.length();
+        int timeStart = json.indexOf(beforeTime, idStart) + beforeTime.length();
         long time = Long.parseLong(json, timeStart, json.indexOf(',', timeStart), 10);
         return new Event(numberAt(time), json.substring(idStart, json.indexOf('"', idStart)), json);
     }

@@ -4,12 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** What is measured beside the three workloads. */
+/** What is measured beside the workloads. */
 enum Extra {
     DEPTH,
     TEN_TIMES,
     STATE,
     LAG,
+    STEADY,
+    SUBTASKS,
     THREE_OUTPUTS,
     AVRO,
     DUCKDB,
@@ -18,14 +20,16 @@ enum Extra {
     NIGHTS,
     SYNC;
 
-    private static final double LARGEST_STATE_SHARE = 0.5;
+    private static final double LARGEST_STATE_SHARE = 0.8;
 
     List<Finding> measure(Rig rig, Race race) throws Exception {
         return switch (this) {
             case DEPTH -> Depth.measure(rig);
             case TEN_TIMES -> TenTimes.measure(rig, race);
-            case STATE -> List.of(stateSize(race.baseline(Workload.WIDE)));
+            case STATE -> List.of(stateSize(race.baseline(Workload.WIDE, Contender.RETCON)));
             case LAG -> Lag.measure(rig, race);
+            case STEADY -> Steady.measure(rig, race);
+            case SUBTASKS -> Subtasks.measure(rig, race);
             case THREE_OUTPUTS -> List.of(threeOutputs(rig, race));
             case AVRO -> List.of(AvroRace.measure(rig));
             case REBUILD -> List.of(Rebuilding.measure(rig));

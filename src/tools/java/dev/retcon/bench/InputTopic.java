@@ -62,13 +62,22 @@ final class InputTopic implements AutoCloseable {
         write(arrivals::measured);
     }
 
+    /** The same for only the changes that happen first, in their order of arrival. */
+    void writeFirst(int events) throws IOException {
+        write(out -> arrivals.measured(event -> {
+            if (event.number() < events) {
+                out.accept(event);
+            }
+        }));
+    }
+
     /** Sends what the file has and the topic lacks. */
     void sendWritten(Consumer<Event> beforeEach) throws IOException {
         AtomicReference<Exception> failure = new AtomicReference<>();
         Callback noteFailure = (metadata, exception) -> failure.compareAndSet(null, exception);
         try (Producer<byte[], byte[]> producer = Clients.producer(rig.broker().settings());
                 Stream<String> lines = Files.lines(file())) {
-            lines.skip(sent).map(Event::parse).forEach(event -> {
+            lines.skip(sent).map(workload.shape()::parse).forEach(event -> {
                 beforeEach.accept(event);
                 byte[] value = encoder.apply(event.json());
                 producer.send(new ProducerRecord<>(name, event.id().getBytes(UTF_8), value), noteFailure);

@@ -26,20 +26,33 @@ final class Lag {
     private long firstDue;
     private int sent;
 
+    /** In nanoseconds. A run that is cut off never caught up, and its output is not checked. */
+    record Lags(Run.Ending ending, long median, long p99) {
+        boolean areWithin(Duration lag) {
+            return ending == Run.Ending.FINISHED && p99 <= lag.toNanos();
+        }
+
+        @Override
+        public String toString() {
+            return "median " + seconds(median) + ", 99th percentile " + seconds(p99)
+                    + (ending == Run.Ending.CUT_OFF ? ", cut off" : "");
+        }
+    }
+
     private Lag(int events, double rate) {
         this.nanosApart = 1e9 / rate;
         this.dueAt = new long[events];
     }
 
     static List<Finding> measure(Rig rig, Race race) throws Exception {
-        race.warmUp(List.of(Contender.RETCON));
+        race.warmUp(Shape.CUSTOMER, List.of(Contender.RETCON));
         Double chosenRate = rig.options().lagRate();
         if (chosenRate != null) {
             return measure(rig, Workload.WIDE, chosenRate);
         }
         List<Finding> findings = new ArrayList<>();
         for (Workload workload : List.of(Workload.WIDE, Workload.DEEP)) {
-            Result topRate = race.baseline(workload).result();
+            Result topRate = race.baseline(workload, Contender.RETCON).result();
             findings.addAll(
                     topRate.hasFigure()
                             ? measure(rig, workload, topRate.median() / 2)
@@ -56,34 +69,49 @@ final class Lag {
 
     private static Finding measure(Rig rig, Workload workload, double rate, Duration targetLag) throws Exception {
         String subject = Report.text("Lag on `%s` with `target_lag: %ds`", workload, targetLag.toSeconds());
-        try (InputTopic input = new InputTopic(rig, workload, rig.options().scale());
-                Trial trial = new Trial(rig, Contender.RETCON, input, new Setup(targetLag, false))) {
+        try (InputTopic input = new InputTopic(rig, workload, rig.options().scale())) {
             input.writeMeasured();
+            Lags lags = of(rig, Contender.RETCON, input, rate, targetLag, RunningJob.NO_LIMIT);
+            return lags.ending() == Run.Ending.WRONG
+                    ? Finding.wrong(subject)
+                    : Finding.reported(
+                            subject, Report.text("%s, at %,.0f events/s for %.0f s", lags, rate, input.sent() / rate));
+        }
+    }
+
+    /**
+     * Sends what has been written of the input to a new job.
+     *
+     * @param patience how long the job then has to catch up, once its last change is overdue
+     */
+    static Lags of(Rig rig, Contender contender, InputTopic input, double rate, Duration targetLag, Duration patience)
+            throws Exception {
+        // The pause that helps Flink SQL under a backlog would only add to its lag. Retcon has none anyway.
+        Setup setup = new Setup(targetLag, false).with("execution.checkpointing.min-pause", "0 ms");
+        try (Trial trial = new Trial(rig, contender, input, setup)) {
             Lag lag = new Lag(input.measuredCount(), rate);
             StableEnds ends = new StableEnds(rig.broker(), Setup.history(trial.job()));
+            boolean finished;
             try (Flink flink = new Flink(trial.job());
                     ends) {
-                RunningJob running = RunningJob.start(flink, Contender.RETCON, trial.job(), null);
+                RunningJob running = RunningJob.start(flink, contender, trial.job(), null);
+                System.gc();
                 rig.profile().of(() -> lag.send(input));
                 // Only the job's own checkpoints commit what counts as being in time.
                 Thread.sleep(targetLag.toMillis());
-                long never = System.nanoTime() + RunningJob.NO_LIMIT.toNanos();
-                running.awaitRead(input.sent(), never, read -> {});
-                trial.commitBy(running, never);
+                long deadline = System.nanoTime() + patience.toNanos();
+                finished = running.awaitRead(input.sent(), deadline, read -> {}) >= input.sent()
+                        && trial.commitBy(running, deadline);
                 running.stop();
             }
-            if (trial.isWrong()) {
-                return Finding.wrong(subject);
+            if (finished && trial.isWrong()) {
+                return new Lags(Run.Ending.WRONG, NEVER, NEVER);
             }
             long[] lags = lag.sorted(trial.job(), ends);
-            long p99 = lags[(int) (lags.length * 0.99)];
-            return Finding.judged(
-                    subject,
-                    Report.text(
-                            "median %s, 99th percentile %s, at %,.0f events/s for %.0f s",
-                            seconds(lags[lags.length / 2]), seconds(p99), rate, input.sent() / rate),
-                    "99% within " + targetLag.toSeconds() + " s",
-                    p99 <= targetLag.toNanos());
+            return new Lags(
+                    finished ? Run.Ending.FINISHED : Run.Ending.CUT_OFF,
+                    lags[lags.length / 2],
+                    lags[(int) (lags.length * 0.99)]);
         }
     }
 
@@ -106,13 +134,14 @@ final class Lag {
     }
 
     private long[] sorted(Job job, StableEnds ends) {
-        long[] lags = new long[dueAt.length];
+        long[] lags = new long[sent];
         Arrays.fill(lags, NEVER);
         TopicReader.read(job.kafka(), Setup.history(job), record -> {
             String key = new String(record.key(), UTF_8);
             String time = key.substring(key.indexOf(VALID_FROM) + VALID_FROM.length(), key.lastIndexOf('"'));
             int event = Event.numberAt(RowHash.epochMillis(time));
-            lags[event] = Math.min(lags[event], ends.readableAt(record.partition(), record.offset()) - dueAt[event]);
+            ends.readableAt(record.partition(), record.offset())
+                    .ifPresent(seen -> lags[event] = Math.min(lags[event], seen - dueAt[event]));
         });
         Arrays.sort(lags);
         return lags;

@@ -34,7 +34,7 @@ final class Options {
     @Option(names = "--runs", paramLabel = "N", description = "Turns for each contender. Default: 3.")
     private @Nullable Integer runs;
 
-    @Option(names = "--scale", paramLabel = "FACTOR", description = "Of 4 million events. Default: 1.")
+    @Option(names = "--scale", paramLabel = "FACTOR", description = "Of each workload's events and keys. Default: 1.")
     private @Nullable Double scale;
 
     @Option(
@@ -48,6 +48,18 @@ final class Options {
             paramLabel = "N",
             description = "Measures the lag on wide alone, at so many events per second. Default: half the top rate.")
     private @Nullable Double lagRate;
+
+    @Option(
+            names = "--probes",
+            paramLabel = "N",
+            description = "The most rates that a search for a steady rate tries. Default: 10.")
+    private int probes = 10;
+
+    @Option(
+            names = "--probe-time",
+            paramLabel = "SECONDS",
+            description = "How long each of them is kept up. Default: 60.")
+    private int probeSeconds = 60;
 
     @Option(names = "--no-check", description = "Do not compare the output with DuckDB's.")
     private boolean noCheck;
@@ -88,6 +100,14 @@ final class Options {
     @Nullable
     Double lagRate() {
         return lagRate;
+    }
+
+    int probes() {
+        return probes;
+    }
+
+    Duration probeTime() {
+        return Duration.ofSeconds(probeSeconds);
     }
 
     boolean check() {

@@ -1,9 +1,10 @@
 package dev.retcon.bench;
 
 import dev.retcon.config.Job;
+import dev.retcon.config.Output;
 import dev.retcon.kafka.client.TopicReader;
+import java.io.IOException;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
@@ -21,8 +22,8 @@ final class OutputCheck implements AutoCloseable {
         this.rig = rig;
         this.contender = contender;
         this.job = job;
-        this.history = new WrittenTable(rig.reference(), rig.freshName("history"));
-        this.current = new WrittenTable(rig.reference(), rig.freshName("current"));
+        this.history = new WrittenTable(rig.reference(), Shape.of(job), rig.freshName("history"));
+        this.current = new WrittenTable(rig.reference(), Shape.of(job), rig.freshName("current"));
     }
 
     /** Remembers what the topics hold as the rows that every later run starts from, so that they can be emptied. */
@@ -34,18 +35,21 @@ final class OutputCheck implements AutoCloseable {
         }
     }
 
-    boolean isWrong(InputTopic input) throws SQLException {
+    boolean isWrong(InputTopic input) throws SQLException, IOException {
         if (!rig.options().check()) {
             return false;
         }
         if (contender == Contender.PASS_THROUGH) {
-            return differ((long) PassThrough.RECORDS_PER_EVENT * input.measuredCount(), countRecords());
+            return differ(PassThrough.recordsFor(job, input), countRecords());
         }
         Reference.Tables expected = rig.expected(input);
         history.rewind();
         current.rewind();
         readTables();
-        return differ(expected, new Reference.Tables(history.digest(), current.digest()));
+        return differ(expected, new Reference.Tables(history.digest(), current.digest()))
+                || Setup.log(job)
+                        .map(log -> differ(expected.history(), readLog(log)))
+                        .orElse(false);
     }
 
     @Override
@@ -60,12 +64,17 @@ final class OutputCheck implements AutoCloseable {
         other.join();
     }
 
+    private Digest readLog(String topic) {
+        return WrittenLog.digest(Shape.of(job), out -> TopicReader.read(job.kafka(), topic, out));
+    }
+
     private UnaryOperator<byte[]> toJson() {
         return job.registry() == null ? UnaryOperator.identity() : AvroRace.toJson(rig.registry());
     }
 
     private long countRecords() {
-        return List.of(Setup.history(job), Setup.current(job)).parallelStream()
+        return job.tables().get(0).outputs().parallelStream()
+                .map(Output::topic)
                 .mapToLong(topic -> TopicReader.count(
                         job.kafka(), Map.of(), TopicReader.stableEnds(job.kafka(), topic), Long.MAX_VALUE))
                 .sum();

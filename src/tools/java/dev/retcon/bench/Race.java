@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,9 @@ import org.apache.flink.util.IOUtils;
 final class Race {
     private static final double WARM_UP_SCALE = 0.1;
 
+    /** An account's event is many times the work of a customer's. */
+    private static final double CRM_WARM_UP_SCALE = 0.04;
+
     /** Flink SQL's one run is longer than all the others. It goes first, or it would undo what was compiled for them. */
     private static final List<Contender> WARM_UP_TURNS =
             List.of(FLINK_SQL, PASS_THROUGH, RETCON, RETCON, PASS_THROUGH, RETCON);
@@ -27,10 +31,12 @@ final class Race {
 
     private final Rig rig;
     private final Options options;
-    private final Set<Contender> warm = EnumSet.noneOf(Contender.class);
-    private final Map<Workload, Baseline> baselines = new EnumMap<>(Workload.class);
+    private final Map<Shape, Set<Contender>> warmByShape = new EnumMap<>(Shape.class);
+    private final Map<Entrant, Baseline> baselines = new HashMap<>();
 
-    /** Retcon on a workload, which several other measurements are compared with. */
+    private record Entrant(Workload workload, Contender contender) {}
+
+    /** A contender on a workload, which several other measurements are compared with. */
     record Baseline(Result result, long jsonBytes) {}
 
     Race(Rig rig) {
@@ -39,31 +45,36 @@ final class Race {
     }
 
     Map<Contender, Result> run(Workload workload) throws Exception {
-        return run(workload, options.contenders(), options.runs());
+        return run(
+                workload, options.contenders().stream().filter(workload::admits).toList(), options.runs());
     }
 
-    /** The turns that Retcon has had on a workload, or else one now. */
-    Baseline baseline(Workload workload) throws Exception {
-        if (!baselines.containsKey(workload)) {
-            run(workload, List.of(RETCON), 1);
+    /** The turns that a contender has had on a workload, or else one now. */
+    Baseline baseline(Workload workload, Contender contender) throws Exception {
+        Entrant entrant = new Entrant(workload, contender);
+        if (!baselines.containsKey(entrant)) {
+            run(workload, List.of(contender), 1);
         }
-        return baselines.get(workload);
+        return baselines.get(entrant);
     }
 
     /** One measured run from no state. */
     Run once(Contender contender, InputTopic input, Setup setup, LongConsumer watcher) throws Exception {
-        warmUp(List.of(contender));
+        warmUp(input.workload().shape(), List.of(contender));
         try (Trial trial = new Trial(rig, contender, input, setup)) {
             return announced(input, contender, trial.run(rig.profile(), watcher));
         }
     }
 
     /** This run is short enough for Flink SQL to finish, so it also shows that those which are cut off are right. */
-    void warmUp(List<Contender> contenders) throws Exception {
+    void warmUp(Shape shape, List<Contender> contenders) throws Exception {
+        Set<Contender> warm = warmByShape.computeIfAbsent(shape, first -> EnumSet.noneOf(Contender.class));
         if (warm.containsAll(contenders)) {
             return;
         }
-        try (InputTopic input = new InputTopic(rig, Workload.WIDE, Math.min(WARM_UP_SCALE, options.scale()))) {
+        try (InputTopic input = shape == Shape.ACCOUNT
+                ? new InputTopic(rig, Workload.CRM, Math.min(CRM_WARM_UP_SCALE, options.scale()))
+                : new InputTopic(rig, Workload.WIDE, Math.min(WARM_UP_SCALE, options.scale()))) {
             input.sendMeasured();
             for (Contender contender : WARM_UP_TURNS) {
                 if (contenders.contains(contender) && !warm.contains(contender)) {
@@ -85,7 +96,7 @@ final class Race {
     }
 
     private Map<Contender, Result> run(Workload workload, List<Contender> contenders, int turns) throws Exception {
-        warmUp(contenders);
+        warmUp(workload.shape(), contenders);
         Map<Contender, Result> results = new EnumMap<>(Contender.class);
         contenders.forEach(contender -> results.put(contender, new Result(new ArrayList<>(), new ArrayList<>())));
         try (InputTopic input = new InputTopic(rig, workload, options.scale())) {
@@ -94,9 +105,8 @@ final class Race {
             } else {
                 turnsFromNothing(input, turns, results);
             }
-            if (results.containsKey(RETCON)) {
-                baselines.put(workload, new Baseline(results.get(RETCON), input.jsonBytes()));
-            }
+            results.forEach((contender, result) ->
+                    baselines.put(new Entrant(workload, contender), new Baseline(result, input.jsonBytes())));
         }
         return results;
     }

@@ -1,25 +1,36 @@
 package dev.retcon.bench;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import org.duckdb.DuckDBConnection;
 
 /** DuckDB, which derives both tables from a file of events by window SQL and shares no code with any contender. */
 final class Reference implements AutoCloseable {
-    private static final String COLUMNS = "id, " + Attribute.each(column -> column);
+    private static final String CUSTOMERS =
+            "read_json(%s, format = 'newline_delimited', columns = {id: VARCHAR, ts: BIGINT, %s})";
+    private static final String ACCOUNTS = """
+            (SELECT payload.ChangeEventHeader.recordIds[1] AS id, payload.ChangeEventHeader.commitTimestamp AS ts, %s
+            FROM read_json(%s, format = 'newline_delimited', columns = {
+              payload: 'STRUCT(ChangeEventHeader STRUCT(recordIds VARCHAR[], commitTimestamp BIGINT), %s)'}))""";
     private static final String HISTORY = """
             WITH filled AS (
               SELECT id, ts, %s
-              FROM read_json(%s, format = 'newline_delimited', columns = {id: VARCHAR, ts: BIGINT, %s})
+              FROM %s
               WINDOW past AS (PARTITION BY id ORDER BY ts ROWS UNBOUNDED PRECEDING)),
             changed AS (
               SELECT * FROM filled WINDOW steps AS (PARTITION BY id ORDER BY ts)
-              QUALIFY [%s] IS DISTINCT FROM lag([%4$s]) OVER steps)
-            SELECT %s, ts AS valid_from, lead(ts) OVER (PARTITION BY id ORDER BY ts) AS valid_to,
+              QUALIFY [%s] IS DISTINCT FROM lag([%3$s]) OVER steps)
+            SELECT id, %3$s, ts AS valid_from, lead(ts) OVER (PARTITION BY id ORDER BY ts) AS valid_to,
               valid_to IS NULL AS is_current
             FROM changed""";
 
@@ -37,22 +48,23 @@ final class Reference implements AutoCloseable {
         execute("SET temp_directory = " + quoted(folder.resolve("duckdb")));
     }
 
-    Tables expected(Path events) throws SQLException {
+    Tables expected(Shape shape, Path events) throws SQLException {
+        String columns = "id, " + each(shape, column -> column);
         List<Digest> both = digests("""
                 SELECT count(*), bit_xor(%s), count(*) FILTER (is_current), bit_xor(CASE WHEN is_current THEN %s END)
                 FROM (%s)""".formatted(
-                        RowHash.inSql(COLUMNS + ", valid_from, valid_to, is_current"),
-                        RowHash.inSql(COLUMNS),
-                        history(events)));
+                        RowHash.inSql(columns + ", valid_from, valid_to, is_current"),
+                        RowHash.inSql(columns),
+                        history(shape, events)));
         return new Tables(both.get(0), both.get(1));
     }
 
     /** What a batch job would do instead: both tables from all events, into files. */
     void recompute(Path events) throws SQLException {
-        execute("CREATE TABLE history AS " + history(events));
+        execute("CREATE TABLE history AS " + history(Shape.CUSTOMER, events));
         execute("COPY history TO " + quoted(folder.resolve("history.parquet")));
-        execute("COPY (SELECT %s FROM history WHERE is_current) TO %s"
-                .formatted(COLUMNS, quoted(folder.resolve("current.parquet"))));
+        execute("COPY (SELECT id, %s FROM history WHERE is_current) TO %s"
+                .formatted(Attribute.each(column -> column), quoted(folder.resolve("current.parquet"))));
         execute("DROP TABLE history");
     }
 
@@ -85,13 +97,37 @@ final class Reference implements AutoCloseable {
         connection.close();
     }
 
-    private static String history(Path events) {
+    private static String history(Shape shape, Path events) {
         return HISTORY.formatted(
-                Attribute.each(column -> "last_value(%s IGNORE NULLS) OVER past AS %1$s".formatted(column)),
-                quoted(events),
-                Attribute.each(column -> column + ": VARCHAR"),
-                Attribute.each(column -> column),
-                COLUMNS);
+                each(shape, column -> "last_value(%s IGNORE NULLS) OVER past AS %1$s".formatted(column)),
+                shape == Shape.ACCOUNT
+                        ? accounts(events)
+                        : CUSTOMERS.formatted(quoted(events), each(shape, column -> column + ": VARCHAR")),
+                each(shape, column -> column));
+    }
+
+    private static String accounts(Path events) {
+        StringJoiner members = new StringJoiner(", ");
+        AccountField.ALL.stream()
+                .collect(groupingBy(AccountField::address, mapping(field -> field.name() + " VARCHAR", joining(", "))))
+                .forEach((address, parts) ->
+                        members.add(address.isEmpty() ? parts : address + "Address STRUCT(" + parts + ")"));
+        String columns = AccountField.ALL.stream()
+                .map(field -> asText(field) + " AS " + field.column())
+                .collect(joining(", "));
+        return ACCOUNTS.formatted(columns, quoted(events), members);
+    }
+
+    /** A field's value in its declared type, spelled as the outputs must spell it. */
+    private static String asText(AccountField field) {
+        String value = "payload." + field.path() + "::" + field.kind().type();
+        return field.kind() == AccountField.Kind.MOMENT
+                ? "strftime(" + value + ", '%Y-%m-%dT%H:%M:%S.%fZ')"
+                : value + "::VARCHAR";
+    }
+
+    private static String each(Shape shape, UnaryOperator<String> form) {
+        return shape.columns().stream().map(form).collect(joining(", "));
     }
 
     private static String quoted(Path path) {

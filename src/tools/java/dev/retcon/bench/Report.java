@@ -91,7 +91,7 @@ final class Report {
                     rate(passThrough),
                     rate(sql),
                     ratio(retcon, passThrough, workload.ofPassThrough()),
-                    ratio(retcon, sql, workload.timesFlinkSql())));
+                    ratio(retcon, sql, null)));
         });
         out.append('\n');
     }

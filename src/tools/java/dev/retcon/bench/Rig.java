@@ -69,9 +69,9 @@ final class Rig implements AutoCloseable {
 
     /** The events are seeded, so DuckDB need derive the tables of one workload at one size only once. */
     Reference.Tables expected(InputTopic input) throws SQLException {
-        String events = input.workload() + " " + input.sent();
+        String events = input.workload() + " " + input.sent() + " of " + input.measuredCount();
         if (!expected.containsKey(events)) {
-            expected.put(events, reference.expected(input.file()));
+            expected.put(events, reference.expected(input.workload().shape(), input.file()));
             progress(
                     "%s: DuckDB expects %,d versions",
                     input.workload(), expected.get(events).history().rows());

@@ -13,7 +13,9 @@ import java.security.NoSuchAlgorithmException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
@@ -22,19 +24,18 @@ import java.util.stream.Stream;
  * times in epoch milliseconds. One instance serves one thread.
  */
 final class RowHash {
-    private static final List<String> COLUMNS = Stream.of(
-                    Stream.of("id"),
-                    Attribute.ALL.stream().map(Attribute::column),
-                    Stream.of("valid_from", "valid_to", "is_current"))
-            .flatMap(names -> names)
-            .toList();
     private static final JsonFactory JSON = new JsonFactory();
     private static final int FRACTION = "2020-01-01T00:00:00.".length();
 
-    private final String[] values = new String[COLUMNS.size()];
+    private final Map<String, Integer> places = new HashMap<>();
+    private final String[] values;
     private final MessageDigest md5;
 
-    RowHash() {
+    RowHash(Shape shape) {
+        Stream.of(List.of(shape.key()), shape.columns(), List.of("valid_from", "valid_to", "is_current"))
+                .flatMap(List::stream)
+                .forEach(column -> places.put(column, places.size()));
+        values = new String[places.size()];
         try {
             md5 = MessageDigest.getInstance("MD5");
         } catch (NoSuchAlgorithmException e) {
@@ -51,7 +52,7 @@ final class RowHash {
         try (JsonParser parser = JSON.createParser(row)) {
             parser.nextToken();
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                int column = COLUMNS.indexOf(name);
+                int column = places.getOrDefault(name, -1);
                 if (parser.nextToken() != JsonToken.VALUE_NULL && column >= 0) {
                     String text = parser.getText();
                     values[column] = name.startsWith("valid_") ? Long.toString(epochMillis(text)) : text;

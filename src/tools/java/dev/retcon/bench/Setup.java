@@ -7,6 +7,7 @@ import dev.retcon.text.JsonText;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +15,15 @@ import org.jspecify.annotations.Nullable;
  * The job file of a run. It says as little as it can, so that the defaults that ship are what is measured.
  *
  * @param targetLag null for the default
- * @param defaultOutputs whether to write the retract log too
+ * @param defaultOutputs whether to write the retract log too, as accounts always do
  * @param schema of the upsert outputs, which then have declared columns; null for plain JSON without them
+ * @param flink options that overrule those of the command line
  */
-record Setup(@Nullable Duration targetLag, boolean defaultOutputs, Output.@Nullable Schema schema) {
+record Setup(
+        @Nullable Duration targetLag,
+        boolean defaultOutputs,
+        Output.@Nullable Schema schema,
+        Map<String, String> flink) {
     static final Setup STANDARD = new Setup(null, false);
     static final int PARALLELISM = 2;
 
@@ -33,11 +39,19 @@ record Setup(@Nullable Duration targetLag, boolean defaultOutputs, Output.@Nulla
             %s
             %s
             tables:
+            %s""";
+    private static final String CUSTOMERS = """
               customer:
                 key: [id]
                 inputs: [{topic: %s, time: ts%s}]
                 %s
                 %s
+            """;
+    private static final String ACCOUNTS = """
+              account:
+                key: [Id]
+                inputs: [{topic: %s, format: salesforce, object: Account}]
+                columns: {Id: string, %s}
             """;
     private static final String UPSERTS = """
             outputs: [{topic: %s.customer.history, rows: history, style: upsert, schema: %s}, \
@@ -47,43 +61,73 @@ record Setup(@Nullable Duration targetLag, boolean defaultOutputs, Output.@Nulla
         this(targetLag, defaultOutputs, null);
     }
 
+    Setup(@Nullable Duration targetLag, boolean defaultOutputs, Output.@Nullable Schema schema) {
+        this(targetLag, defaultOutputs, schema, Map.of());
+    }
+
+    /** The same with this as its one Flink option. */
+    Setup with(String option, String value) {
+        return new Setup(targetLag, defaultOutputs, schema, Map.of(option, value));
+    }
+
     static String input(Job job) {
         return job.tables().get(0).inputs().get(0).topic();
     }
 
     static String history(Job job) {
-        return job.name() + ".customer.history";
+        return job.name() + "." + job.tables().get(0).name() + ".history";
     }
 
     static String current(Job job) {
-        return job.name() + ".customer.current";
+        return job.name() + "." + job.tables().get(0).name() + ".current";
+    }
+
+    static Optional<String> log(Job job) {
+        return job.tables().get(0).outputs().stream()
+                .filter(output -> output.style() == Output.Style.RETRACT)
+                .map(Output::topic)
+                .findFirst();
+    }
+
+    static String accounts(String input) {
+        return ACCOUNTS.formatted(
+                input,
+                AccountField.ALL.stream()
+                        .map(field -> field.column() + ": '" + field.kind().type() + "'")
+                        .collect(Collectors.joining(", ")));
     }
 
     Job job(Rig rig, String name, String input, Workload workload) {
-        Map<String, String> flink = new LinkedHashMap<>();
-        flink.put("parallelism.default", String.valueOf(PARALLELISM));
-        flink.put("restart-strategy.type", "none");
-        flink.put("metrics.reporter.bench.factory.class", SourceCounter.class.getName());
+        Map<String, String> options = new LinkedHashMap<>();
+        options.put("parallelism.default", String.valueOf(PARALLELISM));
+        options.put("restart-strategy.type", "none");
+        options.put("metrics.reporter.bench.factory.class", SourceCounter.class.getName());
         if (workload == Workload.COLD) {
-            flink.put("taskmanager.memory.managed.size", COLD_MEMORY);
+            options.put("taskmanager.memory.managed.size", COLD_MEMORY);
         }
-        flink.putAll(rig.options().flink());
+        options.putAll(rig.options().flink());
+        options.putAll(flink);
         String text = JOB_FILE.formatted(
                 name,
                 rig.broker().address(),
                 SourceGate.class.getName(),
-                flink.entrySet().stream()
+                options.entrySet().stream()
                         .map(option -> JsonText.quote(option.getKey()) + ": " + JsonText.quote(option.getValue()))
                         .collect(Collectors.joining(", ")),
                 targetLag == null ? "" : "target_lag: " + targetLag.toSeconds() + "s",
                 schema == Output.Schema.AVRO
                         ? "schema_registry: {url: '" + rig.registry().url() + "'}"
                         : "",
+                workload.shape() == Shape.ACCOUNT ? accounts(input) : customers(name, input));
+        return JobFile.parse(text, rig.folder(), Map.of());
+    }
+
+    private String customers(String name, String input) {
+        return CUSTOMERS.formatted(
                 input,
                 // Avro cannot leave a field out, so a partial row has nulls in their place.
                 schema == null ? "" : ", nulls: ignore",
                 schema == null ? "" : "columns: {" + Attribute.each(column -> column + ": string") + "}",
                 defaultOutputs ? "" : UPSERTS.formatted(name, schema == null ? Output.Schema.NONE : schema));
-        return JobFile.parse(text, rig.folder(), Map.of());
     }
 }

@@ -3,6 +3,7 @@ package dev.retcon.bench;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.FutureTask;
 import org.apache.kafka.common.TopicPartition;
@@ -30,9 +31,9 @@ final class StableEnds implements AutoCloseable {
         new Thread(watching, "stable ends").start();
     }
 
-    /** The {@link System#nanoTime} by which a record could be read. To be asked once this is closed. */
-    long readableAt(int partition, long offset) {
-        return firstSeen.get(partition).higherEntry(offset).getValue();
+    /** The {@link System#nanoTime} by which a record could be read, if that was seen. To be asked once this is closed. */
+    Optional<Long> readableAt(int partition, long offset) {
+        return Optional.ofNullable(firstSeen.get(partition).higherEntry(offset)).map(Map.Entry::getValue);
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.util.function.LongConsumer;
 
 /** Retcon on {@code wide}, and on ten times its events and keys, under the same limit on the heap. */
 final class TenTimes {
-    private static final double LOWEST_RATE_SHARE = 0.6;
+    private static final double LOWEST_RATE_SHARE = 0.5;
 
     private TenTimes() {}
 

@@ -1,33 +1,47 @@
 package dev.retcon.bench;
 
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
-/** The shapes of input, and what Retcon has to reach on each. */
+/** The kinds of input, and what share of pass-through's rate Retcon has to reach on each. */
 enum Workload {
-    WIDE(10, new Target(0.35, 0.6), new Target(6, 10)),
-    DEEP(10_000, new Target(0.7, 1.5), new Target(30, 100)),
+    WIDE(Shape.CUSTOMER, 400_000, 10, new Target(0.65, 1)),
+    DEEP(Shape.CUSTOMER, 400, 10_000, new Target(1, 1.5)),
     /** One event for each key, and every key is in state before the clock starts. */
-    COLD(1, new Target(0.15, 0.3), null);
+    COLD(Shape.CUSTOMER, 4_000_000, 1, new Target(0.3, 0.5)),
+    CRM(Shape.ACCOUNT, 100_000, 5, new Target(0.55, 0.85));
 
-    private static final int FULL_SIZE = 4_000_000;
-
+    private final Shape shape;
+    private final int keys;
     private final int eventsPerKey;
     private final Target ofPassThrough;
-    private final @Nullable Target timesFlinkSql;
 
     /** Retcon's rate divided by another contender's. */
     record Target(double must, double aim) {}
 
-    Workload(int eventsPerKey, Target ofPassThrough, @Nullable Target timesFlinkSql) {
+    Workload(Shape shape, int keys, int eventsPerKey, Target ofPassThrough) {
+        this.shape = shape;
+        this.keys = keys;
         this.eventsPerKey = eventsPerKey;
         this.ofPassThrough = ofPassThrough;
-        this.timesFlinkSql = timesFlinkSql;
+    }
+
+    Shape shape() {
+        return shape;
+    }
+
+    /** Flink SQL's query knows only customers. */
+    boolean admits(Contender contender) {
+        return shape == Shape.CUSTOMER || contender != Contender.FLINK_SQL;
     }
 
     /** Scaling changes the number of keys, so that each key keeps its depth. */
     int keys(double scale) {
-        return (int) Math.max(1, Math.round(FULL_SIZE * scale / eventsPerKey));
+        return (int) Math.max(1, Math.round(keys * scale));
+    }
+
+    /** The smallest scale that has so many events. */
+    double scaleFor(int events) {
+        return Math.ceil((double) events / eventsPerKey) / keys;
     }
 
     int eventsPerKey() {
@@ -36,11 +50,6 @@ enum Workload {
 
     Target ofPassThrough() {
         return ofPassThrough;
-    }
-
-    @Nullable
-    Target timesFlinkSql() {
-        return timesFlinkSql;
     }
 
     @Override

@@ -16,11 +16,13 @@ final class WrittenTable implements AutoCloseable {
     private static final long FNV_PRIME = 0x100000001B3L;
 
     private final Reference reference;
+    private final Shape shape;
     private final String table;
     private long records;
     private long kept;
 
-    WrittenTable(Reference reference, String table) throws SQLException {
+    WrittenTable(Reference reference, Shape shape, String table) throws SQLException {
+        this.shape = shape;
         this.reference = reference;
         this.table = table;
         reference.execute("CREATE TABLE " + table + " (place BIGINT, key BIGINT, hash BIGINT)");
@@ -32,7 +34,7 @@ final class WrittenTable implements AutoCloseable {
     }
 
     void apply(Consumer<Consumer<ConsumerRecord<byte[], byte[]>>> source, UnaryOperator<byte[]> toJson) {
-        RowHash rowHash = new RowHash();
+        RowHash rowHash = new RowHash(shape);
         try (DuckDBConnection connection = reference.connect();
                 DuckDBAppender appender = connection.createAppender(table)) {
             source.accept(record -> append(

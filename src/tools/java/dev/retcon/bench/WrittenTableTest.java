@@ -27,9 +27,9 @@ class WrittenTableTest {
     @Test
     void matchesDuckDbOnlyWhileEveryRowIsRight(@TempDir Path folder) throws Exception {
         try (Reference reference = new Reference(folder);
-                WrittenTable history = new WrittenTable(reference, "written")) {
+                WrittenTable history = new WrittenTable(reference, Shape.CUSTOMER, "written")) {
             Digest expected = reference
-                    .expected(Files.writeString(folder.resolve("events.jsonl"), EVENTS))
+                    .expected(Shape.CUSTOMER, Files.writeString(folder.resolve("events.jsonl"), EVENTS))
                     .history();
 
             write(history, "first", FIRST);
