@@ -136,7 +136,10 @@ final class WaitingRoom {
 
     static boolean isForestalled(Map<InputId, Rules.Wait> waits, Change change, Supplier<List<Change>> erases) {
         long due = dueOf(change, waits);
-        return due > change.position().place().arrival()
+        long arrival = change.position().place().arrival();
+        // Without its arrival, nothing shows that a change ever waited.
+        return arrival != LogPlace.UNSTAMPED
+                && due > arrival
                 && erases.get().stream().anyMatch(erase -> forestalls(erase, change, due, waits));
     }
 
