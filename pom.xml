@@ -206,6 +206,13 @@
       <artifactId>postgresql</artifactId>
       <version>42.7.13</version>
     </dependency>
+    <!-- The driver's annotations, without which the compiler warns -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
