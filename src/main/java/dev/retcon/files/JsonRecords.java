@@ -51,7 +51,7 @@ final class JsonRecords {
             if (!line.ends() && !text.startsWith("[")) {
                 tooLarge(line.number(), text);
                 lines.skipRest(line);
-            } else if (!line.ends() || !readAlone(line.number(), text, first)) {
+            } else if (!line.ends() || !readAlone(line, text, first)) {
                 lines.putBack(List.of(line));
                 readRest(line.number());
             }
@@ -60,19 +60,21 @@ final class JsonRecords {
     }
 
     /** False if it is no line of JSON Lines. */
-    private boolean readAlone(long line, String text, boolean first) throws IOException {
+    private boolean readAlone(Line line, String text, boolean first) throws IOException {
         List<Found> found = new ArrayList<>(1);
         try (JsonParser parser = JsonParsers.FACTORY.createParser(text)) {
-            find(parser, line, found::add);
+            find(parser, line.number(), found::add);
         } catch (JsonProcessingException fault) {
-            String next = StringUtils.stripStart(lines.sample(256), "\r\n");
+            String next = StringUtils.stripStart(lines.sample(1024), "\r\n");
             boolean isArray = text.startsWith("[");
             boolean recordFollows = next.startsWith("[") || (next.startsWith("{") && !isArray);
-            if (next.isBlank() ? first && isArray : isCutShort(fault) && !recordFollows) {
+            if (next.isBlank()
+                    ? first && isArray
+                    : isCutShort(fault) && !recordFollows && (first || goesOn(line.text(), next))) {
                 return false;
             }
             out.bad(
-                    line,
+                    line.number(),
                     fault instanceof StreamConstraintsException ? Reason.OVER_LIMIT : Reason.MALFORMED,
                     cause(fault),
                     FileRecords.excerpt(text));
@@ -80,6 +82,17 @@ final class JsonRecords {
         }
         found.forEach(value -> handOn(value, text.substring((int) value.start(), (int) value.end())));
         return true;
+    }
+
+    /** Whether a line that is cut short, among whole ones, starts a value of several lines. */
+    private static boolean goesOn(String text, String next) throws IOException {
+        try (JsonParser parser = JsonParsers.FACTORY.createParser(StringUtils.stripStart(text, PADDING) + next)) {
+            parser.nextToken();
+            parser.skipChildren();
+            return true;
+        } catch (JsonProcessingException fault) {
+            return isCutShort(fault) || StringUtils.containsOnly(text, "[{" + PADDING);
+        }
     }
 
     private void readRest(long firstLine) throws IOException {

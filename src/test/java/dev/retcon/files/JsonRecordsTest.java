@@ -67,6 +67,20 @@ class JsonRecordsTest {
     }
 
     @Test
+    void aLineCutShortCostsOnlyItselfWhenTheNextIsBadToo() {
+        String line = "{'id':'a','n':[1,2],'o':{'p':null}}";
+        for (String next : new String[] {"42", "'text'", "connection reset", "'q':1,"}) {
+            for (int cut = 2; cut < line.length(); cut++) {
+                String file = "{'a':1}\n" + line.substring(0, cut) + "\n" + next + "\n{'b':2}\n{'c':3}";
+                assertThat(Reading.of(file).results)
+                        .as(file)
+                        .containsExactly("1 {'a':1}", "2 malformed", "3 malformed", "4 {'b':2}", "5 {'c':3}");
+            }
+        }
+        assertThat(Reading.of("{'a':1}\n{'b':2,\n'c':3}").results).containsExactly("1 {'a':1}", "2 {'b':2,\n'c':3}");
+    }
+
+    @Test
     void badUtf8EndsTheFile() {
         assertThatThrownBy(() -> Reading.of("{\"b\":2}\n{\"a\":\"Zoë\"}".getBytes(ISO_8859_1)))
                 .hasMessageContainingAll("Line 2 ", "--encoding");
