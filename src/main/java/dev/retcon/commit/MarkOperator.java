@@ -5,6 +5,7 @@ import dev.retcon.kafka.client.SegmentRoller;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * <p>At a start, the first subtask holds the ledger against the commits topic. No checkpoint is taken until it is
  * through, so nothing is committed by a job that it refuses. Its first transaction then clears away the marks of
  * earlier attempts, and it alone keeps the tables' settings and runs the {@link SegmentRoller}.
+ *
+ * <p>Records for the commits topic wait for the barrier. A subtask that started sooner would otherwise open a transaction
+ * there, which the first could not read past, and which only a checkpoint ends.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in initializeState().
 public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
@@ -36,6 +40,7 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
     private transient Map<String, Mark> marks;
     private transient Map<String, RecordedTable> tables;
     private transient List<OutputRecord> firstRecords;
+    private transient List<OutputRecord> held;
     private transient @Nullable SegmentRoller roller;
     private transient String writer;
     private transient long lastBarrier;
@@ -56,6 +61,7 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
         marks = new HashMap<>();
         tables = Map.of();
         firstRecords = List.of();
+        held = new ArrayList<>();
         writer = UUID.randomUUID().toString();
         if (getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
             Ledger restored = context.isRestored() ? Ledger.join(ledger.get()) : null;
@@ -72,13 +78,16 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
     @Override
     public void processElement(StreamRecord<OutputRecord> element) {
         String topic = element.getValue().topic();
+        transactionHasRecords = true;
+        if (topic.equals(run.job().commitsTopic())) {
+            held.add(element.getValue());
+            return;
+        }
         if (topic.equals(run.job().rejectedTopic())) {
             rejected++;
-        } else if (!topic.equals(run.job().commitsTopic())
-                && !topic.equals(run.job().ordersTopic())) {
+        } else if (!topic.equals(run.job().ordersTopic())) {
             written++;
         }
-        transactionHasRecords = true;
         output.collect(element);
     }
 
@@ -114,7 +123,9 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
             return;
         }
         transactionHasRecords = false;
-        firstRecords.forEach(record -> output.collect(new StreamRecord<>(record)));
+        held.addAll(firstRecords);
+        held.forEach(record -> output.collect(new StreamRecord<>(record)));
+        held.clear();
         firstRecords = List.of();
         String key = freeMarkKey();
         marks.put(key, new Mark(checkpointId, UUID.randomUUID().toString()));
