@@ -446,11 +446,12 @@
                   <excludes>
                     <exclude>dev/retcon/cli/**</exclude>
                     <exclude>dev/retcon/local/**</exclude>
-                    <exclude>dev/retcon/files/**</exclude>
+                    <exclude>dev/retcon/input/files/**</exclude>
+                    <exclude>dev/retcon/load/**</exclude>
                     <exclude>META-INF/services/**</exclude>
-                    <exclude>dev/retcon/query/**</exclude>
+                    <exclude>dev/retcon/read/**</exclude>
                     <exclude>dev/retcon/sync/**</exclude>
-                    <exclude>dev/retcon/undo/**</exclude>
+                    <exclude>dev/retcon/mend/undo/**</exclude>
                   </excludes>
                 </filter>
                 <filter>

@@ -1,16 +1,16 @@
 package dev.retcon;
 
-import dev.retcon.commit.Run;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Topology;
+import dev.retcon.job.commit.Submission;
 import dev.retcon.kafka.client.BrokerFaults;
-import dev.retcon.model.Refusal;
-import dev.retcon.rebuild.Rebuild;
-import dev.retcon.repair.Repair;
-import dev.retcon.repair.Report;
+import dev.retcon.mend.rebuild.Rebuild;
+import dev.retcon.mend.repair.Repair;
+import dev.retcon.mend.repair.Report;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +60,7 @@ public final class JobMain {
     private static void run(Job job) throws Exception {
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         env.configure(FlinkOptions.of(job, env.getConfiguration()));
-        Topology.wire(env, Run.prepare(job, false));
+        Topology.wire(env, Submission.prepare(job, false));
         env.execute();
     }
 

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.retcon.model.Change;
+import dev.retcon.engine.model.Change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,16 +50,18 @@ class ArchitectureTest {
                     LOGGING,
                     JLINE),
             new Layer("local.shortage", KAFKA_COMMON),
-            new Layer("undo", KAFKA_COMMON),
-            new Layer("query", KAFKA_CLIENTS, KAFKA_COMMON),
-            new Layer("files.load", KAFKA_CLIENTS, KAFKA_COMMON),
-            new Layer("files", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("mend.undo", KAFKA_COMMON),
+            new Layer("read", KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("load", KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("input.files", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("", FLINK),
-            new Layer("rebuild", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
-            new Layer("repair", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("mend.rebuild", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("mend.repair", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("job", FLINK, "org.rocksdb.."),
-            new Layer("commit", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
-            new Layer("orders", KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("job.commit", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("job.progress"),
+            new Layer("kafka.orders", KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("engine.orders"),
             new Layer("kafka.connector", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("kafka.client", KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
             new Layer("state", FLINK),
@@ -70,14 +72,14 @@ class ArchitectureTest {
             new Layer("input.format"),
             new Layer("input.codec", AVRO, JACKSON),
             new Layer("input.value"),
+            new Layer("input.registry", JACKSON, KAFKA_COMMON),
             new Layer("config", "org.snakeyaml.engine.."),
-            new Layer("registry", JACKSON, KAFKA_COMMON),
-            new Layer("secret", KAFKA_COMMON),
-            new Layer("timeline"),
-            new Layer("timeline.ends"),
-            new Layer("timeline.rows", "com.github.difflib.."),
-            new Layer("model"),
-            new Layer("text"));
+            new Layer("config.secret", KAFKA_COMMON),
+            new Layer("engine.timeline"),
+            new Layer("engine.timeline.ends"),
+            new Layer("engine.timeline.rows", "com.github.difflib.."),
+            new Layer("engine.model"),
+            new Layer("engine.text"));
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .importUrl(Change.class.getProtectionDomain().getCodeSource().getLocation());
@@ -134,9 +136,10 @@ class ArchitectureTest {
             "dev.retcon.cli..",
             "dev.retcon.sync..",
             "dev.retcon.local..",
-            "dev.retcon.undo..",
-            "dev.retcon.query..",
-            "dev.retcon.files..",
+            "dev.retcon.mend.undo..",
+            "dev.retcon.read..",
+            "dev.retcon.input.files..",
+            "dev.retcon.load..",
             CSV
         };
 

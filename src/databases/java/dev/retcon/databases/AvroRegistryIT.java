@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.retcon.input.registry.SchemaRegistry;
 import dev.retcon.kafka.client.Clients;
 import dev.retcon.kafka.client.Topics;
-import dev.retcon.registry.SchemaRegistry;
 import dev.retcon.testkit.Avro;
 import dev.retcon.testkit.MemoryRegistry;
 import dev.retcon.testkit.Outcome;

@@ -8,7 +8,7 @@ import dev.retcon.cli.options.TableOption;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.local.StateFolder;
-import dev.retcon.rebuild.Rebuild;
+import dev.retcon.mend.rebuild.Rebuild;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

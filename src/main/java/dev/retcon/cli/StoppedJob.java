@@ -8,7 +8,7 @@ import dev.retcon.config.Job;
 import dev.retcon.local.Broker;
 import dev.retcon.local.LocalFlink;
 import dev.retcon.local.StateFolder;
-import dev.retcon.repair.Report;
+import dev.retcon.mend.repair.Report;
 import org.apache.commons.lang3.function.FailableFunction;
 import org.apache.commons.lang3.function.FailableRunnable;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.retcon.config;
 
-import dev.retcon.model.InputId;
-import dev.retcon.model.Sources;
-import dev.retcon.secret.Secret;
+import dev.retcon.config.secret.Secret;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.Sources;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;

@@ -2,11 +2,11 @@ package dev.retcon.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.retcon.model.InputId;
-import dev.retcon.model.Sources;
-import dev.retcon.model.TimeType;
-import dev.retcon.secret.Secret;
-import dev.retcon.text.Names;
+import dev.retcon.config.secret.Secret;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.text.Names;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

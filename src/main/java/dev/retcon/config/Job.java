@@ -1,6 +1,5 @@
 package dev.retcon.config;
 
-import dev.retcon.registry.RegistrySettings;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.retcon.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.retcon.registry.RegistrySettings;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.retcon.config;
 
-import dev.retcon.text.JsonText;
+import dev.retcon.engine.text.JsonText;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

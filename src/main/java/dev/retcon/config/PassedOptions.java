@@ -1,7 +1,6 @@
 package dev.retcon.config;
 
-import dev.retcon.registry.RegistrySettings;
-import dev.retcon.secret.Secret;
+import dev.retcon.config.secret.Secret;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.HashMap;

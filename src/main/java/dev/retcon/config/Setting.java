@@ -1,6 +1,6 @@
 package dev.retcon.config;
 
-import dev.retcon.text.JsonText;
+import dev.retcon.engine.text.JsonText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,8 +1,7 @@
 package dev.retcon.config;
 
-import dev.retcon.model.Rules;
-import dev.retcon.model.TimeType;
-import dev.retcon.registry.RegistrySettings;
+import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.model.TimeType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

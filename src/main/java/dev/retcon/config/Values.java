@@ -1,7 +1,7 @@
 package dev.retcon.config;
 
-import dev.retcon.model.Moment;
-import dev.retcon.model.TimeType;
+import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.TimeType;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.OffsetDateTime;

@@ -1,9 +1,9 @@
 package dev.retcon.input;
 
-import dev.retcon.model.Change;
-import dev.retcon.model.Key;
-import dev.retcon.model.Rejection;
-import dev.retcon.timeline.ends.Closing;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Rejection;
+import dev.retcon.engine.timeline.ends.Closing;
 
 /** Receives what a record holds for one table. A record that is an array can cause any number of each call. */
 public interface Decoded {

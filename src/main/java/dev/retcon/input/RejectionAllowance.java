@@ -1,8 +1,8 @@
 package dev.retcon.input;
 
-import dev.retcon.model.InputRecord;
-import dev.retcon.model.Reason;
-import dev.retcon.model.Rejection;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.model.Rejection;
 import org.jspecify.annotations.Nullable;
 
 /**

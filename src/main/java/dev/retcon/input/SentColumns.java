@@ -2,11 +2,11 @@ package dev.retcon.input;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
-import dev.retcon.model.Change;
-import dev.retcon.model.Edit;
-import dev.retcon.model.Patch;
-import dev.retcon.model.Sources;
-import dev.retcon.text.JsonText;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Patch;
+import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.text.JsonText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * system's export and its live feed. With two systems, the full rows of one wipe the columns of the other, which this
  * shows without a look at any key.
  *
- * @param input as {@link dev.retcon.model.InputId} spells it
+ * @param input as {@link dev.retcon.engine.model.InputId} spells it
  * @param firstValues by column, the earliest time of a value
  * @param lastFullRow the latest time of a full row; the lowest long if there was none
  */

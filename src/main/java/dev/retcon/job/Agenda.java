@@ -1,13 +1,13 @@
 package dev.retcon.job;
 
-import dev.retcon.commit.CommitRecords;
-import dev.retcon.commit.Pending;
-import dev.retcon.commit.Run;
+import dev.retcon.engine.timeline.PageStore;
+import dev.retcon.engine.timeline.Waiting;
+import dev.retcon.job.commit.CommitRecords;
+import dev.retcon.job.commit.Pending;
+import dev.retcon.job.commit.Submission;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.KeyedPageStore;
 import dev.retcon.state.StateKey;
-import dev.retcon.timeline.PageStore;
-import dev.retcon.timeline.Waiting;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
@@ -29,7 +29,7 @@ final class Agenda implements Serializable {
     /** Bounds the heap. Once these have passed, the keys are gone through again. */
     private static final int MOST_TIMES = 50_000;
 
-    private final Run run;
+    private final Submission run;
     /** Null until the keys have been gone through. */
     private transient @Nullable Map<String, Tally> tables;
 
@@ -58,7 +58,7 @@ final class Agenda implements Serializable {
         }
     }
 
-    Agenda(Run run) {
+    Agenda(Submission run) {
         this.run = run;
     }
 

@@ -1,7 +1,7 @@
 package dev.retcon.job;
 
-import dev.retcon.model.Change;
-import dev.retcon.orders.Undo;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.orders.Undo;
 import dev.retcon.state.StateKey;
 import java.util.List;
 

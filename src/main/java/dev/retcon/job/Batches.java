@@ -1,8 +1,8 @@
 package dev.retcon.job;
 
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Key;
 import dev.retcon.job.ChangePacker.Pack;
-import dev.retcon.model.Change;
-import dev.retcon.model.Key;
 import dev.retcon.state.StateKey;
 import java.util.Comparator;
 import java.util.function.BiConsumer;

@@ -1,12 +1,12 @@
 package dev.retcon.job;
 
-import dev.retcon.commit.Run;
 import dev.retcon.config.Table;
+import dev.retcon.engine.timeline.PageStore;
+import dev.retcon.job.commit.Submission;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.KeyedPageStore;
 import dev.retcon.state.StateKey;
-import dev.retcon.timeline.PageStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +42,7 @@ final class BatchingOperator
                 Triggerable<String, VoidNamespace> {
     private static final long serialVersionUID = 1L;
 
-    private final Run run;
+    private final Submission run;
     private final OrderBook book;
     private final Agenda agenda;
     private transient @Nullable OrderDesk orders;
@@ -54,7 +54,7 @@ final class BatchingOperator
     private transient PageStore store;
 
     BatchingOperator(
-            Run run, OrderBook book, Agenda agenda, KeyedProcessFunction<String, Batch, OutputRecord> function) {
+            Submission run, OrderBook book, Agenda agenda, KeyedProcessFunction<String, Batch, OutputRecord> function) {
         super(function);
         this.run = run;
         this.book = book;

@@ -1,7 +1,7 @@
 package dev.retcon.job;
 
-import dev.retcon.model.Change;
-import dev.retcon.model.Key;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Key;
 import dev.retcon.state.ChangeFormat;
 import dev.retcon.state.StateInput;
 import dev.retcon.state.StateOutput;

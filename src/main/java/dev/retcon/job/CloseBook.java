@@ -1,8 +1,8 @@
 package dev.retcon.job;
 
+import dev.retcon.engine.timeline.ends.Close;
+import dev.retcon.engine.timeline.ends.Closing;
 import dev.retcon.state.ClosingFormat;
-import dev.retcon.timeline.ends.Close;
-import dev.retcon.timeline.ends.Closing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,28 +2,28 @@ package dev.retcon.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.commit.CommitRecords;
-import dev.retcon.commit.OpenExtract;
-import dev.retcon.commit.Progress;
-import dev.retcon.commit.Run;
-import dev.retcon.commit.RunCounts;
 import dev.retcon.config.Input;
 import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.model.Rejection;
+import dev.retcon.engine.timeline.ends.Closing;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.input.SentColumns;
+import dev.retcon.job.commit.CommitRecords;
+import dev.retcon.job.commit.OpenExtract;
+import dev.retcon.job.commit.Progress;
+import dev.retcon.job.commit.RunCounts;
+import dev.retcon.job.commit.Submission;
 import dev.retcon.kafka.connector.Fetched;
-import dev.retcon.model.Change;
-import dev.retcon.model.InputRecord;
-import dev.retcon.model.Key;
-import dev.retcon.model.LogPlace;
-import dev.retcon.model.Reason;
-import dev.retcon.model.Rejection;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
 import dev.retcon.state.ClosingFormat;
-import dev.retcon.timeline.ends.Closing;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -59,7 +59,7 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
 
     private static final int LONGEST_WARNING = 2_000;
 
-    private final Run run;
+    private final Submission run;
     private final Table table;
     private final Input input;
 
@@ -75,7 +75,7 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     private transient Set<String> openExtracts;
     private transient long read;
 
-    DecodeOperator(Run run, Table table, Input input) {
+    DecodeOperator(Submission run, Table table, Input input) {
         this.run = run;
         this.table = table;
         this.input = input;

@@ -1,8 +1,8 @@
 package dev.retcon.job;
 
 import dev.retcon.config.Job;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.kafka.client.Clients;
-import dev.retcon.model.Refusal;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

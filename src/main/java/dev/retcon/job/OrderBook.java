@@ -1,15 +1,15 @@
 package dev.retcon.job;
 
-import dev.retcon.commit.Run;
 import dev.retcon.config.Table;
-import dev.retcon.model.Change;
-import dev.retcon.model.LogPlace;
-import dev.retcon.orders.Erase;
-import dev.retcon.orders.Undo;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.timeline.ends.Close;
+import dev.retcon.engine.timeline.ends.Closes;
+import dev.retcon.job.commit.Submission;
 import dev.retcon.state.Documents;
 import dev.retcon.state.StateKey;
-import dev.retcon.timeline.ends.Close;
-import dev.retcon.timeline.ends.Closes;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,7 +31,7 @@ import org.apache.flink.api.common.state.OperatorStateStore;
 public final class OrderBook implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private final Run run;
+    private final Submission run;
     private transient ListState<byte[]> state;
     private transient Map<String, Undo> undos;
     private transient Map<String, Undo> filters;
@@ -53,7 +53,7 @@ public final class OrderBook implements Serializable {
      */
     record Part(List<Undo> undos, List<Erase> deferred, Set<String> reached) {}
 
-    OrderBook(Run run) {
+    OrderBook(Submission run) {
         this.run = run;
     }
 

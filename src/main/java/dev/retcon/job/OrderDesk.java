@@ -1,15 +1,15 @@
 package dev.retcon.job;
 
-import dev.retcon.commit.CommitRecords;
-import dev.retcon.commit.Run;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.Undo;
+import dev.retcon.job.commit.CommitRecords;
+import dev.retcon.job.commit.Submission;
+import dev.retcon.job.progress.OrderProgress;
 import dev.retcon.kafka.connector.Fetched;
-import dev.retcon.model.InputRecord;
-import dev.retcon.model.Key;
-import dev.retcon.orders.Erase;
-import dev.retcon.orders.Order;
-import dev.retcon.orders.OrderLog;
-import dev.retcon.orders.OrderProgress;
-import dev.retcon.orders.Undo;
+import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.StateKey;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the orders that reach a subtask into visits to its keys, and says how far it is with them. */
 final class OrderDesk implements AutoCloseable {
-    private final Run run;
+    private final Submission run;
     private final OrderBook book;
     private final TaskInfo task;
     private final Consumer<Batch> visitor;
@@ -29,7 +29,7 @@ final class OrderDesk implements AutoCloseable {
     private long read = -1;
     private @Nullable OrderProgress reported;
 
-    OrderDesk(Run run, OrderBook book, TaskInfo task, Consumer<Batch> visitor, Sweep sweep) {
+    OrderDesk(Submission run, OrderBook book, TaskInfo task, Consumer<Batch> visitor, Sweep sweep) {
         this.run = run;
         this.book = book;
         this.task = task;

@@ -1,9 +1,9 @@
 package dev.retcon.job;
 
 import dev.retcon.config.Table;
-import dev.retcon.model.Reason;
-import dev.retcon.model.TimeType;
-import dev.retcon.timeline.Outcome;
+import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.timeline.Outcome;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;

@@ -2,25 +2,25 @@ package dev.retcon.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.commit.Run;
 import dev.retcon.config.Table;
-import dev.retcon.model.Change;
-import dev.retcon.model.Corrections;
-import dev.retcon.model.InputId;
-import dev.retcon.model.LogPlace;
-import dev.retcon.model.Reason;
-import dev.retcon.model.Rejection;
-import dev.retcon.orders.Erase;
-import dev.retcon.orders.OrderLog;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.model.Rejection;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.timeline.Outcome;
+import dev.retcon.engine.timeline.PageStore;
+import dev.retcon.engine.timeline.Timeline;
+import dev.retcon.job.commit.Submission;
+import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
 import dev.retcon.state.KeyedPageStore;
 import dev.retcon.state.StateKey;
-import dev.retcon.timeline.Outcome;
-import dev.retcon.timeline.PageStore;
-import dev.retcon.timeline.Timeline;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ import org.apache.flink.util.Collector;
 final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputRecord> implements CheckpointedFunction {
     private static final long serialVersionUID = 1L;
 
-    private final Run run;
+    private final Submission run;
 
     private final OrderBook book;
     private final Agenda agenda;
@@ -57,7 +57,7 @@ final class TimelineFunction extends KeyedProcessFunction<String, Batch, OutputR
 
     private record Parts(Timeline timeline, TableWriter writer, TableMetrics metrics) {}
 
-    TimelineFunction(Run run, OrderBook book, Agenda agenda) {
+    TimelineFunction(Submission run, OrderBook book, Agenda agenda) {
         this.agenda = agenda;
         this.run = run;
         this.book = book;

@@ -1,9 +1,9 @@
 package dev.retcon.job;
 
-import dev.retcon.commit.MarkOperator;
-import dev.retcon.commit.Run;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.job.commit.MarkOperator;
+import dev.retcon.job.commit.Submission;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.kafka.connector.OutputSink;
@@ -34,7 +34,7 @@ import org.apache.flink.types.Either;
 public final class Topology {
     private Topology() {}
 
-    public static void wire(StreamExecutionEnvironment env, Run run) {
+    public static void wire(StreamExecutionEnvironment env, Submission run) {
         TypeInformation<OutputRecord> records = TypeInformation.of(OutputRecord.class);
         OrderBook book = new OrderBook(run);
         Agenda agenda = new Agenda(run);
@@ -74,7 +74,7 @@ public final class Topology {
         step.setStateKeyType(Types.STRING);
     }
 
-    private static DataStream<Either<Fetched, byte[]>> orders(StreamExecutionEnvironment env, Run run) {
+    private static DataStream<Either<Fetched, byte[]>> orders(StreamExecutionEnvironment env, Submission run) {
         String topic = run.job().ordersTopic();
         return env.fromSource(new InputSource(run.job(), topic, Map.of()), WatermarkStrategy.noWatermarks(), topic)
                 .uid(Uids.ORDERS)
@@ -86,7 +86,7 @@ public final class Topology {
     }
 
     private static SingleOutputStreamOperator<Either<Parcel.Changes, Parcel.Ready>> decoded(
-            StreamExecutionEnvironment env, Run run, Table table, Input input) {
+            StreamExecutionEnvironment env, Submission run, Table table, Input input) {
         Map<Integer, Long> parked = run.parked().getOrDefault(input.id().path(table.name()), Map.of());
         return env.fromSource(
                         new InputSource(run.job(), input.topic(), parked),

@@ -2,8 +2,8 @@ package dev.retcon.local;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.KafkaSettings;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.kafka.client.BrokerFaults;
-import dev.retcon.model.Refusal;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;

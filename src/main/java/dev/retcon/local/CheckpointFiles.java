@@ -2,7 +2,7 @@ package dev.retcon.local;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

@@ -1,6 +1,6 @@
 package dev.retcon.local;
 
-import dev.retcon.repair.Handover;
+import dev.retcon.mend.repair.Handover;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.flink.api.dag.Pipeline;

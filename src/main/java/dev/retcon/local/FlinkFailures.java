@@ -1,7 +1,7 @@
 package dev.retcon.local;
 
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.kafka.client.BrokerFaults;
-import dev.retcon.model.Refusal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.retcon.local;
 
 import dev.retcon.config.Job;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.local.shortage.FullDisk;
-import dev.retcon.model.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.retcon.local;
 
 import dev.retcon.config.Job;
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import java.net.BindException;
 import java.net.URI;
 import java.nio.file.Path;

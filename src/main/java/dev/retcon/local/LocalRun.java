@@ -1,14 +1,14 @@
 package dev.retcon.local;
 
-import dev.retcon.commit.Backlog;
-import dev.retcon.commit.CommitRecords;
-import dev.retcon.commit.Commits;
-import dev.retcon.commit.Run;
-import dev.retcon.commit.RunCounts;
 import dev.retcon.config.Job;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Topology;
-import dev.retcon.model.Refusal;
+import dev.retcon.job.commit.Backlog;
+import dev.retcon.job.commit.CommitRecords;
+import dev.retcon.job.commit.Commits;
+import dev.retcon.job.commit.RunCounts;
+import dev.retcon.job.commit.Submission;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -73,7 +73,7 @@ public final class LocalRun implements AutoCloseable {
             from.ifPresent(point -> point.applyTo(configuration));
             from.ifPresent(point -> notices.accept("Going on from " + point.path()));
             StreamExecutionEnvironment environment = flink.environment(configuration);
-            Run run = Run.prepare(job, true);
+            Submission run = Submission.prepare(job, true);
             Topology.wire(environment, run);
             JobID submitted = environment.executeAsync(job.name()).getJobID();
             return new LocalRun(job, run.id(), flink, new RunningJob(flink.cluster(), submitted, notices), relay, stop);

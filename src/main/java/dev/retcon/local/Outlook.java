@@ -1,16 +1,16 @@
 package dev.retcon.local;
 
-import dev.retcon.commit.Admission;
-import dev.retcon.commit.Commits;
-import dev.retcon.commit.Pulse;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.FlinkOptions;
+import dev.retcon.job.commit.Admission;
+import dev.retcon.job.commit.Commits;
+import dev.retcon.job.commit.Pulse;
 import dev.retcon.kafka.connector.InputLoss;
 import dev.retcon.kafka.connector.InputSource;
-import dev.retcon.model.Refusal;
-import dev.retcon.repair.SavedRun;
+import dev.retcon.mend.repair.SavedRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

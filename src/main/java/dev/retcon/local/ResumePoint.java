@@ -1,6 +1,6 @@
 package dev.retcon.local;
 
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.flink.configuration.Configuration;

@@ -1,6 +1,6 @@
 package dev.retcon.local;
 
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

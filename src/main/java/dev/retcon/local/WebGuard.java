@@ -2,7 +2,7 @@ package dev.retcon.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.text.Sha256;
+import dev.retcon.engine.text.Sha256;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

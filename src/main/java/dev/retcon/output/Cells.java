@@ -2,10 +2,10 @@ package dev.retcon.output;
 
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
-import dev.retcon.model.Key;
-import dev.retcon.model.Literal;
-import dev.retcon.model.Members;
-import dev.retcon.text.JsonText;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Members;
+import dev.retcon.engine.text.JsonText;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collection;

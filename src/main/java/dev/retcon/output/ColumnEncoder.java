@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.Table;
-import dev.retcon.model.Key;
-import dev.retcon.model.Literal;
-import dev.retcon.model.Row;
-import dev.retcon.model.Value;
-import dev.retcon.text.ByName;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Row;
+import dev.retcon.engine.model.Value;
+import dev.retcon.engine.text.ByName;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.retcon.output;
 
 import dev.retcon.config.ColumnType;
-import dev.retcon.text.JsonText;
+import dev.retcon.engine.text.JsonText;
 
 /** Columns as the {@code schema} half of Kafka Connect's JSON wrapper describes them. */
 final class ConnectSchema {

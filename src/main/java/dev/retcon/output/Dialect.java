@@ -1,9 +1,9 @@
 package dev.retcon.output;
 
 import dev.retcon.config.ColumnType;
-import dev.retcon.model.Literal;
-import dev.retcon.model.TimeType;
-import dev.retcon.text.JsonText;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.text.JsonText;
 import java.time.LocalDate;
 import java.util.regex.Pattern;
 

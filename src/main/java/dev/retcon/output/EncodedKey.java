@@ -1,6 +1,6 @@
 package dev.retcon.output;
 
-import dev.retcon.model.Key;
+import dev.retcon.engine.model.Key;
 
 /**
  * A key in the forms that its records need. The arrays are shared between those records, and never changed.

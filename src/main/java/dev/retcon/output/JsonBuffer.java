@@ -2,8 +2,8 @@ package dev.retcon.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.model.TimeType;
-import dev.retcon.text.JsonText;
+import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.text.JsonText;
 import java.time.LocalDate;
 import java.util.Arrays;
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import dev.retcon.model.Literal;
+import dev.retcon.engine.model.Literal;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.retcon.output;
 
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.model.Key;
+import dev.retcon.engine.model.Key;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;

@@ -2,7 +2,7 @@ package dev.retcon.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.model.Rejection;
+import dev.retcon.engine.model.Rejection;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.retcon.output;
 
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.model.Key;
-import dev.retcon.model.Row;
-import dev.retcon.model.Version;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Row;
+import dev.retcon.engine.model.Version;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +41,7 @@ public interface RowCodec {
     /**
      * The columns of a Kafka key or value; null if these bytes are neither.
      *
-     * @throws dev.retcon.model.Refusal if they name a schema that the registry does not have for this table
+     * @throws dev.retcon.engine.model.Refusal if they name a schema that the registry does not have for this table
      */
     @Nullable
     Cells read(byte[] keyOrValue);

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
-import dev.retcon.model.Key;
-import dev.retcon.model.Literal;
-import dev.retcon.model.Origin;
-import dev.retcon.model.Row;
-import dev.retcon.model.Version;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Origin;
+import dev.retcon.engine.model.Row;
+import dev.retcon.engine.model.Version;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package dev.retcon.output;
 
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.model.Corrections;
-import dev.retcon.model.Key;
-import dev.retcon.model.Row;
-import dev.retcon.model.Version;
+import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Row;
+import dev.retcon.engine.model.Version;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;

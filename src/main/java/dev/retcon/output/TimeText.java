@@ -1,8 +1,8 @@
 package dev.retcon.output;
 
-import dev.retcon.model.Literal;
-import dev.retcon.model.Moment;
-import dev.retcon.model.TimeType;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.TimeType;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -2,9 +2,9 @@ package dev.retcon.output;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.retcon.model.Key;
-import dev.retcon.model.TimeType;
-import dev.retcon.text.Sha256;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.text.Sha256;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,13 @@
 package dev.retcon.state;
 
-import dev.retcon.model.Change;
-import dev.retcon.model.Change.Kind;
-import dev.retcon.model.Edit;
-import dev.retcon.model.Literal;
-import dev.retcon.model.Moment;
-import dev.retcon.model.Origin;
-import dev.retcon.model.Patch;
-import dev.retcon.model.Position;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Change.Kind;
+import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.Origin;
+import dev.retcon.engine.model.Patch;
+import dev.retcon.engine.model.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

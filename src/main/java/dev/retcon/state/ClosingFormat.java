@@ -1,6 +1,6 @@
 package dev.retcon.state;
 
-import dev.retcon.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.Closing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

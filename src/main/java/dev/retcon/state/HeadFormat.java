@@ -1,8 +1,8 @@
 package dev.retcon.state;
 
-import dev.retcon.timeline.Erasure;
-import dev.retcon.timeline.Head;
-import dev.retcon.timeline.Opening;
+import dev.retcon.engine.timeline.Erasure;
+import dev.retcon.engine.timeline.Head;
+import dev.retcon.engine.timeline.Opening;
 import java.util.Arrays;
 
 /**

@@ -1,7 +1,7 @@
 package dev.retcon.state;
 
-import dev.retcon.model.Position;
-import dev.retcon.timeline.DirectoryNode;
+import dev.retcon.engine.model.Position;
+import dev.retcon.engine.timeline.DirectoryNode;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,14 +1,14 @@
 package dev.retcon.state;
 
-import dev.retcon.model.Change;
-import dev.retcon.model.Literal;
-import dev.retcon.model.Origin;
-import dev.retcon.model.Row;
-import dev.retcon.model.Value;
-import dev.retcon.timeline.Fold;
-import dev.retcon.timeline.Page;
-import dev.retcon.timeline.Step;
-import dev.retcon.timeline.rows.SourceRow;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Origin;
+import dev.retcon.engine.model.Row;
+import dev.retcon.engine.model.Value;
+import dev.retcon.engine.timeline.Fold;
+import dev.retcon.engine.timeline.Page;
+import dev.retcon.engine.timeline.Step;
+import dev.retcon.engine.timeline.rows.SourceRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

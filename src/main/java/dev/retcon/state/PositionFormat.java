@@ -1,9 +1,9 @@
 package dev.retcon.state;
 
-import dev.retcon.model.InputId;
-import dev.retcon.model.LogPlace;
-import dev.retcon.model.Ordinal;
-import dev.retcon.model.Position;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Ordinal;
+import dev.retcon.engine.model.Position;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;

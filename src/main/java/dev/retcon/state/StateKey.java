@@ -1,6 +1,6 @@
 package dev.retcon.state;
 
-import dev.retcon.model.Key;
+import dev.retcon.engine.model.Key;
 
 /**
  * What Flink's state is keyed by, as the one string {@code customer["c1"]}. A table's name has no bracket. The string's

@@ -1,8 +1,8 @@
 package dev.retcon.state;
 
-import dev.retcon.model.Change;
-import dev.retcon.timeline.DirectoryNode;
-import dev.retcon.timeline.Page;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.timeline.DirectoryNode;
+import dev.retcon.engine.timeline.Page;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;

@@ -1,8 +1,8 @@
 package dev.retcon.sync;
 
 import dev.retcon.config.OwnColumn;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.kafka.client.TopicTap.Cursor;
-import dev.retcon.model.Refusal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneOffset;

@@ -3,7 +3,7 @@ package dev.retcon.sync;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.ColumnType.Kind;
-import dev.retcon.model.Literal;
+import dev.retcon.engine.model.Literal;
 import dev.retcon.output.Cells;
 import dev.retcon.output.RowCodec;
 import java.io.IOException;

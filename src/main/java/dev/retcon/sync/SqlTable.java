@@ -5,7 +5,7 @@ import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.output.OutputColumns;
 import dev.retcon.output.TimeText;
-import dev.retcon.query.Validity;
+import dev.retcon.read.Validity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

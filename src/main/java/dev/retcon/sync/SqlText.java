@@ -2,7 +2,7 @@ package dev.retcon.sync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.text.Sha256;
+import dev.retcon.engine.text.Sha256;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.Set;

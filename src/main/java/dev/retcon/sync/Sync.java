@@ -1,10 +1,10 @@
 package dev.retcon.sync;
 
+import dev.retcon.engine.model.Refusal;
+import dev.retcon.input.registry.RegistryDown;
 import dev.retcon.kafka.client.TopicTap;
 import dev.retcon.local.Broker;
 import dev.retcon.local.StopSignal;
-import dev.retcon.model.Refusal;
-import dev.retcon.registry.RegistryDown;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;

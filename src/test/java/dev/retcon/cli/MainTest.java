@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.cli.console.Terminal;
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.testkit.Outcome;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -29,7 +29,7 @@ class PreviewProcessIT {
         assertThat(new String(process.getInputStream().readAllBytes(), UTF_8)).isEqualTo("{\"id\":\"é\"}\n");
         assertThat(process.waitFor()).isZero();
         assertThat(Files.readAllLines(folder.resolve("classes")))
-                .anyMatch(line -> line.contains("dev.retcon.timeline.Timeline"))
+                .anyMatch(line -> line.contains("dev.retcon.engine.timeline.Timeline"))
                 .filteredOn(line -> line.matches(".*] (org\\.(apache\\.(?!commons)\\w+|slf4j)|kafka)\\..*"))
                 .isEmpty();
     }

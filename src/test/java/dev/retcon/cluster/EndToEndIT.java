@@ -3,11 +3,11 @@ package dev.retcon.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.retcon.commit.Run;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Topology;
+import dev.retcon.job.commit.Submission;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Events;
 import dev.retcon.reference.Events.Shape;
@@ -118,7 +118,7 @@ class EndToEndIT {
 
     private static JobID submit(MiniCluster flink, Job job, Configuration options) throws Exception {
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(options);
-        Topology.wire(env, Run.prepare(job, false));
+        Topology.wire(env, Submission.prepare(job, false));
         return flink.submitJob(env.getStreamGraph().getJobGraph()).get().getJobID();
     }
 

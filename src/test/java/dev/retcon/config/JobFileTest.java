@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.retcon.model.InputId;
-import dev.retcon.model.Rules;
-import dev.retcon.model.Sources;
-import dev.retcon.model.TimeType;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.model.TimeType;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

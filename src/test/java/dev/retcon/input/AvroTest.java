@@ -3,7 +3,7 @@ package dev.retcon.input;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.testkit.Avro;
 import dev.retcon.testkit.MemoryRegistry;
 import java.nio.ByteBuffer;

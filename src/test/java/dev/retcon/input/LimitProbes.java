@@ -1,10 +1,10 @@
 package dev.retcon.input;
 
 import dev.retcon.config.Table;
-import dev.retcon.model.Change;
-import dev.retcon.model.InputRecord;
-import dev.retcon.model.Key;
-import dev.retcon.model.Rejection;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Rejection;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;

@@ -3,13 +3,13 @@ package dev.retcon.input;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retcon.commit.Edits;
-import dev.retcon.commit.RecordedTable;
-import dev.retcon.commit.TableSettings;
 import dev.retcon.config.InvalidJobFile;
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
 import dev.retcon.input.mapping.KeyReader;
+import dev.retcon.job.commit.RecordedTable;
+import dev.retcon.job.commit.SettingsEdit;
+import dev.retcon.job.commit.TableSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -222,10 +222,10 @@ class MappingTest {
         assertThat(KeyReader.parse(List.of(CLEAR), table).json()).contains(HASH);
         RecordedTable before = TableSettings.record(table, Map.of());
         assertThat(before + " " + Trial.numbered(HASHED).table).doesNotContain("Jefe");
-        new Edits("t", before, TableSettings.record(table, Map.of())).requireAllowed();
+        new SettingsEdit("t", before, TableSettings.record(table, Map.of())).requireAllowed();
 
         Files.writeString(file, "key=other\n");
-        assertThatThrownBy(new Edits("t", before, TableSettings.record(table, Map.of()))::requireAllowed)
+        assertThatThrownBy(new SettingsEdit("t", before, TableSettings.record(table, Map.of()))::requireAllowed)
                 .hasMessageContaining("hmac_key of the input in");
         Files.writeString(file, "");
         assertThatThrownBy(() -> new RecordDecoder(table, table.inputs().get(0)))

@@ -3,11 +3,11 @@ package dev.retcon.input;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.retcon.model.Change;
-import dev.retcon.model.Literal;
-import dev.retcon.model.Members;
-import dev.retcon.model.Patch;
-import dev.retcon.model.Rejection;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Members;
+import dev.retcon.engine.model.Patch;
+import dev.retcon.engine.model.Rejection;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

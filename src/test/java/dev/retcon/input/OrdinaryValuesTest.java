@@ -2,7 +2,7 @@ package dev.retcon.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.model.Version;
+import dev.retcon.engine.model.Version;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

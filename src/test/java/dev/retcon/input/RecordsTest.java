@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.model.Change;
-import dev.retcon.model.InputRecord;
-import dev.retcon.model.Origin;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Origin;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.retcon.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.model.Reason;
+import dev.retcon.engine.model.Reason;
 import java.util.Collections;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -3,8 +3,8 @@ package dev.retcon.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.model.Literal;
-import dev.retcon.model.Ordinal;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Ordinal;
 import java.math.BigDecimal;
 import java.security.MessageDigest;
 import java.util.HexFormat;

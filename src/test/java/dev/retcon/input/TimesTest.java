@@ -3,11 +3,11 @@ package dev.retcon.input;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Position;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.input.mapping.Times;
-import dev.retcon.model.InputId;
-import dev.retcon.model.LogPlace;
-import dev.retcon.model.Position;
-import dev.retcon.model.Refusal;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;

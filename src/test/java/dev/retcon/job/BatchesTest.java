@@ -4,13 +4,13 @@ import static org.apache.flink.runtime.state.KeyGroupRangeAssignment.assignKeyTo
 import static org.apache.flink.runtime.state.KeyGroupRangeAssignment.assignToKeyGroup;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.model.Change;
-import dev.retcon.model.InputId;
-import dev.retcon.model.Key;
-import dev.retcon.model.Literal;
-import dev.retcon.model.LogPlace;
-import dev.retcon.model.Patch;
-import dev.retcon.model.Position;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Patch;
+import dev.retcon.engine.model.Position;
 import dev.retcon.state.StateKey;
 import java.util.ArrayList;
 import java.util.HashMap;

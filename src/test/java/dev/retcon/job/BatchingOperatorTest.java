@@ -5,7 +5,7 @@ import static dev.retcon.job.TimelineHarness.shown;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.commit.Pending;
+import dev.retcon.job.commit.Pending;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.reference.Json;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retcon.config.JobFile;
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;

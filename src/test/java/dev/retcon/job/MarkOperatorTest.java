@@ -2,8 +2,8 @@ package dev.retcon.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.commit.MarkOperator;
-import dev.retcon.commit.Run;
+import dev.retcon.job.commit.MarkOperator;
+import dev.retcon.job.commit.Submission;
 import dev.retcon.output.OutputRecord;
 import java.util.Map;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
@@ -15,7 +15,7 @@ class MarkOperatorTest {
     /** The first subtask may still be reading that topic, and could not get past an open transaction. */
     @Test
     void nothingReachesTheCommitsTopicAheadOfABarrier() throws Exception {
-        Run run = TimelineHarness.run(0);
+        Submission run = TimelineHarness.run(0);
         String commits = run.job().commitsTopic();
         try (var flink = new OneInputStreamOperatorTestHarness<>(new MarkOperator(run), 128, 2, 1)) {
             flink.setup(TypeInformation.of(OutputRecord.class).createSerializer(new SerializerConfigImpl()));

@@ -5,12 +5,12 @@ import static dev.retcon.job.TimelineHarness.key;
 import static dev.retcon.job.TimelineHarness.shown;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.model.Change;
-import dev.retcon.model.Edit;
-import dev.retcon.model.Moment;
-import dev.retcon.model.Patch;
-import dev.retcon.orders.Erase;
-import dev.retcon.orders.OrderLog;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.Patch;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import java.util.HashMap;
 import java.util.List;

@@ -2,28 +2,28 @@ package dev.retcon.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.commit.Pending;
-import dev.retcon.commit.Run;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Patch;
+import dev.retcon.engine.model.Position;
+import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.job.commit.Pending;
+import dev.retcon.job.commit.Submission;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.connector.Fetched;
-import dev.retcon.model.Change;
-import dev.retcon.model.InputId;
-import dev.retcon.model.InputRecord;
-import dev.retcon.model.Key;
-import dev.retcon.model.Literal;
-import dev.retcon.model.LogPlace;
-import dev.retcon.model.Patch;
-import dev.retcon.model.Position;
-import dev.retcon.orders.Order;
-import dev.retcon.orders.OrderLog;
+import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Tables;
 import dev.retcon.state.ClosingFormat;
 import dev.retcon.state.Documents;
 import dev.retcon.state.StateKey;
-import dev.retcon.timeline.ends.Closing;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,8 +87,8 @@ final class TimelineHarness implements AutoCloseable {
         flink.open();
     }
 
-    static Run run(long revisionFloor) {
-        return new Run(
+    static Submission run(long revisionFloor) {
+        return new Submission(
                 1,
                 JOB,
                 true,

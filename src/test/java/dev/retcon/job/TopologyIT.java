@@ -2,8 +2,8 @@ package dev.retcon.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.commit.Run;
 import dev.retcon.config.Job;
+import dev.retcon.job.commit.Submission;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +26,7 @@ class TopologyIT {
                 """);
         Job job = test.job();
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(FlinkOptions.of(job, new Configuration()));
-        Topology.wire(env, Run.prepare(job, false));
+        Topology.wire(env, Submission.prepare(job, false));
 
         List<JobVertex> tasks = env.getStreamGraph().getJobGraph().getVerticesSortedTopologicallyFromSources();
 

@@ -3,11 +3,11 @@ package dev.retcon.local;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retcon.commit.TableSettings;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
+import dev.retcon.engine.model.Refusal;
+import dev.retcon.job.commit.TableSettings;
 import dev.retcon.kafka.client.TopicFacts;
-import dev.retcon.model.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

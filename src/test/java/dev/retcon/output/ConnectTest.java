@@ -7,11 +7,11 @@ import static dev.retcon.output.Tables.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.config.Table;
-import dev.retcon.model.Corrections;
-import dev.retcon.model.Key;
-import dev.retcon.model.Origin;
-import dev.retcon.model.Row;
-import dev.retcon.model.Version;
+import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Origin;
+import dev.retcon.engine.model.Row;
+import dev.retcon.engine.model.Version;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Date;

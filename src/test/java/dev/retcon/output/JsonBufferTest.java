@@ -3,7 +3,7 @@ package dev.retcon.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.model.TimeType;
+import dev.retcon.engine.model.TimeType;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;

@@ -3,10 +3,10 @@ package dev.retcon.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.model.InputId;
-import dev.retcon.model.LogPlace;
-import dev.retcon.model.Reason;
-import dev.retcon.model.Rejection;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.model.Rejection;
 import java.util.Map;
 import java.util.Random;
 import org.apache.kafka.common.compress.Compression;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
-import dev.retcon.model.Corrections;
-import dev.retcon.model.Key;
-import dev.retcon.model.Literal;
-import dev.retcon.model.Row;
-import dev.retcon.model.Value;
+import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Row;
+import dev.retcon.engine.model.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -59,7 +59,7 @@ class JobJarIT {
             strings = {
                 "dev/retcon/cli/",
                 "dev/retcon/local/",
-                "dev/retcon/files/",
+                "dev/retcon/input/files/",
                 "dev/retcon/sync/",
                 "org/postgresql/",
                 "org/apache/flink/runtime/",

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.commit.CommitRecords;
-import dev.retcon.commit.Commits;
-import dev.retcon.commit.RepairNote;
 import dev.retcon.config.Job;
+import dev.retcon.job.commit.CommitRecords;
+import dev.retcon.job.commit.Commits;
+import dev.retcon.job.commit.RepairNote;
 import dev.retcon.kafka.client.DirectWriter;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.output.OutputRecord;

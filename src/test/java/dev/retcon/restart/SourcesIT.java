@@ -3,8 +3,8 @@ package dev.retcon.restart;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retcon.commit.Admission;
-import dev.retcon.commit.Commits;
+import dev.retcon.job.commit.Admission;
+import dev.retcon.job.commit.Commits;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestJob;
 import java.io.IOException;

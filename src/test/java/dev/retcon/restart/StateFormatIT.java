@@ -3,9 +3,9 @@ package dev.retcon.restart;
 import static dev.retcon.restart.Story.event;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.commit.Commits;
-import dev.retcon.commit.SettingsSince;
 import dev.retcon.config.Job;
+import dev.retcon.job.commit.Commits;
+import dev.retcon.job.commit.SettingsSince;
 import dev.retcon.kafka.client.Topics;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.retcon.state;
 
-import dev.retcon.model.Change;
-import dev.retcon.timeline.DirectoryNode;
-import dev.retcon.timeline.Head;
-import dev.retcon.timeline.Page;
-import dev.retcon.timeline.PageStore;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.timeline.DirectoryNode;
+import dev.retcon.engine.timeline.Head;
+import dev.retcon.engine.timeline.Page;
+import dev.retcon.engine.timeline.PageStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.retcon.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Job;
+import dev.retcon.engine.model.InputRecord;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.kafka.connector.OutputSink;
-import dev.retcon.model.InputRecord;
 import dev.retcon.output.OutputRecord;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.retcon.bench;
 
 import dev.retcon.config.Job;
-import dev.retcon.rebuild.Rebuild;
+import dev.retcon.mend.rebuild.Rebuild;
 
 /** A rebuild of {@code wide} under an unchanged job file, against the run that made its state. It must find no difference. */
 final class Rebuilding {
@@ -14,7 +14,7 @@ final class Rebuilding {
             input.sendMeasured();
             Run run = trial.run(Profile.NONE, read -> {});
             Job job = trial.job();
-            var report = new dev.retcon.repair.Report(result -> {}, message -> Rig.progress("%s", message));
+            var report = new dev.retcon.mend.repair.Report(result -> {}, message -> Rig.progress("%s", message));
             long start = System.nanoTime();
             try (Flink flink = new Flink(job);
                     Rebuild rebuild = new Rebuild(

@@ -3,7 +3,7 @@ package dev.retcon.bench;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Output;
-import dev.retcon.text.JsonText;
+import dev.retcon.engine.text.JsonText;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;

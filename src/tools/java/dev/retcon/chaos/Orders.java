@@ -1,9 +1,9 @@
 package dev.retcon.chaos;
 
 import dev.retcon.config.JobFile;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.local.Broker;
-import dev.retcon.orders.Erase;
-import dev.retcon.orders.OrderLog;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Feed;
 import dev.retcon.reference.Model;

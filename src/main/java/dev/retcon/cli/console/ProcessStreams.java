@@ -2,7 +2,7 @@ package dev.retcon.cli.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

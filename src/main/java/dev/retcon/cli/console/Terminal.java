@@ -1,7 +1,7 @@
 package dev.retcon.cli.console;
 
 import dev.retcon.cli.print.Escapes;
-import dev.retcon.files.Remarks;
+import dev.retcon.input.files.Remarks;
 import java.io.InputStream;
 import java.io.PrintStream;
 

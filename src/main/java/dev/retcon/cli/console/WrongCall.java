@@ -1,6 +1,6 @@
 package dev.retcon.cli.console;
 
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import java.util.function.Supplier;
 
 /** The arguments of a command do not fit its job or its files. The message says what would. */

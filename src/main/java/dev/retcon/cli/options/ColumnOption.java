@@ -2,9 +2,9 @@ package dev.retcon.cli.options;
 
 import dev.retcon.cli.console.WrongCall;
 import dev.retcon.config.Table;
-import dev.retcon.query.ColumnChoice;
-import dev.retcon.query.Explanation;
-import dev.retcon.query.Listing;
+import dev.retcon.read.ColumnChoice;
+import dev.retcon.read.Explanation;
+import dev.retcon.read.Listing;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,7 @@ import dev.retcon.cli.console.WrongCall;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
-import dev.retcon.files.load.ExtractFile;
+import dev.retcon.load.ExtractFile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

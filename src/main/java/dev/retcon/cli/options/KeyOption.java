@@ -2,8 +2,8 @@ package dev.retcon.cli.options;
 
 import dev.retcon.cli.console.WrongCall;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Key;
 import dev.retcon.input.mapping.KeyReader;
-import dev.retcon.model.Key;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;

@@ -1,6 +1,6 @@
 package dev.retcon.cli.print;
 
-import dev.retcon.model.Literal;
+import dev.retcon.engine.model.Literal;
 import dev.retcon.output.Cells;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

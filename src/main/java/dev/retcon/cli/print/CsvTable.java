@@ -4,7 +4,7 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.retcon.output.Cells;
-import dev.retcon.query.Listing;
+import dev.retcon.read.Listing;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.mustachejava.DefaultMustacheFactory;
 import dev.retcon.config.Table;
-import dev.retcon.model.Literal;
-import dev.retcon.model.TimeType;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.TimeType;
 import dev.retcon.output.Cells;
-import dev.retcon.query.Listing;
-import dev.retcon.query.View;
+import dev.retcon.read.Listing;
+import dev.retcon.read.View;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.Writer;

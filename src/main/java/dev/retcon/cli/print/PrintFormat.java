@@ -1,6 +1,6 @@
 package dev.retcon.cli.print;
 
-import dev.retcon.query.Listing;
+import dev.retcon.read.Listing;
 import java.io.PrintStream;
 
 /** The ways to print a listing. */

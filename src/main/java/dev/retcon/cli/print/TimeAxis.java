@@ -1,7 +1,7 @@
 package dev.retcon.cli.print;
 
-import dev.retcon.model.Literal;
-import dev.retcon.model.TimeType;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.TimeType;
 import dev.retcon.output.Cells;
 import dev.retcon.output.TimeText;
 import java.util.ArrayList;

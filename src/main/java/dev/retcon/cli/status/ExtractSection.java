@@ -1,11 +1,11 @@
 package dev.retcon.cli.status;
 
 import dev.retcon.cli.status.StatusSection.Entry;
-import dev.retcon.commit.Commits;
 import dev.retcon.config.Job;
-import dev.retcon.orders.Extract;
-import dev.retcon.orders.OrderLog;
-import dev.retcon.orders.Undo;
+import dev.retcon.engine.orders.Extract;
+import dev.retcon.engine.orders.Undo;
+import dev.retcon.job.commit.Commits;
+import dev.retcon.kafka.orders.OrderLog;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;

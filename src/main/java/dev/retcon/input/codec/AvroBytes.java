@@ -1,11 +1,11 @@
 package dev.retcon.input.codec;
 
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Utf8;
-import dev.retcon.model.Literal;
-import dev.retcon.model.Reason;
 import java.util.Arrays;
 
 /**

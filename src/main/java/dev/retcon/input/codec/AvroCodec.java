@@ -1,12 +1,12 @@
 package dev.retcon.input.codec;
 
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
-import dev.retcon.model.Reason;
 import java.util.function.Supplier;
 
 /**

@@ -1,5 +1,6 @@
 package dev.retcon.input.codec;
 
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Fields;
@@ -7,7 +8,6 @@ import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Numbers;
-import dev.retcon.model.Reason;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;

@@ -1,12 +1,12 @@
 package dev.retcon.input.codec;
 
+import dev.retcon.config.RegistrySettings;
+import dev.retcon.engine.model.Reason;
+import dev.retcon.input.registry.SchemaId;
+import dev.retcon.input.registry.SchemaRegistry;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
-import dev.retcon.model.Reason;
-import dev.retcon.registry.RegistrySettings;
-import dev.retcon.registry.SchemaId;
-import dev.retcon.registry.SchemaRegistry;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -2,6 +2,7 @@ package dev.retcon.input.codec;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.retcon.engine.model.Literal;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Fields;
@@ -9,7 +10,6 @@ import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.UnavailableValue;
-import dev.retcon.model.Literal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;

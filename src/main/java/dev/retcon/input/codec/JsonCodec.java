@@ -2,13 +2,13 @@ package dev.retcon.input.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
-import dev.retcon.model.Reason;
 import java.util.function.Supplier;
 
 /** UTF-8 JSON: an object or an array of them, each with or without Kafka Connect's wrapper. */

@@ -3,6 +3,7 @@ package dev.retcon.input.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Epoch;
@@ -13,7 +14,6 @@ import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Numbers;
 import dev.retcon.input.value.UnavailableValue;
-import dev.retcon.model.Reason;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,5 +1,6 @@
 package dev.retcon.input.codec;
 
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.FieldBitmap;
@@ -7,7 +8,6 @@ import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
-import dev.retcon.model.Reason;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Fields;
@@ -13,8 +15,6 @@ import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Numbers;
-import dev.retcon.model.Literal;
-import dev.retcon.model.Reason;
 import java.io.IOException;
 import java.util.Arrays;
 

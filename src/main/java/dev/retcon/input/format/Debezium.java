@@ -3,14 +3,14 @@ package dev.retcon.input.format;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.retcon.config.Input;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Ordinal;
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Ordinals;
 import dev.retcon.input.value.UnavailableValue;
-import dev.retcon.model.Change;
-import dev.retcon.model.Ordinal;
-import dev.retcon.model.Reason;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package dev.retcon.input.format;
 
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Ordinal;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Node;
-import dev.retcon.model.Change;
-import dev.retcon.model.Ordinal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.retcon.config.Input;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
-import dev.retcon.model.Change;
-import dev.retcon.model.Reason;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

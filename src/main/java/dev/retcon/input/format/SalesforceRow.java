@@ -1,11 +1,11 @@
 package dev.retcon.input.format;
 
+import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
-import dev.retcon.model.Edit;
-import dev.retcon.model.Reason;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

@@ -1,9 +1,9 @@
 package dev.retcon.input.format;
 
 import dev.retcon.config.Input;
+import dev.retcon.engine.model.Change;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.UnavailableValue;
-import dev.retcon.model.Change;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

@@ -2,12 +2,12 @@ package dev.retcon.input.mapping;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.config.secret.Hmac;
+import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
-import dev.retcon.model.Edit;
-import dev.retcon.model.Reason;
-import dev.retcon.secret.Hmac;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

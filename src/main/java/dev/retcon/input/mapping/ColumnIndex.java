@@ -1,8 +1,8 @@
 package dev.retcon.input.mapping;
 
+import dev.retcon.engine.text.ByName;
+import dev.retcon.engine.text.Names;
 import dev.retcon.input.value.Fields;
-import dev.retcon.text.ByName;
-import dev.retcon.text.Names;
 import java.util.BitSet;
 import java.util.Map;
 

@@ -1,14 +1,14 @@
 package dev.retcon.input.mapping;
 
 import dev.retcon.config.ColumnType;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Epoch;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Numbers;
-import dev.retcon.model.Literal;
-import dev.retcon.model.Reason;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;

@@ -2,14 +2,14 @@ package dev.retcon.input.mapping;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.text.Names;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Numbers;
-import dev.retcon.model.Change;
-import dev.retcon.model.Edit;
-import dev.retcon.text.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

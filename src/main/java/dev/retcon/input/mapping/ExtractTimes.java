@@ -1,15 +1,15 @@
 package dev.retcon.input.mapping;
 
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Ordinal;
+import dev.retcon.engine.model.Patch;
+import dev.retcon.engine.model.Position;
+import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.timeline.ends.Closing;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Leaf;
-import dev.retcon.model.Change;
-import dev.retcon.model.InputRecord;
-import dev.retcon.model.LogPlace;
-import dev.retcon.model.Ordinal;
-import dev.retcon.model.Patch;
-import dev.retcon.model.Position;
-import dev.retcon.model.Reason;
-import dev.retcon.timeline.ends.Closing;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.retcon.input.mapping;
 
+import dev.retcon.engine.model.Edit;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Node;
-import dev.retcon.model.Edit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.retcon.input.mapping;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.text.Names;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.Fields;
-import dev.retcon.model.Change;
-import dev.retcon.text.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.retcon.input.mapping;
 
+import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Patch;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
-import dev.retcon.model.Edit;
-import dev.retcon.model.Patch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

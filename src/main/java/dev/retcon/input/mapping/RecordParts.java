@@ -2,14 +2,14 @@ package dev.retcon.input.mapping;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Origin;
 import dev.retcon.input.codec.Codecs;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Utf8;
-import dev.retcon.model.InputRecord;
-import dev.retcon.model.Origin;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

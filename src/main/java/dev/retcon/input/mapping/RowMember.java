@@ -1,13 +1,13 @@
 package dev.retcon.input.mapping;
 
 import dev.retcon.config.Input;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.UnavailableValue;
-import dev.retcon.model.Change;
-import dev.retcon.model.Reason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.retcon.input.mapping;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
-import dev.retcon.model.Literal;
+import dev.retcon.engine.model.Literal;
 import java.util.regex.Pattern;
 
 /**

@@ -2,10 +2,10 @@ package dev.retcon.input.mapping;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Reason;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.BadRecord;
-import dev.retcon.model.Change;
-import dev.retcon.model.Reason;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -3,8 +3,8 @@ package dev.retcon.input.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.retcon.model.Reason;
-import dev.retcon.text.JsonText;
+import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.text.JsonText;
 import org.jspecify.annotations.Nullable;
 
 /** Ends the reading of one record or element, and becomes its rejection. Its message is always one short line. */

@@ -2,8 +2,8 @@ package dev.retcon.input.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.model.Literal;
-import dev.retcon.text.JsonText;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.text.JsonText;
 import java.io.ByteArrayOutputStream;
 
 /** Spells nodes as rows hold them: compact, and members by name. */

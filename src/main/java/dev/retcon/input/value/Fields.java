@@ -1,8 +1,8 @@
 package dev.retcon.input.value;
 
-import dev.retcon.model.Members;
-import dev.retcon.model.Reason;
-import dev.retcon.text.Names;
+import dev.retcon.engine.model.Members;
+import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.text.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.retcon.input.value;
 
-import dev.retcon.model.Literal;
+import dev.retcon.engine.model.Literal;
 import java.util.function.Consumer;
 
 /**

@@ -1,6 +1,6 @@
 package dev.retcon.input.value;
 
-import dev.retcon.model.Literal;
+import dev.retcon.engine.model.Literal;
 
 /** Text, a number or a boolean, already spelled as a row writes it. Most go from record to state untouched. */
 public record Leaf(Literal literal) implements Node {

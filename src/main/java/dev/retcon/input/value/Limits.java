@@ -1,6 +1,6 @@
 package dev.retcon.input.value;
 
-import dev.retcon.model.Reason;
+import dev.retcon.engine.model.Reason;
 
 /** The most that a record may hold. Together these bound the memory that one record can take. */
 public final class Limits {

@@ -1,6 +1,6 @@
 package dev.retcon.input.value;
 
-import dev.retcon.model.Edit;
+import dev.retcon.engine.model.Edit;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.retcon.input.value;
 
-import dev.retcon.model.Reason;
+import dev.retcon.engine.model.Reason;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.retcon.input.value;
 
-import dev.retcon.model.Ordinal;
-import dev.retcon.model.Reason;
+import dev.retcon.engine.model.Ordinal;
+import dev.retcon.engine.model.Reason;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.regex.Matcher;

@@ -2,9 +2,9 @@ package dev.retcon.input.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.model.Edit;
-import dev.retcon.model.Literal;
-import dev.retcon.text.JsonText;
+import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.text.JsonText;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashSet;

@@ -2,7 +2,7 @@ package dev.retcon.input.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.model.Reason;
+import dev.retcon.engine.model.Reason;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 

@@ -1,7 +1,7 @@
 package dev.retcon.kafka.client;
 
 import dev.retcon.config.KafkaSettings;
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import java.nio.file.FileSystemException;
 import java.util.Optional;
 import java.util.Properties;

@@ -1,7 +1,7 @@
 package dev.retcon.kafka.client;
 
 import dev.retcon.config.KafkaSettings;
-import dev.retcon.secret.SecretFiles;
+import dev.retcon.config.secret.SecretFiles;
 import java.time.Duration;
 import java.util.Properties;
 import org.apache.kafka.clients.admin.Admin;

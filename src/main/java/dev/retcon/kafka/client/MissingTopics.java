@@ -1,6 +1,6 @@
 package dev.retcon.kafka.client;
 
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

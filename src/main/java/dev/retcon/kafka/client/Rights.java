@@ -1,7 +1,7 @@
 package dev.retcon.kafka.client;
 
 import dev.retcon.config.Job;
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

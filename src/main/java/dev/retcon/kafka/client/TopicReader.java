@@ -1,7 +1,7 @@
 package dev.retcon.kafka.client;
 
 import dev.retcon.config.KafkaSettings;
-import dev.retcon.model.InputRecord;
+import dev.retcon.engine.model.InputRecord;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

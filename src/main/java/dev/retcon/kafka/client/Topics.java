@@ -4,7 +4,7 @@ import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.MAX_MESSAGE_BYTES_CONFIG;
 
 import dev.retcon.config.Job;
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.output.Subjects;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.retcon.kafka.connector;
 
-import dev.retcon.model.InputRecord;
+import dev.retcon.engine.model.InputRecord;
 import org.jspecify.annotations.Nullable;
 
 /**

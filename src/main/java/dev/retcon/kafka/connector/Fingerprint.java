@@ -1,6 +1,6 @@
 package dev.retcon.kafka.connector;
 
-import dev.retcon.text.Sha256;
+import dev.retcon.engine.text.Sha256;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.retcon.kafka.connector;
 
 import dev.retcon.config.Job;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.kafka.client.Notices;
-import dev.retcon.model.Refusal;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /** What happens when input may have gone unread. */

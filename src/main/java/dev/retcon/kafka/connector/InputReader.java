@@ -1,8 +1,8 @@
 package dev.retcon.kafka.connector;
 
 import dev.retcon.config.Job;
+import dev.retcon.engine.model.InputRecord;
 import dev.retcon.kafka.client.BrokerFaults;
-import dev.retcon.model.InputRecord;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.ColumnType;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Value;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Node;
-import dev.retcon.model.Literal;
-import dev.retcon.model.Value;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDate;

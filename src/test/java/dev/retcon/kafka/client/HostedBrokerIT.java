@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.testkit.HostedPolicy;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;

@@ -3,7 +3,7 @@ package dev.retcon.kafka.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retcon.model.Refusal;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Path;

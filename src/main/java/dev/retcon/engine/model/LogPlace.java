@@ -1,0 +1,40 @@
+package dev.retcon.engine.model;
+
+import java.util.Comparator;
+
+/**
+ * Where a change stands in the input topics, which decides when nothing else tells two changes apart.
+ *
+ * @param element the place in the record, if that is an array
+ * @param arrival the record's Kafka timestamp, which tells it from one that had its offset in an earlier topic
+ */
+public record LogPlace(InputId input, int partition, long offset, int element, long arrival)
+        implements Comparable<LogPlace> {
+    /** The arrival of a record without a timestamp, and of all changes in state format 1. */
+    public static final long UNSTAMPED = -1;
+
+    private static final Comparator<LogPlace> ORDER = Comparator.comparing(LogPlace::topic)
+            .thenComparingInt(LogPlace::partition)
+            .thenComparingLong(LogPlace::offset)
+            .thenComparingInt(LogPlace::element)
+            .thenComparingInt(place -> place.input.ordinal())
+            .thenComparingLong(LogPlace::arrival);
+
+    public LogPlace(InputId input, int partition, long offset, int element) {
+        this(input, partition, offset, element, UNSTAMPED);
+    }
+
+    public String topic() {
+        return input.topic();
+    }
+
+    /** Whether both came through one input and one partition, so that their offsets say which came first. */
+    public boolean sharesLogWith(LogPlace other) {
+        return partition == other.partition && input.equals(other.input);
+    }
+
+    @Override
+    public int compareTo(LogPlace other) {
+        return ORDER.compare(this, other);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.retcon.engine.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record, or one element of it, that a table cannot use. It holds the record's content, so it is never logged.
+ *
+ * @param message names the field, what was found and the setting that would help
+ * @param value the record's own bytes, or those of the bad element
+ * @param entities the keys that it is about, as far as they can be read
+ */
+public record Rejection(
+        Reason reason,
+        String message,
+        String table,
+        LogPlace place,
+        byte @Nullable [] key,
+        byte @Nullable [] value,
+        List<Key> entities) {
+
+    public Rejection(
+            Reason reason,
+            String message,
+            String table,
+            LogPlace place,
+            byte @Nullable [] key,
+            byte @Nullable [] value) {
+        this(reason, message, table, place, key, value, List.of());
+    }
+}

@@ -1,0 +1,100 @@
+package dev.retcon.engine.model;
+
+import java.io.Serializable;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * The settings of a table that decide where versions start and end.
+ *
+ * @param listed the columns of {@code track} or {@code track_except}
+ * @param reaches of the inputs that have {@code sequence_wins}
+ * @param waits of those that have {@code future: wait}
+ */
+public record Rules(
+        Tracking tracking,
+        Set<String> listed,
+        NewVersion newVersion,
+        ValidTo validTo,
+        Map<InputId, Reach> reaches,
+        Map<InputId, Wait> waits,
+        Sources sources)
+        implements Serializable {
+    public static final Rules DEFAULT = new Rules(
+            Tracking.ALL_BUT_LISTED,
+            Set.of(),
+            NewVersion.ON_CHANGE,
+            ValidTo.NEXT_START,
+            Map.of(),
+            Map.of(),
+            Sources.ONE);
+
+    /** Which columns open a version when they change. */
+    public enum Tracking {
+        ONLY_LISTED,
+        ALL_BUT_LISTED
+    }
+
+    /** Which steps open a version. */
+    public enum NewVersion {
+        ON_CHANGE,
+        ON_EVENT
+    }
+
+    /** What a version's {@code valid_to} says. */
+    public enum ValidTo {
+        NEXT_START,
+        LAST_SEEN
+    }
+
+    /** How an input's times are held against the clock. The zone says where a day starts. */
+    public record Wait(TimeType type, ZoneId zone) implements Serializable {
+        /** The first epoch millisecond that the moment is not after. */
+        public long due(Moment moment) {
+            boolean rowEnd = moment.nanos() == Position.AHEAD;
+            Instant instant = rowEnd && type == TimeType.DATE
+                    ? LocalDate.ofEpochDay(moment.time()).atStartOfDay(zone).toInstant()
+                    : new Moment(moment.time(), rowEnd ? 0 : moment.nanos()).instant(type);
+            return instant.plusNanos(999_999).toEpochMilli();
+        }
+    }
+
+    public Rules {
+        waits = Map.copyOf(waits);
+        listed = Set.copyOf(listed);
+        reaches = Map.copyOf(reaches);
+    }
+
+    public Rules with(Sources otherSources, Map<InputId, Wait> otherWaits) {
+        return new Rules(tracking, listed, newVersion, validTo, reaches, otherWaits, otherSources);
+    }
+
+    public Rules withVersionForEachStep() {
+        return new Rules(tracking, listed, NewVersion.ON_EVENT, ValidTo.NEXT_START, reaches, waits, sources);
+    }
+
+    public boolean tracksAll() {
+        return tracking == Tracking.ALL_BUT_LISTED && listed.isEmpty();
+    }
+
+    /** Stricter than {@link Names#alike}: the versions that have been written rest on it. */
+    public static boolean isSpelling(String listed, String column) {
+        return listed.strip().equalsIgnoreCase(column.strip());
+    }
+
+    /** Whether a column is tracked, in a row that has no other of nearly its name. */
+    public boolean tracks(String column) {
+        return tracks(column, name -> false);
+    }
+
+    /** A listed name means the column of just that name or, if there is none, one that differs in case or spaces. */
+    public boolean tracks(String column, Predicate<String> isColumn) {
+        boolean isListed = listed.contains(column)
+                || listed.stream().anyMatch(name -> isSpelling(name, column) && !isColumn.test(name));
+        return isListed == (tracking == Tracking.ONLY_LISTED);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.retcon.engine.orders;
+
+import dev.retcon.engine.model.Moment;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The files that {@code load} has sent to one topic as taken at one time, up to and including their close. */
+public record Extract(List<Receipt> receipts) {
+    /** @param receipts oldest first */
+    public static List<Extract> of(List<Receipt> receipts) {
+        List<Extract> all = new ArrayList<>();
+        Map<List<Object>, Extract> open = new HashMap<>();
+        for (Receipt receipt : receipts) {
+            Receipt.Part part = receipt.part();
+            if (part != null) {
+                Extract extract = open.computeIfAbsent(
+                        List.of(receipt.topicId(), part.moment()), first -> new Extract(new ArrayList<>()));
+                if (extract.receipts.isEmpty()) {
+                    all.add(extract);
+                }
+                extract.receipts.add(receipt);
+                open.values().removeIf(Extract::isClosed);
+            }
+        }
+        return all;
+    }
+
+    /** Why the extract of the last receipt looks broken, so that closing it would delete keys that are still there. */
+    public static Optional<String> objection(List<Receipt> receipts) {
+        List<Extract> all = of(receipts);
+        Receipt last = receipts.get(receipts.size() - 1);
+        Extract own = all.stream()
+                .filter(extract -> extract.receipts.contains(last))
+                .findAny()
+                .orElseThrow();
+        for (Receipt file : own.files()) {
+            String fault = file.hasEnded() ? partOf(file).fault() : "was not loaded to its end";
+            if (fault != null) {
+                return Optional.of(
+                        file.file() + (file.id().equals(last.id()) ? "" : " of the load " + file.id()) + " " + fault);
+            }
+        }
+        return all.stream()
+                .filter(other -> other.isClosed()
+                        && other.topic().equals(own.topic())
+                        && own.moment().isAfter(other.moment()))
+                .max(Comparator.comparing(Extract::moment).thenComparing(Extract::rows))
+                .filter(before -> 2 * own.rows() < before.rows())
+                .map(before -> "it has fewer than half the rows of the extract before it: " + own.rows()
+                        + " against the " + before.rows() + " of " + before.taken());
+    }
+
+    /**
+     * This extract, and those of its time that are too small to have been meant without it. One close makes all rows of
+     * its time one extract, so such a rest would delete nearly every key.
+     */
+    public Stream<Extract> withItsRest(List<Extract> all) {
+        return all.stream()
+                .filter(other -> other.equals(this)
+                        || (other.topic().equals(topic())
+                                && other.moment().equals(moment())
+                                && 2 * other.rows() < rows()));
+    }
+
+    public String topic() {
+        return receipts.get(0).topic();
+    }
+
+    public String taken() {
+        return partOf(receipts.get(0)).taken();
+    }
+
+    public boolean isClosed() {
+        Receipt last = receipts.get(receipts.size() - 1);
+        return last.closes() && last.hasEnded();
+    }
+
+    public boolean hasRecords() {
+        return receipts.stream().anyMatch(receipt -> receipt.records() != 0);
+    }
+
+    private Moment moment() {
+        return partOf(receipts.get(0)).moment();
+    }
+
+    private long rows() {
+        return files().stream().mapToLong(file -> partOf(file).rows()).sum();
+    }
+
+    /** A file that a later load has sent again counts once. */
+    private List<Receipt> files() {
+        List<Receipt> files =
+                receipts.stream().filter(receipt -> !receipt.closes()).toList();
+        Map<String, String> lastLoad = new HashMap<>();
+        files.forEach(file -> lastLoad.put(partOf(file).path(), file.id()));
+        return files.stream()
+                .filter(file -> partOf(file).path().isEmpty()
+                        || file.id().equals(lastLoad.get(partOf(file).path())))
+                .toList();
+    }
+
+    private static Receipt.Part partOf(Receipt receipt) {
+        return Objects.requireNonNull(receipt.part());
+    }
+}

@@ -1,0 +1,125 @@
+package dev.retcon.engine.timeline;
+
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Position;
+import dev.retcon.engine.model.Sources;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The changes of a batch that are yet to be put in their places, in order, and the erase or the removals that they come with. */
+final class Arrivals {
+    private static final Comparator<Arrival> ORDER =
+            (one, other) -> one.change.position().compareTo(other.change.position());
+
+    private final List<Arrival> sorted;
+    private final Sources sources;
+    private final Outcome outcome;
+    private final NavigableSet<Position> removals;
+    private final boolean erases;
+    private @Nullable Erasure erasure;
+    private int next;
+
+    /** A change, and the key's newest time when it arrived. */
+    private record Arrival(Change change, long newest) {}
+
+    /** @param removals where the stored changes lie that are to go */
+    Arrivals(Sources sources, Head head, List<Change> batch, NavigableSet<Position> removals, Outcome outcome) {
+        this.outcome = outcome;
+        this.sources = sources;
+        this.removals = removals;
+        this.erasure = head.erasure();
+        this.sorted = new ArrayList<>(batch.size());
+        List<Change> tail = head.tail().changes();
+        long newest = tail.isEmpty()
+                ? Long.MIN_VALUE
+                : tail.get(tail.size() - 1).position().time();
+        for (Change change : batch) {
+            if (isErased(change)) {
+                outcome.countErased(change);
+            } else if (change.kind() == Change.Kind.ERASE) {
+                erasure = Erasure.through(change.position());
+                outcome.countNew(change, newest);
+            } else {
+                sorted.add(new Arrival(change, newest));
+                newest = Math.max(newest, change.position().time());
+            }
+        }
+        // What goes along with an erase is erased too, even if the key was already erased that far.
+        this.erases = !Objects.equals(erasure, head.erasure())
+                || (!removals.isEmpty() && batch.stream().anyMatch(change -> change.kind() == Change.Kind.ERASE));
+        if (erases) {
+            sorted.stream()
+                    .filter(arrival -> isErased(arrival.change))
+                    .forEach(arrival -> outcome.countErased(arrival.change));
+            sorted.removeIf(arrival -> isErased(arrival.change));
+        }
+        sorted.sort(ORDER);
+    }
+
+    Outcome outcome() {
+        return outcome;
+    }
+
+    /** Whether the batch erases more than had been erased. */
+    boolean erases() {
+        return erases;
+    }
+
+    @Nullable
+    Erasure erasure() {
+        return erasure;
+    }
+
+    /** Whether a change is left to add before the position; without a position, whether any is left. */
+    boolean anyBefore(@Nullable Position end) {
+        return next < sorted.size()
+                && (end == null || sorted.get(next).change.position().compareTo(end) < 0);
+    }
+
+    boolean anyToRemove() {
+        return !removals.isEmpty();
+    }
+
+    /** Of the first change that is left to add or remove. */
+    Position first() {
+        return anyBefore(anyToRemove() ? removals.first() : null)
+                ? sorted.get(next).change.position()
+                : removals.first();
+    }
+
+    /** Takes the changes that come before {@code end}, and sorts them in among those of a page that survive. */
+    List<Change> mergeInto(List<Change> stored, @Nullable Position end) {
+        List<Change> merged = new ArrayList<>(stored.size() + 4);
+        for (Change change : stored) {
+            takeBefore(change.position(), merged);
+            boolean removed = removals.remove(change.position());
+            if (isErased(change)) {
+                outcome.noteErased(change);
+            } else if (!removed) {
+                merged.add(change);
+            }
+        }
+        takeBefore(end, merged);
+        return merged;
+    }
+
+    private void takeBefore(@Nullable Position end, List<Change> merged) {
+        while (anyBefore(end)) {
+            Arrival arrival = sorted.get(next++);
+            Change change = arrival.change;
+            outcome.count(change, arrival.newest, merged, sources);
+            // The very same record comes again when an input is taken out of the job and put back. It counts once.
+            if (merged.isEmpty() || merged.get(merged.size() - 1).position().compareTo(change.position()) != 0) {
+                merged.add(change);
+            }
+        }
+    }
+
+    boolean isErased(Change change) {
+        return erasure != null && erasure.covers(change.position());
+    }
+}

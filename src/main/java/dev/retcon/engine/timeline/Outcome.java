@@ -1,0 +1,151 @@
+package dev.retcon.engine.timeline;
+
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Patch;
+import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.model.Version;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a batch held and what it caused, for metrics. Each change is in order, late, repeated or erased. */
+public final class Outcome {
+    /** How far back a change is compared with those that it ties with. */
+    private static final int MAX_TIES = 32;
+
+    private final List<Key> mergedKeys = new ArrayList<>(0);
+    private final Map<Long, Integer> waiting = new HashMap<>(0);
+    private int inOrder;
+    private int late;
+    private int repeated;
+    private int erased;
+    private int moved;
+    private int conflictingTies;
+    private long lateness;
+    private long written;
+    private long takenBack;
+
+    Outcome() {}
+
+    public int inOrder() {
+        return inOrder;
+    }
+
+    /** Changes older than the newest that their key already had. */
+    public int late() {
+        return late;
+    }
+
+    public int repeated() {
+        return repeated;
+    }
+
+    /** Changes that an erase had covered. */
+    public int erased() {
+        return erased;
+    }
+
+    /** Changes that {@code sequence_wins} moved to a later time, other than repeats. */
+    public int moved() {
+        return moved;
+    }
+
+    /** Changes that contradict another, with nothing but their places in the log to decide between them. */
+    public int conflictingTies() {
+        return conflictingTies;
+    }
+
+    /** How far the latest-coming change was behind its key's newest, in the table's unit of time. */
+    public long lateness() {
+        return lateness;
+    }
+
+    /** Versions that came or changed. */
+    public long written() {
+        return written;
+    }
+
+    /** Versions that went or changed. */
+    public long takenBack() {
+        return takenBack;
+    }
+
+    /** The keys that had been merged into this one at a time that is now erased. They must be erased as far. */
+    public List<Key> mergedKeys() {
+        return mergedKeys;
+    }
+
+    /** By due time, how many more changes wait than before, or fewer. */
+    public Map<Long, Integer> waiting() {
+        return waiting;
+    }
+
+    void countWaiting(long due, int more) {
+        waiting.merge(due, more, Integer::sum);
+    }
+
+    void noteErased(Change change) {
+        for (int i = 0; change.kind() == Change.Kind.MERGE && i < change.patch().size(); i++) {
+            mergedKeys.add(new Key(change.patch().name(i)));
+        }
+    }
+
+    void count(Change change, long newest, List<Change> earlier, Sources sources) {
+        boolean conflict = false;
+        for (int i = earlier.size() - 1; i >= Math.max(0, earlier.size() - MAX_TIES); i--) {
+            Change other = earlier.get(i);
+            if (!other.position().ties(change.position())) {
+                break;
+            }
+            if (sources.indexOf(other) != sources.indexOf(change)) {
+                continue;
+            }
+            if (other.kind() == change.kind() && other.patch().equals(change.patch())) {
+                repeated++;
+                return;
+            }
+            conflict |= contradict(change, other);
+        }
+        conflictingTies += conflict ? 1 : 0;
+        countNew(change, newest);
+    }
+
+    void countNew(Change change, long newest) {
+        moved += change.movedFrom() == null ? 0 : 1;
+        long time = change.position().time();
+        if (time < newest) {
+            late++;
+            lateness = Math.max(lateness, newest - time);
+        } else {
+            inOrder++;
+        }
+    }
+
+    void countErased(Change change) {
+        noteErased(change);
+        erased++;
+    }
+
+    void countCorrection(@Nullable Version before, @Nullable Version after) {
+        takenBack += before == null ? 0 : 1;
+        written += after == null ? 0 : 1;
+    }
+
+    private static boolean contradict(Change one, Change other) {
+        if (one.kind() == Change.Kind.DELETE || other.kind() == Change.Kind.DELETE) {
+            return true;
+        }
+        Patch patch = one.patch();
+        for (int i = 0; i < patch.size(); i++) {
+            Edit rival = other.patch().get(patch.name(i));
+            if (rival != null && !rival.equals(patch.value(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

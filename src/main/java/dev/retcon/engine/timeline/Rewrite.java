@@ -1,0 +1,92 @@
+package dev.retcon.engine.timeline;
+
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.timeline.Pages.Draft;
+import dev.retcon.engine.timeline.Pages.Held;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Rewrites neighbouring pages, from the one that a change belongs in to the first that comes out as it was. The old
+ * versions are read from the same pages; that is safe since the diff is always taken past a page before it is replaced.
+ */
+final class Rewrite {
+    private final Rules rules;
+    private final Paging paging;
+    private final Pages pages;
+    private final Arrivals arrivals;
+    private final Held from;
+    private final Diff diff;
+    private final Walk walk;
+    /** What is left of the pages before, if it is too light to be a page. It goes ahead of the next one's changes. */
+    private List<Draft> carried = List.of();
+
+    Rewrite(Rules rules, Paging paging, Pages pages, Arrivals arrivals, Held from, Corrections out) {
+        this.rules = rules;
+        this.paging = paging;
+        this.pages = pages;
+        this.arrivals = arrivals;
+        this.from = from;
+        Opening opening = pages.openingBefore(from);
+        StoredVersions written = new StoredVersions(rules, pages, from, opening);
+        this.diff = new Diff(rules, written, out, arrivals.erases(), arrivals.outcome());
+        this.walk = new Walk(rules, from.page().start(), opening, diff::accept);
+    }
+
+    void run() {
+        Held page = from;
+        while (!page.isTail()) {
+            Held next = pages.after(page);
+            List<Draft> drafts = refold(page);
+            // All removals go in one pass, or a version between two of them would be written twice.
+            boolean last = walk.fold().equals(next.page().start())
+                    && !arrivals.anyBefore(pages.end(next))
+                    && !arrivals.anyToRemove()
+                    // A page of void changes leaves the fold as it was, though the erase goes further.
+                    && !arrivals.isErased(next.page().changes().get(0));
+            boolean light =
+                    !last && drafts.size() == 1 && paging.isLight(drafts.get(0).page());
+            carried = light ? drafts : List.of();
+            replaceShelved(page, light ? List.of() : drafts);
+            if (last) {
+                finishVersionUnderWay(next);
+                return;
+            }
+            page = next;
+        }
+        List<Draft> drafts = refold(page);
+        walk.finish();
+        diff.finish();
+        pages.replace(page, drafts);
+    }
+
+    private void replaceShelved(Held page, List<Draft> drafts) {
+        // An erase or a removal can leave the walk behind the page's old end.
+        List<Change> old = page.page().changes();
+        long reached = Math.max(
+                walk.fold().latest().time(), old.get(old.size() - 1).position().time());
+        diff.catchUp(reached, walk.opening(), walk.fold().latest().time());
+        pages.replace(page, drafts);
+    }
+
+    private List<Draft> refold(Held page) {
+        List<Change> merged = arrivals.mergeInto(page.page().changes(), pages.end(page));
+        List<Draft> drafts = new ArrayList<>(carried);
+        for (List<Change> changes : paging.cut(merged)) {
+            Fold start = walk.fold();
+            boolean boundary = walk.take(changes);
+            drafts.add(new Draft(new Page(start, changes), boundary));
+        }
+        return paging.join(drafts);
+    }
+
+    /** From here on the pages are as they were, but the version under way may have a new start. */
+    private void finishVersionUnderWay(Held next) {
+        if (walk.opening() != null) {
+            diff.accept(Objects.requireNonNull(new StoredVersions(rules, pages, next, walk.opening()).peek()));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.retcon.engine.timeline;
+
+import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.model.Version;
+import dev.retcon.engine.timeline.Pages.Held;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** The versions that the stored pages give, from the one under way at some page onward. It reads only as far as asked. */
+final class StoredVersions {
+    private final Pages pages;
+    private final Queue<Version> ready = new ArrayDeque<>();
+    private final Walk walk;
+    private Held page;
+
+    StoredVersions(Rules rules, Pages pages, Held from, @Nullable Opening opening) {
+        this.pages = pages;
+        this.page = from;
+        this.walk = new Walk(rules, from.page().start(), opening, ready::add);
+        foldPage();
+    }
+
+    /** The next version, whole; null if there is none. */
+    @Nullable
+    Version peek() {
+        while (ready.isEmpty() && !page.isTail()) {
+            page = pages.nextWithBoundary(page);
+            walk.skipTo(page.page().start());
+            foldPage();
+        }
+        return ready.peek();
+    }
+
+    /** Moves past the version that {@link #peek} gave. */
+    void advance() {
+        ready.remove();
+    }
+
+    private void foldPage() {
+        walk.take(page.page().changes());
+        if (page.isTail()) {
+            walk.finish();
+        }
+    }
+}

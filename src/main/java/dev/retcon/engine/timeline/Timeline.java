@@ -1,0 +1,178 @@
+package dev.retcon.engine.timeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.Position;
+import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.model.Version;
+import dev.retcon.engine.text.JsonText;
+import dev.retcon.engine.timeline.Pages.Held;
+import dev.retcon.engine.timeline.ends.Closes;
+import dev.retcon.engine.timeline.ends.Endings;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.zip.CRC32;
+
+/**
+ * The history rules of one table. A key's changes are the truth, kept in order in small pages; its versions are derived
+ * from them. A batch rewrites the pages that its changes belong in, and later ones only as far as they are affected.
+ */
+public final class Timeline {
+    private final Rules rules;
+    private final Paging paging;
+    private final LongSupplier clock;
+    private final int fingerprint;
+    private final Closes closes;
+
+    public Timeline(Rules rules) {
+        this(rules, System::currentTimeMillis);
+    }
+
+    /** @param clock in epoch milliseconds, for {@code future: wait} */
+    public Timeline(Rules rules, LongSupplier clock) {
+        this(rules, Paging.DEFAULT, clock);
+    }
+
+    Timeline(Rules rules, Paging paging, LongSupplier clock) {
+        this(rules, paging, clock, fingerprint(rules), Closes.NONE);
+    }
+
+    private Timeline(Rules rules, Paging paging, LongSupplier clock, int fingerprint, Closes closes) {
+        this.rules = rules;
+        this.paging = paging;
+        this.clock = clock;
+        this.fingerprint = fingerprint;
+        this.closes = closes;
+    }
+
+    /** The same rules for a key that extracts or truncates may end. Any batch, also an empty one, brings in those that are due. */
+    public Timeline with(Closes ofKey) {
+        return new Timeline(rules, paging, clock, fingerprint, ofKey);
+    }
+
+    /** Puts one key's changes, given as they arrived, in their places, and reports their net effect. Some may have to wait. */
+    public Outcome apply(PageStore store, List<Change> batch, Corrections out) {
+        return admit(store, roomOf(store, clock.getAsLong()), batch, out);
+    }
+
+    /** Lets the changes count that have waited for this time, as far as they pass the filter. */
+    public Outcome release(PageStore store, long due, UnaryOperator<List<Change>> filter, Corrections out) {
+        WaitingRoom room = roomOf(store, Math.max(due, clock.getAsLong()));
+        return admit(store, room, filter.apply(room.take(due, any -> true)), out);
+    }
+
+    /** Takes stored and waiting changes out, as if they had never come. It reads all of the key's pages. */
+    public Outcome remove(PageStore store, Predicate<Change> undone, Corrections out) {
+        Predicate<Change> goes =
+                change -> change.kind() == Change.Kind.END ? !closes.gave(change) : undone.test(change);
+        WaitingRoom room = roomOf(store, clock.getAsLong());
+        WaitingRoom.dueTimes(store.calendar()).forEach(due -> room.take(due, goes));
+        NavigableSet<Position> removals = find(store, goes);
+        return removals.isEmpty() && room.outcome().waiting().isEmpty()
+                ? room.outcome()
+                : change(store, room, List.of(), removals, out);
+    }
+
+    private WaitingRoom roomOf(PageStore store, long now) {
+        return new WaitingRoom(rules.waits(), store.calendar(), now);
+    }
+
+    private Outcome admit(PageStore store, WaitingRoom room, List<Change> batch, Corrections out) {
+        List<Change> counting = room.admit(batch);
+        // Even if all wait, the key gets its head, by which a sweep finds it.
+        return change(
+                store, room, counting, room.hasNewErase() ? find(store, room::isForestalled) : new TreeSet<>(), out);
+    }
+
+    private NavigableSet<Position> find(PageStore store, Predicate<Change> fits) {
+        NavigableSet<Position> found = new TreeSet<>();
+        changes(store, page -> page.stream().filter(fits).forEach(change -> found.add(change.position())));
+        return found;
+    }
+
+    private Outcome change(
+            PageStore store, WaitingRoom room, List<Change> batch, NavigableSet<Position> removals, Corrections out) {
+        Outcome outcome = room.outcome();
+        Head head = headOf(store);
+        Pages pages = new Pages(rules, store, head, paging.fanOut());
+        if (head.rules() != fingerprint) {
+            // A repair has brought the outputs in line with the new rules, so nothing is written for this.
+            pages.rederive();
+        }
+        List<Change> placed = room.holdEnds(Endings.complete(
+                room.remind(closes),
+                rules.reaches(),
+                pages::lastUpTo,
+                LogOrder.move(batch, rules.reaches(), pages),
+                removals,
+                head::hasErased));
+        if (placed.isEmpty()
+                && removals.isEmpty()
+                && head.rules() == fingerprint
+                && !head.tail().changes().isEmpty()) {
+            return outcome;
+        }
+        Arrivals arrivals = new Arrivals(rules.sources(), head, placed, removals, outcome);
+        if (arrivals.erases()) {
+            new Rewrite(rules, paging, pages, arrivals, pages.first(), out).run();
+        }
+        while (arrivals.anyBefore(null) || arrivals.anyToRemove()) {
+            Held page = pages.holding(arrivals.first());
+            new Rewrite(rules, paging, pages, arrivals, page, out).run();
+        }
+        Erasure erasure = arrivals.erasure();
+        if (erasure != null && arrivals.erases()) {
+            out.erased(erasure.time());
+        }
+        store.putHead(pages.head(fingerprint, erasure));
+        return outcome;
+    }
+
+    /** Hands on all of a key's versions in order of time, whatever rules its pages were written under. */
+    public void versions(PageStore store, Consumer<Version> out) {
+        Walk walk = new Walk(rules, Fold.START, null, out);
+        changes(store, walk::take);
+        walk.finish();
+    }
+
+    /** Hands on all of a key's changes in order, a page at a time. */
+    public void changes(PageStore store, Consumer<List<Change>> out) {
+        Pages pages = new Pages(rules, store, headOf(store), paging.fanOut());
+        Held held = pages.first();
+        out.accept(held.page().changes());
+        while (!held.isTail()) {
+            held = pages.after(held);
+            out.accept(held.page().changes());
+        }
+    }
+
+    private Head headOf(PageStore store) {
+        Head head = store.head();
+        return head != null ? head : new Head(fingerprint, null, Head.NO_DIRECTORY, 0, Page.EMPTY, null);
+    }
+
+    /** Of the rules that page starts and the directory follow. It is stored, so it rests on nothing that a JVM may change. */
+    private static int fingerprint(Rules rules) {
+        CRC32 checksum = new CRC32();
+        checksum.update(rules.newVersion() == Rules.NewVersion.ON_EVENT ? 1 : 0);
+        checksum.update(rules.tracking() == Rules.Tracking.ONLY_LISTED ? 1 : 0);
+        rules.listed().stream()
+                .sorted()
+                .forEach(column -> checksum.update(JsonText.quote(column).getBytes(UTF_8)));
+        rules.reaches().keySet().stream()
+                .map(input -> input.topic() + "/" + input.ordinal() + ";")
+                .sorted()
+                .forEach(input -> checksum.update(input.getBytes(UTF_8)));
+        if (rules.sources().anyNamed()) {
+            checksum.update(rules.sources().spelled().getBytes(UTF_8));
+        }
+        return (int) checksum.getValue();
+    }
+}

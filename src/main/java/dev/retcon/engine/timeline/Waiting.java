@@ -1,0 +1,30 @@
+package dev.retcon.engine.timeline;
+
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Rules;
+import java.util.List;
+
+/**
+ * A change that is dated ahead, and does not count yet.
+ *
+ * @param due when it will, in epoch milliseconds
+ */
+public record Waiting(long due, Change change) {
+    /** The erases that a key keeps for the sake of such changes. */
+    public static List<Change> erasesIn(PageStore store) {
+        return store.calendar().get(WaitingRoom.ERASES);
+    }
+
+    /** Whether an erase drops a change that had to wait when it arrived. */
+    public static boolean isDroppedBy(Change erase, Change change, Rules rules) {
+        return WaitingRoom.isForestalled(rules.waits(), change, () -> List.of(erase));
+    }
+
+    /** Those of a key, the first due first. */
+    public static List<Waiting> in(PageStore store) {
+        PageStore.Calendar calendar = store.calendar();
+        return WaitingRoom.dueTimes(calendar).stream()
+                .flatMap(due -> calendar.get(due).stream().map(change -> new Waiting(due, change)))
+                .toList();
+    }
+}

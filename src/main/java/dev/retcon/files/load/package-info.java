@@ -1,5 +1,0 @@
-/** Sends the records of files to an input topic, and closes the extracts that they make up. */
-@NullMarked
-package dev.retcon.files.load;
-
-import org.jspecify.annotations.NullMarked;

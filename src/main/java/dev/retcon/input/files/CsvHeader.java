@@ -1,0 +1,101 @@
+package dev.retcon.input.files;
+
+import dev.retcon.engine.model.Refusal;
+import dev.retcon.input.files.Lines.Line;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The header of a CSV file: of its first rows, under each possible separator, the one that names most of the fields
+ * that the job expects. What stands above it is a title.
+ *
+ * @param lastLine the line on which it ends
+ */
+record CsvHeader(CsvDialect dialect, List<String> names, long lastLine) {
+    static final int MOST_ROWS = 100;
+
+    private static final int SAMPLE_LENGTH = 1 << 20;
+    private static final String SEPARATORS = ",;\t|";
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([\\p{Punct}\\t&&[^\"]]).*\\R");
+
+    /** Null if there is none. */
+    static @Nullable CsvHeader find(Lines lines, SourceFields fields, @Nullable Character escape) throws IOException {
+        Matcher stated = SEPARATOR_LINE.matcher(lines.sample(1));
+        boolean isStated = stated.lookingAt();
+        CsvHeader best = null;
+        long bestScore = fields.required().isEmpty() ? -1 : 1;
+        for (char separator : (isStated ? stated.group(1) : SEPARATORS).toCharArray()) {
+            CsvDialect lenient = new CsvDialect(separator, true, escape);
+            Lines top = lines.rehearsal(SAMPLE_LENGTH);
+            if (isStated) {
+                top.next();
+            }
+            int rows = 0;
+            for (Line line = top.next(); line != null && rows < MOST_ROWS; line = top.next()) {
+                List<String> names = lenient.cellsIfGood(line, top);
+                rows += line.text().isBlank() ? 0 : 1;
+                long lastLine = line.number()
+                        + Math.max(0, (String.join("", names) + ".").lines().count() - 1);
+                long score = score(names, fields);
+                if (score > bestScore || (score == bestScore && best != null && lastLine < best.lastLine())) {
+                    best = new CsvHeader(
+                            new CsvDialect(separator, isPadded(line.text(), separator), escape),
+                            names.stream().map(CsvHeader::trim).toList(),
+                            lastLine);
+                    bestScore = score;
+                }
+            }
+        }
+        return best;
+    }
+
+    /** For a file without one: the separator is that which gives most of the first rows a cell for each name. */
+    static CsvHeader given(String fileName, Lines lines, CsvOptions options) throws IOException {
+        Matcher stated = SEPARATOR_LINE.matcher(lines.sample(1));
+        boolean isStated = stated.lookingAt();
+        CsvHeader best = null;
+        int mostFitting = 0;
+        for (char separator : (isStated ? stated.group(1) : SEPARATORS).toCharArray()) {
+            CsvDialect dialect = new CsvDialect(separator, false, options.escape());
+            Lines top = lines.rehearsal(SAMPLE_LENGTH);
+            int fitting = 0;
+            for (Line line = top.next(); line != null && line.number() <= MOST_ROWS; line = top.next()) {
+                fitting += dialect.cellsIfGood(line, top).size()
+                                == options.header().size()
+                        ? 1
+                        : 0;
+            }
+            if (fitting > mostFitting) {
+                best = new CsvHeader(
+                        dialect, options.header().stream().map(CsvHeader::trim).toList(), isStated ? 1 : 0);
+                mostFitting = fitting;
+            }
+        }
+        if (best == null) {
+            throw new Refusal("--header names " + options.header().size() + " cells, but none of the first " + MOST_ROWS
+                    + " rows of " + fileName + " has that many. Name each cell, also those that are not used.");
+        }
+        return best;
+    }
+
+    /** Two for each expected name, and one for being more than a title's single cell. */
+    private static long score(List<String> names, SourceFields fields) {
+        long expected = names.stream().distinct().filter(fields::isNamed).count();
+        return 2 * expected + (names.stream().filter(name -> !name.isEmpty()).count() > 1 ? 1 : 0);
+    }
+
+    /** Only a header with a space after every separator, and none ahead of its first name, shows a way of writing. */
+    private static boolean isPadded(String line, char separator) {
+        String spaced = separator + " ";
+        return !line.startsWith(" ")
+                && line.contains(spaced)
+                && line.replace(spaced, "").indexOf(separator) < 0;
+    }
+
+    private static String trim(String name) {
+        return name.replace('\u00A0', ' ').strip();
+    }
+}

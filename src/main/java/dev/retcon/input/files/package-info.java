@@ -1,0 +1,5 @@
+/** Turns files, as people save them, into records. */
+@NullMarked
+package dev.retcon.input.files;
+
+import org.jspecify.annotations.NullMarked;

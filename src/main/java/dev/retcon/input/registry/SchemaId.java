@@ -1,0 +1,58 @@
+package dev.retcon.input.registry;
+
+import dev.retcon.engine.model.InputRecord;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How a record names its writer's schema, ahead of its bytes or in a header. */
+public sealed interface SchemaId {
+    /** The length of Confluent's framing. */
+    int PREFIX_BYTES = 5;
+
+    String KEY_HEADER = "__key_schema_id";
+    String VALUE_HEADER = "__value_schema_id";
+
+    /** Whether a record's key or value seems to need a registry. */
+    static boolean isNamedBy(InputRecord record) {
+        return record.headers().containsKey(KEY_HEADER)
+                || record.headers().containsKey(VALUE_HEADER)
+                || Stream.of(record.key(), record.value()).anyMatch(bytes -> bytes != null && ofPrefix(bytes) != null);
+    }
+
+    /** Null if the bytes do not start with a 0 and a number. */
+    static @Nullable Numbered ofPrefix(byte[] bytes) {
+        return bytes.length >= PREFIX_BYTES && bytes[0] == 0
+                ? new Numbered(ByteBuffer.wrap(bytes).getInt(1))
+                : null;
+    }
+
+    /** Null if the header is neither such a prefix, nor a 1 and a GUID. */
+    static @Nullable SchemaId ofHeader(byte[] header) {
+        ByteBuffer bytes = ByteBuffer.wrap(header);
+        return header.length == 17 && header[0] == 1
+                ? new Guid(new UUID(bytes.getLong(1), bytes.getLong(9)))
+                : ofPrefix(header);
+    }
+
+    /** An id that one registry gave. */
+    record Numbered(int number) implements SchemaId {
+        public byte[] prefix() {
+            return ByteBuffer.allocate(PREFIX_BYTES).putInt(1, number).array();
+        }
+
+        @Override
+        public String toString() {
+            return Integer.toString(number);
+        }
+    }
+
+    /** An id that follows from the schema itself. */
+    record Guid(UUID guid) implements SchemaId {
+        @Override
+        public String toString() {
+            return guid.toString();
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.retcon.job.commit;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.job.progress.OrderProgress;
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.orders.OrderLog;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * What a job's inputs held at one moment, to hold against what it has committed. Offsets alone cannot tell whether
+ * anything is left, since a transactional input ends in markers that the job never reads.
+ */
+public final class Backlog {
+    /** Up to here, the records that are left are counted one by one. */
+    private static final long EXACT_LIMIT = 10_000;
+
+    private final Job job;
+    private final long at = System.currentTimeMillis();
+    private final List<Source> sources = new ArrayList<>();
+
+    /**
+     * How far one input is behind.
+     *
+     * @param exact false if {@code records} is a number of offsets, which includes markers and aborted records
+     * @param lost whether what the job was to read next is no longer in the topic
+     * @param since the Kafka timestamp of the record that has waited longest
+     */
+    public record Lag(Table table, Input input, long records, boolean exact, boolean lost, OptionalLong since) {}
+
+    private record Source(Table table, Input input, Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
+        Optional<Progress> progress(Commits commits, TopicPartition partition) {
+            return commits.progress(table, input, partition.partition());
+        }
+
+        Map<TopicPartition, Long> committed(Commits commits) {
+            Map<TopicPartition, Long> offsets = new HashMap<>();
+            for (TopicPartition partition : ends.keySet()) {
+                progress(commits, partition).ifPresent(progress -> offsets.put(partition, progress.offset()));
+            }
+            return offsets;
+        }
+
+        boolean hasLost(Commits commits) {
+            return committed(commits).entrySet().stream()
+                    .anyMatch(next -> next.getValue() < starts.getOrDefault(next.getKey(), 0L)
+                            || next.getValue() > ends.getOrDefault(next.getKey(), 0L));
+        }
+    }
+
+    /** Notes where each input starts and ends now. */
+    public Backlog(Job job) {
+        this.job = job;
+        for (Table table : job.tables()) {
+            for (Input input : table.inputs()) {
+                sources.add(new Source(
+                        table,
+                        input,
+                        TopicReader.starts(job.kafka(), input.topic()),
+                        TopicReader.stableEnds(job.kafka(), input.topic())));
+            }
+        }
+    }
+
+    /** Whether a run would find nothing to read, no change whose time has come, and no loss to refuse or accept. */
+    public boolean isEmpty(Commits commits) {
+        return sources.stream().noneMatch(source -> source.hasLost(commits) || hasRecords(source, commits))
+                && commits.pending().filter(pending -> !pending.anyDue(at)).isPresent()
+                && commits.orderProgress().filter(this::hasDoneAllOrders).isPresent();
+    }
+
+    /** The commits must be older than this backlog, or a running job could seem to be past the end. */
+    public List<Lag> lags(Commits commits) {
+        return sources.stream().map(source -> lag(source, commits)).toList();
+    }
+
+    /** Only the run's own word counts: it may have started from older state than the last one ended with. */
+    public boolean isTakenInBy(long run, Commits commits) {
+        return sources.stream()
+                        .allMatch(source -> source.ends().keySet().stream()
+                                        .allMatch(partition -> source.progress(commits, partition)
+                                                .filter(progress -> progress.run() == run)
+                                                .isPresent())
+                                && !hasRecords(source, commits))
+                && commits.pending()
+                        .filter(pending -> pending.run() == run && !pending.anyDue(at))
+                        .isPresent()
+                && commits.orderProgress()
+                        .filter(progress -> progress.run() == run && hasDoneAllOrders(progress))
+                        .isPresent();
+    }
+
+    /** Up to the topic's present end, since the job gives itself orders too. A load's receipt is none. */
+    private boolean hasDoneAllOrders(OrderProgress progress) {
+        return !progress.sweeping() && !OrderLog.hasOrdersFrom(job, progress.read());
+    }
+
+    private boolean hasRecords(Source source, Commits commits) {
+        return TopicReader.hasRecords(job.kafka(), source.committed(commits), source.ends());
+    }
+
+    private Lag lag(Source source, Commits commits) {
+        Map<TopicPartition, Long> from = new HashMap<>(source.starts());
+        source.committed(commits).forEach((partition, offset) -> from.merge(partition, offset, Math::max));
+        long records = TopicReader.count(job.kafka(), from, source.ends(), EXACT_LIMIT);
+        long offsets = source.ends().entrySet().stream()
+                .mapToLong(end -> Math.max(0, end.getValue() - from.getOrDefault(end.getKey(), 0L)))
+                .sum();
+        boolean exact = records < EXACT_LIMIT;
+        OptionalLong since = records == 0 ? OptionalLong.empty() : TopicReader.oldest(job.kafka(), from, source.ends());
+        return new Lag(
+                source.table(), source.input(), exact ? records : offsets, exact, source.hasLost(commits), since);
+    }
+}

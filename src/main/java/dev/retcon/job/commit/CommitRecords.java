@@ -1,0 +1,117 @@
+package dev.retcon.job.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.NameUse;
+import dev.retcon.config.Table;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.output.OutputRecord;
+import dev.retcon.state.Documents;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records of the commits topic. Keys are text and values are JSON; both are a stored format.
+ *
+ * <pre>
+ * mark/WRITER/SLOT                     a Mark
+ * read/TABLE/TOPIC/ORDINAL/PARTITION   a Progress
+ * parked/TABLE/TOPIC/ORDINAL           a ParkedInput
+ * names/TABLE/seen/SETTING/NAME        a NameUse, once a record has had the name
+ * names/TABLE/awaited/SETTING/NAME     a NameUse, from a reader that has not met it
+ * columns/TABLE/WRITER                 a SentColumns
+ * waiting/SUBTASK                      a Pending
+ * header/TOPIC                         the warning about the last CSV file, as text
+ * outputs/TABLE                        an InStep
+ * since/TABLE/TOPIC/ORDINAL            a SettingsSince
+ * extract/TABLE/TOPIC/ORDINAL/PARTITION/TIME   an OpenExtract
+ * orders/SUBTASK                       an OrderProgress
+ * settings/TABLE                       a RecordedTable, for commands that cannot see the state
+ * run/WRITER                           a RunCounts
+ * pulse                                a Pulse
+ * repair                               a RepairNote
+ * </pre>
+ *
+ * A writer is one attempt of one subtask, by a random name.
+ */
+public final class CommitRecords {
+    public static final String REPAIR = "repair";
+
+    static final String PULSE = "pulse";
+    static final String MARK = "mark/";
+    static final String READ = "read/";
+    static final String PARKED = "parked/";
+    static final String EXTRACT = "extract/";
+    static final String RUN = "run/";
+    static final String SINCE = "since/";
+
+    private CommitRecords() {}
+
+    public static String markKey(String writer, int slot) {
+        return MARK + writer + "/" + slot;
+    }
+
+    public static String progressKey(Table table, Input input, int partition) {
+        return progressPrefix(table.name(), input.id()) + partition;
+    }
+
+    static String progressPrefix(String table, InputId input) {
+        return READ + input.path(table) + "/";
+    }
+
+    static String parkedKey(String table, InputId input) {
+        return PARKED + input.path(table);
+    }
+
+    public static String nameKey(Table table, NameUse use) {
+        return namesPrefix(table) + (use.seen() ? "seen/" : "awaited/") + use.setting() + "/" + use.name();
+    }
+
+    static String namesPrefix(Table table) {
+        return "names/" + table.name() + "/";
+    }
+
+    public static String columnsKey(Table table, String writer) {
+        return "columns/" + table.name() + "/" + writer;
+    }
+
+    public static String waitingKey(int subtask) {
+        return "waiting/" + subtask;
+    }
+
+    public static String headerKey(String topic) {
+        return "header/" + topic;
+    }
+
+    public static String inStepKey(String table) {
+        return "outputs/" + table;
+    }
+
+    public static String settingsKey(String table) {
+        return "settings/" + table;
+    }
+
+    static String sinceKey(Table table, Input input) {
+        return SINCE + input.id().path(table.name());
+    }
+
+    public static String extractKey(Table table, Input input, int partition, String taken) {
+        return EXTRACT + input.id().path(table.name()) + "/" + partition + "/" + taken;
+    }
+
+    public static String ordersKey(int subtask) {
+        return "orders/" + subtask;
+    }
+
+    public static String countsKey(String writer) {
+        return RUN + writer;
+    }
+
+    /** Without a document, a tombstone. */
+    public static OutputRecord of(Job job, String key, @Nullable Object document) {
+        byte[] value = document == null ? null : Documents.write(document);
+        return new OutputRecord(job.commitsTopic(), null, key.getBytes(UTF_8), value, Map.of());
+    }
+}

@@ -1,0 +1,69 @@
+package dev.retcon.job.commit;
+
+import dev.retcon.state.Documents;
+import dev.retcon.state.StoredSerializer;
+import dev.retcon.state.StoredSerializerSnapshot;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the state knows of the outputs. Each subtask stores its part as a JSON document in union state.
+ *
+ * @param format the version of this document
+ * @param marks those that the commits topic holds once this state's transactions are committed, by their keys there
+ * @param tables every table that has had state, also one that the job file no longer has
+ * @param rebuilt only in a savepoint that a rebuild has made
+ */
+public record Ledger(
+        int format,
+        Map<String, Mark> marks,
+        Map<String, RecordedTable> tables,
+        @Nullable Rebuilt rebuilt) {
+    public static final String STATE_NAME = "ledger";
+
+    /**
+     * A rebuild's savepoint has no state of sources. Its offsets reach them through the {@link RepairNote}.
+     *
+     * @param from the marks of the state that it was made from
+     * @param offsets by an input's path and then by partition, the next to read
+     */
+    public record Rebuilt(Map<String, Mark> from, Map<String, Map<Integer, Long>> offsets) {}
+
+    public static Ledger of(Map<String, Mark> marks, Map<String, RecordedTable> tables) {
+        return new Ledger(StoredSerializer.VERSION, marks, tables, null);
+    }
+
+    /** Whether the outputs are as this state left them, or the state that it was rebuilt from. */
+    public boolean agreesWith(Commits commits) {
+        return commits.marks().equals(marks)
+                || (rebuilt != null && commits.marks().equals(rebuilt.from()));
+    }
+
+    public Ledger with(@Nullable Rebuilt origin) {
+        return new Ledger(format, marks, tables, origin);
+    }
+
+    public static ListStateDescriptor<byte[]> descriptor() {
+        return new ListStateDescriptor<>(STATE_NAME, BytePrimitiveArraySerializer.INSTANCE);
+    }
+
+    /** The whole ledger, from the stored parts. */
+    public static Ledger join(Iterable<byte[]> parts) {
+        Map<String, Mark> marks = new HashMap<>();
+        Map<String, RecordedTable> tables = new HashMap<>();
+        Rebuilt rebuilt = null;
+        int format = StoredSerializer.VERSION;
+        for (byte[] json : parts) {
+            Ledger part = Documents.read(json, Ledger.class);
+            StoredSerializerSnapshot.requireKnown(part.format);
+            format = part.format;
+            marks.putAll(part.marks);
+            tables.putAll(part.tables);
+            rebuilt = part.rebuilt == null ? rebuilt : part.rebuilt;
+        }
+        return new Ledger(format, marks, tables, rebuilt);
+    }
+}

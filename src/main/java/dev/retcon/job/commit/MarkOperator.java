@@ -1,0 +1,166 @@
+package dev.retcon.job.commit;
+
+import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.kafka.client.SegmentRoller;
+import dev.retcon.output.OutputRecord;
+import dev.retcon.state.Documents;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds a {@link Mark} to each transaction that holds anything, and keeps the {@link Ledger}.
+ *
+ * <p>At a start, the first subtask holds the ledger against the commits topic. No checkpoint is taken until it is
+ * through, so nothing is committed by a job that it refuses. Its first transaction then clears away the marks of
+ * earlier attempts, and it alone keeps the tables' settings and runs the {@link SegmentRoller}.
+ *
+ * <p>Records for the commits topic wait for the barrier. A subtask that started sooner would otherwise open a transaction
+ * there, which the first could not read past, and which only a checkpoint ends.
+ */
+@SuppressWarnings("NullAway.Init") // The transient fields are set in initializeState().
+public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
+        implements OneInputStreamOperator<OutputRecord, OutputRecord> {
+    private static final long serialVersionUID = 1L;
+
+    private final Submission run;
+
+    private transient ListState<byte[]> ledger;
+    private transient Map<String, Mark> marks;
+    private transient Map<String, RecordedTable> tables;
+    private transient List<OutputRecord> held;
+    private transient @Nullable SegmentRoller roller;
+    private transient String writer;
+    private transient long lastBarrier;
+    private transient long lastCompleted;
+    private transient long nextPulse;
+    private transient boolean transactionHasRecords;
+    private transient long written;
+    private transient long rejected;
+
+    public MarkOperator(Submission run) {
+        this.run = run;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        ledger = context.getOperatorStateStore().getUnionListState(Ledger.descriptor());
+        lastBarrier = context.getRestoredCheckpointId().orElse(0);
+        marks = new HashMap<>();
+        tables = Map.of();
+        held = new ArrayList<>();
+        writer = UUID.randomUUID().toString();
+        if (getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
+            Ledger restored = context.isRestored() ? Ledger.join(ledger.get()) : null;
+            Admission.Admitted admitted =
+                    BrokerFaults.inJob(run.job().kafka(), () -> run.admission().admit(restored));
+            tables = admitted.tables();
+            held.addAll(admitted.records());
+            roller = new SegmentRoller(run.job());
+            // The settings may be new, and a mark tells this state from the one before it.
+            transactionHasRecords = true;
+        }
+    }
+
+    @Override
+    public void processElement(StreamRecord<OutputRecord> element) {
+        String topic = element.getValue().topic();
+        transactionHasRecords = true;
+        if (topic.equals(run.job().commitsTopic())) {
+            held.add(element.getValue());
+            return;
+        }
+        if (topic.equals(run.job().rejectedTopic())) {
+            rejected++;
+        } else if (!topic.equals(run.job().ordersTopic())) {
+            written++;
+        }
+        output.collect(element);
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) {
+        lastBarrier = checkpointId;
+        mark(checkpointId);
+        pulse();
+    }
+
+    /** After {@code flink stop --drain}, nothing may be sent with the last barrier. */
+    @Override
+    public void finish() {
+        nextPulse = Long.MAX_VALUE;
+        mark(lastBarrier + 1);
+    }
+
+    private void pulse() {
+        long now = System.currentTimeMillis();
+        if (now < nextPulse || getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() > 0) {
+            return;
+        }
+        long shortest = Pulse.SHORTEST_INTERVAL.toMillis();
+        Duration checkpoints = getRuntimeContext()
+                .getJobConfiguration()
+                .get(CheckpointingOptions.CHECKPOINTING_INTERVAL, run.job().targetLag());
+        write(CommitRecords.PULSE, new Pulse(now, Math.max(shortest, checkpoints.toMillis())));
+        nextPulse = now + shortest;
+    }
+
+    private void mark(long checkpointId) {
+        if (!transactionHasRecords) {
+            return;
+        }
+        transactionHasRecords = false;
+        held.forEach(record -> output.collect(new StreamRecord<>(record)));
+        held.clear();
+        String key = freeMarkKey();
+        marks.put(key, new Mark(checkpointId, UUID.randomUUID().toString()));
+        write(key, marks.get(key));
+        write(
+                CommitRecords.countsKey(writer),
+                new RunCounts(run.id(), System.currentTimeMillis(), 0, 0, rejected, written, run.local(), false));
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        ledger.update(List.of(Documents.write(Ledger.of(marks, tables))));
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) {
+        lastCompleted = Math.max(lastCompleted, checkpointId);
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (roller != null) {
+            roller.close();
+        }
+        super.close();
+    }
+
+    /** A mark is only replaced once its transaction is committed, so that a later commit cannot hide a lost one. */
+    private String freeMarkKey() {
+        for (int slot = 0; ; slot++) {
+            String key = CommitRecords.markKey(writer, slot);
+            Mark mark = marks.get(key);
+            if (mark == null || mark.checkpoint() <= lastCompleted) {
+                return key;
+            }
+        }
+    }
+
+    private void write(String key, Object document) {
+        output.collect(new StreamRecord<>(CommitRecords.of(run.job(), key, document)));
+    }
+}

@@ -1,0 +1,30 @@
+package dev.retcon.job.commit;
+
+import dev.retcon.job.progress.SubtaskReport;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The changes that wait for their time under {@code future: wait}.
+ *
+ * @param tables those that have any
+ */
+public record Pending(long run, int subtasks, Map<String, Count> tables) implements SubtaskReport {
+    /**
+     * Of one table.
+     *
+     * @param next when the first is due, in epoch milliseconds
+     */
+    public record Count(long changes, long next) {}
+
+    Pending and(Pending other) {
+        Map<String, Count> all = new TreeMap<>(tables);
+        other.tables.forEach((table, count) -> all.merge(
+                table, count, (one, more) -> new Count(one.changes + more.changes, Math.min(one.next, more.next))));
+        return new Pending(run, subtasks, all);
+    }
+
+    boolean anyDue(long time) {
+        return tables.values().stream().anyMatch(count -> count.next <= time);
+    }
+}

@@ -1,0 +1,9 @@
+package dev.retcon.job.commit;
+
+/**
+ * How far an input has been read in one partition, with all its effects committed.
+ *
+ * @param offset the next one to read
+ * @param run the run that said so; each run says it for every partition, as it may have started from older state
+ */
+public record Progress(long offset, long run) {}

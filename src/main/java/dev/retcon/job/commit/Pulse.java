@@ -1,0 +1,19 @@
+package dev.retcon.job.commit;
+
+import java.time.Duration;
+
+/**
+ * The sign of life of a job, which also an idle one commits. It needs no {@link Mark}, as nothing rests on it.
+ *
+ * @param at in epoch milliseconds
+ * @param intervalMillis how soon the next one is due
+ */
+public record Pulse(long at, long intervalMillis) {
+    static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(10);
+
+    private static final int MISSED_UNTIL_DEAD = 3;
+
+    public boolean isFresh() {
+        return System.currentTimeMillis() - at < MISSED_UNTIL_DEAD * intervalMillis;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.retcon.job.commit;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a repair leaves for the job, since it cannot change the saved state. The job's next checkpoint takes it over.
+ *
+ * @param finished false while the repair writes, and after one that crashed
+ * @param marks those of the state that it started from, which is the only one that it holds for
+ * @param revision the highest {@code _revision} that it wrote
+ * @param tables the settings that the outputs are now in line with
+ * @param rebuilt as the state's ledger has it
+ */
+public record RepairNote(
+        boolean finished,
+        Map<String, Mark> marks,
+        long revision,
+        Map<String, RecordedTable> tables,
+        Ledger.@Nullable Rebuilt rebuilt) {
+    public static RepairNote of(boolean finished, Ledger state, long revision, Map<String, RecordedTable> tables) {
+        return new RepairNote(finished, state.marks(), revision, tables, state.rebuilt());
+    }
+
+    boolean holdsFor(Ledger ledger) {
+        return marks.equals(ledger.marks());
+    }
+}

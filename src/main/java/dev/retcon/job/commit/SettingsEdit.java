@@ -1,0 +1,234 @@
+package dev.retcon.job.commit;
+
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.Refusal;
+import dev.retcon.job.commit.RecordedTable.RecordedOutput;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** How a table's settings differ from those that its outputs were written under, and what follows from that. */
+public final class SettingsEdit {
+    /** What the outputs' Kafka keys are made of. */
+    private static final Set<String> IN_KEYS = Set.of("key", "time_type", "names.valid_from");
+
+    private static final String REBUILD = "`retcon rebuild JOB --write`";
+
+    private final String table;
+    private final RecordedTable before;
+    private final RecordedTable after;
+
+    public SettingsEdit(String table, RecordedTable before, RecordedTable after) {
+        this.table = table;
+        this.before = before;
+        this.after = after;
+    }
+
+    /** Refuses what not even a rebuild can follow: the records in the outputs would have other keys, or another form. */
+    public void requireSameKeys() {
+        List<String> settings = changed(before.fixed(), after.fixed());
+        settings.retainAll(IN_KEYS);
+        ColumnEdits columns = new ColumnEdits(before, after);
+        String key = after.fixed().getOrDefault("key", "[]");
+        List<String> keyColumns = List.of(key.substring(1, key.length() - 1).split(", ", -1));
+        columns.names().filter(keyColumns::contains).forEach(column -> columns.retyped(column)
+                .ifPresent(edit -> settings.add("the key's columns (" + edit + ")")));
+        if (!settings.isEmpty()) {
+            throw new Refusal(
+                    "The table " + table + " has been written, so these settings cannot change: "
+                            + String.join(", ", settings)
+                            + ". Its records would get other Kafka keys. Undo the edit, or build a new table under another name.");
+        }
+        requireSameSecrets();
+        after.inputTopicIds().keySet().forEach(this::requireOwnChanges);
+        after.outputs().forEach((topic, output) -> {
+            if (!isNew(topic)) {
+                requireSame(topic, Objects.requireNonNull(before.outputs().get(topic)), output);
+                if (output.form().contains("retract with schema") && columns.retypesAny()) {
+                    throw new Refusal("The log " + topic
+                            + " cannot take its rows back under a schema with other types, as these edits need: "
+                            + String.join("; ", columns.beyondAdding())
+                            + ". Name another topic for that output, and run " + REBUILD + ".");
+                }
+            }
+        });
+    }
+
+    /** Refuses what no repair can follow. */
+    public void requireAllowed() {
+        requireSameKeys();
+        List<String> settings = changed(before.fixed(), after.fixed());
+        List<String> columns = new ColumnEdits(before, after).beyondAdding();
+        if (!columns.isEmpty()) {
+            settings.add("columns (" + String.join("; ", columns) + ")");
+        }
+        if (!settings.isEmpty()) {
+            throw new Refusal("The table " + table + " has state, so these settings cannot change without a rebuild: "
+                    + String.join(", ", settings) + ". Run " + REBUILD + " and start again, or undo the edit.");
+        }
+        if (changesValidTo() && before.inputs().values().stream().anyMatch(input -> input.containsKey("until"))) {
+            throw importedEnds();
+        }
+    }
+
+    /** Under another secret, each hashed value would open a version, and each hashed key would be a new one. */
+    private void requireSameSecrets() {
+        after.inputs().forEach((input, settings) -> {
+            String old = before.inputs().getOrDefault(input, Map.of()).get("hmac_key");
+            if (old != null && !old.equals(settings.getOrDefault("hmac_key", old))) {
+                throw new Refusal("The hmac_key of the input " + input + " of the table " + table
+                        + " is not the one that its state was hashed with. Give it the earlier secret, or build a"
+                        + " new table under another name.");
+            }
+        });
+    }
+
+    public boolean changesValidTo() {
+        return changed(before.repairable(), after.repairable()).contains("valid_to");
+    }
+
+    /** An imported row's end is stored as a delete or as the row again, by the {@code valid_to} of its day. */
+    public Refusal importedEnds() {
+        return new Refusal(
+                "The table " + table + " has rows that were imported with until, so valid_to cannot change: their"
+                        + " ends would mean something else. Undo the edit, or run " + REBUILD
+                        + " while the input still holds them.");
+    }
+
+    /** Refuses what the outputs have yet to be brought in line with. */
+    public void requireRepaired() {
+        List<String> edits = changed(before.repairable(), after.repairable());
+        edits.addAll(before.sources().editsTo(after.sources()));
+        after.columns().stream()
+                .filter(column -> !before.columns().contains(column))
+                .forEach(column -> edits.add("the new column " + column));
+        new TreeSet<>(after.outputs().keySet())
+                .stream().filter(this::isNew).forEach(topic -> edits.add("the new output " + topic));
+        if (!edits.isEmpty()) {
+            throw new Refusal("The outputs of the table " + table + " are not in line with these edits: "
+                    + String.join(", ", edits) + ". Run `retcon repair JOB --write` and start again, or undo them."
+                    + (after.columns().size() > before.columns().size()
+                            ? " To fill a new column from the records that were read before, run " + REBUILD
+                                    + " instead."
+                            : ""));
+        }
+    }
+
+    /**
+     * Refuses an edit by which an input would take over the offsets of another, since inputs of one topic are known by
+     * their order.
+     *
+     * @param offsets how far an input has been read, by partition
+     */
+    void requireOwnOffsets(Function<InputId, Map<Integer, Long>> offsets) {
+        for (String topic : after.inputTopicIds().keySet()) {
+            List<Map<String, String>> old = inputsOn(before, topic);
+            List<Map<String, String>> now = inputsOn(after, topic);
+            boolean shifted = IntStream.range(0, Math.min(old.size(), now.size()))
+                    .filter(place -> !old.get(place).equals(now.get(place)))
+                    .anyMatch(place ->
+                            old.size() != now.size() || old.contains(now.get(place)) || now.contains(old.get(place)));
+            Set<Map<Integer, Long>> places = IntStream.range(0, old.size())
+                    .mapToObj(ordinal -> offsets.apply(new InputId(topic, ordinal)))
+                    .collect(Collectors.toSet());
+            boolean interchangeable = now.size() <= old.size()
+                    && old.containsAll(now)
+                    && places.size() == 1
+                    && !places.contains(Map.of());
+            if (shifted && !interchangeable) {
+                throw new Refusal("An input of the table " + table + " on the topic " + topic
+                        + " could take over the offsets of another, and skip records."
+                        + " List a new input after the others on its topic, and edit those at another start. To reorder or remove some, first let the job catch up with them as they were, or run "
+                        + REBUILD + ".");
+            }
+        }
+    }
+
+    /** Inputs of one topic are known by their order, so one that moves would leave its changes to another source. */
+    private void requireOwnChanges(String topic) {
+        List<Map<String, String>> old = inputsOn(before, topic);
+        List<Map<String, String>> now = inputsOn(after, topic);
+        for (int place = 0; place < Math.min(old.size(), now.size()); place++) {
+            String input = new InputId(topic, place).toString();
+            boolean moved = !old.get(place).equals(now.get(place)) && old.contains(now.get(place));
+            if (moved && !before.sources().of(input).equals(after.sources().of(input))) {
+                throw new Refusal("An input of the table " + table + " on the topic " + topic + " would take over the"
+                        + " changes of another source. Keep the inputs of one topic in their order: rank their sources"
+                        + " with prefer, and stop one with an only_when that no record meets.");
+            }
+        }
+    }
+
+    /** Whether nothing has been written to the output from this state. A topic that was made anew counts as new. */
+    public boolean isNew(String topic) {
+        RecordedOutput old = before.outputs().get(topic);
+        RecordedOutput now = after.outputs().get(topic);
+        return old == null || now == null || !old.topicId().equals(now.topicId());
+    }
+
+    /** The input topics that were deleted and made anew, so that the saved offsets mean nothing in them. */
+    public List<String> replacedInputs() {
+        return after.inputTopicIds().entrySet().stream()
+                .filter(now -> !before.inputTopicIds()
+                        .getOrDefault(now.getKey(), now.getValue())
+                        .equals(now.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** @param returning the inputs that go on where they once were */
+    List<String> notices(Set<InputId> returning) {
+        List<String> notices = new ArrayList<>();
+        after.inputs().forEach((input, settings) -> {
+            Map<String, String> old = before.inputs().get(input);
+            String subject = "The input " + input + " of the table " + table;
+            if (returning.contains(InputId.parse(input))) {
+                notices.add(subject + " is back, and goes on where it was.");
+            } else if (old == null) {
+                notices.add(subject + " is new, and is read from the start of its topic.");
+            } else if (!old.equals(settings)) {
+                notices.add(subject + " has new settings, which apply to the records read from now on: "
+                        + String.join(", ", changed(old, settings))
+                        + ". `retcon rebuild` applies them to the earlier ones too.");
+            }
+        });
+        return notices;
+    }
+
+    private static List<Map<String, String>> inputsOn(RecordedTable table, String topic) {
+        return IntStream.iterate(0, ordinal -> ordinal + 1)
+                .mapToObj(ordinal -> table.inputs().get(new InputId(topic, ordinal).toString()))
+                .takeWhile(Objects::nonNull)
+                .toList();
+    }
+
+    private static void requireSame(String topic, RecordedOutput old, RecordedOutput now) {
+        String wayOut = " Use a new output: name another topic, and run `retcon repair JOB --write` to fill it.";
+        if (!old.form().equals(now.form())) {
+            throw new Refusal("The topic " + topic + " holds " + old.form() + ", and the table's outputs now ask for "
+                    + now.form() + "." + wayOut);
+        }
+        if (old.keySchema() != 0 && old.keySchema() != now.keySchema()) {
+            throw new Refusal("The keys of the topic " + topic + " start with the schema id " + old.keySchema()
+                    + ", which the registry no longer gives their schema, so new rows would not replace the old ones."
+                    + " Go back to the registry that has it." + wayOut.replace("Use", "Or use"));
+        }
+        if (old.partitions() != now.partitions()) {
+            throw new Refusal("The topic " + topic + " had " + old.partitions() + " partitions and now has "
+                    + now.partitions() + ", so a key's records would no longer stay in order." + wayOut);
+        }
+    }
+
+    private static List<String> changed(Map<String, String> old, Map<String, String> now) {
+        Set<String> names = new TreeSet<>(old.keySet());
+        names.addAll(now.keySet());
+        names.removeIf(name -> Objects.equals(old.get(name), now.get(name)));
+        return new ArrayList<>(names);
+    }
+}

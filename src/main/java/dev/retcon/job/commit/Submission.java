@@ -1,0 +1,64 @@
+package dev.retcon.job.commit;
+
+import dev.retcon.config.Job;
+import dev.retcon.engine.orders.Undo;
+import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.output.RejectionWriter;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * One submission of a job, as every operator sees it.
+ *
+ * @param id when it was submitted, in epoch milliseconds
+ * @param local whether it keeps its state in a state folder
+ * @param topics as they were then
+ * @param revisionFloor the last of a repair, which may have run on a machine whose clock is ahead of the job's
+ * @param parked by {@link InputId#path}, where the inputs start that are back in the job file, or rebuilt
+ * @param undos those given so far, which must hold before the job has read them from their topic
+ */
+public record Submission(
+        long id,
+        Job job,
+        boolean local,
+        Map<String, TopicFacts> topics,
+        long revisionFloor,
+        Map<String, Map<Integer, Long>> parked,
+        List<Undo> undos)
+        implements Serializable {
+    /** Checks and creates the topics, and reads what the job must know before it is wired. */
+    public static Submission prepare(Job job, boolean local) {
+        Map<String, TopicFacts> topics = Topics.prepare(job);
+        Commits commits = BrokerFaults.guard(job.kafka(), () -> Commits.readStable(job));
+        Map<String, Map<Integer, Long>> parked = new HashMap<>();
+        job.tables().forEach(table -> table.inputs()
+                .forEach(input ->
+                        parked.put(input.id().path(table.name()), Parking.offsets(commits, table, input, topics))));
+        commits.repair().map(RepairNote::rebuilt).ifPresent(rebuilt -> parked.putAll(rebuilt.offsets()));
+        parked.values().removeIf(Map::isEmpty);
+        return new Submission(
+                System.currentTimeMillis(),
+                commits.withFormerInputs(job),
+                local,
+                topics,
+                commits.repair().map(RepairNote::revision).orElse(0L),
+                parked,
+                BrokerFaults.guard(job.kafka(), () -> OrderLog.undos(job)));
+    }
+
+    public Admission admission() {
+        return new Admission(job, topics, !parked.isEmpty());
+    }
+
+    public RejectionWriter rejectionWriter() {
+        String topic = job.rejectedTopic();
+        return new RejectionWriter(
+                topic, Objects.requireNonNull(topics.get(topic)).maxRecordBytes());
+    }
+}

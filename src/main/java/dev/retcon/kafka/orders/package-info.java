@@ -1,0 +1,5 @@
+/** Reads and writes the orders topic. */
+@NullMarked
+package dev.retcon.kafka.orders;
+
+import org.jspecify.annotations.NullMarked;

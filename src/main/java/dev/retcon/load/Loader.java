@@ -1,0 +1,271 @@
+package dev.retcon.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.model.Refusal;
+import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.Receipt;
+import dev.retcon.input.RecordDecoder;
+import dev.retcon.input.files.FileRecords;
+import dev.retcon.input.files.OpenFile;
+import dev.retcon.input.files.RecordFiles;
+import dev.retcon.input.files.Remarks;
+import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.client.Topics;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends the records of files to an input topic. It decodes each as the job will, to find its key and to report what
+ * will be rejected. That is sent too, so that the job puts it in the rejected topic.
+ */
+public final class Loader implements AutoCloseable {
+    private final Job job;
+    private final String id = Order.newId();
+    private final Remarks remarks;
+    private final String topic;
+    private final RecordFiles files;
+    private final List<Reader> readers = new ArrayList<>();
+    private final KafkaProducer<byte[], byte[]> producer;
+    private final Receipts receipts;
+    private final AtomicLong sent = new AtomicLong();
+    private final AtomicLong rejections = new AtomicLong();
+    private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+
+    private long read;
+    private @Nullable Boolean compacted;
+
+    private record Reader(Table table, Input input, RecordDecoder decoder) {}
+
+    /** Creates the topic if it is missing. */
+    public Loader(Job job, String topic, RecordFiles files, Remarks remarks) {
+        this.job = job;
+        this.remarks = remarks;
+        this.topic = topic;
+        this.files = files;
+        for (Table table : job.tables()) {
+            table.inputsOf(topic)
+                    .forEach(input -> readers.add(new Reader(table, input, new RecordDecoder(table, input))));
+        }
+        TopicFacts facts = Topics.prepareInput(job, topic);
+        this.producer = Clients.producer(job.kafka());
+        this.receipts =
+                new Receipts(job, id, topic, facts, producer, readers.stream().anyMatch(reader -> reader.input()
+                        .isExtract()));
+    }
+
+    /** By which {@code undo} knows this load. */
+    public String id() {
+        return id;
+    }
+
+    /** Returns how many records the broker has taken, once it has answered for all. */
+    public long load(OpenFile file, @Nullable ExtractFile extract) {
+        long before = sent.get();
+        Receipts.Open receipt = receipts.open(file.name(), extract == null ? null : extract.part(file, false));
+        try {
+            files.read(file.label(), file.content(), new Sender(file, extract, receipt));
+        } catch (Refusal unreadable) {
+            if (extract != null) {
+                extract.cutShort();
+            }
+            if (extract == null || extract.rows() == 0) {
+                settle(receipt, extract == null ? null : extract.part(file, false));
+                throw unreadable;
+            }
+            remarks.message(String.valueOf(unreadable.getMessage()));
+        }
+        producer.flush();
+        settle(receipt, extract == null ? null : extract.part(file, false));
+        return sent.get() - before;
+    }
+
+    /** Why the extract of the file that was loaded last looks broken. */
+    public Optional<String> objection() {
+        return receipts.objection();
+    }
+
+    /** Ends the extract in every partition, after which the keys that it lacks are deleted. */
+    public void closeExtract(OpenFile file, ExtractFile extract) {
+        Receipts.Open receipt = receipts.open(file.name(), extract.part(file, true));
+        int partitions = TopicReader.stableEnds(job.kafka(), topic).size();
+        for (int partition = 0; partition < partitions; partition++) {
+            InputRecord close = extract.closeRecord(partition, 0, 0, partitions, headersOf(file));
+            ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, partition, close.key(), close.value());
+            close.headers().forEach(record.headers()::add);
+            var unused = producer.send(record, (metadata, cause) -> {
+                if (cause == null) {
+                    receipt.landed(metadata);
+                } else {
+                    failure.compareAndSet(null, cause);
+                }
+            });
+        }
+        settle(receipt, extract.part(file, true));
+    }
+
+    /** What looks like a slip in the job file, by the records that were sent. */
+    public List<String> warnings() {
+        Map<Table, List<RecordDecoder>> decoders = new LinkedHashMap<>();
+        readers.forEach(reader -> decoders.computeIfAbsent(reader.table(), table -> new ArrayList<>())
+                .add(reader.decoder()));
+        List<String> warnings = new ArrayList<>();
+        decoders.forEach((table, own) -> warnings.addAll(InputWarnings.afterLoad(job, table, own)));
+        return warnings;
+    }
+
+    public long sent() {
+        return sent.get();
+    }
+
+    public long rejections() {
+        return rejections.get();
+    }
+
+    @Override
+    public void close() {
+        producer.close();
+    }
+
+    private void settle(Receipts.Open receipt, Receipt.@Nullable Part part) {
+        producer.flush();
+        throwIfFailed();
+        receipt.close(part);
+    }
+
+    private Map<String, byte[]> headersOf(OpenFile file) {
+        return Map.of(
+                InputRecord.FILE_HEADER, file.name().getBytes(UTF_8), InputRecord.LOAD_HEADER, id.getBytes(UTF_8));
+    }
+
+    /**
+     * For a record that changes no key. A compacted topic refuses it without a Kafka key, and the rest of its batch too. No
+     * two get the same, or compaction would drop one.
+     */
+    private byte @Nullable [] standInKey() {
+        if (compacted == null) {
+            compacted = Topics.describe(job, topic)
+                    .map(found -> found.settings().getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, ""))
+                    .filter(policy -> policy.contains(TopicConfig.CLEANUP_POLICY_COMPACT))
+                    .isPresent();
+        }
+        return compacted ? ("{\"" + InputRecord.LOAD_HEADER + "\":\"" + id + "/" + read + "\"}").getBytes(UTF_8) : null;
+    }
+
+    private void throwIfFailed() {
+        Exception cause = failure.get();
+        if (cause != null) {
+            throw new KafkaException("Could not send to " + topic, cause);
+        }
+    }
+
+    private final class Sender implements FileRecords {
+        private final OpenFile file;
+        private final Map<String, byte[]> headers;
+
+        private final Receipts.Open receipt;
+
+        private final @Nullable ExtractFile extract;
+
+        Sender(OpenFile file, @Nullable ExtractFile extract, Receipts.Open receipt) {
+            this.file = file;
+            this.extract = extract;
+            this.receipt = receipt;
+            this.headers = new HashMap<>(headersOf(file));
+            if (extract != null) {
+                headers.put(InputRecord.TAKEN_HEADER, extract.taken().getBytes(UTF_8));
+            }
+        }
+
+        @Override
+        public void header(Optional<String> doubt) {
+            doubt.ifPresent(remarks::warning);
+            headers.put(InputRecord.WARNING_HEADER, doubt.orElse("").getBytes(UTF_8));
+        }
+
+        @Override
+        public void record(long line, byte[] json) {
+            DecodedRecord decoded = read(json, extract);
+            decoded.rejected.forEach(rejection -> report(
+                    line,
+                    rejection.reason(),
+                    rejection.message() + (readers.size() > 1 ? " (table " + rejection.table() + ")" : "")));
+            send(line, decoded.key, json);
+        }
+
+        @Override
+        public void bad(long line, Reason reason, String message, byte[] bytes) {
+            miss(line, reason, message);
+            // A bad line of CSV can happen to be good JSON, which must not change a table.
+            DecodedRecord decoded = read(bytes, null);
+            if (decoded.key == null && !decoded.truncates) {
+                send(line, null, bytes);
+            }
+        }
+
+        private DecodedRecord read(byte[] value, @Nullable ExtractFile partOf) {
+            InputRecord record = new InputRecord(topic, 0, read++, System.currentTimeMillis(), null, value, headers);
+            DecodedRecord decoded = new DecodedRecord();
+            for (Reader reader : readers) {
+                decoded.table = reader.table();
+                decoded.extract = reader.input().isExtract() ? partOf : null;
+                reader.decoder().decode(record, decoded);
+            }
+            return decoded;
+        }
+
+        private void send(long line, byte @Nullable [] key, byte[] value) {
+            throwIfFailed();
+            ProducerRecord<byte[], byte[]> record =
+                    new ProducerRecord<>(topic, key != null ? key : standInKey(), value);
+            headers.forEach(record.headers()::add);
+            headers.remove(InputRecord.WARNING_HEADER);
+            int size = value.length;
+            var unused = producer.send(record, (metadata, cause) -> {
+                if (cause == null) {
+                    sent.incrementAndGet();
+                    receipt.landed(metadata);
+                } else if (cause instanceof RecordTooLargeException) {
+                    miss(
+                            line,
+                            Reason.OVER_LIMIT,
+                            "Not sent: its " + size + " bytes are more than max.message.bytes of " + topic
+                                    + ", or the producer's max.request.size, allows.");
+                } else {
+                    failure.compareAndSet(null, cause);
+                }
+            });
+        }
+
+        private void miss(long line, Reason reason, String message) {
+            report(line, reason, message);
+            if (extract != null) {
+                extract.missed();
+            }
+        }
+
+        private void report(long line, Reason reason, String message) {
+            rejections.incrementAndGet();
+            remarks.rejection(file.label(), line, reason.label(), message);
+        }
+    }
+}

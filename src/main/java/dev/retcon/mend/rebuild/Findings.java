@@ -1,0 +1,99 @@
+package dev.retcon.mend.rebuild;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.config.Job;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Order;
+import dev.retcon.kafka.client.DirectWriter;
+import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.output.OutputRecord;
+import dev.retcon.state.Documents;
+import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+
+/**
+ * What a rebuild has to write beside the rows: new rejections and orders. They wait until nothing can be refused any
+ * more, most of them in a file, since a wrong edit can reject every record.
+ */
+final class Findings implements AutoCloseable {
+    private static final int TRANSACTION_BYTES = 8 << 20;
+
+    private final Job job;
+    private final Path file;
+    private final OutputStream records;
+
+    /** By table and key. */
+    private final Map<String, Erase> erases = new HashMap<>();
+
+    Findings(Job job, Path file) throws IOException {
+        this.job = job;
+        this.file = file;
+        records = new BufferedOutputStream(file.getFileSystem().create(file, FileSystem.WriteMode.NO_OVERWRITE));
+    }
+
+    void add(Piece finding) {
+        if (finding.role() == Piece.Role.MERGED) {
+            Erase erase = Documents.read(finding.bytes(), Erase.class);
+            erase.keys()
+                    .forEach(key -> erases.merge(
+                            erase.table() + key, erase, (one, other) -> one.reachesAsFarAs(other) ? one : other));
+        } else if (finding.role() == Piece.Role.UNRECORDED) {
+            add(Documents.read(finding.bytes(), Erase.class));
+        } else {
+            keep(finding.bytes());
+        }
+    }
+
+    void add(Order order) {
+        keep(Documents.write(OrderLog.recordOf(job, order)));
+    }
+
+    private void keep(byte[] record) {
+        try {
+            records.write(record);
+            records.write('\n');
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Returns how many keys the next run is left to erase. */
+    int write() throws IOException {
+        records.close();
+        OrderLog.read(job, (order, offset) -> {
+            if (order instanceof Erase given) {
+                given.keys()
+                        .forEach(key -> erases.computeIfPresent(
+                                given.table() + key, (name, due) -> given.reachesAsFarAs(due) ? null : due));
+            }
+        });
+        try (DirectWriter writer = new DirectWriter(job, Map.of());
+                BufferedReader lines = new BufferedReader(
+                        new InputStreamReader(file.getFileSystem().open(file), UTF_8))) {
+            erases.values().stream().distinct().forEach(erase -> writer.write(OrderLog.recordOf(job, erase)));
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                writer.write(Documents.read(line.getBytes(UTF_8), OutputRecord.class));
+                if (writer.heldBytes() >= TRANSACTION_BYTES) {
+                    writer.commit();
+                }
+            }
+            writer.commit();
+        }
+        return erases.size();
+    }
+
+    @Override
+    public void close() throws IOException {
+        records.close();
+        file.getFileSystem().delete(file, false);
+    }
+}

@@ -1,0 +1,151 @@
+package dev.retcon.mend.rebuild;
+
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.engine.model.Refusal;
+import dev.retcon.job.commit.CommitRecords;
+import dev.retcon.job.commit.Commits;
+import dev.retcon.job.commit.Progress;
+import dev.retcon.job.commit.SettingsSince;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.Topics;
+import dev.retcon.mend.repair.Repair;
+import dev.retcon.mend.repair.Report;
+import dev.retcon.mend.repair.SavedRun;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One rebuild of some of a job's tables. It lists or writes once, and takes its files away unless they are in use. */
+public final class Rebuild implements AutoCloseable {
+    private final Supplier<StreamExecutionEnvironment> environments;
+    private final Job job;
+    private final List<Table> tables;
+    private final @Nullable String from;
+    private final Path target;
+    private final Report report;
+    private final Findings findings;
+    private boolean inUse;
+
+    /**
+     * @param environments gives a fresh one each time
+     * @param from the old state; null where it is lost
+     * @param folder gets a folder with the new savepoint
+     */
+    public Rebuild(
+            Supplier<StreamExecutionEnvironment> environments,
+            Job job,
+            List<Table> tables,
+            @Nullable String from,
+            String folder,
+            Report report)
+            throws IOException {
+        this.environments = environments;
+        this.job = job;
+        this.tables = tables;
+        this.from = from;
+        this.report = report;
+        target = new Path(folder, "rebuilt-" + UUID.randomUUID());
+        findings = new Findings(job, target.suffix(".rejections"));
+    }
+
+    /** Lists the differences, and changes nothing. */
+    public void list() throws Exception {
+        derive(Topics.inspect(job));
+        repair().list();
+        if (!report.foundDifferences()) {
+            report.say("Nothing was written. Add --write to let the job go on from the rebuilt state.");
+        }
+    }
+
+    /**
+     * Lists the differences and writes them.
+     *
+     * @param mayBeRunning whether no lock vouches that the job is stopped
+     * @param adopt gets the path of the savepoint that the job must go on from
+     */
+    public void write(boolean mayBeRunning, Consumer<String> adopt) throws Exception {
+        Map<String, TopicFacts> topics = Topics.prepare(job);
+        Scope scope = derive(topics);
+        Repair repair = repair();
+        if (mayBeRunning) {
+            repair.requireStopped();
+        }
+        repair.write();
+        int merged = findings.write();
+        if (merged > 0) {
+            report.say("Keys that were merged into erased ones, which the next run erases too: " + merged + ".");
+        }
+        inUse = true;
+        adopt.accept(target.toString());
+        noteProgress(scope, topics);
+    }
+
+    @Override
+    public void close() throws IOException {
+        findings.close();
+        if (!inUse) {
+            target.getFileSystem().delete(target, true);
+        }
+    }
+
+    private Scope derive(Map<String, TopicFacts> topics) throws Exception {
+        SavedRun saved = from == null ? null : new SavedRun(from);
+        Survey survey = new Survey(job, tables, topics, saved, report);
+        Scope scope = survey.scope(findings::add);
+        report.say("Reading the inputs again, " + (from == null ? "with no state." : "beside the state at " + from));
+        Seeder seeder = new Seeder(
+                scope,
+                saved == null ? 0 : saved.revision(),
+                saved == null ? List.of() : saved.orderBook(),
+                survey.closings());
+        Counts counts;
+        try {
+            counts = new SavepointJob(environments.get(), job, scope)
+                    .run(
+                            from,
+                            seeder,
+                            new NewSavepoint(target, survey.checkpoint(), survey.ledger()),
+                            findings::add,
+                            soFar -> report.say(soFar.progress(tables)));
+        } catch (Exception failure) {
+            throw ExceptionUtils.findSerializedThrowable(
+                            failure, Refusal.class, getClass().getClassLoader())
+                    .map(Exception.class::cast)
+                    .orElse(failure);
+        }
+        for (Table table : tables) {
+            counts.requireSchemas(table, new Losses(job, report));
+            counts.requireErasesHit(table, scope);
+        }
+        tables.forEach(table -> report.state(counts.summary(table)));
+        return scope;
+    }
+
+    private Repair repair() throws IOException {
+        // By its file, since some S3 servers give Flink a folder as an empty file.
+        return new Repair(environments.get(), job, new Path(target, "_metadata").toString(), report);
+    }
+
+    /** For {@code status}, {@code undo} and {@code explain}. The next run would put right what a crash here leaves. */
+    private void noteProgress(Scope scope, Map<String, TopicFacts> topics) {
+        Map<String, Object> documents = new HashMap<>();
+        for (Table table : tables) {
+            documents.putAll(SettingsSince.fromTheStart(table, topics));
+            table.inputs().forEach(input -> scope.logs()
+                    .get(scope.logOf(table.name(), input.topic()))
+                    .ends()
+                    .forEach((partition, end) -> documents.put(
+                            CommitRecords.progressKey(table, input, partition.partition()), new Progress(end, 0))));
+        }
+        Commits.write(job, documents);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.retcon.mend.rebuild;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Refusal;
+import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.input.mapping.Refit;
+import dev.retcon.job.commit.CommitRecords;
+import dev.retcon.job.commit.Commits;
+import dev.retcon.job.commit.Ledger;
+import dev.retcon.job.commit.Mark;
+import dev.retcon.job.commit.Parking;
+import dev.retcon.job.commit.RecordedTable;
+import dev.retcon.job.commit.SettingsEdit;
+import dev.retcon.job.commit.TableSettings;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.connector.InputSource;
+import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.mend.repair.Report;
+import dev.retcon.mend.repair.SavedRun;
+import dev.retcon.state.ClosingFormat;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** What a rebuild settles before it starts Flink: whether it may, what it reads, and the ledger of the new state. */
+final class Survey {
+    private final Job job;
+    private final Map<String, TopicFacts> topics;
+    private final @Nullable SavedRun saved;
+    private final Report report;
+    private final Losses losses;
+    private final Commits commits;
+    private final Ledger old;
+    private final Map<String, RecordedTable> tables;
+    private final Map<String, Map<Integer, Long>> offsets = new HashMap<>();
+    private final Map<String, Scope.Subject> subjects = new HashMap<>();
+    private final List<Scope.Log> logs = new ArrayList<>();
+
+    /** @param saved null where the state is lost */
+    Survey(Job job, List<Table> chosen, Map<String, TopicFacts> topics, @Nullable SavedRun saved, Report report)
+            throws IOException {
+        this.job = job;
+        this.topics = topics;
+        this.saved = saved;
+        this.report = report;
+        losses = new Losses(job, report);
+        commits = Commits.readStable(job);
+        old = saved == null ? Ledger.of(Map.of(), Map.of()) : saved.ledger();
+        tables = new HashMap<>(commits.writtenUnder(old));
+        for (Table table : job.tables()) {
+            if (chosen.stream().anyMatch(one -> one.name().equals(table.name()))) {
+                choose(table);
+            } else {
+                carry(table);
+            }
+        }
+    }
+
+    /** @param newOrders gets each undo that must be given again, since its one key is now cleaned to another */
+    Scope scope(Consumer<Order> newOrders) {
+        List<Undo> undos = new ArrayList<>(OrderLog.undos(job));
+        for (Undo undo : List.copyOf(undos)) {
+            Scope.Subject subject = subjects.get(undo.table());
+            if (subject != null && undo.onlyKey() != null) {
+                Undo cleaned = undo.forKey(subject.table().name(), Refit.key(subject.table(), new Key(undo.onlyKey())));
+                if (undos.stream().noneMatch(cleaned::repeats)) {
+                    undos.add(cleaned);
+                    newOrders.accept(cleaned);
+                }
+            }
+        }
+        return new Scope(subjects, logs, undos, topics, job.rejectedTopic());
+    }
+
+    /** Those of all tables, as the new state is to hold them. It reads the inputs that can have any. */
+    byte[] closings() {
+        Map<String, List<Closing>> closings = new HashMap<>();
+        if (saved != null) {
+            saved.closings().forEach(stored -> closings.putAll(ClosingFormat.read(stored)));
+        }
+        logs.forEach(log -> ClosingSearch.renew(
+                job, log, closings.computeIfAbsent(log.table().name(), first -> new ArrayList<>())));
+        return ClosingFormat.write(closings);
+    }
+
+    /** Of the new state. It is not below any that has been committed, so that the state counts as the newest. */
+    long checkpoint() {
+        return Math.max(Math.max(1, Mark.lastCheckpoint(commits.marks())), saved == null ? 0 : saved.checkpoint());
+    }
+
+    /** Its fresh mark keeps the job from starting there before the outputs are in line, and from the old state after. */
+    Ledger ledger() {
+        String token = UUID.randomUUID().toString();
+        return Ledger.of(Map.of(CommitRecords.markKey(token, 0), new Mark(checkpoint(), token)), tables)
+                .with(new Ledger.Rebuilt(old.marks(), offsets));
+    }
+
+    private void carry(Table table) throws IOException {
+        if (!tables.containsKey(table.name()) && LostState.hasOutput(job, table)) {
+            throw new Refusal(
+                    "There is no state for the table " + table.name() + " either. Leave out --table to rebuild all.");
+        }
+        if (!old.agreesWith(commits)) {
+            report.say("The state does not agree with what was committed, so the outputs of " + table.name()
+                    + " are brought in line with it too, as by a repair.");
+        }
+        for (Input input : table.inputs()) {
+            Map<Integer, Long> next = InputSource.offsets(splits(table, input));
+            if (!next.isEmpty()) {
+                offsets.put(input.id().path(table.name()), next);
+            }
+        }
+    }
+
+    private void choose(Table given) throws IOException {
+        boolean hasState = tables.containsKey(given.name());
+        boolean lost = !hasState && LostState.hasOutput(job, given);
+        RecordedTable known = lost ? commits.settings(given).orElse(null) : tables.get(given.name());
+        Table table = hasState && known != null ? known.sources().complete(given) : given;
+        RecordedTable now = TableSettings.record(table, topics);
+        RecordedTable before = known == null ? now : known;
+        SettingsEdit edits = new SettingsEdit(table.name(), before, now);
+        edits.requireSameKeys();
+        if (lost) {
+            new LostState(job, table, before, now, commits).requireWhole(losses);
+        } else {
+            edits.replacedInputs().forEach(topic -> losses.unread("the topic " + topic + " was deleted and made anew"));
+        }
+        tables.put(table.name(), now.withOutputs(before.outputs()));
+        Map<String, Map<String, String>> fields =
+                before.inputs().keySet().stream().collect(Collectors.toMap(input -> input, before::fields));
+        subjects.put(table.name(), new Scope.Subject(table, hasState, before.types(), fields, edits.changesValidTo()));
+        for (String topic : table.inputs().stream().map(Input::topic).distinct().toList()) {
+            logs.add(log(table, topic, lost, edits.replacedInputs().contains(topic)));
+        }
+    }
+
+    private Scope.Log log(Table table, String topic, boolean lost, boolean replaced) throws IOException {
+        Map<TopicPartition, Long> ends = TopicReader.stableEnds(job.kafka(), topic);
+        Map<Integer, Long> next = new HashMap<>();
+        ends.forEach((partition, end) -> next.put(partition.partition(), end));
+        Map<InputId, Map<Integer, Long>> read = new HashMap<>();
+        for (Input input : table.inputs().stream()
+                .filter(each -> each.topic().equals(topic))
+                .toList()) {
+            offsets.put(input.id().path(table.name()), next);
+            Map<Integer, Long> committed = commits.offsets(table.name(), input.id());
+            if (lost) {
+                read.put(input.id(), committed.isEmpty() ? next : committed);
+            } else if (!replaced) {
+                List<byte[]> splits = splits(table, input);
+                // An input that is back in the job file has no splits.
+                read.put(input.id(), splits.isEmpty() ? committed : InputSource.offsets(splits));
+                if (splits.isEmpty() && saved != null) {
+                    splits = InputSource.splitsAt(topic, Parking.offsets(commits, table, input, topics));
+                }
+                InputSource.losses(job, splits).forEach(losses::unread);
+            }
+        }
+        return new Scope.Log(table, topic, ends, read, replaced);
+    }
+
+    private List<byte[]> splits(Table table, Input input) throws IOException {
+        return saved == null ? List.of() : saved.splits(table, input);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.retcon.mend.repair;
+
+import dev.retcon.config.Output;
+import dev.retcon.engine.model.Key;
+import dev.retcon.kafka.client.DirectWriter;
+import dev.retcon.output.Revisions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Writes differences to the outputs. A difference goes to its upsert topic and its retract logs in one transaction, so
+ * after a crash the upsert topic still tells what the logs hold.
+ */
+final class Mender {
+    private static final int TRANSACTION_BYTES = 8 << 20;
+
+    private final DirectWriter writer;
+    private final Revisions revisions;
+    private final Map<String, Plan> plans = new HashMap<>();
+    private final Map<Output, Amendments> amendments = new HashMap<>();
+
+    Mender(List<Plan> tables, DirectWriter writer, Revisions revisions) {
+        this.writer = writer;
+        this.revisions = revisions;
+        for (Plan plan : tables) {
+            plans.put(plan.table().name(), plan);
+            plan.table().outputs().forEach(output -> amendments.put(output, new Amendments(plan.table(), output)));
+        }
+    }
+
+    void mend(Difference difference) {
+        write(difference);
+        // A key's ERASE record goes with its rows, as a second repair would find no cause to write it.
+        boolean eraseToCome = difference.erasing() && difference.kind() != Difference.Kind.ERASED;
+        if (writer.heldBytes() >= TRANSACTION_BYTES && !eraseToCome) {
+            writer.commit();
+        }
+    }
+
+    private void write(Difference difference) {
+        Sighting subject = difference.subject();
+        if (subject.source() == Sighting.Source.STRAY) {
+            writer.tombstone(subject.topic(), subject.partition(), subject.rowKey());
+            return;
+        }
+        Plan plan = Objects.requireNonNull(plans.get(subject.table()));
+        Key key = new Key(Objects.requireNonNull(subject.key()));
+        if (difference.kind() == Difference.Kind.ERASED) {
+            for (Output output : plan.table().outputs()) {
+                of(output).erased(key, subject.order(), revisions, writer::write);
+            }
+            return;
+        }
+        for (Output output : plan.following(subject.topic())) {
+            of(output)
+                    .amend(
+                            key,
+                            new Amendments.Entry(subject.rowKey(), difference.after()),
+                            difference.before(),
+                            difference.erasing(),
+                            revisions,
+                            writer::write);
+        }
+    }
+
+    private Amendments of(Output output) {
+        return Objects.requireNonNull(amendments.get(output));
+    }
+}

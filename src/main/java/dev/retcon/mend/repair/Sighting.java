@@ -1,0 +1,33 @@
+package dev.retcon.mend.repair;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row as the state gives it, or a record as a topic holds it. Public only because Flink serializes it by reflection.
+ *
+ * @param key the entity's key as JSON; null for a record that belongs to none
+ * @param rowKey the Kafka key that the row has in an upsert topic; empty where there is no row
+ * @param value null where a record takes the row away, and where there is no row
+ * @param order from the state, a time; from a topic, the offset
+ */
+public record Sighting(
+        Source source,
+        String table,
+        @Nullable String key,
+        String topic,
+        int partition,
+        byte[] rowKey,
+        byte @Nullable [] value,
+        long order) {
+    /** Where it comes from. */
+    public enum Source {
+        STATE,
+        /** The state has the key, and says no more of it. */
+        KEY,
+        /** The state says that the key was erased. */
+        ERASURE,
+        TOPIC,
+        /** A record in another partition than its key's, or with no key of the table. */
+        STRAY
+    }
+}

@@ -1,0 +1,72 @@
+package dev.retcon.mend.repair;
+
+import dev.retcon.config.Output;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Version;
+import dev.retcon.engine.timeline.Erasure;
+import dev.retcon.engine.timeline.Head;
+import dev.retcon.engine.timeline.PageStore;
+import dev.retcon.engine.timeline.Timeline;
+import dev.retcon.mend.repair.Sighting.Source;
+import dev.retcon.state.KeyedPageStore;
+import dev.retcon.state.StateKey;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.state.api.functions.KeyedStateReaderFunction;
+import org.apache.flink.util.Collector;
+
+/** Derives each key's rows from its saved changes, under the present job file. */
+@SuppressWarnings("NullAway.Init") // The transient fields are set in open().
+final class StateRows extends KeyedStateReaderFunction<String, Sighting> {
+    private static final long serialVersionUID = 1L;
+
+    private final List<Plan> plans;
+
+    private transient PageStore store;
+    private transient Map<String, Deriver> tables;
+
+    private record Deriver(Timeline timeline, Map<Output, Amendments> outputs) {}
+
+    StateRows(List<Plan> plans) {
+        this.plans = plans;
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        store = new KeyedPageStore(getRuntimeContext());
+        tables = new HashMap<>();
+        for (Plan plan : plans) {
+            Map<Output, Amendments> outputs = new HashMap<>();
+            plan.compared().forEach(output -> outputs.put(output, new Amendments(plan.table(), output)));
+            tables.put(
+                    plan.table().name(), new Deriver(new Timeline(plan.table().rules()), outputs));
+        }
+    }
+
+    @Override
+    public void readKey(String text, Context context, Collector<Sighting> out) {
+        StateKey key = StateKey.parse(text);
+        Deriver table = tables.get(key.table());
+        if (table != null) {
+            table.timeline().versions(store, version -> table.outputs()
+                    .forEach((output, rows) -> emit(key, version, output, rows, out)));
+        }
+        // Every key must give something: for one that gives nothing, Flink's state reader emits null.
+        Head head = store.head();
+        Erasure erasure = head == null ? null : head.erasure();
+        Source source = erasure == null ? Source.KEY : Source.ERASURE;
+        long time = erasure == null ? 0 : erasure.time();
+        out.collect(new Sighting(source, key.table(), key.key().json(), "", 0, new byte[0], null, time));
+    }
+
+    private static void emit(StateKey of, Version version, Output output, Amendments rows, Collector<Sighting> out) {
+        Key key = of.key();
+        Amendments.Entry row = rows.entryOf(key, version);
+        if (row != null) {
+            out.collect(new Sighting(
+                    Source.STATE, of.table(), key.json(), output.topic(), 0, row.key(), row.value(), version.from()));
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** The words that every layer shares: changes, rows, versions and a table's rules. */
-@NullMarked
-package dev.retcon.model;
-
-import org.jspecify.annotations.NullMarked;

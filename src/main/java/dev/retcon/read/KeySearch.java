@@ -1,0 +1,213 @@
+package dev.retcon.read;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.Output;
+import dev.retcon.config.Table;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Rejection;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.input.Decoded;
+import dev.retcon.input.RecordDecoder;
+import dev.retcon.job.commit.Commits;
+import dev.retcon.job.commit.Progress;
+import dev.retcon.job.commit.SettingsSince;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.TopicHistory;
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.output.Cells;
+import dev.retcon.output.TimeText;
+import dev.retcon.state.StateKey;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Finds all that a table's inputs and the orders say of one key. It needs no state, so the job may be running. */
+public final class KeySearch {
+    private final Job job;
+    private final Table table;
+    private final Key key;
+    private final Consumer<String> progress;
+    private final Commits commits;
+    private final Map<String, TopicFacts> topics;
+    private final Explanation explanation;
+    private final List<Undo> undos = new ArrayList<>();
+
+    /** Each with a time that never falls within a partition, whatever its producers' clocks said. */
+    private final List<Map.Entry<Long, FoundChange>> found = new ArrayList<>();
+
+    private final Set<LogPlace> readOtherwise = new HashSet<>();
+    private boolean incomplete;
+
+    private KeySearch(Job job, String table, Key key, Consumer<String> progress) {
+        this.job = job;
+        this.key = key;
+        this.progress = progress;
+        commits = Commits.readStable(job);
+        topics = Topics.inspect(job);
+        this.table = commits.withFormerInputs(job).table(table);
+        explanation = new Explanation(this.table, true, InstantSource.system());
+    }
+
+    /** @param job with a broker that can be reached */
+    public static Explanation explain(Job job, Table table, Key key, Consumer<String> progress) {
+        return new KeySearch(job, table.name(), key, progress).run();
+    }
+
+    private Explanation run() {
+        readOrders();
+        table.inputs().stream()
+                .filter(input -> topics.containsKey(input.topic()))
+                .forEach(this::read);
+        table.rules().sources().byInput().keySet().stream()
+                .filter(id ->
+                        table.inputs().stream().noneMatch(input -> input.id().equals(id)))
+                .forEach(id -> lacks("The input " + id + " has left the job file"));
+        found.sort(Map.Entry.comparingByKey());
+        found.forEach(one -> explanation.add(one.getValue()));
+        if (!readOtherwise.isEmpty()) {
+            explanation.note("The job may have read some of these records under other settings. They are explained"
+                    + " under the present ones, as `retcon rebuild` would apply them.");
+        }
+        if (incomplete || !readOtherwise.isEmpty()) {
+            withholdWhatMayBeErased();
+        }
+        return explanation;
+    }
+
+    private void readOrders() {
+        OrderLog.read(job, (order, offset) -> {
+            if (order instanceof Undo undo) {
+                undos.add(undo.within(topics));
+            } else if (order instanceof Erase erase
+                    && erase.table().equals(table.name())
+                    && erase.keys().contains(key.json())) {
+                found.add(Map.entry(erase.at(), new FoundChange(erase.change(), null, null, false)));
+            }
+        });
+    }
+
+    private void read(Input input) {
+        if (TopicHistory.hasLostRecords(job.kafka(), input.topic())) {
+            lacks("Part of the input " + input.topic() + " has expired");
+        } else if (TopicHistory.mayBeCompacted(job.kafka(), input.topic())) {
+            lacks("Part of the input " + input.topic() + " may have been compacted away");
+        }
+        RecordDecoder decoder = new RecordDecoder(table, input);
+        Map<Integer, Long> clocks = new HashMap<>();
+        ReadProgress read = new ReadProgress(progress);
+        TopicReader.readStable(job.kafka(), input.topic(), fetched -> {
+            InputRecord record = TopicReader.inputOf(fetched);
+            long clock = clocks.merge(record.partition(), record.timestamp(), Math::max);
+            decoder.decode(record, new KeyFilter(input, record, clock));
+            read.count(input.topic());
+        });
+    }
+
+    private void lacks(String cause) {
+        incomplete = true;
+        explanation.note(cause + ". The table keeps those changes, but they are not listed or counted here.");
+    }
+
+    /**
+     * An erase's own record may be gone, or an edit may have shifted records from under it. The table itself then tells:
+     * it has no version from before an erase.
+     */
+    private void withholdWhatMayBeErased() {
+        long firstVersion = firstVersion();
+        long lastErase = found.stream()
+                .filter(one -> one.getValue().change().kind() == Change.Kind.ERASE)
+                .mapToLong(Map.Entry::getKey)
+                .max()
+                .orElse(Long.MIN_VALUE);
+        explanation.withhold(change -> change.kind() != Change.Kind.ERASE
+                && (change.position().time() < firstVersion
+                        || (readOtherwise.contains(change.position().place())
+                                && change.position().place().arrival() <= lastErase)));
+    }
+
+    /** Without a history, nothing vouches for any time. */
+    private long firstVersion() {
+        if (table.outputs().stream().noneMatch(output -> output.rows() == Output.Rows.HISTORY)) {
+            return Long.MAX_VALUE;
+        }
+        List<Cells> versions = new CommittedRows(job, progress)
+                .of(table, new Query(View.HISTORY, key, null, false))
+                .rows();
+        Long from =
+                versions.isEmpty() ? null : TimeText.read(table.timeType(), new Validity(table).from(versions.get(0)));
+        return from == null ? Long.MAX_VALUE : from;
+    }
+
+    /** Keeps what one record says of the key. */
+    private final class KeyFilter implements Decoded {
+        private final Input input;
+        private final InputRecord record;
+        private final long clock;
+
+        KeyFilter(Input input, InputRecord record, long clock) {
+            this.input = input;
+            this.record = record;
+            this.clock = clock;
+        }
+
+        @Override
+        public void change(Key entity, Change change) {
+            if (entity.equals(key)) {
+                found.add(Map.entry(clock, describe(change)));
+            }
+        }
+
+        @Override
+        public void closing(Closing closing) {
+            explanation.add(closing, describe(closing.end()));
+        }
+
+        private FoundChange describe(Change change) {
+            long next = commits.progress(table, input, record.partition())
+                    .map(Progress::offset)
+                    .orElse(0L);
+            String topicId = Objects.requireNonNull(topics.get(input.topic())).id();
+            boolean unread = record.offset() >= next;
+            if (!unread && !SettingsSince.holds(commits, table, input, topicId, record.partition(), record.offset())) {
+                readOtherwise.add(change.position().place());
+            }
+            String undoneBy = undos.stream()
+                    .filter(undo -> undo.covers(new StateKey(table.name(), key), change))
+                    .map(Undo::id)
+                    .findFirst()
+                    .orElse(null);
+            return new FoundChange(change, file(), undoneBy, unread);
+        }
+
+        @Override
+        public void rejected(Rejection rejection) {
+            if (rejection.entities().contains(key)) {
+                explanation.add(rejection, file());
+            }
+        }
+
+        @Override
+        public void skipped() {
+            // It is of no key.
+        }
+
+        private @Nullable String file() {
+            return record.header(InputRecord.FILE_HEADER);
+        }
+    }
+}

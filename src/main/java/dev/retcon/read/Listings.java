@@ -1,0 +1,175 @@
+package dev.retcon.read;
+
+import dev.retcon.config.Output;
+import dev.retcon.config.Output.Rows;
+import dev.retcon.config.Output.Style;
+import dev.retcon.config.OwnColumn;
+import dev.retcon.config.Table;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Members;
+import dev.retcon.engine.model.Refusal;
+import dev.retcon.output.Cells;
+import dev.retcon.output.TimeText;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** Answers one query from whichever outputs a table has. */
+final class Listings {
+    private final Table table;
+    private final Query query;
+    private final RecordSource source;
+    private final Validity validity;
+    private final List<String> notes = new ArrayList<>();
+
+    private Listings(Table table, Query query, RecordSource source) {
+        this.table = table;
+        this.query = query;
+        this.source = source;
+        validity = new Validity(table);
+    }
+
+    static Listing of(Table table, Query query, RecordSource source) {
+        Listings listings = new Listings(table, query, source);
+        return switch (query.view()) {
+            case HISTORY -> listings.history();
+            case CURRENT -> listings.current();
+            case CHANGES -> listings.changes();
+            case REJECTED, EXPLANATION -> throw new IllegalArgumentException("Not among a table's outputs");
+        };
+    }
+
+    private Listing history() {
+        if (holding(Rows.HISTORY).isEmpty() && query.asOf() == null) {
+            notes.add("The table " + table.name() + " has no history output, so these are its current rows.");
+            return current();
+        }
+        List<Cells> log = List.of();
+        if (query.withLog() && query.asOf() == null) {
+            log = output(Rows.HISTORY, Style.RETRACT).map(this::logOf).orElse(log);
+        }
+        return listing(View.HISTORY, true, versions(), log);
+    }
+
+    private Listing current() {
+        Optional<Output> output = holding(Rows.CURRENT);
+        if (query.asOf() == null && output.isPresent()) {
+            return listing(View.CURRENT, false, rowsOf(output.get()), List.of());
+        }
+        if (query.asOf() == null && !validity.tellsCurrent()) {
+            throw new Refusal("The table " + table.name() + " has no current output, and its history rows do not say"
+                    + " which is current. Add an output with rows: current, and run repair --write.");
+        }
+        List<Cells> versions = versions();
+        List<Cells> valid = where(versions, i -> query.asOf() != null || validity.isCurrent(versions.get(i)));
+        List<Cells> rows = new MappedList<>(valid, version -> {
+            table.names().values().forEach(version.values()::remove);
+            return version;
+        });
+        return listing(View.CURRENT, false, rows, List.of());
+    }
+
+    private Listing changes() {
+        Output output = output(Rows.HISTORY, Style.RETRACT)
+                .or(() -> output(Rows.CURRENT, Style.RETRACT))
+                .orElseThrow(() -> lacks("--changes", "style: retract"));
+        return listing(View.CHANGES, output.rows() == Rows.HISTORY, logOf(output), List.of());
+    }
+
+    private List<Cells> versions() {
+        List<Cells> all = rowsOf(holding(Rows.HISTORY).orElseThrow(() -> lacks("--as-of", "rows: history")));
+        if (query.asOf() == null) {
+            return all;
+        }
+        if (!validity.tellsEnd()) {
+            notes.add("The rows of " + table.name() + " leave valid_to out, so each version is taken to last until"
+                    + " the next. A key that was deleted at that time may be listed.");
+        }
+        Literal time = TimeText.of(table.timeType(), query.asOf());
+        return where(all, i -> {
+            Cells version = all.get(i);
+            Cells next = i + 1 < all.size() && !validity.tellsEnd() ? all.get(i + 1) : null;
+            boolean sameKey = next != null && next.get(table.key()).equals(version.get(table.key()));
+            return validity.covers(version, sameKey ? next : null, time);
+        });
+    }
+
+    private List<Cells> rowsOf(Output output) {
+        if (output.style() == Style.RETRACT) {
+            notes.add("These rows are replayed from " + output.topic() + ". Any that have expired there are missing.");
+        }
+        OutputReader reader = new OutputReader(table, output, query.key());
+        List<Cells> rows = reader.rows(source);
+        noteForeign(reader, output);
+        return rows;
+    }
+
+    private List<Cells> logOf(Output output) {
+        OutputReader reader = new OutputReader(table, output, query.key());
+        List<Cells> log = reader.log(source);
+        noteForeign(reader, output);
+        return log;
+    }
+
+    private void noteForeign(OutputReader reader, Output output) {
+        if (reader.foreign() > 0) {
+            notes.add("Records of " + output.topic() + " that are no rows of " + table.name() + ", and are left out: "
+                    + reader.foreign() + ".");
+        }
+    }
+
+    private Optional<Output> holding(Rows rows) {
+        return output(rows, Style.UPSERT).or(() -> output(rows, Style.RETRACT));
+    }
+
+    private Optional<Output> output(Rows rows, Style style) {
+        return table.outputs().stream()
+                .filter(output -> output.rows() == rows && output.style() == style)
+                .findFirst();
+    }
+
+    private Refusal lacks(String option, String setting) {
+        return new Refusal(option + " needs an output with " + setting + ", and the table " + table.name()
+                + " has none. Add one, and run repair --write.");
+    }
+
+    /** The columns are those that rows of this kind always have, and any others that these rows have. */
+    private Listing listing(View view, boolean ofVersions, List<Cells> rows, List<Cells> log) {
+        Set<String> last = new LinkedHashSet<>();
+        for (OwnColumn own : OwnColumn.values()) {
+            if (ofVersions && table.names().containsKey(own)) {
+                last.add(table.names().get(own));
+            }
+        }
+        Set<String> found = new TreeSet<>(Members.NAME_ORDER);
+        rows.forEach(row -> found.addAll(row.values().keySet()));
+        if (found.contains(OwnColumn.TOO_LARGE)) {
+            last.add(OwnColumn.TOO_LARGE);
+        }
+        if (view == View.CHANGES) {
+            last.addAll(OwnColumn.LOG);
+        }
+        found.removeAll(last);
+        Set<String> columns = new LinkedHashSet<>(table.key());
+        columns.addAll(table.columns().keySet());
+        columns.addAll(found);
+        columns.addAll(last);
+        return new Listing(view, table, List.copyOf(columns), rows, log, List.copyOf(notes));
+    }
+
+    private static List<Cells> where(List<Cells> rows, IntPredicate keeps) {
+        Spool kept = new Spool(Spool.MEMORY_BYTES);
+        IntStream.range(0, rows.size())
+                .filter(keeps)
+                .forEach(index -> kept.add(
+                        List.of(ByteBuffer.allocate(Integer.BYTES).putInt(index).array())));
+        return new MappedList<>(
+                kept, index -> rows.get(ByteBuffer.wrap(index.get(0)).getInt()));
+    }
+}

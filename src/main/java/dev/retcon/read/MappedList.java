@@ -1,0 +1,26 @@
+package dev.retcon.read;
+
+import java.util.AbstractList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Rows that are made each time they are asked for: taken apart, a row needs several times the memory of its bytes. */
+final class MappedList<T, R> extends AbstractList<R> {
+    private final List<T> sources;
+    private final Function<T, R> toRow;
+
+    MappedList(List<T> sources, Function<T, R> toRow) {
+        this.sources = sources;
+        this.toRow = toRow;
+    }
+
+    @Override
+    public R get(int index) {
+        return toRow.apply(sources.get(index));
+    }
+
+    @Override
+    public int size() {
+        return sources.size();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.retcon.read;
+
+import dev.retcon.config.Output;
+import dev.retcon.config.OwnColumn;
+import dev.retcon.config.Table;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.output.Action;
+import dev.retcon.output.Cells;
+import dev.retcon.output.RowCodec;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one output, of either style, for all keys or for one. Only what is wanted is kept, as bytes that may lie on disk. */
+final class OutputReader {
+    private static final byte[] TAKEN_BACK = new byte[0];
+    private final Table table;
+    private final Output output;
+    private final RowCodec codec;
+    private final List<String> identity;
+    private final @Nullable List<Literal> wantedKey;
+    private final byte @Nullable [] wantedEntity;
+    private long foreign;
+
+    OutputReader(Table table, Output output, @Nullable Key key) {
+        this.table = table;
+        this.output = output;
+        codec = RowCodec.of(table, output);
+        identity = table.identity(output.rows());
+        wantedKey = key == null ? null : key.values();
+        wantedEntity = key == null ? null : codec.entity(key);
+    }
+
+    /** The rows that the output holds in the end, by key and start. */
+    List<Cells> rows(RecordSource source) {
+        RowSorter records = new RowSorter(Spool.MEMORY_BYTES);
+        source.read(output, wantedEntity, (key, value) -> {
+            boolean upserts = output.style() == Output.Style.UPSERT;
+            Cells record = upserts ? parse(key, identity) : parseLogged(value);
+            if (record != null && (upserts || !record.is(Action.ERASE))) {
+                boolean holds = upserts || record.is(Action.INSERT);
+                records.add(record.get(identity), holds && value != null ? value : TAKEN_BACK);
+            }
+        });
+        Spool rows = new Spool(Spool.MEMORY_BYTES);
+        records.drainLatest(value -> {
+            if (value.length > 0 && parse(value, identity) != null) {
+                rows.add(List.of(value));
+            }
+        });
+        return new MappedList<>(rows, row -> reparse(row.get(0)).withoutLog());
+    }
+
+    /** The records of a retract output in the order of their revisions, with the two halves of an update together. */
+    List<Cells> log(RecordSource source) {
+        RowSorter records = new RowSorter(Spool.MEMORY_BYTES);
+        Map<List<Literal>, Literal> updating = new HashMap<>();
+        source.read(output, wantedEntity, (kafkaKey, value) -> {
+            Cells record = parseLogged(value);
+            if (record == null || value == null) {
+                return;
+            }
+            List<Literal> key = record.get(table.key());
+            Literal revision = Objects.requireNonNullElse(updating.remove(key), record.get(OwnColumn.REVISION));
+            if (record.is(Action.DELETE) && record.isTrue(OwnColumn.IS_UPDATE)) {
+                updating.put(key, revision);
+            }
+            records.add(Stream.concat(Stream.of(revision), key.stream()).toList(), value);
+        });
+        Spool log = new Spool(Spool.MEMORY_BYTES);
+        records.drain(record -> log.add(List.of(record.value())));
+        return new MappedList<>(log, record -> reparse(record.get(0)));
+    }
+
+    /** How many records were passed over, since Retcon cannot have written them for this table. */
+    long foreign() {
+        return foreign;
+    }
+
+    private @Nullable Cells parseLogged(byte @Nullable [] value) {
+        return parse(
+                value,
+                Stream.concat(table.key().stream(), OwnColumn.LOG.stream()).toList());
+    }
+
+    /** Null for what is foreign or not wanted. */
+    private @Nullable Cells parse(byte @Nullable [] bytes, List<String> needed) {
+        Cells cells = bytes == null ? null : codec.read(bytes);
+        if (cells == null || !cells.has(needed)) {
+            foreign++;
+            return null;
+        }
+        return wantedKey == null || wantedKey.equals(cells.get(table.key())) ? cells : null;
+    }
+
+    private Cells reparse(byte[] value) {
+        return Objects.requireNonNull(codec.read(value));
+    }
+}

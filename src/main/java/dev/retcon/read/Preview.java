@@ -1,0 +1,228 @@
+package dev.retcon.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Table;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.model.Rejection;
+import dev.retcon.engine.orders.Extract;
+import dev.retcon.engine.orders.Receipt;
+import dev.retcon.engine.timeline.Erasure;
+import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.input.Decoded;
+import dev.retcon.input.RecordDecoder;
+import dev.retcon.input.files.FileRecords;
+import dev.retcon.input.files.OpenFile;
+import dev.retcon.input.files.RecordFiles;
+import dev.retcon.input.files.Remarks;
+import dev.retcon.load.ExtractFile;
+import dev.retcon.load.InputWarnings;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes files through the job's own decoding as one log. Each file is one batch for each of its keys. */
+public final class Preview {
+    private final Table declared;
+    private final InstantSource clock;
+    private final Query query;
+    private final Remarks remarks;
+    private final Map<String, List<RecordDecoder>> decoders = new LinkedHashMap<>();
+    private final MemoryTable table;
+    private final RejectedRows rejectedRows = new RejectedRows();
+    private final Explanation explanation;
+    private final List<Receipt> receipts = new ArrayList<>();
+    private Optional<String> objection = Optional.empty();
+    private long offset;
+    private long arrival = Long.MIN_VALUE;
+    private @Nullable String lastTopic;
+    private long skipped;
+    private boolean rejectedAny;
+
+    public Preview(Table table, Query query, InstantSource clock, Remarks remarks) {
+        this.declared = table;
+        this.clock = clock;
+        this.query = query;
+        this.remarks = remarks;
+        this.table = new MemoryTable(table, query, clock);
+        this.explanation = new Explanation(table, false, clock);
+        for (Input input : table.inputs()) {
+            decoders.computeIfAbsent(input.topic(), first -> new ArrayList<>()).add(new RecordDecoder(table, input));
+        }
+    }
+
+    public void take(OpenFile file, String topic, @Nullable ExtractFile extract, RecordFiles reader) {
+        // Between topics, only the arrival tells which record came first, also where the clock stands still.
+        arrival = Math.max(clock.millis(), topic.equals(lastTopic) ? arrival : arrival + 1);
+        lastTopic = topic;
+        FileChanges changes = new FileChanges(file, topic, extract);
+        reader.read(file.label(), file.content(), changes);
+        if (extract != null) {
+            note(file, topic, extract.part(file, false));
+            objection = Extract.objection(receipts);
+        }
+        if (extract != null && extract.isLast()) {
+            note(file, topic, extract.part(file, true));
+            changes.decode(extract.closeRecord(0, offset++, arrival, 1, Map.of()));
+        }
+        table.meet(changes.closings).forEach(key -> changes.batches.computeIfAbsent(key, first -> new Batch()));
+        changes.batches.forEach((key, batch) -> table.apply(
+                key, batch.changes, tooLarge -> reject(file, batch.lastLine, Reason.OVER_LIMIT, tooLarge, null)));
+    }
+
+    /** Why {@code load} would not close the extract of the last file. A preview does, as that harms nothing. */
+    public Optional<String> objection() {
+        return objection;
+    }
+
+    private void note(OpenFile file, String topic, Receipt.Part part) {
+        receipts.add(new Receipt("", receipts.size(), 0, file.name(), topic, topic, Map.of(), List.of(), 0, part));
+    }
+
+    public Listing listing() {
+        remark();
+        return query.view() == View.REJECTED ? rejectedRows.listing() : table.listing();
+    }
+
+    /** Of the query's key. */
+    public Explanation explanation() {
+        remark();
+        Erasure erasure = table.erasure(Objects.requireNonNull(query.key()));
+        if (erasure != null) {
+            explanation.erase(erasure);
+        }
+        return explanation;
+    }
+
+    private void remark() {
+        List<RecordDecoder> all =
+                decoders.values().stream().flatMap(List::stream).toList();
+        InputWarnings.of(declared, all).forEach(remarks::warning);
+        LongSummaryStatistics waiting = table.dueTimes();
+        if (waiting.getCount() > 0) {
+            remarks.message("Changes that wait for their time: " + waiting.getCount() + ", the first until "
+                    + Instant.ofEpochMilli(waiting.getMin()) + ". --now sets the clock.");
+        }
+        if (skipped > 0) {
+            remarks.message("Events skipped as not meant for this table: " + skipped + ".");
+        }
+    }
+
+    public boolean rejectedAny() {
+        return rejectedAny;
+    }
+
+    private void reject(OpenFile file, long line, Reason reason, String message, byte @Nullable [] bytes) {
+        rejectedAny = true;
+        remarks.rejection(file.label(), line, reason.label(), message);
+        if (query.view() == View.REJECTED) {
+            rejectedRows.addFromFile(file.label(), line, reason.label(), message, bytes);
+        }
+    }
+
+    private static final class Batch {
+        private final List<Change> changes = new ArrayList<>(2);
+        private long lastLine;
+    }
+
+    /** The changes of one file, by key in order of first appearance. */
+    private final class FileChanges implements FileRecords, Decoded {
+        private final OpenFile file;
+        private final String topic;
+        private final Map<String, byte[]> headers;
+
+        private final Map<Key, Batch> batches = new LinkedHashMap<>();
+        private long currentLine;
+
+        private final List<Closing> closings = new ArrayList<>();
+        private final @Nullable ExtractFile extract;
+
+        FileChanges(OpenFile file, String topic, @Nullable ExtractFile extract) {
+            this.topic = topic;
+            this.file = file;
+            this.extract = extract;
+            headers = new HashMap<>(Map.of(InputRecord.FILE_HEADER, file.name().getBytes(UTF_8)));
+            if (extract != null) {
+                headers.put(InputRecord.TAKEN_HEADER, extract.taken().getBytes(UTF_8));
+            }
+        }
+
+        @Override
+        public void record(long line, byte[] json) {
+            currentLine = line;
+            decode(new InputRecord(topic, 0, offset++, arrival, null, json, headers));
+        }
+
+        void decode(InputRecord record) {
+            Objects.requireNonNull(decoders.get(topic)).forEach(decoder -> decoder.decode(record, this));
+        }
+
+        @Override
+        public void bad(long line, Reason reason, String message, byte[] bytes) {
+            reject(file, line, reason, message, bytes);
+            if (extract != null) {
+                extract.missed();
+            }
+        }
+
+        @Override
+        public void closing(Closing closing) {
+            closings.add(closing);
+            explanation.add(closing, new FoundChange(closing.end(), file.label(), null, false));
+        }
+
+        @Override
+        public void header(Optional<String> doubt) {
+            doubt.ifPresent(remarks::warning);
+        }
+
+        @Override
+        public void change(Key key, Change change) {
+            if (extract != null) {
+                extract.change(key, change);
+            }
+            // The key may be erased along with another that it was merged into.
+            boolean reachesOthers = change.kind() == Change.Kind.ERASE || change.kind() == Change.Kind.MERGE;
+            if (query.key() == null || query.key().equals(key) || reachesOthers) {
+                Batch batch = batches.computeIfAbsent(key, first -> new Batch());
+                batch.changes.add(change);
+                batch.lastLine = currentLine;
+            }
+            if (explains(key)) {
+                explanation.add(new FoundChange(change, file.label() + ":" + currentLine, null, false));
+            }
+        }
+
+        @Override
+        public void rejected(Rejection rejection) {
+            reject(file, currentLine, rejection.reason(), rejection.message(), rejection.value());
+            if (extract != null) {
+                extract.rejected(rejection);
+            }
+            if (rejection.entities().stream().anyMatch(this::explains)) {
+                explanation.add(rejection, file.label() + ":" + currentLine);
+            }
+        }
+
+        private boolean explains(Key key) {
+            return query.view() == View.EXPLANATION && key.equals(query.key());
+        }
+
+        @Override
+        public void skipped() {
+            skipped++;
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.retcon.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.engine.model.Literal;
+import dev.retcon.output.Cells;
+import dev.retcon.output.RejectionWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers rejections as rows. Bytes that are not UTF-8 are given in Base64 too, so that they can be sent again. */
+public final class RejectedRows {
+    public static final String MESSAGE = "message";
+
+    /** Each row's names and values in turn. */
+    private final Spool rows = new Spool(Spool.MEMORY_BYTES);
+
+    private final Set<String> columns = new LinkedHashSet<>();
+
+    /** A record of the {@code rejected} topic. */
+    public void addFromTopic(Map<String, String> headers, byte @Nullable [] key, byte @Nullable [] value) {
+        Map<String, Literal> row = new LinkedHashMap<>();
+        row.put("table", quote(headers.get(RejectionWriter.TABLE)));
+        row.put("topic", quote(headers.get(RejectionWriter.TOPIC)));
+        row.put("partition", number(headers.get(RejectionWriter.PARTITION)));
+        row.put("offset", number(headers.get(RejectionWriter.OFFSET)));
+        row.put("reason", quote(headers.get(RejectionWriter.REASON)));
+        row.put(MESSAGE, quote(headers.get(RejectionWriter.MESSAGE)));
+        putBytes(row, "key", key);
+        putBytes(row, "value", value);
+        if (headers.containsKey(RejectionWriter.TRUNCATED)) {
+            row.put("truncated", Literal.ofJson("true"));
+        }
+        add(row);
+    }
+
+    public void addFromFile(String file, long line, String reason, String message, byte @Nullable [] value) {
+        Map<String, Literal> row = new LinkedHashMap<>();
+        row.put("file", quote(file));
+        row.put("line", number(Long.toString(line)));
+        row.put("reason", quote(reason));
+        row.put(MESSAGE, quote(message));
+        putBytes(row, "value", value);
+        add(row);
+    }
+
+    public Listing listing() {
+        List<Cells> cells = new MappedList<>(rows, RejectedRows::cells);
+        return new Listing(View.REJECTED, null, List.copyOf(columns), cells, List.of(), List.of());
+    }
+
+    private void add(Map<String, Literal> row) {
+        columns.addAll(row.keySet());
+        List<byte[]> parts = new ArrayList<>();
+        row.forEach((name, value) -> parts.addAll(List.of(name.getBytes(UTF_8), value.json())));
+        rows.add(parts);
+    }
+
+    private static Cells cells(List<byte[]> parts) {
+        Map<String, Literal> row = new LinkedHashMap<>();
+        for (int i = 0; i < parts.size(); i += 2) {
+            row.put(new String(parts.get(i), UTF_8), Literal.ofJson(parts.get(i + 1)));
+        }
+        return new Cells(row);
+    }
+
+    private static void putBytes(Map<String, Literal> row, String column, byte @Nullable [] bytes) {
+        if (bytes == null) {
+            row.put(column, Cells.NULL);
+            return;
+        }
+        String text = new String(bytes, UTF_8);
+        row.put(column, quote(text));
+        if (!Arrays.equals(text.getBytes(UTF_8), bytes)) {
+            row.put(column + "_base64", quote(Base64.getEncoder().encodeToString(bytes)));
+        }
+    }
+
+    private static Literal quote(@Nullable String text) {
+        return text == null ? Cells.NULL : Literal.ofText(text);
+    }
+
+    private static Literal number(@Nullable String text) {
+        return text != null && text.matches("0|-?[1-9]\\d*") ? Literal.ofJson(text) : quote(text);
+    }
+}

@@ -1,0 +1,143 @@
+package dev.retcon.read;
+
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.Position;
+import dev.retcon.engine.model.Row;
+import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.model.Version;
+import dev.retcon.engine.timeline.Erasure;
+import dev.retcon.engine.timeline.Head;
+import dev.retcon.engine.timeline.MemoryPageStore;
+import dev.retcon.engine.timeline.Timeline;
+import dev.retcon.engine.timeline.Waiting;
+import dev.retcon.engine.timeline.ends.Closes;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the job's own {@link Timeline} makes of one key's changes: where each lands, and the row after each step. */
+final class Replay {
+    private final Map<ChangeId, Change> placed = new HashMap<>();
+    private final NavigableMap<Long, List<Change>> steps = new TreeMap<>();
+    private final NavigableMap<Long, Version> rows = new TreeMap<>();
+    private final NavigableMap<Long, Version> versions = new TreeMap<>();
+    private final Map<ChangeId, Long> due = new HashMap<>();
+    private final @Nullable Erasure erasure;
+    private final long lastEraseArrival;
+    private final Rules rules;
+    private final InstantSource clock;
+
+    /** What tells a change from the others, wherever it is moved. */
+    record ChangeId(LogPlace place, Moment moment, Change.Kind kind) {
+        static ChangeId of(Change change) {
+            Position own = change.unmoved().position();
+            return new ChangeId(own.place(), own.moment(), change.kind());
+        }
+    }
+
+    /** @param changes in the order of their arrival */
+    Replay(Rules rules, List<Change> changes, Closes closes, InstantSource clock) {
+        this.rules = rules;
+        this.clock = clock;
+        MemoryPageStore store = new MemoryPageStore();
+        Timeline timeline = new Timeline(rules, clock::millis).with(closes);
+        timeline.apply(store, changes, Corrections.UNHEARD);
+        timeline.changes(store, page -> page.forEach(this::place));
+        timeline.versions(store, version -> versions.put(version.from(), version));
+        new Timeline(rules.withVersionForEachStep()).versions(store, step -> rows.put(step.from(), step));
+        Head head = store.head();
+        erasure = head == null ? null : head.erasure();
+        Waiting.in(store).forEach(waiting -> due.put(ChangeId.of(waiting.change()), waiting.due()));
+        lastEraseArrival = changes.stream()
+                .filter(change -> change.kind() == Change.Kind.ERASE)
+                .mapToLong(erase -> erase.position().place().arrival())
+                .max()
+                .orElse(Long.MIN_VALUE);
+    }
+
+    Sources sources() {
+        return rules.sources();
+    }
+
+    /** One source's own rows. Its changes are in their places already, so none is moved or waits. */
+    Replay ofSource(int source) {
+        Rules alone = new Rules(
+                rules.tracking(), rules.listed(), rules.newVersion(), rules.validTo(), Map.of(), Map.of(), Sources.ONE);
+        List<Change> own = steps.values().stream()
+                .flatMap(List::stream)
+                .filter(change -> sources().indexOf(change) == source)
+                .toList();
+        return new Replay(alone, own, Closes.NONE, clock);
+    }
+
+    /** When a change that is dated ahead will count, in epoch milliseconds; null for any other. */
+    @Nullable
+    Long due(Change change) {
+        return due.get(ChangeId.of(change));
+    }
+
+    /** The change where it lies in the end; null if it is not kept. */
+    @Nullable
+    Change placed(Change change) {
+        return placed.get(ChangeId.of(change));
+    }
+
+    /** By time, the changes in their order. */
+    NavigableMap<Long, List<Change>> steps() {
+        return steps;
+    }
+
+    NavigableMap<Long, Version> versions() {
+        return versions;
+    }
+
+    /** Null where the key is absent. */
+    @Nullable
+    Row rowAt(long time) {
+        Map.Entry<Long, Version> step = rows.floorEntry(time);
+        if (step == null) {
+            return null;
+        }
+        Long end = step.getValue().to();
+        return end == null || time < end ? step.getValue().row() : null;
+    }
+
+    @Nullable
+    Row rowBefore(long time) {
+        return rowAt(time - 1);
+    }
+
+    /** The step whose row the version has, since an untracked column takes its last value. */
+    long lastStepOf(Version version) {
+        Long next = versions.higherKey(version.from());
+        return next == null ? rows.lastKey() : Objects.requireNonNull(rows.lowerKey(next));
+    }
+
+    @Nullable
+    Erasure erasure() {
+        return erasure;
+    }
+
+    /** Of a change that was undone, whether an erase may have dropped it otherwise, also while it waited. */
+    boolean wouldBeErased(Change change) {
+        return erasure != null
+                && (erasure.covers(change.position())
+                        || change.position().place().arrival() <= lastEraseArrival);
+    }
+
+    private void place(Change change) {
+        placed.put(ChangeId.of(change), change);
+        steps.computeIfAbsent(change.position().time(), time -> new ArrayList<>())
+                .add(change);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.retcon.read;
+
+import dev.retcon.config.OwnColumn;
+import dev.retcon.config.Table;
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Rules;
+import dev.retcon.output.Cells;
+import dev.retcon.output.TimeText;
+import org.jspecify.annotations.Nullable;
+
+/** Tells when a history row is valid, whatever its table calls the columns, and as far as it writes them. */
+public final class Validity {
+    private final Table table;
+    private final String fromColumn;
+    private final @Nullable String toColumn;
+    private final @Nullable String currentColumn;
+    private final Literal openEnd;
+
+    public Validity(Table table) {
+        this.table = table;
+        fromColumn = table.validFromColumn();
+        toColumn = table.names().get(OwnColumn.VALID_TO);
+        currentColumn = table.names().get(OwnColumn.IS_CURRENT);
+        openEnd = table.openEnd() == null ? Cells.NULL : TimeText.of(table.timeType(), table.openEnd());
+    }
+
+    public Literal from(Cells version) {
+        return version.get(fromColumn);
+    }
+
+    /** Null where the row has no end or does not say. */
+    public @Nullable Literal to(Cells version) {
+        if (toColumn == null
+                || version.isNull(toColumn)
+                || version.get(toColumn).equals(openEnd)) {
+            return null;
+        }
+        return version.get(toColumn);
+    }
+
+    /** False also where the row does not say. */
+    public boolean isCurrent(Cells version) {
+        return currentColumn != null ? version.isTrue(currentColumn) : tellsCurrent() && to(version) == null;
+    }
+
+    public boolean tellsCurrent() {
+        return currentColumn != null || (tellsEnd() && !endsAtLastStep());
+    }
+
+    /** Whether the column is one of the user's values: neither a key column nor Retcon's. */
+    public boolean isValue(String column) {
+        return !table.key().contains(column) && !table.names().containsValue(column) && !OwnColumn.LOG.contains(column);
+    }
+
+    boolean tellsEnd() {
+        return toColumn != null;
+    }
+
+    /** @param next the key's following version, which is all there is to go by where rows have no end */
+    boolean covers(Cells version, @Nullable Cells next, Literal time) {
+        Literal end = tellsEnd() || next == null ? to(version) : from(next);
+        if (Cells.compare(time, from(version)) < 0) {
+            return false;
+        }
+        int order = end == null ? -1 : Cells.compare(time, end);
+        return order < 0 || (order == 0 && tellsEnd() && endsAtLastStep());
+    }
+
+    private boolean endsAtLastStep() {
+        return table.rules().validTo() == Rules.ValidTo.LAST_SEEN;
+    }
+}

@@ -1,5 +1,0 @@
-/** A client of schema registries that speak Confluent's API. */
-@NullMarked
-package dev.retcon.registry;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The batch job that derives the tables from saved state and mends the topics. */
-@NullMarked
-package dev.retcon.repair;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A job file's secrets: where their values come from, and hashing under one. */
-@NullMarked
-package dev.retcon.secret;
-
-import org.jspecify.annotations.NullMarked;

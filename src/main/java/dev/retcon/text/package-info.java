@@ -1,5 +1,0 @@
-/** How text is quoted, hashed and compared. Stored keys and ids rest on these, so their results never change. */
-@NullMarked
-package dev.retcon.text;
-
-import org.jspecify.annotations.NullMarked;

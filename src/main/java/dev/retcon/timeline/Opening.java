@@ -1,7 +1,0 @@
-package dev.retcon.timeline;
-
-import dev.retcon.model.Origin;
-import org.jspecify.annotations.Nullable;
-
-/** What a version takes from its first step. */
-public record Opening(long from, @Nullable Origin origin) {}
