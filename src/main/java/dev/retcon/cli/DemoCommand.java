@@ -13,7 +13,7 @@ import dev.retcon.config.Table;
 import dev.retcon.input.files.CsvOptions;
 import dev.retcon.input.files.OpenFile;
 import dev.retcon.input.files.RecordFiles;
-import dev.retcon.job.commit.Backlog;
+import dev.retcon.job.progress.Backlog;
 import dev.retcon.load.Loader;
 import dev.retcon.local.Broker;
 import dev.retcon.local.LocalRun;

@@ -7,13 +7,14 @@ import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.job.commit.Backlog;
-import dev.retcon.job.commit.Commits;
-import dev.retcon.job.commit.RunCounts;
-import dev.retcon.job.commit.TableSettings;
+import dev.retcon.job.progress.Backlog;
+import dev.retcon.job.progress.JobProgress;
+import dev.retcon.job.progress.RunCounts;
+import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.SegmentRoller;
 import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.local.Broker;
 import dev.retcon.local.LocalRun;
 import dev.retcon.local.LogFile;
@@ -88,7 +89,7 @@ final class RunCommand implements Callable<Integer> {
         Backlog backlog = new Backlog(job);
         if (from.savepoint() == null
                 && folder.wasLastRun(digest)
-                && backlog.isEmpty(Commits.readStable(job))
+                && backlog.isEmpty(new JobProgress(Commits.readStable(job)))
                 && folder.resumePoint()
                         .filter(state -> Outlook.from(job, state).isClear())
                         .isPresent()) {

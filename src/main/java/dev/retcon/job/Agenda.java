@@ -2,9 +2,8 @@ package dev.retcon.job;
 
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Waiting;
-import dev.retcon.job.commit.CommitRecords;
-import dev.retcon.job.commit.Pending;
-import dev.retcon.job.commit.Submission;
+import dev.retcon.job.progress.WaitingChanges;
+import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.KeyedPageStore;
 import dev.retcon.state.StateKey;
@@ -33,7 +32,7 @@ final class Agenda implements Serializable {
     /** Null until the keys have been gone through. */
     private transient @Nullable Map<String, Tally> tables;
 
-    private transient @Nullable Pending reported;
+    private transient @Nullable WaitingChanges reported;
 
     private static final class Tally {
         /** How many are due at each time before the horizon. */
@@ -87,13 +86,13 @@ final class Agenda implements Serializable {
                 });
             }
         }
-        Map<String, Pending.Count> counts = new TreeMap<>();
+        Map<String, WaitingChanges.Count> counts = new TreeMap<>();
         tables.forEach((table, tally) -> {
             if (tally.changes > 0) {
-                counts.put(table, new Pending.Count(tally.changes, tally.soonest.firstKey()));
+                counts.put(table, new WaitingChanges.Count(tally.changes, tally.soonest.firstKey()));
             }
         });
-        Pending pending = new Pending(run.id(), task.getNumberOfParallelSubtasks(), counts);
+        WaitingChanges pending = new WaitingChanges(run.id(), task.getNumberOfParallelSubtasks(), counts);
         if (pending.equals(reported)) {
             return null;
         }

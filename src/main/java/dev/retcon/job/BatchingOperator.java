@@ -2,7 +2,6 @@ package dev.retcon.job;
 
 import dev.retcon.config.Table;
 import dev.retcon.engine.timeline.PageStore;
-import dev.retcon.job.commit.Submission;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.KeyedPageStore;

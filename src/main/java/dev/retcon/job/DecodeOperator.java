@@ -15,11 +15,10 @@ import dev.retcon.engine.timeline.ends.Closing;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.input.SentColumns;
-import dev.retcon.job.commit.CommitRecords;
-import dev.retcon.job.commit.OpenExtract;
-import dev.retcon.job.commit.Progress;
-import dev.retcon.job.commit.RunCounts;
-import dev.retcon.job.commit.Submission;
+import dev.retcon.job.progress.OpenExtract;
+import dev.retcon.job.progress.ReadOffset;
+import dev.retcon.job.progress.RunCounts;
+import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
@@ -161,7 +160,7 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
             return;
         }
         unreportedOffsets.forEach((partition, offset) ->
-                report(CommitRecords.progressKey(table, input, partition), new Progress(offset, run.id())));
+                report(CommitRecords.progressKey(table, input, partition), new ReadOffset(offset, run.id())));
         unreportedOffsets.clear();
         decoder.names().stream()
                 .filter(reportedNames::add)

@@ -7,7 +7,6 @@ import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.timeline.ends.Close;
 import dev.retcon.engine.timeline.ends.Closes;
-import dev.retcon.job.commit.Submission;
 import dev.retcon.state.Documents;
 import dev.retcon.state.StateKey;
 import java.io.Serializable;

@@ -13,7 +13,6 @@ import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.timeline.Outcome;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
-import dev.retcon.job.commit.Submission;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;

@@ -2,8 +2,6 @@ package dev.retcon.job;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
-import dev.retcon.job.commit.MarkOperator;
-import dev.retcon.job.commit.Submission;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.kafka.connector.OutputSink;
@@ -59,7 +57,7 @@ public final class Topology {
         keyFirstInput(timelines);
         timelines
                 .uid(Uids.TIMELINES)
-                .transform("Marks", records, new MarkOperator(run))
+                .transform("Marks", records, run.markOperator())
                 .uid(Uids.MARKS)
                 .sinkTo(new OutputSink(run.job(), run.topics(), run.admission()::checkBeforeRecovery))
                 .name("Outputs")

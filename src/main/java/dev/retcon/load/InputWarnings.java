@@ -5,7 +5,8 @@ import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.input.SentColumns;
-import dev.retcon.job.commit.Commits;
+import dev.retcon.job.progress.JobProgress;
+import dev.retcon.kafka.commits.Commits;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,7 +36,7 @@ public final class InputWarnings {
                             SentColumns.sharing(table).forEach(input -> Samples.decoded(job, table, input)
                                     .sentColumns()
                                     .ifPresent(sent::add));
-                            sent.addAll(Commits.readStable(job).sentColumns(table));
+                            sent.addAll(new JobProgress(Commits.readStable(job)).sentColumns(table));
                             return sent;
                         }));
     }

@@ -3,12 +3,13 @@ package dev.retcon.local;
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.FlinkOptions;
+import dev.retcon.job.Submission;
 import dev.retcon.job.Topology;
-import dev.retcon.job.commit.Backlog;
-import dev.retcon.job.commit.CommitRecords;
-import dev.retcon.job.commit.Commits;
-import dev.retcon.job.commit.RunCounts;
-import dev.retcon.job.commit.Submission;
+import dev.retcon.job.progress.Backlog;
+import dev.retcon.job.progress.JobProgress;
+import dev.retcon.job.progress.RunCounts;
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -145,7 +146,7 @@ public final class LocalRun implements AutoCloseable {
             } else if (sight.checkpoints() > seen) {
                 seen = sight.checkpoints();
                 lastCheckpoint = now;
-                Optional<Commits> commits = commits();
+                Optional<JobProgress> commits = commits();
                 if (commits.filter(found -> backlog.isTakenInBy(id, found)).isPresent()) {
                     return true;
                 } else if (now - nextReport > 0) {
@@ -181,7 +182,7 @@ public final class LocalRun implements AutoCloseable {
      */
     public Optional<RunCounts> stop() {
         long deadline = System.nanoTime() + STOPPING.toNanos();
-        Optional<Commits> commits;
+        Optional<JobProgress> commits;
         RunningJob.Sight before;
         do {
             before = running.look();
@@ -200,14 +201,14 @@ public final class LocalRun implements AutoCloseable {
         relay.close();
     }
 
-    private Optional<RunCounts> counts(Commits commits) {
-        return commits.runs().stream().filter(counts -> counts.run() == id).findFirst();
+    private Optional<RunCounts> counts(JobProgress committed) {
+        return committed.runs().stream().filter(counts -> counts.run() == id).findFirst();
     }
 
     /** Waits for the transactions of the last checkpoint. Empty if the broker is away, which fails the job in time. */
-    private Optional<Commits> commits() {
+    private Optional<JobProgress> commits() {
         try {
-            return Optional.of(Commits.read(job));
+            return Optional.of(new JobProgress(Commits.read(job)));
         } catch (RetriableException | InterruptException e) {
             return Optional.empty();
         }

@@ -6,8 +6,9 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.commit.Admission;
-import dev.retcon.job.commit.Commits;
-import dev.retcon.job.commit.Pulse;
+import dev.retcon.job.progress.JobProgress;
+import dev.retcon.job.progress.Pulse;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.connector.InputLoss;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.mend.repair.SavedRun;
@@ -93,7 +94,7 @@ public record Outlook(@Nullable Refusal refusal, boolean losesInput) {
             return true;
         }
         return (!here || ranElsewhere(commits))
-                && commits.pulse().filter(Pulse::isFresh).isPresent();
+                && new JobProgress(commits).pulse().filter(Pulse::isFresh).isPresent();
     }
 
     public boolean isClear() {
@@ -105,6 +106,7 @@ public record Outlook(@Nullable Refusal refusal, boolean losesInput) {
     }
 
     private static boolean ranElsewhere(Commits commits) {
-        return commits.runs().stream().findFirst().filter(last -> !last.local()).isPresent();
+        return new JobProgress(commits)
+                .runs().stream().findFirst().filter(last -> !last.local()).isPresent();
     }
 }

@@ -14,13 +14,15 @@ import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.timeline.ends.Closing;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
-import dev.retcon.job.commit.Commits;
-import dev.retcon.job.commit.Progress;
-import dev.retcon.job.commit.SettingsSince;
+import dev.retcon.job.progress.JobProgress;
+import dev.retcon.job.progress.ReadOffset;
+import dev.retcon.job.settings.RecordedSources;
+import dev.retcon.job.settings.SettingsSince;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.TopicHistory;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.Cells;
 import dev.retcon.output.TimeText;
@@ -59,7 +61,7 @@ public final class KeySearch {
         this.progress = progress;
         commits = Commits.readStable(job);
         topics = Topics.inspect(job);
-        this.table = commits.withFormerInputs(job).table(table);
+        this.table = RecordedSources.withFormerInputs(job, commits).table(table);
         explanation = new Explanation(this.table, true, InstantSource.system());
     }
 
@@ -178,8 +180,9 @@ public final class KeySearch {
         }
 
         private FoundChange describe(Change change) {
-            long next = commits.progress(table, input, record.partition())
-                    .map(Progress::offset)
+            long next = new JobProgress(commits)
+                    .offset(table, input, record.partition())
+                    .map(ReadOffset::offset)
                     .orElse(0L);
             String topicId = Objects.requireNonNull(topics.get(input.topic())).id();
             boolean unread = record.offset() >= next;

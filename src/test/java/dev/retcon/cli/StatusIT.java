@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.retcon.cli.status.Status;
-import dev.retcon.job.commit.Commits;
 import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.local.Outlook;
 import dev.retcon.reference.Json;
 import dev.retcon.testkit.TestBroker;

@@ -5,7 +5,7 @@ import static dev.retcon.job.TimelineHarness.shown;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.job.commit.Pending;
+import dev.retcon.job.progress.WaitingChanges;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.reference.Json;
 import java.util.ArrayList;
@@ -81,7 +81,7 @@ class BatchingOperatorTest {
             }
             state = List.of(subtask.checkpoint(1));
             assertThat(subtask.emitted()).isEmpty();
-            assertThat(subtask.pending()).containsExactly(new Pending.Count(2 * KEYS, 1_000));
+            assertThat(subtask.pending()).containsExactly(new WaitingChanges.Count(2 * KEYS, 1_000));
         }
 
         long waiting = 0;
@@ -92,7 +92,9 @@ class BatchingOperatorTest {
                 subtask.pass(1_500);
                 subtask.checkpoint(3);
                 written.addAll(subtask.emitted());
-                assertThat(subtask.pending()).extracting(Pending.Count::next).containsExactly(2_000L);
+                assertThat(subtask.pending())
+                        .extracting(WaitingChanges.Count::next)
+                        .containsExactly(2_000L);
                 waiting += subtask.pending().get(0).changes();
             }
         }

@@ -2,8 +2,6 @@ package dev.retcon.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.job.commit.MarkOperator;
-import dev.retcon.job.commit.Submission;
 import dev.retcon.output.OutputRecord;
 import java.util.Map;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
@@ -17,7 +15,7 @@ class MarkOperatorTest {
     void nothingReachesTheCommitsTopicAheadOfABarrier() throws Exception {
         Submission run = TimelineHarness.run(0);
         String commits = run.job().commitsTopic();
-        try (var flink = new OneInputStreamOperatorTestHarness<>(new MarkOperator(run), 128, 2, 1)) {
+        try (var flink = new OneInputStreamOperatorTestHarness<>(run.markOperator(), 128, 2, 1)) {
             flink.setup(TypeInformation.of(OutputRecord.class).createSerializer(new SerializerConfigImpl()));
             flink.open();
 

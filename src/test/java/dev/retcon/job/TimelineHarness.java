@@ -14,8 +14,7 @@ import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.timeline.ends.Closing;
-import dev.retcon.job.commit.Pending;
-import dev.retcon.job.commit.Submission;
+import dev.retcon.job.progress.WaitingChanges;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.kafka.orders.OrderLog;
@@ -60,7 +59,7 @@ final class TimelineHarness implements AutoCloseable {
             flink;
     private long orders;
     private long offset;
-    private List<Pending.Count> pending = List.of();
+    private List<WaitingChanges.Count> pending = List.of();
 
     /** @param state of all subtasks of an earlier run */
     TimelineHarness(int subtask, int parallelism, List<OperatorSubtaskState> state, long revisionFloor)
@@ -157,8 +156,9 @@ final class TimelineHarness implements AutoCloseable {
         List<OutputRecord> records = new ArrayList<>();
         for (OutputRecord record : flink.extractOutputValues()) {
             if (record.key() != null && new String(record.key(), UTF_8).startsWith("waiting/")) {
-                pending = List.copyOf(
-                        Documents.read(record.value(), Pending.class).tables().values());
+                pending = List.copyOf(Documents.read(record.value(), WaitingChanges.class)
+                        .tables()
+                        .values());
             } else {
                 records.add(record);
             }
@@ -168,7 +168,7 @@ final class TimelineHarness implements AutoCloseable {
     }
 
     /** The last such counts that {@link #emitted} has met. */
-    List<Pending.Count> pending() {
+    List<WaitingChanges.Count> pending() {
         return pending;
     }
 

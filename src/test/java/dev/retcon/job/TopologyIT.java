@@ -3,7 +3,6 @@ package dev.retcon.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.config.Job;
-import dev.retcon.job.commit.Submission;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Path;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.job.commit.TableSettings;
+import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.TopicFacts;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -8,8 +8,9 @@ import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.Span;
 import dev.retcon.engine.orders.Undo;
-import dev.retcon.job.commit.Commits;
+import dev.retcon.job.progress.JobProgress;
 import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestBroker;
@@ -263,7 +264,11 @@ class RebuildIT {
         assertThat(job.records("rejected")).singleElement().satisfies(record -> assertThat(
                         new String(record.value(), UTF_8))
                 .contains("one"));
-        assertThat(Commits.read(job.job()).pending().orElseThrow().tables().values())
+        assertThat(new JobProgress(Commits.read(job.job()))
+                        .waiting()
+                        .orElseThrow()
+                        .tables()
+                        .values())
                 .hasSize(2)
                 .allMatch(count -> count.changes() == 1);
         assertThat(job.rows("hub.history"))

@@ -6,11 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.config.Job;
-import dev.retcon.job.commit.CommitRecords;
-import dev.retcon.job.commit.Commits;
 import dev.retcon.job.commit.RepairNote;
 import dev.retcon.kafka.client.DirectWriter;
 import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestJob;

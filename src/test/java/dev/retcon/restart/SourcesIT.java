@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retcon.job.commit.Admission;
-import dev.retcon.job.commit.Commits;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestJob;
 import java.io.IOException;

@@ -3,10 +3,6 @@ package dev.retcon.restart;
 import static dev.retcon.restart.Story.event;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.config.Job;
-import dev.retcon.job.commit.Commits;
-import dev.retcon.job.commit.SettingsSince;
-import dev.retcon.kafka.client.Topics;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,9 +57,6 @@ class StateFormatIT {
                 .command("repair", "--from", Path.of(SAVEPOINT).toAbsolutePath().toString(), "--write")
                 .succeeded();
         story.assertTables();
-        // What an earlier upgrade has left, if the job then went back to the release of format 1.
-        Job job = story.job.job();
-        Commits.write(job, SettingsSince.fromTheStart(job.tables().get(0), Topics.inspect(job)));
 
         story.send(
                 event("deep", 4505, "city", "Oslo"),

@@ -7,7 +7,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The jobs that are compared. Each takes its topics and all its settings from the same job file. */
 enum Contender {
-    RETCON("retcon", "Retcon", (env, job) -> Topology.wire(env, dev.retcon.job.commit.Submission.prepare(job, false))),
+    RETCON("retcon", "Retcon", (env, job) -> Topology.wire(env, dev.retcon.job.Submission.prepare(job, false))),
     PASS_THROUGH("passthrough", "Pass-through", PassThrough::define),
     FLINK_SQL("flink_sql", "Flink SQL", FlinkSql::define);
 

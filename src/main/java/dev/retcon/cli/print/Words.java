@@ -1,6 +1,6 @@
 package dev.retcon.cli.print;
 
-import dev.retcon.job.commit.RunCounts;
+import dev.retcon.job.progress.RunCounts;
 import java.time.Duration;
 import java.util.Locale;
 import org.apache.commons.lang3.time.DurationFormatUtils;

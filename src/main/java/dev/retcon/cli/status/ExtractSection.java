@@ -4,7 +4,8 @@ import dev.retcon.cli.status.StatusSection.Entry;
 import dev.retcon.config.Job;
 import dev.retcon.engine.orders.Extract;
 import dev.retcon.engine.orders.Undo;
-import dev.retcon.job.commit.Commits;
+import dev.retcon.job.progress.JobProgress;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,9 +24,11 @@ final class ExtractSection {
                 .filter(extract -> !extract.isClosed() && extract.hasRecords())
                 .forEach(extract -> open.add(new Open(extract.topic(), extract.taken())));
         List<Undo> undos = OrderLog.undos(job);
-        commits.openExtracts().stream()
-                .filter(extract -> undos.stream().noneMatch(undo -> undo.coversWhole(extract.table(), extract.row())))
-                .forEach(extract -> open.add(new Open(extract.row().topic(), extract.taken())));
+        new JobProgress(commits)
+                .openExtracts().stream()
+                        .filter(extract ->
+                                undos.stream().noneMatch(undo -> undo.coversWhole(extract.table(), extract.row())))
+                        .forEach(extract -> open.add(new Open(extract.row().topic(), extract.taken())));
         return StatusSection.of(
                         "open_extracts",
                         "Open extracts, which delete nothing yet",

@@ -7,8 +7,9 @@ import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.orders.Undo;
-import dev.retcon.job.commit.Commits;
+import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.progress.OrderProgress;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +39,7 @@ final class OrderSection {
                         (sofar, part) -> new Given(order, sofar.keys + part.keys, offset));
             }
         });
-        Optional<OrderProgress> progress = commits.orderProgress();
+        Optional<OrderProgress> progress = new JobProgress(commits).orderProgress();
         List<Given> done = orders.values().stream()
                 .filter(given -> isDone(given, progress))
                 .toList();

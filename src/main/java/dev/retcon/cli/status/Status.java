@@ -7,12 +7,13 @@ import dev.retcon.cli.print.Words;
 import dev.retcon.cli.status.StatusSection.Entry;
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.job.commit.Backlog;
-import dev.retcon.job.commit.Commits;
-import dev.retcon.job.commit.Pending;
-import dev.retcon.job.commit.Pulse;
-import dev.retcon.job.commit.RunCounts;
+import dev.retcon.job.progress.Backlog;
+import dev.retcon.job.progress.JobProgress;
+import dev.retcon.job.progress.Pulse;
+import dev.retcon.job.progress.RunCounts;
+import dev.retcon.job.progress.WaitingChanges;
 import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.load.InputWarnings;
 import dev.retcon.local.Outlook;
 import dev.retcon.output.RejectionWriter;
@@ -58,9 +59,9 @@ public record Status(
     public static Status of(Job job) {
         Commits commits = Commits.readStable(job);
         Refusal refusal = Outlook.of(job, commits).refusal();
-        List<Backlog.Lag> lags = new Backlog(job).lags(commits);
-        Map<String, Pending.Count> waiting =
-                commits.pending().map(Pending::tables).orElse(Map.of());
+        List<Backlog.Lag> lags = new Backlog(job).lags(new JobProgress(commits));
+        Map<String, WaitingChanges.Count> waiting =
+                new JobProgress(commits).waiting().map(WaitingChanges::tables).orElse(Map.of());
         List<StatusSection> sections = List.of(
                 StatusSection.of("inputs", "Inputs", lags, lag -> input(lag, refusal == null)),
                 StatusSection.of("waiting", "Changes that wait for their time", waiting.entrySet(), Status::waiting)
@@ -68,7 +69,7 @@ public record Status(
                 rejections(job),
                 OrderSection.of(job, commits),
                 ExtractSection.of(job, commits),
-                StatusSection.of("runs", "Recent runs", commits.runs(), Status::run));
+                StatusSection.of("runs", "Recent runs", new JobProgress(commits).runs(), Status::run));
         return new Status(
                 refusal == null && Outlook.isRunning(job, commits),
                 lastCommit(commits),
@@ -79,7 +80,7 @@ public record Status(
                         .orElse(Duration.ZERO),
                 lags.stream().anyMatch(Backlog.Lag::lost),
                 sections,
-                commits.warnings(job, table -> InputWarnings.namesInTopics(job, table)),
+                new JobProgress(commits).warnings(job, table -> InputWarnings.namesInTopics(job, table)),
                 refusal == null ? null : refusal.getMessage());
     }
 
@@ -109,7 +110,9 @@ public record Status(
     }
 
     private static @Nullable Instant lastCommit(Commits commits) {
-        return Stream.concat(commits.runs().stream().map(RunCounts::updated), commits.pulse().map(Pulse::at).stream())
+        return Stream.concat(
+                        new JobProgress(commits).runs().stream().map(RunCounts::updated),
+                        new JobProgress(commits).pulse().map(Pulse::at).stream())
                 .max(Comparator.naturalOrder())
                 .map(Status::second)
                 .orElse(null);
@@ -140,7 +143,7 @@ public record Status(
                         "input_lost", lag.lost()));
     }
 
-    private static Entry waiting(Map.Entry<String, Pending.Count> table) {
+    private static Entry waiting(Map.Entry<String, WaitingChanges.Count> table) {
         long changes = table.getValue().changes();
         Instant next = second(table.getValue().next());
         return new Entry(

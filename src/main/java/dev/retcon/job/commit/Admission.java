@@ -6,11 +6,20 @@ import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.job.progress.JobProgress;
+import dev.retcon.job.settings.Parking;
+import dev.retcon.job.settings.RecordedSources;
+import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.job.settings.SettingsEdit;
+import dev.retcon.job.settings.SettingsSince;
+import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.Notices;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.TopicHistory;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.client.Transactions;
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.connector.InputLoss;
 import dev.retcon.output.OutputRecord;
 import java.io.Serializable;
@@ -47,7 +56,7 @@ public final class Admission implements Serializable {
     record Admitted(Map<String, RecordedTable> tables, List<OutputRecord> records) {}
 
     /** @param topics as they were when the job was submitted */
-    Admission(Job job, Map<String, TopicFacts> topics, boolean resumesParkedInput) {
+    public Admission(Job job, Map<String, TopicFacts> topics, boolean resumesParkedInput) {
         this.job = job;
         this.topics = topics;
         this.resumesParkedInput = resumesParkedInput;
@@ -64,7 +73,7 @@ public final class Admission implements Serializable {
         // start.
         boolean settled = Transactions.open(job).isEmpty();
         Commits commits = Commits.readStable(job);
-        Admission admission = new Admission(commits.withFormerInputs(job), topics, false);
+        Admission admission = new Admission(RecordedSources.withFormerInputs(job, commits), topics, false);
         if (saved == null) {
             admission.checkTables(Map.of(), commits);
         } else {
@@ -76,8 +85,8 @@ public final class Admission implements Serializable {
     /** Refuses the edits that a start would, for a job whose state is out of reach: it is running, or on a cluster. */
     public static void rehearseEdits(Job job, Commits commits) {
         Map<String, TopicFacts> topics = Topics.inspect(job);
-        for (Table table : commits.withFormerInputs(job).tables()) {
-            commits.settings(table)
+        for (Table table : RecordedSources.withFormerInputs(job, commits).tables()) {
+            RecordedTable.in(commits, table)
                     .ifPresent(written -> requireFit(
                             table,
                             new SettingsEdit(table.name(), written, TableSettings.record(table, topics)),
@@ -87,7 +96,7 @@ public final class Admission implements Serializable {
 
     private static void requireFit(Table table, SettingsEdit edits, Commits commits) {
         edits.requireAllowed();
-        edits.requireOwnOffsets(input -> commits.offsets(table.name(), input));
+        edits.requireOwnOffsets(input -> new JobProgress(commits).offsets(table.name(), input));
         edits.requireRepaired();
     }
 
@@ -111,27 +120,22 @@ public final class Admission implements Serializable {
     Admitted admit(@Nullable Ledger restored) {
         try {
             Commits commits = Commits.read(job);
-            if (restored != null && restored.format() == 1) {
-                // After a return to the release that wrote this state, that one has read on, and noted no arrivals.
-                commits.disregard(CommitRecords.SINCE);
-            }
             Map<String, RecordedTable> recorded = restored == null ? Map.of() : requireAgreement(restored, commits);
             Map<String, RecordedTable> tables = checkTables(recorded, commits);
-            List<String> obsolete = new ArrayList<>(commits.keysOfOldRuns());
-            List<OutputRecord> records = new ArrayList<>();
+            List<String> obsolete = new ArrayList<>();
+            List<OutputRecord> records = new JobProgress(commits).housekeeping(job);
             if (restored == null) {
                 clearAwayEarlierState(commits);
             } else {
                 obsolete.addAll(restored.marks().keySet());
-                commits.repair().ifPresent(note -> obsolete.add(CommitRecords.REPAIR));
+                RepairNote.in(commits).ifPresent(note -> obsolete.add(CommitRecords.REPAIR));
                 records.addAll(Parking.records(job, recorded, commits));
             }
             records.addAll(SettingsSince.records(job, recorded, commits, topics));
             obsolete.forEach(key -> records.add(CommitRecords.of(job, key, null)));
             for (Table table : job.tables()) {
-                records.addAll(commits.gatherSentColumns(job, table));
-                InStep outputs =
-                        new InStep(table.outputs().stream().map(Output::topic).toList());
+                OutputsInStep outputs = new OutputsInStep(
+                        table.outputs().stream().map(Output::topic).toList());
                 records.add(CommitRecords.of(job, CommitRecords.inStepKey(table.name()), outputs));
                 records.add(CommitRecords.of(job, CommitRecords.settingsKey(table.name()), tables.get(table.name())));
             }
@@ -153,7 +157,7 @@ public final class Admission implements Serializable {
     }
 
     private static void requireNothingAfter(long checkpoint, Commits commits) {
-        long committed = Mark.lastCheckpoint(commits.marks());
+        long committed = Mark.lastCheckpoint(Mark.allIn(commits));
         if (committed > checkpoint) {
             throw new Refusal("The state is older than the outputs: it is from checkpoint " + checkpoint
                     + ", and checkpoint " + committed + " has been committed. Start from the newest state, or take"
@@ -163,7 +167,7 @@ public final class Admission implements Serializable {
 
     /** Returns the settings that the outputs are in line with. */
     private Map<String, RecordedTable> requireAgreement(Ledger restored, Commits commits) {
-        Optional<RepairNote> repair = commits.repair();
+        Optional<RepairNote> repair = RepairNote.in(commits);
         if (repair.filter(note -> note.rebuilt() != null && !(note.finished() && note.holdsFor(restored)))
                 .isPresent()) {
             throw new Refusal("A rebuild has started to write, and has not finished or has left other state than this."
@@ -172,13 +176,13 @@ public final class Admission implements Serializable {
         if (repair.isPresent() && !repair.get().finished()) {
             throw new Refusal("A repair has started to write and has not finished. Run " + REPAIR + " again.");
         }
-        if (!commits.marks().equals(restored.marks())
+        if (!Mark.allIn(commits).equals(restored.marks())
                 || repair.filter(note -> !note.holdsFor(restored)).isPresent()) {
             throw new Refusal("The state and the outputs disagree: a transaction was lost, most likely to"
                     + " transaction.timeout.ms, or the topic " + job.commitsTopic() + " does not belong with"
                     + " this state. Run " + REPAIR + " to write what is missing, and start again.");
         }
-        return commits.writtenUnder(restored);
+        return restored.writtenUnder(commits);
     }
 
     private Map<String, RecordedTable> checkTables(Map<String, RecordedTable> recorded, Commits commits) {

@@ -1,5 +1,7 @@
 package dev.retcon.job.commit;
 
+import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.state.Documents;
 import dev.retcon.state.StoredSerializer;
 import dev.retcon.state.StoredSerializerSnapshot;
@@ -38,8 +40,16 @@ public record Ledger(
 
     /** Whether the outputs are as this state left them, or the state that it was rebuilt from. */
     public boolean agreesWith(Commits commits) {
-        return commits.marks().equals(marks)
-                || (rebuilt != null && commits.marks().equals(rebuilt.from()));
+        return Mark.allIn(commits).equals(marks)
+                || (rebuilt != null && Mark.allIn(commits).equals(rebuilt.from()));
+    }
+
+    /** The settings that the outputs are in line with. They are this ledger's, unless a repair from it has changed them. */
+    public Map<String, RecordedTable> writtenUnder(Commits commits) {
+        return RepairNote.in(commits)
+                .filter(note -> note.holdsFor(this))
+                .map(RepairNote::tables)
+                .orElse(tables);
     }
 
     public Ledger with(@Nullable Rebuilt origin) {

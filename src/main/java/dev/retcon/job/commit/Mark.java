@@ -1,5 +1,7 @@
 package dev.retcon.job.commit;
 
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import java.util.Map;
 
 /**
@@ -10,5 +12,10 @@ public record Mark(long checkpoint, String token) {
     /** The newest checkpoint among some marks; 0 if there are none. */
     public static long lastCheckpoint(Map<String, Mark> marks) {
         return marks.values().stream().mapToLong(Mark::checkpoint).max().orElse(0);
+    }
+
+    /** The marks that have been committed, by their keys in the commits topic. */
+    public static Map<String, Mark> allIn(Commits commits) {
+        return commits.all(CommitRecords.MARK, Mark.class);
     }
 }

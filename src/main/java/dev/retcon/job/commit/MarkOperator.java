@@ -1,7 +1,12 @@
 package dev.retcon.job.commit;
 
+import dev.retcon.config.Job;
+import dev.retcon.job.progress.Pulse;
+import dev.retcon.job.progress.RunCounts;
+import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.SegmentRoller;
+import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
 import java.time.Duration;
@@ -34,7 +39,10 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
         implements OneInputStreamOperator<OutputRecord, OutputRecord> {
     private static final long serialVersionUID = 1L;
 
-    private final Submission run;
+    private final Job job;
+    private final Admission admission;
+    private final long run;
+    private final boolean local;
 
     private transient ListState<byte[]> ledger;
     private transient Map<String, Mark> marks;
@@ -49,8 +57,15 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
     private transient long written;
     private transient long rejected;
 
-    public MarkOperator(Submission run) {
+    /**
+     * @param run when the job was submitted, which names the run in its {@link RunCounts}
+     * @param local whether the job keeps its state in a state folder
+     */
+    public MarkOperator(Job job, Admission admission, long run, boolean local) {
+        this.job = job;
+        this.admission = admission;
         this.run = run;
+        this.local = local;
     }
 
     @Override
@@ -63,11 +78,10 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
         writer = UUID.randomUUID().toString();
         if (getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
             Ledger restored = context.isRestored() ? Ledger.join(ledger.get()) : null;
-            Admission.Admitted admitted =
-                    BrokerFaults.inJob(run.job().kafka(), () -> run.admission().admit(restored));
+            Admission.Admitted admitted = BrokerFaults.inJob(job.kafka(), () -> admission.admit(restored));
             tables = admitted.tables();
             held.addAll(admitted.records());
-            roller = new SegmentRoller(run.job());
+            roller = new SegmentRoller(job);
             // The settings may be new, and a mark tells this state from the one before it.
             transactionHasRecords = true;
         }
@@ -77,13 +91,13 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
     public void processElement(StreamRecord<OutputRecord> element) {
         String topic = element.getValue().topic();
         transactionHasRecords = true;
-        if (topic.equals(run.job().commitsTopic())) {
+        if (topic.equals(job.commitsTopic())) {
             held.add(element.getValue());
             return;
         }
-        if (topic.equals(run.job().rejectedTopic())) {
+        if (topic.equals(job.rejectedTopic())) {
             rejected++;
-        } else if (!topic.equals(run.job().ordersTopic())) {
+        } else if (!topic.equals(job.ordersTopic())) {
             written++;
         }
         output.collect(element);
@@ -111,7 +125,7 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
         long shortest = Pulse.SHORTEST_INTERVAL.toMillis();
         Duration checkpoints = getRuntimeContext()
                 .getJobConfiguration()
-                .get(CheckpointingOptions.CHECKPOINTING_INTERVAL, run.job().targetLag());
+                .get(CheckpointingOptions.CHECKPOINTING_INTERVAL, job.targetLag());
         write(CommitRecords.PULSE, new Pulse(now, Math.max(shortest, checkpoints.toMillis())));
         nextPulse = now + shortest;
     }
@@ -128,7 +142,7 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
         write(key, marks.get(key));
         write(
                 CommitRecords.countsKey(writer),
-                new RunCounts(run.id(), System.currentTimeMillis(), 0, 0, rejected, written, run.local(), false));
+                new RunCounts(run, System.currentTimeMillis(), 0, 0, rejected, written, local, false));
     }
 
     @Override
@@ -161,6 +175,6 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
     }
 
     private void write(String key, Object document) {
-        output.collect(new StreamRecord<>(CommitRecords.of(run.job(), key, document)));
+        output.collect(new StreamRecord<>(CommitRecords.of(job, key, document)));
     }
 }

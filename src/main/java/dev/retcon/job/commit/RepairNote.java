@@ -1,6 +1,10 @@
 package dev.retcon.job.commit;
 
+import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,10 @@ public record RepairNote(
         Ledger.@Nullable Rebuilt rebuilt) {
     public static RepairNote of(boolean finished, Ledger state, long revision, Map<String, RecordedTable> tables) {
         return new RepairNote(finished, state.marks(), revision, tables, state.rebuilt());
+    }
+
+    public static Optional<RepairNote> in(Commits commits) {
+        return commits.one(CommitRecords.REPAIR, RepairNote.class);
     }
 
     boolean holdsFor(Ledger ledger) {

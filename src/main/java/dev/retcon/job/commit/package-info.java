@@ -7,14 +7,12 @@
  *   <li>{@link MarkOperator} puts a random {@link Mark} into each transaction that holds anything. The mark goes to the
  *       commits topic, and into the {@link Ledger} of the checkpoint that commits the transaction.
  *   <li>At each start, the sink first commits what the checkpoint had left open. {@link Admission} then compares the
- *       ledger's marks with those in {@link Commits}. They are equal only if no transaction was lost and none came later.
- *   <li>The ledger also holds the settings that the outputs were written under, as {@link TableSettings} spells them.
- *       {@link SettingsEdit} decides whether the job file still fits them.
+ *       ledger's marks with the topic's. They are equal only if no transaction was lost and none came later.
+ *   <li>The ledger also holds the settings that the outputs were written under. The package {@code job.settings} decides
+ *       whether the job file still fits them.
  *   <li>A repair cannot change saved state. It makes the outputs agree with it, writes the ledger's marks back to the topic,
  *       and leaves a {@link RepairNote} with the new settings. The job's next checkpoint takes the note over.
  * </ol>
- *
- * <p>The same transactions carry how far each input is read, for {@link Backlog} and {@link Parking}, and each run's counts.
  */
 @NullMarked
 package dev.retcon.job.commit;

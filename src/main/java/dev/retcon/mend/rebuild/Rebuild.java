@@ -3,12 +3,12 @@ package dev.retcon.mend.rebuild;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.job.commit.CommitRecords;
-import dev.retcon.job.commit.Commits;
-import dev.retcon.job.commit.Progress;
-import dev.retcon.job.commit.SettingsSince;
+import dev.retcon.job.progress.ReadOffset;
+import dev.retcon.job.settings.SettingsSince;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.mend.repair.Repair;
 import dev.retcon.mend.repair.Report;
 import dev.retcon.mend.repair.SavedRun;
@@ -144,7 +144,7 @@ public final class Rebuild implements AutoCloseable {
                     .get(scope.logOf(table.name(), input.topic()))
                     .ends()
                     .forEach((partition, end) -> documents.put(
-                            CommitRecords.progressKey(table, input, partition.partition()), new Progress(end, 0))));
+                            CommitRecords.progressKey(table, input, partition.partition()), new ReadOffset(end, 0))));
         }
         Commits.write(job, documents);
     }

@@ -10,16 +10,17 @@ import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.timeline.ends.Closing;
 import dev.retcon.input.mapping.Refit;
-import dev.retcon.job.commit.CommitRecords;
-import dev.retcon.job.commit.Commits;
 import dev.retcon.job.commit.Ledger;
 import dev.retcon.job.commit.Mark;
-import dev.retcon.job.commit.Parking;
-import dev.retcon.job.commit.RecordedTable;
-import dev.retcon.job.commit.SettingsEdit;
-import dev.retcon.job.commit.TableSettings;
+import dev.retcon.job.progress.JobProgress;
+import dev.retcon.job.settings.Parking;
+import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.job.settings.SettingsEdit;
+import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.mend.repair.Report;
@@ -60,7 +61,7 @@ final class Survey {
         losses = new Losses(job, report);
         commits = Commits.readStable(job);
         old = saved == null ? Ledger.of(Map.of(), Map.of()) : saved.ledger();
-        tables = new HashMap<>(commits.writtenUnder(old));
+        tables = new HashMap<>(old.writtenUnder(commits));
         for (Table table : job.tables()) {
             if (chosen.stream().anyMatch(one -> one.name().equals(table.name()))) {
                 choose(table);
@@ -99,7 +100,7 @@ final class Survey {
 
     /** Of the new state. It is not below any that has been committed, so that the state counts as the newest. */
     long checkpoint() {
-        return Math.max(Math.max(1, Mark.lastCheckpoint(commits.marks())), saved == null ? 0 : saved.checkpoint());
+        return Math.max(Math.max(1, Mark.lastCheckpoint(Mark.allIn(commits))), saved == null ? 0 : saved.checkpoint());
     }
 
     /** Its fresh mark keeps the job from starting there before the outputs are in line, and from the old state after. */
@@ -129,7 +130,7 @@ final class Survey {
     private void choose(Table given) throws IOException {
         boolean hasState = tables.containsKey(given.name());
         boolean lost = !hasState && LostState.hasOutput(job, given);
-        RecordedTable known = lost ? commits.settings(given).orElse(null) : tables.get(given.name());
+        RecordedTable known = lost ? RecordedTable.in(commits, given).orElse(null) : tables.get(given.name());
         Table table = hasState && known != null ? known.sources().complete(given) : given;
         RecordedTable now = TableSettings.record(table, topics);
         RecordedTable before = known == null ? now : known;
@@ -158,7 +159,7 @@ final class Survey {
                 .filter(each -> each.topic().equals(topic))
                 .toList()) {
             offsets.put(input.id().path(table.name()), next);
-            Map<Integer, Long> committed = commits.offsets(table.name(), input.id());
+            Map<Integer, Long> committed = new JobProgress(commits).offsets(table.name(), input.id());
             if (lost) {
                 read.put(input.id(), committed.isEmpty() ? next : committed);
             } else if (!replaced) {

@@ -6,19 +6,19 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.commit.Admission;
-import dev.retcon.job.commit.CommitRecords;
-import dev.retcon.job.commit.Commits;
-import dev.retcon.job.commit.InStep;
 import dev.retcon.job.commit.Ledger;
 import dev.retcon.job.commit.Mark;
-import dev.retcon.job.commit.RecordedTable;
+import dev.retcon.job.commit.OutputsInStep;
 import dev.retcon.job.commit.RepairNote;
-import dev.retcon.job.commit.SettingsEdit;
-import dev.retcon.job.commit.TableSettings;
+import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.job.settings.SettingsEdit;
+import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.DirectWriter;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.client.Transactions;
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.output.Revisions;
 import java.io.IOException;
 import java.time.Duration;
@@ -75,10 +75,9 @@ public final class Repair {
     /** For a job that no lock can vouch for: watches for the length of two checkpoints whether it takes any. */
     public void requireStopped() throws InterruptedException {
         Set<String> known = Transactions.turns(job);
-        Map<String, Mark> marks = Commits.readStable(job).marks();
+        Map<String, Mark> marks = Mark.allIn(Commits.readStable(job));
         Thread.sleep(checkpointInterval.multipliedBy(2).toMillis());
-        if (!known.containsAll(Transactions.turns(job))
-                || !marks.equals(Commits.readStable(job).marks())) {
+        if (!known.containsAll(Transactions.turns(job)) || !marks.equals(Mark.allIn(Commits.readStable(job)))) {
             throw new Refusal("The job " + job.name() + " is running. Stop it, and name its last state with --from.");
         }
     }
@@ -91,10 +90,11 @@ public final class Repair {
         plans(ledger, Commits.readStable(job), topics);
         Transactions.abortOpen(job);
         Commits commits = Commits.read(job);
-        Map<String, RecordedTable> tables = commits.writtenUnder(ledger);
+        Map<String, RecordedTable> tables = ledger.writtenUnder(commits);
         List<Plan> plans = plans(ledger, commits, topics);
         Revisions revisions = new Revisions(Math.max(
-                saved.revision(), commits.repair().map(RepairNote::revision).orElse(0L)));
+                saved.revision(),
+                RepairNote.in(commits).map(RepairNote::revision).orElse(0L)));
         boolean agreed = ledger.agreesWith(commits);
 
         Map<String, @Nullable Object> opening = agreed ? new HashMap<>() : commits.deletionOfOffsets();
@@ -140,26 +140,27 @@ public final class Repair {
         return tables;
     }
 
-    private static Map<String, InStep> inStepRecords(List<Plan> plans, Function<Plan, List<String>> topics) {
+    private static Map<String, OutputsInStep> inStepRecords(List<Plan> plans, Function<Plan, List<String>> topics) {
         return plans.stream()
                 .collect(Collectors.toMap(
-                        plan -> CommitRecords.inStepKey(plan.table().name()), plan -> new InStep(topics.apply(plan))));
+                        plan -> CommitRecords.inStepKey(plan.table().name()),
+                        plan -> new OutputsInStep(topics.apply(plan))));
     }
 
     /** The state only knows of outputs up to its own time. The commits topic knows which have been left out since. */
     private static List<String> inStep(Table table, SettingsEdit edits, Ledger ledger, Commits commits) {
-        boolean older = Mark.lastCheckpoint(commits.marks()) > Mark.lastCheckpoint(ledger.marks());
+        boolean older = Mark.lastCheckpoint(Mark.allIn(commits)) > Mark.lastCheckpoint(ledger.marks());
         return table.outputs().stream()
                 .map(Output::topic)
                 .filter(topic -> !edits.isNew(topic))
-                .filter(topic -> commits.inStep(table)
+                .filter(topic -> OutputsInStep.in(commits, table)
                         .map(outputs -> outputs.topics().contains(topic))
                         .orElse(!older))
                 .toList();
     }
 
     private List<Plan> plans(Ledger ledger, Commits commits, Map<String, TopicFacts> topics) throws Exception {
-        Map<String, RecordedTable> recorded = commits.writtenUnder(ledger);
+        Map<String, RecordedTable> recorded = ledger.writtenUnder(commits);
         List<Plan> plans = new ArrayList<>();
         for (Table given : job.tables()) {
             RecordedTable known = recorded.get(given.name());

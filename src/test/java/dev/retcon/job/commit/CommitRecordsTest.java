@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.job.progress.ReadOffset;
+import dev.retcon.job.progress.RunCounts;
+import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.state.Documents;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,7 +31,7 @@ class CommitRecordsTest {
 
     @Test
     void values() {
-        assertRead("{'offset':1,'run':2,'addedLater':true}", new Progress(1, 2));
+        assertRead("{'offset':1,'run':2,'addedLater':true}", new ReadOffset(1, 2));
         assertRead(
                 "{'run':1,'updated':2,'read':3,'skipped':4,'rejected':5,'written':6}", new RunCounts(1, 2, 3, 4, 5, 6));
         assertRead(

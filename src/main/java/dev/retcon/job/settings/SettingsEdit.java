@@ -1,8 +1,8 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.settings;
 
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.job.commit.RecordedTable.RecordedOutput;
+import dev.retcon.job.settings.RecordedTable.RecordedOutput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -126,7 +126,7 @@ public final class SettingsEdit {
      *
      * @param offsets how far an input has been read, by partition
      */
-    void requireOwnOffsets(Function<InputId, Map<Integer, Long>> offsets) {
+    public void requireOwnOffsets(Function<InputId, Map<Integer, Long>> offsets) {
         for (String topic : after.inputTopicIds().keySet()) {
             List<Map<String, String>> old = inputsOn(before, topic);
             List<Map<String, String>> now = inputsOn(after, topic);
@@ -183,7 +183,7 @@ public final class SettingsEdit {
     }
 
     /** @param returning the inputs that go on where they once were */
-    List<String> notices(Set<InputId> returning) {
+    public List<String> notices(Set<InputId> returning) {
         List<String> notices = new ArrayList<>();
         after.inputs().forEach((input, settings) -> {
             Map<String, String> old = before.inputs().get(input);

@@ -1,4 +1,4 @@
-package dev.retcon.job.commit;
+package dev.retcon.kafka.commits;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * mark/WRITER/SLOT                     a Mark
- * read/TABLE/TOPIC/ORDINAL/PARTITION   a Progress
+ * read/TABLE/TOPIC/ORDINAL/PARTITION   a ReadOffset
  * parked/TABLE/TOPIC/ORDINAL           a ParkedInput
  * names/TABLE/seen/SETTING/NAME        a NameUse, once a record has had the name
  * names/TABLE/awaited/SETTING/NAME     a NameUse, from a reader that has not met it
  * columns/TABLE/WRITER                 a SentColumns
- * waiting/SUBTASK                      a Pending
+ * waiting/SUBTASK                      a WaitingChanges
  * header/TOPIC                         the warning about the last CSV file, as text
- * outputs/TABLE                        an InStep
+ * outputs/TABLE                        an OutputsInStep
  * since/TABLE/TOPIC/ORDINAL            a SettingsSince
  * extract/TABLE/TOPIC/ORDINAL/PARTITION/TIME   an OpenExtract
  * orders/SUBTASK                       an OrderProgress
@@ -38,14 +38,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CommitRecords {
     public static final String REPAIR = "repair";
-
-    static final String PULSE = "pulse";
-    static final String MARK = "mark/";
-    static final String READ = "read/";
-    static final String PARKED = "parked/";
-    static final String EXTRACT = "extract/";
-    static final String RUN = "run/";
-    static final String SINCE = "since/";
+    public static final String PULSE = "pulse";
+    public static final String MARK = "mark/";
+    public static final String READ = "read/";
+    public static final String PARKED = "parked/";
+    public static final String EXTRACT = "extract/";
+    public static final String RUN = "run/";
+    public static final String SINCE = "since/";
 
     private CommitRecords() {}
 
@@ -57,11 +56,11 @@ public final class CommitRecords {
         return progressPrefix(table.name(), input.id()) + partition;
     }
 
-    static String progressPrefix(String table, InputId input) {
+    public static String progressPrefix(String table, InputId input) {
         return READ + input.path(table) + "/";
     }
 
-    static String parkedKey(String table, InputId input) {
+    public static String parkedKey(String table, InputId input) {
         return PARKED + input.path(table);
     }
 
@@ -69,7 +68,7 @@ public final class CommitRecords {
         return namesPrefix(table) + (use.seen() ? "seen/" : "awaited/") + use.setting() + "/" + use.name();
     }
 
-    static String namesPrefix(Table table) {
+    public static String namesPrefix(Table table) {
         return "names/" + table.name() + "/";
     }
 
@@ -93,7 +92,7 @@ public final class CommitRecords {
         return "settings/" + table;
     }
 
-    static String sinceKey(Table table, Input input) {
+    public static String sinceKey(Table table, Input input) {
         return SINCE + input.id().path(table.name());
     }
 
@@ -109,7 +108,7 @@ public final class CommitRecords {
         return RUN + writer;
     }
 
-    /** Without a document, a tombstone. */
+    /** The record that stores a document under a key. A null document deletes the key. */
     public static OutputRecord of(Job job, String key, @Nullable Object document) {
         byte[] value = document == null ? null : Documents.write(document);
         return new OutputRecord(job.commitsTopic(), null, key.getBytes(UTF_8), value, Map.of());

@@ -1,4 +1,4 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class EditsTest {
+class SettingsEditTest {
     private static final String TABLE = "key: [id], columns: {id: string, a: long, b: string}, max_row_bytes: 9000,"
             + " inputs: [{topic: in, time: ts}], outputs: [{topic: one, rows: history, style: upsert},"
             + " {topic: two, rows: current, style: upsert}]";

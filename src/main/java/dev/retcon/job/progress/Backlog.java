@@ -1,9 +1,8 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.progress;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
-import dev.retcon.job.progress.OrderProgress;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.orders.OrderLog;
 import java.util.ArrayList;
@@ -36,20 +35,20 @@ public final class Backlog {
     public record Lag(Table table, Input input, long records, boolean exact, boolean lost, OptionalLong since) {}
 
     private record Source(Table table, Input input, Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
-        Optional<Progress> progress(Commits commits, TopicPartition partition) {
-            return commits.progress(table, input, partition.partition());
+        Optional<ReadOffset> progress(JobProgress done, TopicPartition partition) {
+            return done.offset(table, input, partition.partition());
         }
 
-        Map<TopicPartition, Long> committed(Commits commits) {
+        Map<TopicPartition, Long> committed(JobProgress done) {
             Map<TopicPartition, Long> offsets = new HashMap<>();
             for (TopicPartition partition : ends.keySet()) {
-                progress(commits, partition).ifPresent(progress -> offsets.put(partition, progress.offset()));
+                progress(done, partition).ifPresent(progress -> offsets.put(partition, progress.offset()));
             }
             return offsets;
         }
 
-        boolean hasLost(Commits commits) {
-            return committed(commits).entrySet().stream()
+        boolean hasLost(JobProgress done) {
+            return committed(done).entrySet().stream()
                     .anyMatch(next -> next.getValue() < starts.getOrDefault(next.getKey(), 0L)
                             || next.getValue() > ends.getOrDefault(next.getKey(), 0L));
         }
@@ -70,29 +69,29 @@ public final class Backlog {
     }
 
     /** Whether a run would find nothing to read, no change whose time has come, and no loss to refuse or accept. */
-    public boolean isEmpty(Commits commits) {
-        return sources.stream().noneMatch(source -> source.hasLost(commits) || hasRecords(source, commits))
-                && commits.pending().filter(pending -> !pending.anyDue(at)).isPresent()
-                && commits.orderProgress().filter(this::hasDoneAllOrders).isPresent();
+    public boolean isEmpty(JobProgress done) {
+        return sources.stream().noneMatch(source -> source.hasLost(done) || hasRecords(source, done))
+                && done.waiting().filter(pending -> !pending.anyDue(at)).isPresent()
+                && done.orderProgress().filter(this::hasDoneAllOrders).isPresent();
     }
 
     /** The commits must be older than this backlog, or a running job could seem to be past the end. */
-    public List<Lag> lags(Commits commits) {
-        return sources.stream().map(source -> lag(source, commits)).toList();
+    public List<Lag> lags(JobProgress done) {
+        return sources.stream().map(source -> lag(source, done)).toList();
     }
 
     /** Only the run's own word counts: it may have started from older state than the last one ended with. */
-    public boolean isTakenInBy(long run, Commits commits) {
+    public boolean isTakenInBy(long run, JobProgress done) {
         return sources.stream()
-                        .allMatch(source -> source.ends().keySet().stream()
-                                        .allMatch(partition -> source.progress(commits, partition)
+                        .allMatch(source ->
+                                source.ends().keySet().stream().allMatch(partition -> source.progress(done, partition)
                                                 .filter(progress -> progress.run() == run)
                                                 .isPresent())
-                                && !hasRecords(source, commits))
-                && commits.pending()
+                                        && !hasRecords(source, done))
+                && done.waiting()
                         .filter(pending -> pending.run() == run && !pending.anyDue(at))
                         .isPresent()
-                && commits.orderProgress()
+                && done.orderProgress()
                         .filter(progress -> progress.run() == run && hasDoneAllOrders(progress))
                         .isPresent();
     }
@@ -102,20 +101,19 @@ public final class Backlog {
         return !progress.sweeping() && !OrderLog.hasOrdersFrom(job, progress.read());
     }
 
-    private boolean hasRecords(Source source, Commits commits) {
-        return TopicReader.hasRecords(job.kafka(), source.committed(commits), source.ends());
+    private boolean hasRecords(Source source, JobProgress done) {
+        return TopicReader.hasRecords(job.kafka(), source.committed(done), source.ends());
     }
 
-    private Lag lag(Source source, Commits commits) {
+    private Lag lag(Source source, JobProgress done) {
         Map<TopicPartition, Long> from = new HashMap<>(source.starts());
-        source.committed(commits).forEach((partition, offset) -> from.merge(partition, offset, Math::max));
+        source.committed(done).forEach((partition, offset) -> from.merge(partition, offset, Math::max));
         long records = TopicReader.count(job.kafka(), from, source.ends(), EXACT_LIMIT);
         long offsets = source.ends().entrySet().stream()
                 .mapToLong(end -> Math.max(0, end.getValue() - from.getOrDefault(end.getKey(), 0L)))
                 .sum();
         boolean exact = records < EXACT_LIMIT;
         OptionalLong since = records == 0 ? OptionalLong.empty() : TopicReader.oldest(job.kafka(), from, source.ends());
-        return new Lag(
-                source.table(), source.input(), exact ? records : offsets, exact, source.hasLost(commits), since);
+        return new Lag(source.table(), source.input(), exact ? records : offsets, exact, source.hasLost(done), since);
     }
 }

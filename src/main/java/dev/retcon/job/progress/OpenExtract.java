@@ -1,4 +1,4 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.progress;
 
 import dev.retcon.engine.model.LogPlace;
 

@@ -1,4 +1,4 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.settings;
 
 import java.util.Map;
 

@@ -1,15 +1,19 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.settings;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputId;
+import dev.retcon.job.progress.JobProgress;
 import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.output.OutputRecord;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -23,7 +27,7 @@ public final class Parking {
     public static Map<Integer, Long> offsets(
             Commits commits, Table table, Input input, Map<String, TopicFacts> topics) {
         TopicFacts topic = topics.get(input.topic());
-        return commits.parked(table, input)
+        return parked(commits, table, input)
                 .filter(parked -> topic != null && parked.topicId().equals(topic.id()))
                 .filter(parked -> parked.settings().equals(TableSettings.of(input)))
                 .map(ParkedInput::offsets)
@@ -31,14 +35,14 @@ public final class Parking {
     }
 
     /** The records that park the inputs which the state knows and the job lacks, and clear away those it has. */
-    static List<OutputRecord> records(Job job, Map<String, RecordedTable> recorded, Commits commits) {
+    public static List<OutputRecord> records(Job job, Map<String, RecordedTable> recorded, Commits commits) {
         List<OutputRecord> records = new ArrayList<>();
         Set<String> present = new HashSet<>();
         for (Table table : job.tables()) {
             for (Input input : table.inputs()) {
                 String key = CommitRecords.parkedKey(table.name(), input.id());
                 present.add(key);
-                commits.parked(table, input).ifPresent(parked -> records.add(CommitRecords.of(job, key, null)));
+                parked(commits, table, input).ifPresent(parked -> records.add(CommitRecords.of(job, key, null)));
             }
         }
         recorded.forEach((name, table) -> table.inputs().forEach((text, settings) -> {
@@ -52,9 +56,13 @@ public final class Parking {
                         new ParkedInput(
                                 settings,
                                 table.inputTopicIds().getOrDefault(input.topic(), ""),
-                                commits.offsets(name, input))));
+                                new JobProgress(commits).offsets(name, input))));
             }
         }));
         return records;
+    }
+
+    private static Optional<ParkedInput> parked(Commits commits, Table table, Input input) {
+        return commits.one(CommitRecords.parkedKey(table.name(), input.id()), ParkedInput.class);
     }
 }

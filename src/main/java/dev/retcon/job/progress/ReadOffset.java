@@ -1,4 +1,4 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.progress;
 
 /**
  * How far an input has been read in one partition, with all its effects committed.
@@ -6,4 +6,4 @@ package dev.retcon.job.commit;
  * @param offset the next one to read
  * @param run the run that said so; each run says it for every partition, as it may have started from older state
  */
-public record Progress(long offset, long run) {}
+public record ReadOffset(long offset, long run) {}

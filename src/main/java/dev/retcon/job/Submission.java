@@ -1,10 +1,16 @@
-package dev.retcon.job.commit;
+package dev.retcon.job;
 
 import dev.retcon.config.Job;
 import dev.retcon.engine.orders.Undo;
+import dev.retcon.job.commit.Admission;
+import dev.retcon.job.commit.MarkOperator;
+import dev.retcon.job.commit.RepairNote;
+import dev.retcon.job.settings.Parking;
+import dev.retcon.job.settings.RecordedSources;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.RejectionWriter;
 import java.io.Serializable;
@@ -40,20 +46,24 @@ public record Submission(
         job.tables().forEach(table -> table.inputs()
                 .forEach(input ->
                         parked.put(input.id().path(table.name()), Parking.offsets(commits, table, input, topics))));
-        commits.repair().map(RepairNote::rebuilt).ifPresent(rebuilt -> parked.putAll(rebuilt.offsets()));
+        RepairNote.in(commits).map(RepairNote::rebuilt).ifPresent(rebuilt -> parked.putAll(rebuilt.offsets()));
         parked.values().removeIf(Map::isEmpty);
         return new Submission(
                 System.currentTimeMillis(),
-                commits.withFormerInputs(job),
+                RecordedSources.withFormerInputs(job, commits),
                 local,
                 topics,
-                commits.repair().map(RepairNote::revision).orElse(0L),
+                RepairNote.in(commits).map(RepairNote::revision).orElse(0L),
                 parked,
                 BrokerFaults.guard(job.kafka(), () -> OrderLog.undos(job)));
     }
 
     public Admission admission() {
         return new Admission(job, topics, !parked.isEmpty());
+    }
+
+    public MarkOperator markOperator() {
+        return new MarkOperator(job, admission(), id, local);
     }
 
     public RejectionWriter rejectionWriter() {

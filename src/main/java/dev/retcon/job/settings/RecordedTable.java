@@ -1,10 +1,14 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.settings;
 
+import dev.retcon.config.Table;
 import dev.retcon.engine.model.Sources;
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,11 @@ public record RecordedTable(
     /** One entry of {@code fields}, as {@link TableSettings} spells them: a column, its source fields, and any cleaning. */
     private static final Pattern FIELD =
             Pattern.compile("(?:^\\{|, )([^=]+)=(.*?)(?: with \\[[A-Z, ]+])?(?=, [^=,]+=|}$)");
+
+    /** What the table was last written under, for commands that cannot read the state. Where they can, the state counts. */
+    public static Optional<RecordedTable> in(Commits commits, Table table) {
+        return commits.one(CommitRecords.settingsKey(table.name()), RecordedTable.class);
+    }
 
     /** Without a record of them, all inputs shared one source. */
     @Override

@@ -1,4 +1,4 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,6 +6,7 @@ import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.state.Documents;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Path;

@@ -1,9 +1,11 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.settings;
 
+import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.model.Sources;
+import dev.retcon.kafka.commits.Commits;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +30,13 @@ public record RecordedSources(Map<String, String> byInput, List<String> order, M
         sources.byInput().forEach((input, source) -> byInput.put(input.toString(), source));
         return new RecordedSources(
                 byInput, sources.names().stream().filter(byInput::containsValue).toList(), zones);
+    }
+
+    /** The job, with each table knowing the sources of the inputs that have left the job file. */
+    public static Job withFormerInputs(Job job, Commits commits) {
+        return job.withTables(table -> RecordedTable.in(commits, table)
+                .map(written -> written.sources().complete(table))
+                .orElse(table));
     }
 
     /** The table, knowing the sources of the inputs that it no longer has. */

@@ -1,10 +1,13 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.settings;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
+import dev.retcon.job.progress.JobProgress;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.output.OutputRecord;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,9 +30,9 @@ public record SettingsSince(
 
     /** All settings that the table's stored changes of an input may have been read with, other than this job file's. */
     public static List<Map<String, String>> otherThanNow(Commits commits, Table table, Input input) {
-        Optional<SettingsSince> known = commits.since(table, input);
+        Optional<SettingsSince> known = in(commits, table, input);
         if (known.isEmpty()) {
-            return commits.offsets(table.name(), input.id()).isEmpty() ? List.of() : UNKNOWN;
+            return new JobProgress(commits).offsets(table.name(), input.id()).isEmpty() ? List.of() : UNKNOWN;
         }
         return Stream.concat(known.get().earlier.stream(), Stream.of(known.get().settings))
                 .filter(other -> !other.equals(TableSettings.of(input)))
@@ -39,7 +42,7 @@ public record SettingsSince(
 
     /** Whether the job reads such a record, or has read it, as this job file would. */
     public static boolean holds(Commits commits, Table table, Input input, String topicId, int partition, long offset) {
-        return commits.since(table, input)
+        return in(commits, table, input)
                 .filter(since -> since.isOf(input, topicId) && since.offsets.getOrDefault(partition, 0L) <= offset)
                 .isPresent();
     }
@@ -61,14 +64,14 @@ public record SettingsSince(
      *
      * @param recorded the tables of the state; empty if there is none
      */
-    static List<OutputRecord> records(
+    public static List<OutputRecord> records(
             Job job, Map<String, RecordedTable> recorded, Commits commits, Map<String, TopicFacts> topics) {
         List<OutputRecord> records = new ArrayList<>();
         for (Table table : job.tables()) {
             for (Input input : table.inputs()) {
                 String topicId =
                         Objects.requireNonNull(topics.get(input.topic())).id();
-                Optional<SettingsSince> known = commits.since(table, input);
+                Optional<SettingsSince> known = in(commits, table, input);
                 if (known.isPresent() && known.get().isOf(input, topicId)) {
                     continue;
                 }
@@ -91,6 +94,10 @@ public record SettingsSince(
             }
         }
         return records;
+    }
+
+    private static Optional<SettingsSince> in(Commits commits, Table table, Input input) {
+        return commits.one(CommitRecords.sinceKey(table, input), SettingsSince.class);
     }
 
     private boolean isOf(Input input, String id) {

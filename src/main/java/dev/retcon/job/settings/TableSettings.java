@@ -1,4 +1,4 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +10,7 @@ import dev.retcon.config.Table;
 import dev.retcon.config.secret.Hmac;
 import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.text.Sha256;
-import dev.retcon.job.commit.RecordedTable.RecordedOutput;
+import dev.retcon.job.settings.RecordedTable.RecordedOutput;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.output.Subjects;
 import dev.retcon.state.Documents;

@@ -1,5 +1,6 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.progress;
 
+import dev.retcon.job.commit.Mark;
 import java.time.Duration;
 
 /**
@@ -9,7 +10,7 @@ import java.time.Duration;
  * @param intervalMillis how soon the next one is due
  */
 public record Pulse(long at, long intervalMillis) {
-    static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(10);
+    public static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(10);
 
     private static final int MISSED_UNTIL_DEAD = 3;
 

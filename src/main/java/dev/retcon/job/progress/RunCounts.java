@@ -1,4 +1,4 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.progress;
 
 /**
  * What a run has committed, or one subtask's part of that.

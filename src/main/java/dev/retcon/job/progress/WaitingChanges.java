@@ -1,6 +1,5 @@
-package dev.retcon.job.commit;
+package dev.retcon.job.progress;
 
-import dev.retcon.job.progress.SubtaskReport;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -9,7 +8,7 @@ import java.util.TreeMap;
  *
  * @param tables those that have any
  */
-public record Pending(long run, int subtasks, Map<String, Count> tables) implements SubtaskReport {
+public record WaitingChanges(long run, int subtasks, Map<String, Count> tables) implements SubtaskReport {
     /**
      * Of one table.
      *
@@ -17,11 +16,11 @@ public record Pending(long run, int subtasks, Map<String, Count> tables) impleme
      */
     public record Count(long changes, long next) {}
 
-    Pending and(Pending other) {
+    WaitingChanges and(WaitingChanges other) {
         Map<String, Count> all = new TreeMap<>(tables);
         other.tables.forEach((table, count) -> all.merge(
                 table, count, (one, more) -> new Count(one.changes + more.changes, Math.min(one.next, more.next))));
-        return new Pending(run, subtasks, all);
+        return new WaitingChanges(run, subtasks, all);
     }
 
     boolean anyDue(long time) {
