@@ -1,4 +1,4 @@
-# `docker compose up` builds Retcon and runs conf/job.yaml on one Kafka broker and a small Flink cluster.
+# `docker compose up --wait` builds Retcon and runs conf/job.yaml on one Kafka broker and a small Flink cluster.
 # Kafka is at localhost:9092 and Flink's web UI at http://localhost:8081. Neither asks for a password.
 name: retcon
 
@@ -30,7 +30,7 @@ x-patience: &patience
 
 services:
   kafka:
-    image: apache/kafka:4.2.0
+    image: apache/kafka:4.2.2
     restart: unless-stopped
     ports:
       - 127.0.0.1:9092:9092

@@ -21,8 +21,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>2.2.1</flink.version>
-    <kafka.version>4.2.0</kafka.version>
-    <log4j.version>2.25.3</log4j.version>
+    <kafka.version>4.2.2</kafka.version>
+    <log4j.version>2.25.5</log4j.version>
     <debezium.version>3.6.1.Final</debezium.version>
     <surefire.version>3.5.4</surefire.version>
     <!-- Read by Surefire and Failsafe alike -->
@@ -58,6 +58,12 @@
         <version>${log4j.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- Flink asks for a release with known vulnerabilities, so the version is not left to Maven -->
+      <dependency>
+        <groupId>at.yawk.lz4</groupId>
+        <artifactId>lz4-java</artifactId>
+        <version>1.11.4</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -204,7 +210,7 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>42.7.13</version>
+      <version>42.7.15</version>
     </dependency>
     <!-- The driver's annotations, without which the compiler warns -->
     <dependency>
@@ -243,7 +249,7 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.6</version>
+      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
     <dependency>
