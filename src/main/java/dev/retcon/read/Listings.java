@@ -87,16 +87,18 @@ final class Listings {
         if (query.asOf() == null) {
             return all;
         }
-        if (!validity.tellsEnd()) {
-            notes.add("The rows of " + table.name() + " leave valid_to out, so each version is taken to last until"
-                    + " the next. A key that was deleted at that time may be listed.");
-        }
         Literal time = TimeText.of(table.timeType(), query.asOf());
         return where(all, i -> {
             Cells version = all.get(i);
             Cells next = i + 1 < all.size() && !validity.tellsEnd() ? all.get(i + 1) : null;
-            boolean sameKey = next != null && next.get(table.key()).equals(version.get(table.key()));
-            return validity.covers(version, sameKey ? next : null, time);
+            Cells successor = next != null && next.get(table.key()).equals(version.get(table.key())) ? next : null;
+            boolean covers = validity.covers(version, successor, time);
+            if (covers && validity.mayHideDelete(version, successor)) {
+                throw new Refusal("--as-of cannot tell whether a key of " + table.name() + " was deleted at that time,"
+                        + " because `names` leaves valid_to out of its rows. Give valid_to a name there, and run"
+                        + " repair --write.");
+            }
+            return covers;
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.retcon.read;
 
+import dev.retcon.config.Input;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Literal;
@@ -15,6 +16,7 @@ public final class Validity {
     private final @Nullable String toColumn;
     private final @Nullable String currentColumn;
     private final Literal openEnd;
+    private final boolean keysCanEnd;
 
     public Validity(Table table) {
         this.table = table;
@@ -22,6 +24,7 @@ public final class Validity {
         toColumn = table.names().get(OwnColumn.VALID_TO);
         currentColumn = table.names().get(OwnColumn.IS_CURRENT);
         openEnd = table.openEnd() == null ? Cells.NULL : TimeText.of(table.timeType(), table.openEnd());
+        keysCanEnd = table.inputs().stream().anyMatch(Validity::canEndKeys);
     }
 
     public Literal from(Cells version) {
@@ -64,6 +67,23 @@ public final class Validity {
         }
         int order = end == null ? -1 : Cells.compare(time, end);
         return order < 0 || (order == 0 && tellsEnd() && endsAtLastStep());
+    }
+
+    /**
+     * Whether the version may have ended in a delete that the rows do not show, because they have no end. A key's last version
+     * that is not current was deleted, whatever the job file says today.
+     */
+    boolean mayHideDelete(Cells version, @Nullable Cells next) {
+        return !tellsEnd() && !isCurrent(version) && (keysCanEnd || (next == null && tellsCurrent()));
+    }
+
+    /** Every format but plain JSON has deletes of its own. */
+    private static boolean canEndKeys(Input input) {
+        return input.format() != Input.Format.JSON
+                || input.mayClose()
+                || input.deleteWhen() != null
+                || input.until() != null
+                || input.tombstones() == Input.Tombstones.DELETE;
     }
 
     private boolean endsAtLastStep() {

@@ -49,7 +49,6 @@ class PreviewTest {
             names: {valid_from: a1, valid_to: a2} | - x x x y y - - z z
             open_end: 9                           | - x x x y y - - z z
             valid_to: last_seen                   | - x x - y - - - z -
-            names: {valid_to: null}               | - x x x y y y y z z
             """)
     void findsTheVersionAtEachTime(String setting, String valuesFromTimeZeroOn) {
         PreviewFolder files = new PreviewFolder(folder, "key: [id], time_type: number, " + setting)
