@@ -15,7 +15,7 @@ record Retention(Map<String, String> settings) {
         }
         List<String> parts = new ArrayList<>();
         if (has("compact")) {
-            parts.add("compacted, tombstones kept for " + time(number("delete.retention.ms")));
+            parts.add("compacted" + tombstones());
         }
         if (has("delete")) {
             parts.add(expires() ? "kept " + limits() : "kept for ever");
@@ -43,6 +43,15 @@ record Retention(Map<String, String> settings) {
                     + " on it, as with `kafka-configs.sh --alter --topic " + use.topic() + " --add-config`.");
         }
         return warnings;
+    }
+
+    /** Redpanda reports -1 for a topic whose tombstones are never removed. */
+    private String tombstones() {
+        if (!settings.containsKey("delete.retention.ms")) {
+            return "";
+        }
+        long millis = number("delete.retention.ms");
+        return ", tombstones kept for " + (millis < 0 ? "ever" : time(millis));
     }
 
     private boolean expires() {

@@ -2,6 +2,7 @@ package dev.retcon.kafka.client;
 
 import dev.retcon.config.KafkaSettings;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,8 +62,13 @@ public final class TopicTap implements AutoCloseable {
 
     /** For how long after it was written a tombstone is sure to be there. */
     public Duration tombstoneLife(String topic) {
-        return Duration.ofMillis(Long.parseLong(
-                Topics.settings(admin, topic).getOrDefault(TopicConfig.DELETE_RETENTION_MS_CONFIG, "0")));
+        return tombstoneLife(Topics.settings(admin, topic));
+    }
+
+    /** Redpanda reports -1 for a topic whose tombstones are never removed. */
+    static Duration tombstoneLife(Map<String, String> settings) {
+        long millis = Long.parseLong(settings.getOrDefault(TopicConfig.DELETE_RETENTION_MS_CONFIG, "0"));
+        return millis < 0 ? ChronoUnit.FOREVER.getDuration() : Duration.ofMillis(millis);
     }
 
     /** Whether any record before a place has a later timestamp than this. */
