@@ -28,7 +28,7 @@ public final class Broker implements AutoCloseable {
     /**
      * Checks the connection to the job's own broker, or joins its running embedded one, or starts that.
      *
-     * @param notices gets a word for the user if the state folder is new, or closing has to wait for other commands
+     * @param notices is told if the state folder is new, or if closing has to wait for other commands
      */
     public static Broker open(Job job, Consumer<String> notices) {
         return isEmbedded(job) ? embedded(job, new BrokerFolder(job, notices).joinOrHost()) : own(job);
@@ -42,14 +42,14 @@ public final class Broker implements AutoCloseable {
         return isEmbedded(job) ? embedded(job, new BrokerFolder(job, notices).host(givenUp)) : own(job);
     }
 
-    /** Opens the broker for one piece of work, which gets the job as {@link #job} gives it. A fault of the broker is named. */
+    /** Opens the broker for one piece of work, which gets the job as {@link #job} gives it. Broker errors become refusals. */
     public static <T> T use(Job job, Consumer<String> notices, Function<Job, T> work) {
         try (Broker broker = open(job, notices)) {
             return BrokerFaults.guard(broker.job.kafka(), () -> work.apply(broker.job));
         }
     }
 
-    /** For a command that has nothing to work on until there are topics. */
+    /** Refuses a job that {@link #isUnused}, for a command that needs its topics. */
     public static void requireUsed(Job job) {
         if (isUnused(job)) {
             throw new Refusal(nothingYet(job));
@@ -76,7 +76,7 @@ public final class Broker implements AutoCloseable {
         return Path.of(job.stateDir(), StateFolder.BROKER, BrokerFolder.CLIENT_FILE);
     }
 
-    /** The files in which the embedded broker keeps some topics. They tell of new records without it being started. */
+    /** The sizes of the embedded broker's log files for these topics. They show new records without starting the broker. */
     public static Map<String, Long> logSizes(Job job, List<String> topics) {
         Path data = Path.of(job.stateDir(), StateFolder.BROKER, "data");
         Map<String, Long> sizes = new HashMap<>();

@@ -15,7 +15,7 @@ final class BrokerLogin {
 
     private final String secret = Secrets.fresh();
 
-    /** What makes all three listeners ask for it. */
+    /** The settings that make each of the broker's three listeners require this login. */
     Map<String, String> brokerSettings() {
         Map<String, String> settings = new HashMap<>();
         for (String listener : EmbeddedBroker.LISTENERS) {
@@ -30,7 +30,7 @@ final class BrokerLogin {
         return settings;
     }
 
-    /** As a file for Kafka's {@code --command-config}. */
+    /** The login as the text of a file for Kafka's {@code --command-config}. */
     String clientFile(String address) {
         return String.join(
                 "\n",

@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 
 /**
  * The checkpoints of all runs: {@code RUN/chk-N/} and {@code RUN/shared/}, as Flink writes them. Runs are numbered
- * because checkpoint numbers go back when a run starts from a savepoint. A run may instead hold a file that names one.
+ * because checkpoint numbers go back when a run starts from a savepoint. A run's folder may instead hold a file
+ * with the path of a savepoint.
  */
 final class CheckpointFolder {
     /** Flink moves this file into place last, so it marks a complete checkpoint. */
@@ -49,7 +50,7 @@ final class CheckpointFolder {
         StateFiles.write(nextRun().resolve(SAVEPOINT_FILE), savepoint.path());
     }
 
-    /** A savepoint names its files by paths within itself, so it can be moved. */
+    /** Moves a savepoint in as the newest checkpoint. That works because it refers to its files by relative paths. */
     void adopt(Path savepoint) {
         try {
             Files.move(

@@ -27,8 +27,8 @@ public final class EmbeddedBroker implements AutoCloseable {
     static final String LOOPBACK = "127.0.0.1";
 
     /**
-     * How long the transaction of a killed run waits for the next run to commit it. It is no longer than the broker
-     * remembers the transactional ids around it, by which that run finds it.
+     * How long the transaction of a killed run waits for the next run to commit it. It must not exceed the time for which
+     * the broker remembers transactional ids, because the next run finds the transaction by the ids next to its own.
      */
     static final Duration TRANSACTION_TIMEOUT = Duration.ofDays(7);
 
@@ -45,7 +45,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         this.port = port;
     }
 
-    /** The broker of a state folder, which holds the only copy of personal data. */
+    /** Starts the broker of a state folder. It may hold the only copy of personal data, so it needs a login and flushes. */
     static EmbeddedBroker start(Path folder, BrokerLogin login) {
         Map<String, String> settings = new HashMap<>(login.brokerSettings());
         // With no replica, only the disk keeps what the broker has acknowledged through a power cut.
@@ -134,7 +134,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         for (String internal : List.of("offsets.topic", "transaction.state.log")) {
             settings.put(internal + ".replication.factor", "1");
             settings.put(internal + ".num.partitions", "1");
-            // A start reads these topics, whose newest segment is never compacted.
+            // A start reads these topics, and their newest segment is never compacted, so small segments keep starts
+            // quick.
             settings.put(internal + ".segment.bytes", String.valueOf(4 << 20));
         }
         settings.put("transaction.state.log.min.isr", "1");
@@ -163,7 +164,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
 
     private record Ports(int client, int internal, int controller) {
-        /** All three are held open together, so that they differ. */
+        /** Finds three free ports. They are held open together, so that the system cannot hand out one of them twice. */
         static Ports free(int wantedClient) {
             try (ServerSocket client = open();
                     ServerSocket internal = open();

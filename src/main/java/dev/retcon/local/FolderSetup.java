@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Makes a state folder or brings it up to date, and sees to it that it is one user's and one job file's. */
+/** Makes a state folder or brings it up to date, and makes sure that it belongs to one user and one job file. */
 final class FolderSetup {
     private static final String FORMAT = "2";
     private static final Set<String> READABLE_FORMATS = Set.of("1", FORMAT);
@@ -72,7 +72,7 @@ final class FolderSetup {
 
     /** Empty for a folder that is not yet a state folder. */
     static Optional<String> format(Path folder) {
-        // Looked at first: a command that is making the folder right now writes the format before any of these.
+        // A command that is making the folder writes the format file before these, so they must be looked for first.
         boolean used = Stream.of(StateFolder.CHECKPOINTS, StateFolder.WORK, StateFolder.BROKER)
                 .map(folder::resolve)
                 .anyMatch(Files::exists);

@@ -144,7 +144,7 @@ public final class LocalFlink implements AutoCloseable {
         configuration.set(TaskManagerOptions.NETWORK_MEMORY_MIN, size).set(TaskManagerOptions.NETWORK_MEMORY_MAX, size);
     }
 
-    /** What no job file can change. One that is written for a cluster too may hold that cluster's hosts and folders. */
+    /** Forces local addresses and folders, because a job file that also serves a cluster may name that cluster's. */
     private static void confine(Configuration configuration, Path work) {
         configuration
                 .set(RestOptions.ADDRESS, EmbeddedBroker.LOOPBACK)

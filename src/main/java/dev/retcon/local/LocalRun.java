@@ -105,7 +105,7 @@ public final class LocalRun implements AutoCloseable {
                         new RunCounts(id, System.currentTimeMillis(), 0, 0, 0, 0, true, true)));
     }
 
-    /** Runs until it is asked to stop, and now and then hands over what is committed. */
+    /** Runs until it is asked to stop, and reports the committed counts now and then. */
     public void follow(Consumer<RunCounts> progress) {
         long reported = 0;
         long nextReport = System.nanoTime();

@@ -14,7 +14,7 @@ public final class LogFile {
         return System.getProperty(PROPERTY, fallback.toString());
     }
 
-    /** Has no effect if the user has named a file, or on a program that calls Retcon without its launcher. */
+    /** Sends the log to this folder. It has no effect if the user has named a file, or on a program that calls Retcon without its launcher. */
     static void keepIn(Path folder) {
         if (System.getProperty("log4j2.configurationFile") != null && System.getProperty(PROPERTY) == null) {
             System.setProperty(PROPERTY, folder.resolve(NAME).toString());

@@ -31,8 +31,8 @@ public record Outlook(@Nullable Refusal refusal, boolean losesInput) {
     private static final Outlook CLEAR = new Outlook(null, false);
 
     /**
-     * For a command that does not hold the folder. A job that is running has been let in, and the state of
-     * one on a cluster or of another user cannot be seen, so these are clear.
+     * For a command that does not hold the folder's lock. It finds no obstacle for a running job, which has passed these checks,
+     * nor for state that it cannot read, as on a cluster or in another user's folder.
      */
     public static Outlook of(Job job, Commits commits) {
         Path folder = Path.of(job.stateDir());
@@ -86,7 +86,7 @@ public record Outlook(@Nullable Refusal refusal, boolean losesInput) {
         }
     }
 
-    /** The state folder's lock tells at once. Of a job whose state is elsewhere, only its last sign of life tells. */
+    /** A local job is running if its folder is locked. For any other job, its last sign of life in Kafka decides. */
     public static boolean isRunning(Job job, Commits commits) {
         Path folder = Path.of(job.stateDir());
         boolean here = Files.isWritable(folder) && FolderSetup.format(folder).isPresent();

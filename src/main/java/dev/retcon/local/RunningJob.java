@@ -16,7 +16,7 @@ import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 
-/** A job on the local Flink: how it is doing, and the few orders that it takes. */
+/** A job on the local Flink: reports how it is doing, and can checkpoint or cancel it. */
 final class RunningJob {
     private static final Duration CANCELLING = Duration.ofSeconds(30);
 

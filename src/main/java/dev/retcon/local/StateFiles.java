@@ -22,7 +22,7 @@ final class StateFiles {
         }
     }
 
-    /** Whole or not at all, since the process or the power can go at any point. Only its owner may read the file. */
+    /** Writes atomically, because a kill or a power cut can come at any point. Only its owner may read the file. */
     static void write(Path file, String line) {
         try {
             Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), "draft", null);

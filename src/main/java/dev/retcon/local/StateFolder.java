@@ -126,7 +126,7 @@ public final class StateFolder implements AutoCloseable {
         return lock.isEmpty();
     }
 
-    /** Also true where another user's folder does not tell, so that opening it says what is wrong. */
+    /** Also true if the folder cannot be read, as another user's, so that the caller opens it and gets the right error. */
     static boolean hasBroker(Job job) {
         return !Files.notExists(Path.of(job.stateDir(), BROKER));
     }

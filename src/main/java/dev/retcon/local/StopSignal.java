@@ -47,7 +47,7 @@ public final class StopSignal implements AutoCloseable {
         try {
             return requested.await(time.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
-            // The interrupt is spent on this, as stopping cleanly takes calls that it would break.
+            // The interrupt flag is not set again, because it would break the blocking calls of a clean stop.
             requested.countDown();
             return true;
         }

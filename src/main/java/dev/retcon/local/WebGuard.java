@@ -34,10 +34,10 @@ import org.apache.flink.shaded.netty4.io.netty.util.ReferenceCountUtil;
  * look at the job. All else takes a header that only the state folder's owner can read. Flink loads this as a service.
  */
 public final class WebGuard implements InboundChannelHandlerFactory {
-    /** Only a hash, since the page shows Flink's configuration. */
+    /** The configuration holds only the header's hash, because the web page shows it to everyone. */
     private static final String HEADER_HASH = "retcon.web.header-hash";
 
-    /** Any other name may be a foreign site's, which resolves to this machine. Any port, for an SSH tunnel. */
+    /** Other host names are refused, against DNS rebinding. Any port is allowed, because an SSH tunnel may change it. */
     private static final Pattern OWN_HOST = Pattern.compile("(?i)(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d+)?");
 
     /** Flink cancels a job on a GET of its YARN paths, and a repair's rows pass through its accumulators. */
@@ -62,7 +62,7 @@ public final class WebGuard implements InboundChannelHandlerFactory {
             return Optional.empty();
         }
         return Optional.of(new ChannelInitializer<>() {
-            /** Where Flink would put the handler, an upload is on the disk before it is refused. */
+            /** Puts the guard earlier in the pipeline than Flink does, or an upload would be on the disk before it is refused. */
             @Override
             protected void initChannel(Channel channel) {
                 channel.pipeline()

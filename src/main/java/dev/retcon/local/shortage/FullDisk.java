@@ -9,11 +9,11 @@ import org.apache.kafka.common.utils.Exit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names a full disk under the state folder. Little that fails on one says so: Kafka halts the process without a word,
+ * Tells the user when the state folder's disk is full, because few errors say so: Kafka halts the process without a word,
  * and a command that shares that broker only finds it gone.
  */
 public final class FullDisk {
-    /** Less than this may well be why something failed. */
+    /** With less free space than this, the disk is a likely cause of a failure. */
     private static final long LITTLE_BYTES = 32 << 20;
 
     /** With less than this, a broker would fail while it sets up or recovers its files. */
@@ -33,7 +33,7 @@ public final class FullDisk {
         return Optional.ofNullable(watched).flatMap(folder -> shortage(folder, LITTLE_BYTES));
     }
 
-    /** Refuses to start the embedded broker without room, and has it say why should it have to halt later. */
+    /** Refuses to start the embedded broker without room, and prints the cause if the broker later halts the process. */
     public static void guardBroker(Path folder, String logFile, Consumer<String> lastWords) {
         shortage(folder, BROKER_BYTES).ifPresent(message -> {
             throw new Refusal(message);

@@ -17,7 +17,7 @@ public final class MemoryWatch {
 
     private static final Duration LOOK = Duration.ofSeconds(4);
 
-    /** In a row. One long collection is no sign, and neither is one that a laptop slept through. */
+    /** Starvation must be seen this often in a row, because one long collection or a laptop's sleep proves nothing. */
     private static final int STARVED_LOOKS = 3;
 
     private static final double STARVED_SHARE = 0.75;
