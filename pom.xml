@@ -667,7 +667,7 @@
       </properties>
     </profile>
 
-    <!-- mvn -Pdatabases verify: the tests that need PostgreSQL, MariaDB and what .ci/avro-peers installs -->
+    <!-- mvn -Pdatabases verify: the tests that need PostgreSQL, PgBouncer, MariaDB and what .ci/avro-peers installs -->
     <profile>
       <id>databases</id>
       <properties>

@@ -18,7 +18,11 @@ final class Session implements AutoCloseable {
     private final Connection connection;
 
     Session(Server server) throws SQLException {
-        connection = server.connect();
+        this(server.connect());
+    }
+
+    Session(Connection connection) {
+        this.connection = connection;
     }
 
     Session run(String... statements) {

@@ -6,8 +6,12 @@ import static org.awaitility.Awaitility.await;
 import dev.retcon.cluster.JavaProcess;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestJob;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -64,7 +68,29 @@ class SyncLoginIT {
             await().until(() -> once(verified + certificate).exitCode() == 0);
             assertThat(job.command("sync", "--to", verified + stranger).refused())
                     .contains("SSL error");
+
+            String system = server.url() + "?sslrootcert=system";
+            assertThat(once(system).refused()).contains("SSL error", "certification path");
+            assertThat(once(system + "&sslmode=require").refused()).contains("only with sslmode=verify-full");
+            Map<String, String> trusting = Map.of("JAVA_TOOL_OPTIONS", trustStoreOptions(certificate));
+            assertThat(process(system, trusting, 0)).contains("public.t_history");
+            assertThat(process(system.replace("127.0.0.1", "localhost"), trusting, 1))
+                    .contains("hostname localhost could not be verified");
         }
+    }
+
+    /** The options that make a certificate Java's only authority. */
+    private String trustStoreOptions(Path certificate) throws Exception {
+        KeyStore store = KeyStore.getInstance("PKCS12");
+        store.load(null, null);
+        Path file = folder.resolve("authorities.p12");
+        try (InputStream in = Files.newInputStream(certificate);
+                OutputStream out = Files.newOutputStream(file)) {
+            store.setCertificateEntry(
+                    "server", CertificateFactory.getInstance("X.509").generateCertificate(in));
+            store.store(out, "public".toCharArray());
+        }
+        return "-Djavax.net.ssl.trustStore=" + file + " -Djavax.net.ssl.trustStorePassword=public";
     }
 
     private Outcome once(String url) {

@@ -257,6 +257,40 @@ class SyncTablesIT {
         sql.assertHolds(history, List.of(ANA));
     }
 
+    /** Release 0.2.0 had no lease columns, and claimed a table with this session lock. */
+    @Test
+    void theTablesOfAnEarlierReleaseGoOnOnceItsSyncHasEnded() throws Exception {
+        outputs.put(ANA);
+        once().succeeded();
+        sql.run("alter table " + outputs.table("_retcon_sync") + " drop claimed_by, drop claimed_at");
+        outputs.put(BO);
+        try (Session earlier = new Session(server)) {
+            earlier.run("select pg_advisory_lock(hashtextextended('retcon %s', 0))"
+                    .formatted(outputs.table("\"t_history\"")));
+            assertThat(once().refused()).contains("Another `retcon sync` is writing to");
+        }
+
+        assertThat(once().succeeded().err()).doesNotContain("is compared");
+        sql.assertHolds(history, List.of(ANA, BO));
+    }
+
+    @Test
+    void itWaitsWhileTheServerIsReadOnly() throws Exception {
+        outputs.put(ANA);
+        try (JavaProcess sync = SyncProcess.start(job, "64m", Map.of(), arguments());
+                Session admin = new Session(server)) {
+            awaitHistory(ANA);
+            try {
+                admin.run("alter system set default_transaction_read_only = on", "select pg_reload_conf()");
+                await().atMost(Duration.ofSeconds(30)).until(() -> sync.output().contains("read-only transaction"));
+                outputs.put(BO);
+            } finally {
+                admin.run("alter system reset default_transaction_read_only", "select pg_reload_conf()");
+            }
+            awaitHistory(ANA, BO);
+        }
+    }
+
     @Test
     void columnsAreSuggestedWhereNoneAreDeclared() {
         job.edit(Outputs.settings(""));

@@ -7,11 +7,12 @@ import java.time.Instant;
 /**
  * How far a table has followed its topic.
  *
- * @param newest the latest Kafka timestamp before the cursor; a later one there shows that the log was cut and went on
- * @param at a time by which the topic held no more than that
+ * @param newest the latest Kafka timestamp before the cursor. If a later one turns up there, the log was cut back and
+ *     written again, as after a restore of the broker
+ * @param at when the read began. Every record past the cursor was committed after this
  */
 record Bookmark(Cursor cursor, long newest, Instant at) {
-    /** Whether each tombstone that has been written since is still there. */
+    /** Whether every tombstone past the cursor is sure to be in the topic still. */
     boolean outlives(Duration tombstoneLife, Instant now) {
         return Duration.between(at, now).compareTo(tombstoneLife) < 0;
     }

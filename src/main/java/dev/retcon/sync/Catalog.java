@@ -17,13 +17,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes and alters the tables of one schema. Its own table, {@code _retcon_sync}, has a row for each that it has made.
- * That row names the table by {@code regclass}, which follows a dump and a restore, and not a later table of that name.
+ * Makes and alters the tables of one schema. Its own table, {@code _retcon_sync}, has a row for each table that it has
+ * made. The row refers to the table by {@code regclass}: that survives a dump and a restore, but does not match another
+ * table that someone later creates under the same name.
  */
 final class Catalog {
     private static final String OWN = "_retcon_sync";
     private static final String COMMENT = "The tables that retcon sync has made, and how far each has read its topic.";
-    private static final String LOCK_NOT_AVAILABLE = "55P03";
 
     private final Database database;
     private final String schema;
@@ -31,6 +31,7 @@ final class Catalog {
     private final String job;
     private final Consumer<String> notices;
 
+    /** A row of {@code _retcon_sync}. */
     private record Made(
             String job,
             String key,
@@ -45,28 +46,18 @@ final class Catalog {
         this.notices = notices;
     }
 
-    /** Takes a table for as long as the session lasts. False if another has it, and does not let go in a moment. */
-    boolean claim(SqlTable table) throws SQLException {
-        try {
-            database.run("SELECT pg_advisory_lock(hashtextextended(?, 0))", "retcon " + table.quoted());
-            return true;
-        } catch (SQLException e) {
-            if (LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
-                return false;
-            }
-            throw e;
-        } finally {
-            database.rollback();
-        }
+    /** The quoted name of {@code _retcon_sync}. */
+    String ownTable() {
+        return own;
     }
 
     /**
-     * Adds the columns that a table lacks, which takes no time and so holds up no query.
+     * Adds the columns that a table lacks, and returns its bookmark. The caller commits at once, so that the lock for the
+     * new columns does not block queries during a long read.
      *
      * @return empty if the table has to be compared with its whole topic
      */
     Optional<Bookmark> widen(SqlTable table) throws SQLException {
-        setUp();
         if (!has(table)) {
             return Optional.empty();
         }
@@ -112,7 +103,7 @@ final class Catalog {
         }
     }
 
-    /** The clauses that drop and retype columns. They lose values, so they belong in one transaction with the new ones. */
+    /** The clauses that drop and retype columns. They lose values, so they must commit together with the new values. */
     List<String> edits(SqlTable table) throws SQLException {
         Map<String, String> types = types(table);
         List<String> edits = new ArrayList<>();
@@ -128,7 +119,7 @@ final class Catalog {
         return edits;
     }
 
-    /** Returns the columns that the table then has of Retcon's. */
+    /** Applies the edits, adds {@code _too_large} if a row needs it, and returns the columns that a merge is to write. */
     List<SqlColumn> settle(SqlTable table, List<String> edits, boolean needsRare) throws SQLException {
         if (!edits.isEmpty()) {
             database.run("ALTER TABLE " + table.quoted() + " " + String.join(", ", edits));
@@ -156,7 +147,8 @@ final class Catalog {
                 table.name());
     }
 
-    private void setUp() throws SQLException {
+    /** Creates the schema and {@code _retcon_sync} where they are missing. */
+    void setUp() throws SQLException {
         if (!exists(own)) {
             // Syncs of other tables may start at the same moment.
             database.run("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", own);
@@ -173,6 +165,13 @@ final class Catalog {
         if (!database.finds("SELECT 1 WHERE obj_description(?::regclass, 'pg_class') = ?", own, COMMENT)) {
             throw notMadeBySync(schema + "." + OWN);
         }
+        // Release 0.2.0 made the table without these. Looking first avoids the exclusive lock that ALTER TABLE always
+        // takes.
+        if (!database.finds(
+                "SELECT 1 FROM pg_attribute WHERE attrelid = ?::regclass AND attname = 'claimed_by'", own)) {
+            database.run("ALTER TABLE " + own
+                    + " ADD COLUMN IF NOT EXISTS claimed_by uuid, ADD COLUMN IF NOT EXISTS claimed_at timestamptz");
+        }
     }
 
     private void add(SqlTable table, SqlColumn column) throws SQLException {
@@ -185,7 +184,7 @@ final class Catalog {
         tellOfName("column", column.field(), column.name());
     }
 
-    /** Refuses a table that is not this job's to write. */
+    /** Reads a table's row in {@code _retcon_sync}, and refuses a table that this job may not write. */
     private Made made(SqlTable table) throws SQLException {
         Made made = database
                 .query(

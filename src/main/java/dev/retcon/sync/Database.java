@@ -13,40 +13,43 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.PGCopyOutputStream;
 
-/** One session with PostgreSQL. Nothing is seen by others until {@link #commit}. */
+/**
+ * One connection to PostgreSQL, which may go through a pooler. The pooler lends a server session for one transaction at a
+ * time, so no setting, lock, temporary table or prepared statement may outlast the transaction that made it.
+ */
 final class Database implements AutoCloseable {
     /**
-     * A statement that waits for a table makes every later query of it wait too, so it soon gives way. The rest make the
-     * server notice a dead client, whose locks would keep its successor out. A server on Windows refuses the last.
+     * A statement that waits for a table makes every later query of that table wait too, so {@code lock_timeout} is short.
+     * The last three settings make the server notice a dead client, whose locks would keep the next sync out. PostgreSQL 13
+     * does not know the very last, and a server on Windows refuses it.
      */
     private static final String SETTINGS = """
-            SET default_transaction_isolation = 'read committed';
-            SET jit = off;
-            SET work_mem = '32MB';
-            SET lock_timeout = '3s';
-            SET tcp_keepalives_idle = 30;
-            SET tcp_keepalives_interval = 10;
+            SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+            SET LOCAL jit = off;
+            SET LOCAL work_mem = '32MB';
+            SET LOCAL lock_timeout = '3s';
+            SET LOCAL tcp_keepalives_idle = 30;
+            SET LOCAL tcp_keepalives_interval = 10;
             DO $$ BEGIN
-                SET client_connection_check_interval = '500ms';
-            EXCEPTION WHEN invalid_parameter_value THEN NULL;
+                SET LOCAL client_connection_check_interval = '500ms';
+            EXCEPTION WHEN undefined_object OR invalid_parameter_value THEN NULL;
             END $$""";
 
     private final Connection connection;
 
-    /** Makes a value of a result's present row. */
+    /** Turns the row that a result is at into a value. */
     interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
     Database(DatabaseUrl url) throws SQLException {
         connection = url.connect();
-        try {
-            run(SETTINGS);
-            connection.setAutoCommit(false);
-        } catch (SQLException e) {
-            connection.close();
-            throw e;
-        }
+        connection.setAutoCommit(false);
+    }
+
+    /** Begins a transaction, which lasts until {@link #commit} or {@link #rollback}. */
+    void begin() throws SQLException {
+        run(SETTINGS);
     }
 
     /** Returns how many rows it changed. */
@@ -85,7 +88,7 @@ final class Database implements AutoCloseable {
         return !texts(sql + " LIMIT 1", arguments).isEmpty();
     }
 
-    /** By the server's clock, which is the same for each machine that syncs. */
+    /** Reads the server's clock, so that times from different machines can be compared. */
     Instant now() throws SQLException {
         return query(row -> row.getTimestamp(1).toInstant(), "SELECT clock_timestamp()")
                 .get(0);

@@ -2,6 +2,7 @@ package dev.retcon.sync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.engine.model.Refusal;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.sql.Connection;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.postgresql.Driver;
 import org.postgresql.PGEnvironment;
+import org.postgresql.ssl.DefaultJavaSSLFactory;
 
 /**
  * Where the database is, as psql takes it. It never holds a password.
@@ -31,7 +33,7 @@ public record DatabaseUrl(String address, String database, Map<String, String> s
             + "(?<host>[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(?<port>\\d{1,5}))?/(?<database>[^/?]+)(?:\\?(?<query>.*))?");
     private static final Pattern PASSWORD = Pattern.compile("(?is).*(//[^@]*:.*@|password=).*");
 
-    /** psql's name for each, and the driver's. */
+    /** The options that a URL may have, from psql's name to the driver's. */
     private static final Map<String, String> OPTIONS = new TreeMap<>(Map.of(
             "sslmode", "sslmode",
             "sslrootcert", "sslrootcert",
@@ -76,10 +78,15 @@ public record DatabaseUrl(String address, String database, Map<String, String> s
                 .or(() -> variable("HOME").map(home -> home + "/.pgpass"))
                 .ifPresent(file -> System.setProperty(PGEnvironment.ORG_POSTGRESQL_PGPASSFILE.getName(), file));
         properties.putAll(settings);
+        if ("system".equals(properties.get("sslrootcert"))) {
+            trustPublicAuthorities(properties);
+        }
+        // A named statement would stay in the server session, which a pooler then lends to someone else.
+        properties.put("prepareThreshold", "0");
         properties.put("ApplicationName", "retcon sync");
         properties.put("tcpKeepAlive", "true");
         properties.put("loginTimeout", "20");
-        // An error's detail quotes rows.
+        // The detail of an error quotes rows, whose values must not reach a log.
         properties.put("logServerErrorDetail", "false");
         return Objects.requireNonNull(new Driver()
                 .connect("jdbc:postgresql://" + address + "/" + URLEncoder.encode(database, UTF_8), properties));
@@ -88,6 +95,16 @@ public record DatabaseUrl(String address, String database, Map<String, String> s
     @Override
     public String toString() {
         return address + "/" + database;
+    }
+
+    /** Anyone can get a certificate from a public authority, so as in psql, the host's name must be checked too. */
+    private static void trustPublicAuthorities(Properties properties) {
+        properties.remove("sslrootcert");
+        properties.putIfAbsent("sslmode", "verify-full");
+        if (!"verify-full".equals(properties.get("sslmode"))) {
+            throw new Refusal("sslrootcert=system is safe only with sslmode=verify-full. Set that in --to.");
+        }
+        properties.put("sslfactory", DefaultJavaSSLFactory.class.getName());
     }
 
     private static Optional<String> variable(String name) {

@@ -20,18 +20,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings the history and the current rows of one table up to the ends of their topics, in one transaction. */
 final class Round {
-    /** Compaction can take a record for the sake of one that came during a long read, so that one is read too. */
+    /**
+     * During a long read, compaction may remove a record because a newer one has arrived past the end of the read. So the
+     * read goes on to the new end, in at most this many passes.
+     */
     private static final int PASSES = 3;
 
     private final Database database;
     private final Catalog catalog;
+    private final Claim claim;
     private final TopicTap tap;
     private final SyncListener listener;
 
     /**
      * What has been read of one topic.
      *
-     * @param stage null if it has nothing new
+     * @param stage null if the topic has nothing new
      */
     private record Read(@Nullable Stage stage, Bookmark bookmark, boolean extraColumns) {}
 
@@ -40,9 +44,10 @@ final class Round {
         private static final long serialVersionUID = 1L;
     }
 
-    Round(Database database, Catalog catalog, TopicTap tap, SyncListener listener) {
+    Round(Database database, Catalog catalog, Claim claim, TopicTap tap, SyncListener listener) {
         this.database = database;
         this.catalog = catalog;
+        this.claim = claim;
         this.tap = tap;
         this.listener = listener;
     }
@@ -50,13 +55,16 @@ final class Round {
     /** @param whole whether to compare all rows, even where the bookmarks can be trusted */
     void run(List<SqlTable> tables, boolean whole) throws SQLException, IOException {
         Map<String, Optional<Bookmark>> bookmarks = new HashMap<>();
+        // A missing topic ends the round before any table is altered.
+        tables.forEach(table -> end(table.source().topic()));
+        claim.begin();
         for (SqlTable table : tables) {
-            end(table.source().topic());
-            // Two tables that one topic feeds go on only from one place.
+            // A topic is read once even if it feeds both tables, so their bookmarks count only if they are equal.
             bookmarks.merge(
                     table.source().topic(), catalog.widen(table), (one, other) -> one.filter(any -> one.equals(other)));
         }
-        database.commit();
+        claim.commit();
+        claim.begin();
         try {
             copy(tables, whole ? Map.of() : bookmarks);
         } catch (TooSlow e) {
@@ -83,7 +91,7 @@ final class Round {
                             : merge(table, read.stage(), read.extraColumns()));
             catalog.save(table, read.bookmark());
         }
-        database.commit();
+        claim.commit();
         results.forEach(listener::synced);
     }
 

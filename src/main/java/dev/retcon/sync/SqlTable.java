@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * @param source the output that feeds it; current rows can be picked from a history
  */
 record SqlTable(String schema, Table table, Output.Rows rows, Output source, List<SqlColumn> columns) {
-    /** The history first. Only a compacted topic is sure to hold a whole table. */
+    /** The tables to keep, the history first. Only upsert outputs feed them, because a retract log may have expired. */
     static List<SqlTable> of(String schema, Table table) {
         Optional<Output> history = upserts(table, Output.Rows.HISTORY);
         Optional<Output> current =
@@ -45,7 +45,7 @@ record SqlTable(String schema, Table table, Output.Rows rows, Output source, Lis
                 .findFirst();
     }
 
-    /** Before it is made to fit. */
+    /** The name before it is shortened to PostgreSQL's limit. */
     String wholeName() {
         return table.name() + "_" + rows.name().toLowerCase(Locale.ROOT);
     }

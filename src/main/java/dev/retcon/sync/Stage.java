@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A temporary table of records on their way into a {@link SqlTable}, which ends with the transaction. Its values are
- * text, as a record that a later one replaces may be from before its column was retyped.
+ * A temporary table of records on their way into a {@link SqlTable}, which ends with the transaction. Its columns are
+ * all text, because an old record may not fit a column that was retyped since. Only each row's last record is cast.
  */
 final class Stage {
     private final Database database;
@@ -35,7 +35,7 @@ final class Stage {
         return database.copyInto(name);
     }
 
-    /** A stage of current rows, with the version that is now open for each key of this one. It must have been merged. */
+    /** Stages the current row of each key in this stage, taking it from the history table. Call {@link #merge} first. */
     Stage pick(SqlTable current) throws SQLException {
         Stage picked = new Stage(database, current, whole);
         Set<String> present = Set.copyOf(
@@ -135,7 +135,7 @@ final class Stage {
                         from.quoted());
     }
 
-    /** The server never looks at a temporary table by itself, and would plan blind. */
+    /** Autovacuum cannot see a temporary table, so without this the planner would have no statistics. */
     private void analyze() throws SQLException {
         database.run("ANALYZE " + name + " (gone, " + list(table.identity(), SqlColumn::staged) + ")");
     }

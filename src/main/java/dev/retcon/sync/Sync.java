@@ -13,13 +13,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.UUID;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
-/** Copies the outputs to the database, once or until it is stopped, and tries again after what may pass. */
+/** Copies the outputs to the database, once or until it is stopped, and tries again after failures that may be temporary. */
 public final class Sync {
     private static final Duration POLL = Duration.ofMillis(500);
     private static final Duration RETRY = Duration.ofSeconds(1);
@@ -31,10 +31,12 @@ public final class Sync {
     private final StopSignal stop;
     private final SyncListener listener;
     private final boolean once;
+    private final UUID writer = UUID.randomUUID();
     private boolean whole;
     private boolean hasClaimed;
     private Duration pause = POLL;
     private @Nullable Instant failingSince;
+    private Claim.@Nullable Taken lastTaken;
 
     /** Thrown by a listener, to give up a round. */
     public static final class Stopped extends RuntimeException {
@@ -51,14 +53,16 @@ public final class Sync {
         this.listener = listener;
     }
 
-    /** Tells whether it has caught up. Otherwise it was stopped. */
+    /** Returns true when a single sync has caught up, and false when the sync was stopped. */
     public boolean run() {
         do {
-            try (Database database = new Database(url)) {
-                SyncSession session = new SyncSession(plan, database, listener);
-                if (claim(session)) {
-                    return work(session);
-                }
+            try (Database database = new Database(url);
+                    SyncSession session = new SyncSession(plan, database, writer, listener)) {
+                session.keepClaim();
+                hasClaimed = true;
+                return work(session);
+            } catch (Claim.Taken e) {
+                awaitOrRefuse(e);
             } catch (Stopped | InterruptException e) {
                 return false;
             } catch (SQLException | IOException | UncheckedIOException e) {
@@ -78,19 +82,23 @@ public final class Sync {
         return false;
     }
 
-    /** After a lost connection, the holder is most likely this process's own last session. */
-    private boolean claim(SyncSession session) throws SQLException {
-        Optional<SqlTable> taken = session.claim();
-        if (taken.isPresent()) {
-            String finding = "Another `retcon sync` is writing to " + taken.get() + " in " + url + ".";
-            if (!hasClaimed || isOutOfPatience()) {
-                throw new Refusal(finding + " Stop it, or name another --schema.");
-            }
-            listener.notice(finding + " Waiting for it to end.");
-            return false;
+    /**
+     * A sync that is starting is refused once the other proves to be alive. One that has had the tables waits for them,
+     * because after a lost connection the lock is most likely held by its own last transaction.
+     */
+    private void awaitOrRefuse(Claim.Taken taken) {
+        boolean isAlive = taken.isByALiveSync(lastTaken);
+        lastTaken = taken;
+        String place = taken.table() + " in " + url;
+        if (!isAlive) {
+            listener.notice("Another `retcon sync` has claimed " + place + ". Waiting to see whether it still runs.");
+            return;
         }
-        hasClaimed = true;
-        return true;
+        String finding = "Another `retcon sync` is writing to " + place + ".";
+        if (!hasClaimed || (once && failingSince == null) || isOutOfPatience()) {
+            throw new Refusal(finding + " Stop it, or name another --schema.");
+        }
+        listener.notice(finding + " Waiting for it to end.");
     }
 
     private boolean work(SyncSession session) throws SQLException, IOException {
@@ -114,7 +122,10 @@ public final class Sync {
         return false;
     }
 
-    /** To stay on the embedded broker would keep {@code run} from starting or from ending, so it comes only for news. */
+    /**
+     * A client that stays connected to the embedded broker would keep {@code run} from starting or ending. So this watches
+     * the sizes of the broker's log files, and connects only when they have changed.
+     */
     private void followEmbedded(SyncSession session) throws SQLException, IOException {
         Map<String, Long> copied = null;
         while (true) {
@@ -127,7 +138,7 @@ public final class Sync {
                 visit(session).forEach(listener::notice);
                 copied = logs;
             }
-            session.ping();
+            session.keepClaim();
         }
     }
 
@@ -152,7 +163,7 @@ public final class Sync {
         return obstacles;
     }
 
-    /** A single sync that never got in does not wait, since its URL is most likely wrong. */
+    /** Returns if the sync should try again. With {@code --once}, a first failed connection most likely means a wrong URL. */
     private void endure(DatabaseFault fault) {
         failingSince = Objects.requireNonNullElse(failingSince, Instant.now());
         if (!fault.passes(hasClaimed) || (once && !hasClaimed) || isOutOfPatience()) {
@@ -165,7 +176,7 @@ public final class Sync {
         return once && failingSince != null && Instant.now().isAfter(failingSince.plus(PATIENCE_ONCE));
     }
 
-    /** The driver wraps what goes wrong in a COPY. */
+    /** The driver wraps an error during COPY in an IOException. */
     private static SQLException sqlError(Exception failure) {
         SQLException error = ExceptionUtils.throwableOfType(failure, SQLException.class);
         if (error == null) {

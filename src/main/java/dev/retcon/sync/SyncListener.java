@@ -1,11 +1,11 @@
 package dev.retcon.sync;
 
-/** Whoever started a sync. */
+/** Is told what a sync does. */
 public interface SyncListener {
     /** A transaction has been committed, which may have changed nothing. */
     void synced(Synced result);
 
-    /** Of a long read. It may throw, to give the read up. */
+    /** Is called for each record that is read. It may throw {@link Sync.Stopped} to give up the round. */
     void reading(String topic, long records);
 
     void notice(String text);

@@ -52,7 +52,7 @@ public final class SyncPlan {
         return schema;
     }
 
-    /** Those of each of the job's tables together. */
+    /** One list for each table of the job, with its history table and its current table. */
     Collection<List<SqlTable>> tables() {
         return tables.values();
     }

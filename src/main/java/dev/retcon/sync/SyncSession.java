@@ -11,42 +11,38 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 
-/** The work of a sync for as long as one connection lasts, and with it the claim to its tables. */
-final class SyncSession {
-    /** Without news, a round only moves the time of the bookmarks, and finds out whether the database is still there. */
+/** The work of a sync over one connection. A new session starts after each failure. */
+final class SyncSession implements AutoCloseable {
+    /** A quiet table gets a round this often, so that its bookmark never grows older than the topic's tombstones. */
     private static final Duration IDLE = Duration.ofSeconds(10);
 
     private final SyncPlan plan;
     private final Database database;
     private final Catalog catalog;
+    private final Claim claim;
     private final SyncListener listener;
     private final Map<List<SqlTable>, Seen> seen = new HashMap<>();
 
-    /** The last round of a table: the ends of its topics before it, and why it failed, which holds until they move. */
+    /** A table's last round. One that met an obstacle is not tried again until the ends of its topics have moved. */
     private record Seen(List<Optional<Cursor>> ends, Instant at, Optional<String> obstacle) {
         boolean holds(List<Optional<Cursor>> now) {
             return ends.equals(now) && (obstacle.isPresent() || Instant.now().isBefore(at.plus(IDLE)));
         }
     }
 
-    SyncSession(SyncPlan plan, Database database, SyncListener listener) {
+    SyncSession(SyncPlan plan, Database database, UUID writer, SyncListener listener) {
         this.plan = plan;
         this.database = database;
         this.listener = listener;
         catalog = new Catalog(database, plan.schema(), plan.job().name(), listener::notice);
+        claim = new Claim(database, catalog, plan, writer);
     }
 
-    /** Returns a table that another sync has, if there is one. */
-    Optional<SqlTable> claim() throws SQLException {
-        for (List<SqlTable> tables : plan.tables()) {
-            for (SqlTable table : tables) {
-                if (!catalog.claim(table)) {
-                    return Optional.of(table);
-                }
-            }
-        }
-        return Optional.empty();
+    /** Takes or renews the claim to the tables. It throws {@link Claim.Taken} if another sync has one of them. */
+    void keepClaim() throws SQLException {
+        claim.keep();
     }
 
     /** Runs a round for each table that needs one, and returns why some could not be copied. */
@@ -64,19 +60,19 @@ final class SyncSession {
             }
             last.obstacle().ifPresent(obstacles::add);
         }
+        claim.keep();
         return obstacles;
     }
 
-    /** Fails if the connection, and with it the claim, is gone. */
-    void ping() throws SQLException {
-        database.run("SELECT 1");
-        database.rollback();
+    @Override
+    public void close() {
+        claim.close();
     }
 
     private Optional<String> round(List<SqlTable> tables, TopicTap tap, boolean whole)
             throws SQLException, IOException {
         try {
-            new Round(database, catalog, tap, listener).run(tables, whole);
+            new Round(database, catalog, claim, tap, listener).run(tables, whole);
             return Optional.empty();
         } catch (NotReady e) {
             database.rollback();
