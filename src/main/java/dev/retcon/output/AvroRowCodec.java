@@ -1,5 +1,7 @@
 package dev.retcon.output;
 
+import static dev.retcon.output.avro.AvroEncoding.addBoolean;
+import static dev.retcon.output.avro.AvroEncoding.addBytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Output;
@@ -12,6 +14,7 @@ import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Value;
 import dev.retcon.engine.model.Version;
 import dev.retcon.engine.text.ByName;
+import dev.retcon.engine.text.ByteBuilder;
 import dev.retcon.input.codec.AvroBytes;
 import dev.retcon.input.codec.AvroReader;
 import dev.retcon.input.registry.SchemaId;
@@ -22,7 +25,6 @@ import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
-import dev.retcon.output.avro.AvroBuffer;
 import dev.retcon.output.avro.AvroColumn;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -52,7 +54,7 @@ final class AvroRowCodec implements RowCodec {
     private final boolean retracts;
     private final RowEncoder json;
     private final VersionIds versionIds;
-    private final AvroBuffer buffer = new AvroBuffer();
+    private final ByteBuilder buffer = new ByteBuilder(512);
 
     private final List<AvroColumn> keyColumns;
     private final List<AvroColumn> identity;
@@ -102,7 +104,7 @@ final class AvroRowCodec implements RowCodec {
     @Override
     public byte[] key(Key key, @Nullable Long from) {
         open(retracts && from != null ? UNWRITTEN_KEY.prefix() : keys.prefix(), key);
-        return (from == null ? buffer : buffer.addLong(from)).toBytes();
+        return (from == null ? buffer : buffer.addZigzag(from)).toBytes();
     }
 
     @Override
@@ -129,8 +131,9 @@ final class AvroRowCodec implements RowCodec {
     public byte[] logged(byte[] row, Action action, boolean update, long revision) {
         byte[] bare = LOGGED_ROW.equals(SchemaId.ofPrefix(row)) ? row : row(Objects.requireNonNull(read(row)));
         buffer.cutTo(0).add(values.prefix()).add(bare, SchemaId.PREFIX_BYTES, bare.length);
-        buffer.addSized(action.name().getBytes(UTF_8)).addBoolean(update);
-        return buffer.addLong(revision).addLong(Revisions.clock()).toBytes();
+        addBytes(buffer, action.name().getBytes(UTF_8));
+        addBoolean(buffer, update);
+        return buffer.addZigzag(revision).addZigzag(Revisions.clock()).toBytes();
     }
 
     @Override
@@ -169,7 +172,7 @@ final class AvroRowCodec implements RowCodec {
         return 2 * SchemaId.PREFIX_BYTES + columns.size();
     }
 
-    private AvroBuffer open(byte[] prefix, Key key) {
+    private ByteBuilder open(byte[] prefix, Key key) {
         if (!key.equals(lastKey)) {
             buffer.cutTo(0);
             List<Literal> parts = key.values();
@@ -199,7 +202,7 @@ final class AvroRowCodec implements RowCodec {
         }
         columns.get(next++).add(buffer, tooLarge ? Leaf.TRUE.literal() : null);
         if (next < columns.size()) {
-            buffer.addLong(NULL);
+            buffer.addZigzag(NULL);
         }
     }
 
@@ -209,8 +212,8 @@ final class AvroRowCodec implements RowCodec {
         switch (own) {
             case VALID_FROM -> addNumber(column, version.from());
             case VALID_TO -> addNumber(column, version.to() != null ? version.to() : table.openEnd());
-            case IS_CURRENT -> column.present(buffer).addBoolean(version.current());
-            case VERSION_ID -> column.present(buffer).addSized(versionIds.of(json.key(key), version.from()));
+            case IS_CURRENT -> addBoolean(column.present(buffer), version.current());
+            case VERSION_ID -> addBytes(column.present(buffer), versionIds.of(json.key(key), version.from()));
             case SOURCE -> column.add(buffer, origin == null ? null : RowEncoder.source(origin));
             case LOADED_AT -> addNumber(column, origin == null ? null : origin.loadedAt() * 1000);
         }
@@ -218,9 +221,9 @@ final class AvroRowCodec implements RowCodec {
 
     private void addNumber(AvroColumn column, @Nullable Long number) {
         if (number == null) {
-            buffer.addLong(NULL);
+            buffer.addZigzag(NULL);
         } else {
-            column.present(buffer).addLong(number);
+            column.present(buffer).addZigzag(number);
         }
     }
 

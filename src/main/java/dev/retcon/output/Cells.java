@@ -7,7 +7,6 @@ import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Members;
 import dev.retcon.engine.text.JsonText;
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,10 +71,6 @@ public record Cells(Map<String, Literal> values) {
         }
         int kinds = Boolean.compare(right.isNumber(), left.isNumber());
         return kinds != 0 ? kinds : Members.NAME_ORDER.compare(left.text(), right.text());
-    }
-
-    public static int compareAll(List<Literal> left, List<Literal> right) {
-        return Arrays.compare(left.toArray(Literal[]::new), right.toArray(Literal[]::new), Cells::compare);
     }
 
     /** The row as a JSON object. */

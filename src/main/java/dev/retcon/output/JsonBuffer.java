@@ -3,9 +3,9 @@ package dev.retcon.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.text.ByteBuilder;
 import dev.retcon.engine.text.JsonText;
 import java.time.LocalDate;
-import java.util.Arrays;
 
 /** Bytes of JSON in the making. It is reused from row to row, so that a record costs one allocation. Values are
  * JSON already, so it only copies bytes: a row of eight columns took six times as long through Jackson's generator and
@@ -18,9 +18,8 @@ final class JsonBuffer {
     /** Neighbouring times mostly fall on one day, and the calendar is the slow part of a timestamp. */
     private final byte[] lastDay = "1970-01-01".getBytes(UTF_8);
 
+    private final ByteBuilder bytes = new ByteBuilder(512);
     private long lastEpochDay;
-    private byte[] bytes = new byte[512];
-    private int length;
 
     /** A member's name as it follows another member: {@code ,"name":}. */
     static byte[] nextName(String name) {
@@ -28,18 +27,17 @@ final class JsonBuffer {
     }
 
     int length() {
-        return length;
+        return bytes.length();
     }
 
     /** Keeps the first bytes only. */
     JsonBuffer cutTo(int kept) {
-        length = kept;
+        bytes.cutTo(kept);
         return this;
     }
 
     JsonBuffer add(char ascii) {
-        reserve(1);
-        bytes[length++] = (byte) ascii;
+        bytes.add((byte) ascii);
         return this;
     }
 
@@ -52,9 +50,7 @@ final class JsonBuffer {
     }
 
     JsonBuffer add(byte[] json, int start, int end) {
-        reserve(end - start);
-        System.arraycopy(json, start, bytes, length, end - start);
-        length += end - start;
+        bytes.add(json, start, end);
         return this;
     }
 
@@ -75,31 +71,32 @@ final class JsonBuffer {
         int second = (int) (microOfDay / MICROS_PER_SECOND);
         int fraction = (int) (microOfDay % MICROS_PER_SECOND);
         add('"').addDay(Math.floorDiv(micros, MICROS_PER_DAY));
-        int at = length;
-        add(TIME_OF_DAY);
-        setPair(bytes, at + 1, second / 3600);
-        setPair(bytes, at + 4, second / 60 % 60);
-        setPair(bytes, at + 7, second % 60);
-        setPair(bytes, at + 10, fraction / 10_000);
-        setPair(bytes, at + 12, fraction / 100 % 100);
-        setPair(bytes, at + 14, fraction % 100);
+        int at = bytes.length();
+        byte[] digits = bytes.add(TIME_OF_DAY).array();
+        setPair(digits, at + 1, second / 3600);
+        setPair(digits, at + 4, second / 60 % 60);
+        setPair(digits, at + 7, second % 60);
+        setPair(digits, at + 10, fraction / 10_000);
+        setPair(digits, at + 12, fraction / 100 % 100);
+        setPair(digits, at + 14, fraction % 100);
         return this;
     }
 
     /** The bytes themselves, of which the first {@link #length} count. */
     byte[] array() {
-        return bytes;
+        return bytes.array();
     }
 
     byte[] toBytes() {
-        return Arrays.copyOf(bytes, length);
+        return bytes.toBytes();
     }
 
     /** A copy of the bytes between two others. */
     byte[] between(byte[] head, byte[] tail) {
+        int length = bytes.length();
         byte[] whole = new byte[head.length + length + tail.length];
         System.arraycopy(head, 0, whole, 0, head.length);
-        System.arraycopy(bytes, 0, whole, head.length, length);
+        System.arraycopy(bytes.array(), 0, whole, head.length, length);
         System.arraycopy(tail, 0, whole, head.length + length, tail.length);
         return whole;
     }
@@ -124,11 +121,5 @@ final class JsonBuffer {
     private static void setPair(byte[] digits, int at, int below100) {
         digits[at] = (byte) ('0' + below100 / 10);
         digits[at + 1] = (byte) ('0' + below100 % 10);
-    }
-
-    private void reserve(int more) {
-        if (more > bytes.length - length) {
-            bytes = Arrays.copyOf(bytes, Math.max(length + more, 2 * bytes.length));
-        }
     }
 }

@@ -2,7 +2,7 @@ package dev.retcon.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
+import dev.retcon.engine.text.ByteBuilder;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -22,8 +22,7 @@ public final class StateOutput {
     private static final int MAX_KNOWN_NAMES = 4096;
 
     private final Map<String, Name> known = new HashMap<>();
-    private byte[] buffer = new byte[USUAL_CAPACITY];
-    private int size;
+    private ByteBuilder out = new ByteBuilder(USUAL_CAPACITY);
     private long valueNumber;
     private int namesInValue;
 
@@ -40,11 +39,11 @@ public final class StateOutput {
 
     /** Starts a value that can be read on its own. */
     public void begin() {
-        size = 0;
+        out.cutTo(0);
         valueNumber++;
         namesInValue = 0;
-        if (buffer.length > USUAL_CAPACITY) {
-            buffer = new byte[USUAL_CAPACITY];
+        if (out.array().length > USUAL_CAPACITY) {
+            out = new ByteBuilder(USUAL_CAPACITY);
         }
         if (known.size() > MAX_KNOWN_NAMES) {
             known.clear();
@@ -52,31 +51,23 @@ public final class StateOutput {
     }
 
     public byte[] buffer() {
-        return buffer;
+        return out.array();
     }
 
     public int size() {
-        return size;
+        return out.length();
     }
 
     void count(long count) {
-        reserve(10);
-        long rest = count;
-        while ((rest & ~0x7FL) != 0) {
-            buffer[size++] = (byte) (rest | 0x80);
-            rest >>>= 7;
-        }
-        buffer[size++] = (byte) rest;
+        out.addVarint(count);
     }
 
     void signed(long number) {
-        count((number << 1) ^ (number >> 63));
+        out.addZigzag(number);
     }
 
     void raw(byte[] bytes) {
-        reserve(bytes.length);
-        System.arraycopy(bytes, 0, buffer, size, bytes.length);
-        size += bytes.length;
+        out.add(bytes);
     }
 
     void bytes(byte[] bytes) {
@@ -97,12 +88,6 @@ public final class StateOutput {
             name.number = ++namesInValue;
             count(0);
             bytes(name.utf8);
-        }
-    }
-
-    private void reserve(int more) {
-        if (more > buffer.length - size) {
-            buffer = Arrays.copyOf(buffer, Math.addExact(size, Math.max(more, size / 2)));
         }
     }
 }

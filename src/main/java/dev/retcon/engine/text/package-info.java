@@ -1,4 +1,4 @@
-/** How text is quoted, hashed and compared. Stored keys and ids rest on these, so their results never change. */
+/** How text is quoted, hashed, compared and written as bytes. Stored data rests on these, so their results never change. */
 @NullMarked
 package dev.retcon.engine.text;
 

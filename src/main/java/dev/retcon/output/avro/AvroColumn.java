@@ -1,11 +1,14 @@
 package dev.retcon.output.avro;
 
+import static dev.retcon.output.avro.AvroEncoding.addBoolean;
+import static dev.retcon.output.avro.AvroEncoding.addBytes;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.ColumnType;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Value;
+import dev.retcon.engine.text.ByteBuilder;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Node;
 import java.math.BigDecimal;
@@ -42,12 +45,12 @@ public record AvroColumn(String name, ColumnType type, boolean optional) {
     }
 
     /** Starts a value that is not null. */
-    public AvroBuffer present(AvroBuffer out) {
-        return optional ? out.addLong(1) : out;
+    public ByteBuilder present(ByteBuilder out) {
+        return optional ? out.addZigzag(1) : out;
     }
 
     /** Avro cannot hold what does not fit the type, such as a text diff's result in a date, so that is null. */
-    public void add(AvroBuffer out, @Nullable Value value) {
+    public void add(ByteBuilder out, @Nullable Value value) {
         int start = out.length();
         try {
             if (value != null) {
@@ -60,7 +63,7 @@ public record AvroColumn(String name, ColumnType type, boolean optional) {
         if (!optional) {
             throw new IllegalArgumentException("The column " + name + " needs a " + type);
         }
-        out.addLong(0);
+        out.addZigzag(0);
     }
 
     /** A value that was read back. A decimal gets its zeros again. */
@@ -75,16 +78,17 @@ public record AvroColumn(String name, ColumnType type, boolean optional) {
         return value;
     }
 
-    private void addPresent(AvroBuffer out, Literal value) {
+    private void addPresent(ByteBuilder out, Literal value) {
         switch (type.kind()) {
             case STRING -> addText(out, value);
-            case LONG -> out.addLong(Long.parseLong(value.toString()));
-            case BOOLEAN -> out.addBoolean(value.json()[0] == 't');
-            case DATE -> out.addLong(day(new String(value.json(), US_ASCII)));
-            case TIMESTAMP -> out.addLong(micros(new String(value.json(), US_ASCII)));
-            case JSON -> out.addSized(value.json());
+            case LONG -> out.addZigzag(Long.parseLong(value.toString()));
+            case BOOLEAN -> addBoolean(out, value.json()[0] == 't');
+            case DATE -> out.addZigzag(day(new String(value.json(), US_ASCII)));
+            case TIMESTAMP -> out.addZigzag(micros(new String(value.json(), US_ASCII)));
+            case JSON -> addBytes(out, value.json());
             case DECIMAL ->
-                out.addSized(
+                addBytes(
+                        out,
                         type.digits() == null
                                 ? value.json()
                                 : new BigDecimal(value.toString())
@@ -95,12 +99,12 @@ public record AvroColumn(String name, ColumnType type, boolean optional) {
     }
 
     /** Text without an escape is copied, and never decoded. */
-    private static void addText(AvroBuffer out, Literal value) {
+    private static void addText(ByteBuilder out, Literal value) {
         byte[] json = value.json();
         if (value.isText() && !ArrayUtils.contains(json, (byte) '\\')) {
-            out.addLong(json.length - 2L).add(json, 1, json.length - 1);
+            out.addZigzag(json.length - 2L).add(json, 1, json.length - 1);
         } else {
-            out.addSized(value.text().getBytes(UTF_8));
+            addBytes(out, value.text().getBytes(UTF_8));
         }
     }
 
