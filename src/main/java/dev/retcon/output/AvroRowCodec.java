@@ -36,12 +36,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows as Avro records in Confluent's framing. Ids belong to a topic's subjects, so each output needs a codec of its own.
- * The registry is asked only once an id or a schema is needed.
+ * Writes and reads rows as Avro records in Confluent's framing: a prefix with the schema's id, and then the datum. Each
+ * topic has subjects of its own in the registry, and so may have other ids, which is why outputs cannot share this
+ * codec. The registry is not asked until an id or a schema is needed.
  */
 final class AvroRowCodec implements RowCodec {
-    // No registry gives these ids, and no topic gets them. They mark what a repair compares: rows whose schema is not
-    // registered yet, and the versions' keys and bare rows that a retract log stands for.
+    // Placeholder ids, which no registry gives and which never reach a topic. A repair compares keys and rows without
+    // registering anything, so the UNWRITTEN ids stand in where there is no real id. LOGGED_ROW marks the row of a
+    // retract record before the log's own columns are added.
     private static final SchemaId.Numbered UNWRITTEN_KEY = new SchemaId.Numbered(-1);
     private static final SchemaId.Numbered UNWRITTEN_ROW = new SchemaId.Numbered(-2);
 
@@ -126,7 +128,7 @@ final class AvroRowCodec implements RowCodec {
         return buffer.toBytes();
     }
 
-    /** A repair also hands in the rows of an upsert output, which may lack the last column of a log's. */
+    /** A repair may pass a row of an upsert output, whose schema can lack a column of the log's. It is encoded anew. */
     @Override
     public byte[] logged(byte[] row, Action action, boolean update, long revision) {
         byte[] bare = LOGGED_ROW.equals(SchemaId.ofPrefix(row)) ? row : row(Objects.requireNonNull(read(row)));
@@ -166,7 +168,7 @@ final class AvroRowCodec implements RowCodec {
         }
     }
 
-    /** Two prefixes, and a row that has only its nulls. */
+    /** The prefixes of the key and the value, and the bytes of a row whose columns are all null. */
     @Override
     public int overhead() {
         return 2 * SchemaId.PREFIX_BYTES + columns.size();
@@ -206,7 +208,7 @@ final class AvroRowCodec implements RowCodec {
         }
     }
 
-    /** A time's own unit is also Avro's: microseconds, days, or the number itself. */
+    /** Times need no conversion: a version holds them as Avro does, in microseconds, days or a plain number. */
     private void addOwn(OwnColumn own, AvroColumn column, Key key, Version version) {
         Origin origin = version.origin();
         switch (own) {
@@ -227,7 +229,7 @@ final class AvroRowCodec implements RowCodec {
         }
     }
 
-    /** Avro has a null for each column that the same record in JSON leaves out. */
+    /** Leaves out the null columns that the same record in JSON would not have, so that both encodings read alike. */
     private Cells cells(Fields record) {
         boolean erase = Action.ERASE.name().equals(record.text(OwnColumn.ACTION));
         boolean tooLarge = Leaf.TRUE.equals(record.get(OwnColumn.TOO_LARGE));
@@ -245,12 +247,15 @@ final class AvroRowCodec implements RowCodec {
         return new Cells(cells);
     }
 
-    /** Avro holds as text what Kafka Connect does. */
+    /** Turns a value into its plain JSON. Avro writes the same types as text that Kafka Connect does. */
     private static Literal plain(AvroColumn column, Node value) {
         return Dialect.CONNECT.plain(column.type(), column.plain(value));
     }
 
-    /** A wrong registry makes every record look like a stranger's, so passing over those would lose the whole table. */
+    /**
+     * Refuses an id that names no schema of this table. With a wrong registry every record has such an id, so skipping
+     * them would make the whole table look empty.
+     */
     private AvroReader readerOf(SchemaId.Numbered id) {
         List<AvroColumn> unwritten = Map.of(
                         UNWRITTEN_KEY,
@@ -274,7 +279,7 @@ final class AvroRowCodec implements RowCodec {
         return retracts ? LOGGED_ROW.prefix() : values.prefix();
     }
 
-    /** The id of the key's or the value's schema, or its stand-in until there is one. */
+    /** The id of the key's or the value's schema, or a placeholder while that schema is not registered. */
     private static final class Framing {
         private final SchemaId.Numbered standIn;
         private final Subjects.Subject subject;

@@ -49,19 +49,19 @@ public record Cells(Map<String, Literal> values) {
         return get(column).toString().equals("true");
     }
 
-    /** Whether it is a retract record that does this. */
+    /** Whether this is a retract record with the given {@code _action}. */
     public boolean is(Action action) {
         return get(OwnColumn.ACTION).text().equals(action.name());
     }
 
-    /** The row of a retract record. */
+    /** The row without the columns that a retract log adds, such as {@code _action}. */
     public Cells withoutLog() {
         Map<String, Literal> row = new LinkedHashMap<>(values);
         OwnColumn.LOG.forEach(row::remove);
         return new Cells(row);
     }
 
-    /** Numbers by value, ahead of all else by its text. That also puts dates and timestamps in order. */
+    /** Orders numbers by value and ahead of other values, which go by their text. That also sorts dates and times. */
     public static int compare(Literal left, Literal right) {
         if (left.equals(right)) {
             return 0;

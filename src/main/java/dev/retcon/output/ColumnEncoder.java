@@ -36,7 +36,7 @@ final class ColumnEncoder {
                         keyColumns.add(new Column(name, table.columns().getOrDefault(name, ColumnType.STRING))));
         table.columns().forEach((name, type) -> {
             if (!table.key().contains(name)) {
-                // Names from the state are interned too, so a look-up compares no letters.
+                // Names that are read from the state are interned too, so a look-up finds its entry by identity.
                 places.put(name.intern(), otherColumns.size());
                 otherColumns.add(new Column(name, type));
             }

@@ -14,7 +14,9 @@ enum Dialect {
 
     private static final Pattern DATE = Pattern.compile("\"\\d{4}-\\d\\d-\\d\\d\"");
 
-    /** What does not fit its type is left as it is: a repair may take back a row that a stranger wrote. */
+    /**
+     * Writes a value that does not fit its type as it is, since a repair may retract a row that another program wrote.
+     */
     void addValue(JsonBuffer out, ColumnType type, Literal value) {
         if (this == CONNECT
                 && type.kind() == ColumnType.Kind.DATE

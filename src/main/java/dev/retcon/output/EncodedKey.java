@@ -10,7 +10,7 @@ import dev.retcon.engine.model.Key;
  * @param object the same in the output's dialect
  */
 record EncodedKey(Key key, byte[] array, byte[] entity, byte[] object) {
-    /** Starts a row or a Kafka key afresh: the key columns, without the closing brace. */
+    /** Empties the buffer and writes the key columns without the closing brace, so that more columns can follow. */
     JsonBuffer open(JsonBuffer out) {
         return out.cutTo(0).add(object, 0, object.length - 1);
     }

@@ -7,9 +7,10 @@ import dev.retcon.engine.text.ByteBuilder;
 import dev.retcon.engine.text.JsonText;
 import java.time.LocalDate;
 
-/** Bytes of JSON in the making. It is reused from row to row, so that a record costs one allocation. Values are
- * JSON already, so it only copies bytes: a row of eight columns took six times as long through Jackson's generator and
- * a {@code DateTimeFormatter}. */
+/**
+ * Writes JSON into a buffer that is used again for each row. Values are JSON already, so it mostly copies bytes.
+ * Jackson's generator with a {@code DateTimeFormatter} took six times as long for a row of eight columns.
+ */
 final class JsonBuffer {
     private static final long MICROS_PER_SECOND = 1_000_000;
     private static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
@@ -91,7 +92,7 @@ final class JsonBuffer {
         return bytes.toBytes();
     }
 
-    /** A copy of the bytes between two others. */
+    /** A new array of {@code head}, this buffer's bytes, and {@code tail}. */
     byte[] between(byte[] head, byte[] tail) {
         int length = bytes.length();
         byte[] whole = new byte[head.length + length + tail.length];

@@ -30,7 +30,7 @@ final class JsonRowCodec implements RowCodec {
     private final Map<String, ColumnType> types;
     private final JsonBuffer buffer = new JsonBuffer();
 
-    // What comes ahead of each kind of key and value, and after its last column.
+    // The bytes that Kafka Connect's wrapper puts ahead of each kind of key and value, and after the last column.
     private final byte[] keyHead;
     private final byte[] rowKeyHead;
     private final byte[] rowHead;

@@ -12,7 +12,7 @@ import java.util.Map;
 public final class OutputColumns {
     private OutputColumns() {}
 
-    /** Without the columns that the table does not declare. */
+    /** Lists Retcon's own columns and the declared ones. A table without {@code columns} can have others too. */
     public static Map<String, ColumnType> of(Table table, Output.Rows rows, Output.Style style) {
         Map<String, ColumnType> fields = new LinkedHashMap<>();
         table.key().forEach(name -> fields.put(name, ColumnType.STRING));

@@ -54,7 +54,9 @@ final class OutputGroup {
         return retracts || (now != null && now.tooLarge());
     }
 
-    /** Whether Retcon's own columns already tell the two apart, as they do when a version is closed. */
+    /**
+     * Whether the versions differ in Retcon's own columns, as when one is closed. Their rows then need no comparison.
+     */
     private boolean endsDiffer(Version before, Version after) {
         return (before.current() != after.current() && table.names().containsKey(OwnColumn.IS_CURRENT))
                 || (!Objects.equals(before.to(), after.to()) && table.names().containsKey(OwnColumn.VALID_TO));

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** Turns a row that comes, goes or changes into the records of one output, for the job and for a repair alike. */
 public record OutputTopic(Table table, Output output, RowCodec codec, Revisions revisions) {
     /**
-     * Both rows are as the codec writes them, and null stands for no row.
+     * Writes the records that replace one row with another. Both are as the codec writes them, and null means no row.
      *
      * @param before needed only by a retract log
-     * @param erasing whether that may hold erased values, which must not be written again
+     * @param erasing whether {@code before} may hold erased values, which must not be written again
      */
     public void amend(
             Key key,

@@ -21,19 +21,21 @@ public interface RowCodec {
     /** What picks a key's partition: its columns as a JSON object, the same bytes in every schema. */
     byte[] entity(Key key);
 
-    /** The Kafka key of the version with this start, or without a start that of the key alone. */
+    /** The Kafka key of the version that starts at {@code from}. If that is null, it holds only the key columns. */
     byte[] key(Key key, @Nullable Long from);
 
     /** A history row or, without a version, a current row, as an upsert topic holds it. */
     Encoded row(Key key, Row row, @Nullable Version version);
 
-    /** The same for columns that are given one by one. Slower, and for rare records. */
+    /** Encodes a row from its columns by name. It is slower than the method above, and serves rare records. */
     byte[] row(Cells columns);
 
-    /** Such a row as a retract log holds it. */
+    /** Adds the columns of a retract log to an encoded row. */
     byte[] logged(byte[] row, Action action, boolean update, long revision);
 
-    /** A key or value as its topic gets it. Only this may register a schema, so a comparison changes nothing. */
+    /**
+     * Makes a key or value ready to send. No other method registers a schema, so comparing rows changes no registry.
+     */
     default byte[] sendable(byte[] keyOrValue) {
         return keyOrValue;
     }

@@ -14,10 +14,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a table's rows in one dialect. A row is left <em>open</em>, without its closing brace, so that a log's columns or a wrapper can follow.
+ * Writes a table's rows in one dialect. A row is left <em>open</em>, without its closing brace, so that a log's columns
+ * or the end of a wrapper can follow.
  */
 final class RowEncoder {
-    /** Keeps a row that has lost its values small, whatever a {@code retcon.file} header holds. */
+    /** Bounds {@code _source}, so that a row that is too large always fits once its values are left out. */
     private static final int MAX_SOURCE_LENGTH = 1024;
 
     private static final byte[] TRUE = "true".getBytes(UTF_8);

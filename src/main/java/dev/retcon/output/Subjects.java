@@ -45,7 +45,11 @@ public final class Subjects {
         reach(job).forEach(Subject::register);
     }
 
-    /** Refuses what {@link #prepare} would, and changes nothing. It tells of each subject whether it has its schema. */
+    /**
+     * Refuses what {@link #prepare} would refuse, but registers nothing.
+     *
+     * @return for each subject, whether its schema is registered already
+     */
     public static Map<String, Boolean> rehearse(Job job) {
         Map<String, Boolean> registered = new LinkedHashMap<>();
         for (Subject subject : reach(job)) {
@@ -58,14 +62,14 @@ public final class Subjects {
         return registered;
     }
 
-    /** The id that starts each Kafka key of an Avro upsert output. It is 0 for any other, and until there is one. */
+    /** The schema id in the Kafka keys of an Avro upsert output; 0 for other outputs, or if none is registered yet. */
     public static int keyId(Table table, Output output) {
         boolean matters = output.schema() == Output.Schema.AVRO && output.style() == Output.Style.UPSERT;
         SchemaId.Numbered id = matters ? new Subjects(table, output).key().find() : null;
         return id == null ? 0 : id.number();
     }
 
-    /** All of the job's, once its registry has answered. */
+    /** Checks that the job's registry answers, and lists the subjects of all its Avro outputs. */
     private static List<Subject> reach(Job job) {
         if (job.registry() != null) {
             new SchemaRegistry(job.registry()).greet();
@@ -90,7 +94,9 @@ public final class Subjects {
         return new Subject(registry, output.topic() + "-value", schema(valueColumns(output.style()), "Value"));
     }
 
-    /** All but those that every record has can be null, so a new column is compatible in both directions. */
+    /**
+     * Only the key's and the log's columns are required. The others are nullable, so adding one is fully compatible.
+     */
     List<AvroColumn> valueColumns(Output.Style style) {
         List<String> required = keyNames(style);
         return OutputColumns.of(table, output.rows(), style).entrySet().stream()

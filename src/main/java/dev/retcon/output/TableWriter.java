@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the corrections of a table into the records of all its outputs. For one thread. */
 public final class TableWriter {
-    /** Twice the longest key, a full {@code _source} in escapes, the log columns and Kafka's own framing. */
+    /**
+     * What a record can need beyond its row: the longest key twice, a {@code _source} that is all escapes, the columns
+     * of a retract log, and Kafka's own framing.
+     */
     private static final int RECORD_ALLOWANCE = 16 * 1024;
 
     private final Table table;
@@ -51,7 +54,10 @@ public final class TableWriter {
                 .toList();
     }
 
-    /** The same for outputs whose rows are the same bytes. Those of Avro start with an id of their topic's subject. */
+    /**
+     * Equal for outputs that can share encoded rows. Avro outputs cannot, since each topic's rows start with its own
+     * id.
+     */
     private static String encoding(Output output) {
         return output.schema().name() + (output.schema() == Output.Schema.AVRO ? output.topic() : "");
     }
@@ -86,7 +92,7 @@ public final class TableWriter {
             for (OutputGroup group : current) {
                 grewTooLarge |= group.current(key, before, after, erasing, out);
             }
-            // The open version is the larger of the two, so it has been reported.
+            // A history output has reported it already, since the open version holds the same values and more.
             if (grewTooLarge && history.isEmpty()) {
                 reportTooLarge("The current row", Objects.requireNonNull(after));
             }

@@ -23,7 +23,7 @@ final class VersionIds {
         this.timeType = timeType;
     }
 
-    /** The hex digits, until the next call. */
+    /** The id as hex digits, in an array that the next call overwrites. */
     byte[] of(EncodedKey key, long from) {
         if (from != lastFrom || !key.key().equals(lastKey)) {
             compute(key.array(), from);

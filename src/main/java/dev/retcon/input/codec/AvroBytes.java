@@ -9,8 +9,8 @@ import dev.retcon.input.value.Utf8;
 import java.util.Arrays;
 
 /**
- * A place in Avro's binary encoding, and what is left of a record's limits. A few bytes can claim gigabytes of text or
- * of nulls, and Avro's own decoder believes them. Here a claim is checked before any memory goes to it.
+ * A cursor over Avro's binary encoding, which also counts down a record's limits. A few damaged bytes can claim
+ * gigabytes of text or of nulls, and Avro's own decoder would allocate them. This one checks each claim first.
  */
 public final class AvroBytes {
     private final byte[] bytes;
@@ -84,7 +84,7 @@ public final class AvroBytes {
         return (int) number;
     }
 
-    /** One of so many branches or symbols. */
+    /** Reads the index of a union's branch or an enum's symbol, which must be below {@code count}. */
     int readIndex(int count) {
         long index = readLong();
         if (index < 0 || index >= count) {
@@ -107,7 +107,7 @@ public final class AvroBytes {
         return Math.abs(count);
     }
 
-    /** The lowest byte comes first. */
+    /** Reads {@code length} bytes as a little-endian number. */
     long readBits(int length) {
         int start = take(length);
         long bits = 0;
@@ -157,7 +157,7 @@ public final class AvroBytes {
                         + "; they are damaged, or were written with another registry");
     }
 
-    /** Moves past so many bytes, and tells where they start. */
+    /** Skips {@code length} bytes, and returns where they start. */
     private int take(long length) {
         if (length < 0 || length > bytes.length - at) {
             throw damaged();

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the values of one Avro schema as the nodes that Kafka Connect's JSON would give, for one thread. The schema is
- * turned into a tree of {@link Part parts} once, so a value costs no look at it and no object in between.
+ * compiled once into a tree of {@link Part parts}, so reading neither walks the schema nor builds Avro's own objects.
  */
 public final class AvroReader {
     private final JsonReader json = new JsonReader();
@@ -59,9 +59,9 @@ public final class AvroReader {
     }
 
     /**
-     * The next of several values.
+     * Reads one value, and leaves {@code in} at the next.
      *
-     * @param jsonBytes the most that it may take as JSON
+     * @param jsonBytes the most that the value may take as JSON
      * @throws BadRecord if it is damaged, or past a limit
      */
     public Node readNext(AvroBytes in, long jsonBytes) {
@@ -69,7 +69,7 @@ public final class AvroReader {
         return root.read(in, 1);
     }
 
-    /** The same, for a value that must end where the bytes do. */
+    /** As {@link #readNext}, for a value that must end where the bytes do. */
     public Node readAll(AvroBytes in, long jsonBytes) {
         Node value = readNext(in, jsonBytes);
         if (!in.isAtEnd()) {
@@ -165,7 +165,7 @@ public final class AvroReader {
         return counted(part.read(in, depth + 1), in);
     }
 
-    /** An object or an array has counted what it holds. */
+    /** Counts a value against the record's size. An object's or array's contents were counted as they were read. */
     private static Node counted(Node value, AvroBytes in) {
         Leaf leaf = Node.scalar(value);
         in.spend(1L + (leaf == null ? "null".length() : leaf.literal().json().length));
@@ -180,7 +180,7 @@ public final class AvroReader {
 
     private record Layout(String[] names, Part[] parts, Function<Node[], Fields> fields, UnaryOperator<Fields> then) {}
 
-    /** It is laid out at its first value, since a record's schema may hold itself. */
+    /** Compiles its fields only when the first value is read, since a record's schema may refer to itself. */
     private final class RecordPart implements Part {
         private final Schema schema;
         private @Nullable Layout layout;

@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 
 /** Reads the bytes of records as values, for one thread. To read another encoding, implement this. */
 public interface Codec {
-    /** Hands on the messages of a record's value in turn, or why there are none. */
+    /** Passes each message in a record's value to {@code out}, or the fault that keeps it from being read. */
     void read(byte[] value, Messages out);
 
     /** @throws BadRecord if the key cannot be read */
@@ -18,7 +18,7 @@ public interface Codec {
         /** @param bytes gives the message as it was sent, until this call returns */
         void message(Fields message, Supplier<byte[]> bytes);
 
-        /** A wrapper that holds nothing. */
+        /** The value stands for null, as Kafka Connect's wrapper with a null payload does. */
         void tombstone();
 
         void bad(BadRecord fault, byte[] bytes);

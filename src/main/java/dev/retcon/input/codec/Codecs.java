@@ -14,13 +14,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads each key and value with the codec of the schema that it names, or else as JSON. For one thread. If the registry
- * fails, so does the call: the record is not to blame.
+ * Reads each key and value with the codec of the schema that it names, or else as JSON. For one thread. A failure of
+ * the registry is thrown and not turned into a rejection, because the record itself may be good.
  */
 public final class Codecs {
     private static final int MOST_SCHEMAS = 1_000;
 
-    /** Spares the registry a flood of bad records. It is short, since the next schema may get that very id. */
+    /**
+     * How long an unusable id is remembered, so that a flood of bad records is no flood of requests. It is short
+     * because the next schema to be registered may get that id.
+     */
     private static final Duration UNKNOWN_FOR = Duration.ofSeconds(1);
 
     private final JsonCodec json = new JsonCodec();
@@ -47,7 +50,7 @@ public final class Codecs {
     private Codec choose(byte[] bytes, byte @Nullable [] header, String what) {
         SchemaId inHeader = header == null ? null : SchemaId.ofHeader(header);
         SchemaId id = inHeader != null ? inHeader : SchemaId.ofPrefix(bytes);
-        // JSON's limit on the size is everyone's.
+        // The JSON codec rejects a record that is too large, and that message fits every encoding.
         if (id == null || bytes.length > Limits.RECORD_BYTES) {
             return json;
         }

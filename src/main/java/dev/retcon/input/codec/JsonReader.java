@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 public final class JsonReader {
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
-    /** How deep the parser goes to find the end of an element that is nested too deep. Past it the record is lost. */
+    /** How deep the parser goes to skip an element that is nested too deep. Past this, the whole record is rejected. */
     private static final int SKIPPED_NESTING = 10_000;
 
     /** Jackson keeps thousands of names to share them between records, which is safe only while they are short. */
@@ -45,7 +45,7 @@ public final class JsonReader {
                 .build();
     }
 
-    /** Checks size and encoding, and takes a byte order mark off. The other methods read what this gives. */
+    /** Checks the size and the encoding, and takes off a byte order mark. The other methods expect bytes checked so. */
     static byte[] checked(byte[] bytes, String what) {
         if (bytes.length > Limits.RECORD_BYTES) {
             throw Limits.passed(what + " has " + bytes.length + " bytes, which is more than 16 MiB; send less at once");

@@ -16,16 +16,17 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces the bitmaps in a Salesforce change event with the names that they stand for. They count the fields of the
- * writer's schema, which also has the parts of a compound that the event leaves null.
+ * Replaces the bitmaps in a Salesforce change event with the names that they stand for. A bit is a field's place in the
+ * writer's schema. Only the schema can tell the parts of a compound field that the event leaves null.
  *
- * @param parts for each member
+ * @param members the schema's fields, in order
+ * @param parts for each member, the names of its parts if it is a compound
  */
 record SalesforceBitmaps(List<String> members, List<List<String>> parts, JsonReader json) {
     private static final String HEADER = "ChangeEventHeader";
     private static final Set<String> LISTS = Set.of("changedFields", "nulledFields", "diffFields");
 
-    /** It leaves the records of any other schema as they are. */
+    /** The step to apply to each record of this schema. It does nothing unless the schema is a change event's. */
     static UnaryOperator<Fields> of(Schema record, JsonReader json) {
         if (record.getField(HEADER) == null) {
             return UnaryOperator.identity();

@@ -18,8 +18,10 @@ import dev.retcon.input.value.Numbers;
 import java.io.IOException;
 import java.util.Arrays;
 
-/** Builds the nodes of one JSON value from Jackson's tokens, within the limits. Jackson's own tree would have to be
- * copied into these nodes, which every codec gives, and would meet a limit only after spending the memory. */
+/**
+ * Builds the nodes of one JSON value from Jackson's tokens, and checks the limits as it goes. Jackson's own tree would
+ * have to be copied into nodes, and could be checked only after its memory was spent.
+ */
 final class TreeReader {
     private static final int USUAL_FIELDS = 16;
 

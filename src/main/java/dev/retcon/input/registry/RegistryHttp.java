@@ -30,13 +30,14 @@ import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Requests to a registry. They are rare, so each reads the secrets and the stores anew, and sees those that were
- * rotated. {@code HttpClient} is not used: its thread cannot be stopped, and would outlive the job on a cluster.
+ * Sends requests to a registry. They are rare, so each one reads the secrets and key stores again, and so picks up
+ * rotated ones. {@code HttpClient} is not used because its thread cannot be stopped, and would outlive the job on a
+ * cluster.
  */
 record RegistryHttp(RegistrySettings settings) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** Long enough for a registry's leader to change. Past it, a job restarts and a command ends. */
+    /** How long a request is retried, which is enough for a registry to elect a new leader. Then the caller fails. */
     private static final Duration PATIENCE = Duration.ofSeconds(8);
 
     private static final int FIRST_PAUSE_MILLIS = 100;
@@ -63,7 +64,7 @@ record RegistryHttp(RegistrySettings settings) {
     }
 
     /**
-     * A GET, or with a schema a POST.
+     * Sends a GET, or a POST if there is a schema to send.
      *
      * @throws RegistryDown if the registry gives no answer, or only server errors
      * @throws Refusal if it refuses the login, or is not trusted

@@ -36,7 +36,9 @@ public sealed interface SchemaId {
                 : ofPrefix(header);
     }
 
-    /** An id that one registry gave. */
+    /**
+     * An id that a registry counted out. It means nothing in another registry, or in another context of the same one.
+     */
     record Numbered(int number) implements SchemaId {
         public byte[] prefix() {
             return ByteBuffer.allocate(PREFIX_BYTES).putInt(1, number).array();

@@ -15,8 +15,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches and registers schemas, and remembers none. Only a registry's own word counts as "there is no such schema".
- * Anything else that goes wrong is a {@link RegistryDown} or a {@link Refusal}, so it never costs a record.
+ * Fetches and registers schemas, without a cache. A schema counts as absent only if the registry itself says so. Any
+ * other failure is a {@link RegistryDown} or a {@link Refusal}, so that no good record is rejected for it.
  */
 public final class SchemaRegistry {
     public static final String AVRO = "AVRO";
@@ -50,7 +50,7 @@ public final class SchemaRegistry {
         }
         Answer answer = http.ask((id instanceof SchemaId.Guid ? "/schemas/guids/" : "/schemas/ids/") + id, null);
         if (id instanceof SchemaId.Guid && answer.status() == HttpURLConnection.HTTP_NOT_FOUND) {
-            // An older registry has no such path.
+            // An older registry has no path for GUIDs. A wrong url gives the same 404, so the greeting rules that out.
             greet();
             return null;
         }
@@ -69,7 +69,7 @@ public final class SchemaRegistry {
         return answer.isAbsent() ? null : idIn(answer);
     }
 
-    /** It looks first, so a user who may only read can work with schemas that another has registered. */
+    /** Registers a schema unless the subject has it already, so a user who may only read can use one that is there. */
     public SchemaId.Numbered register(String subject, String schema) {
         SchemaId.Numbered known = find(subject, schema);
         if (known != null) {

@@ -6,8 +6,8 @@ import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a record from any other that may take its offset after the log was cut. It is stored, so the hash never
- * changes.
+ * Identifies a record, so that another one at its offset shows that the log was truncated and written anew.
+ * Fingerprints are stored in the state, so the way of hashing must never change.
  */
 record Fingerprint(long offset, long hash) {
     static Fingerprint of(long offset, long timestamp, byte @Nullable [] key, byte @Nullable [] value) {

@@ -17,9 +17,11 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 
-/** Holds a reader's offsets against what the input partitions have now. */
+/** Compares a reader's offsets with what the input partitions hold now, to find input that expired or was truncated. */
 final class InputLog implements AutoCloseable {
-    /** A checkpoint waits for a look, so it is short. */
+    /**
+     * The timeout of the requests that are made during a checkpoint. It is short because the checkpoint waits for them.
+     */
     private static final Duration LOOK = Duration.ofMillis(500);
 
     private static final Duration POLL = Duration.ofMillis(10);
@@ -33,8 +35,8 @@ final class InputLog implements AutoCloseable {
     }
 
     /**
-     * Where to read on from saved splits. A negative offset stands for a partition that has never been read. Nothing tells
-     * where a log was cut, so it is read again from its start.
+     * The splits to go on from. A negative offset means that a partition has never been read. A log that was truncated
+     * is read again from its start, since nothing tells where the cut was.
      *
      * @param losses is told of each partition where input may go unread
      */
@@ -57,7 +59,10 @@ final class InputLog implements AutoCloseable {
         return resumed;
     }
 
-    /** Whether the offsets from the split's last record up to its place now hold anything other than that record. */
+    /**
+     * Whether the log was truncated and written anew. It was if the offsets from the split's last record up to its
+     * saved offset now hold anything but that one record.
+     */
     boolean wasCut(KafkaPartitionSplit split) {
         Fingerprint last = ReadSplit.lastOf(split);
         if (last == null) {
@@ -73,7 +78,7 @@ final class InputLog implements AutoCloseable {
         if (!found.isEmpty()) {
             return !found.equals(List.of(last));
         }
-        // A marker or an aborted record has taken the offset, unless the broker itself has removed the record.
+        // The record is gone. Unless retention or compaction removed it, a marker or an aborted record has its offset.
         return consumer.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L) <= last.offset()
                 && !TopicHistory.mayBeCompacted(job.kafka(), partition.topic());
     }
@@ -82,7 +87,7 @@ final class InputLog implements AutoCloseable {
         return partition.partition() < consumer.partitionsFor(partition.topic()).size();
     }
 
-    /** Empty if the broker is away. */
+    /** The end offsets of these partitions, or none if the broker does not answer in time. */
     Map<TopicPartition, Long> ends(Set<TopicPartition> partitions) {
         try {
             return consumer.endOffsets(partitions, LOOK);

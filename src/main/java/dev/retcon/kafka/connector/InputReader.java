@@ -21,12 +21,11 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Wraps the connector's reader to tell lost input from none. It checks each partition's offset when it takes it up,
- * and that the last record read is still the one before it.
+ * Wraps the connector's reader so that lost input is noticed. When it is given a partition, it checks that the saved
+ * offset still exists, and that the record before it is still the one that was read last.
  *
- * <p>
- * The connector saves the offset after the last record, which in a transactional topic is that of a marker; once the
- * marker has expired, that would look like lost input. So the saved offset is moved past trailing markers.
+ * <p>The connector saves the offset after the last record. In a transactional topic a transaction marker lies there,
+ * and once that has expired it would look like lost input. So the saved offset is moved past trailing markers.
  */
 final class InputReader implements SourceReader<Fetched, KafkaPartitionSplit> {
     private final SourceReader<Fetched, KafkaPartitionSplit> reader;
@@ -51,7 +50,9 @@ final class InputReader implements SourceReader<Fetched, KafkaPartitionSplit> {
             fingerprint = ReadSplit.lastOf(split);
         }
 
-        /** Kafka's consumer notices a cut by the leader epoch of its last record, which it lacks until the first. */
+        /**
+         * Checks for a truncated log at the first record. From then on Kafka's consumer does so, by the leader epoch.
+         */
         void add(@Nullable InputRecord record) {
             if (takenUp != null && wasCut(takenUp)) {
                 throw new KafkaException(
@@ -126,7 +127,7 @@ final class InputReader implements SourceReader<Fetched, KafkaPartitionSplit> {
         Saved last = saved.getOrDefault(partition, new Saved(-1, -1));
         boolean idle = last.read() == read;
         long offset = idle ? last.offset() : read;
-        // A look costs a fetch, so a busy partition only gets one where a single marker could be all that is left.
+        // Checking for markers costs a fetch. A busy partition is checked only if exactly one offset is left to read.
         if (end > offset && (idle || end == offset + 1) && log.hasOnlyMarkers(partition, offset, end)) {
             offset = end;
             announce(partition, offset);

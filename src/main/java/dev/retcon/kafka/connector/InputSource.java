@@ -35,7 +35,9 @@ public final class InputSource
     private final Job job;
     private final KafkaSource<Fetched> source;
 
-    /** @param offsets by partition, where to start without state instead of at the partition's start */
+    /**
+     * @param offsets where a job without state starts in each partition; one that is not listed is read from its start
+     */
     public InputSource(Job job, String topic, Map<Integer, Long> offsets) {
         Properties properties = Clients.consumerProperties(job.kafka());
         properties.putIfAbsent(KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(), "30000");
@@ -49,7 +51,7 @@ public final class InputSource
                 .build();
     }
 
-    /** Where input would go unread, were readers to go on from these saved splits. */
+    /** Describes each partition in which input would go unread if readers went on from these saved splits. */
     public static List<String> losses(Job job, List<byte[]> savedSplits) throws IOException {
         List<KafkaPartitionSplit> splits = parse(savedSplits);
         List<String> losses = new ArrayList<>();

@@ -50,7 +50,7 @@ public final class OutputSink
     private final KafkaSink<OutputRecord> sink;
     private final Guard guard;
 
-    /** Has its say before the sink commits or aborts the transactions of an earlier run. */
+    /** Runs before the sink commits or aborts the transactions of an earlier run, and throws to stop it. */
     public interface Guard extends Serializable {
         void check(OptionalLong restoredCheckpoint);
     }
@@ -71,7 +71,7 @@ public final class OutputSink
                 .build();
     }
 
-    /** Flink sets a chain up from its end, so this comes before the writer. */
+    /** Runs the guard. Flink opens a chain from its end, so this is called before the writer can abort anything. */
     @Override
     public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) {
         BrokerFaults.inJob(job.kafka(), () -> {
@@ -110,8 +110,8 @@ public final class OutputSink
         }
 
         /**
-         * With no topics, the connector finds what an earlier attempt left open by the prefix alone. That needs no right to
-         * read the outputs, and also covers an output that has left the job file.
+         * Names no topics, which makes the connector find an earlier attempt's open transactions by their prefix alone.
+         * That needs no right to read the outputs, and also covers an output that was removed from the job file.
          */
         @Override
         public Optional<KafkaDatasetFacet> getKafkaDatasetFacet() {

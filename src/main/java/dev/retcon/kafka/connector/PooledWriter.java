@@ -16,10 +16,10 @@ import org.apache.flink.connector.kafka.sink.internal.CheckpointTransaction;
 import org.apache.flink.connector.kafka.sink.internal.TransactionOwnership;
 
 /**
- * The connector's writer, made to leave no transaction open across a restart. One that stayed would hold up every reader.
+ * Wraps the connector's writer so that no transaction stays open across a restart, where it would block every reader.
  *
- * <p>The connector aborts all open transactions but those whose ids its state calls pending, and {@link StrictCommitter}
- * sees to those. So the state must call no id pending that the committer does not know.
+ * <p>On a restore the connector aborts all open transactions, except those that the writer's state lists as pending.
+ * {@link StrictCommitter} commits or aborts those. So the state must never list an id that the committer does not know.
  */
 final class PooledWriter implements PrecommittingStatefulSinkWriter<OutputRecord, KafkaWriterState, KafkaCommittable> {
     private final Job job;
@@ -79,14 +79,20 @@ final class PooledWriter implements PrecommittingStatefulSinkWriter<OutputRecord
         writer.close();
     }
 
-    /** State format 1 has the job's bare prefix, by which the connector would abort other jobs' transactions too. */
+    /**
+     * Gives state of format 1 the sink's own prefix. It has the job's bare prefix, which other jobs' ids can start with
+     * too, so the connector would abort their transactions.
+     */
     private KafkaWriterState pooled(KafkaWriterState state) {
         return state.getTransactionOwnership() == TransactionOwnership.EXPLICIT_BY_WRITER_STATE
                 ? state
                 : copy(state, Transactions.sinkPrefix(job), List.of());
     }
 
-    /** They were settled before any task ran, but after a rescale perhaps by a committer that this writer cannot hear. */
+    /**
+     * Drops the restored transactions from the pending ones. They were settled before any task ran, but after a rescale
+     * that may have been in another subtask, whose committer cannot tell this writer so.
+     */
     private KafkaWriterState withoutRestored(KafkaWriterState state) {
         List<CheckpointTransaction> pending = state.getPrecommittedTransactionalIds().stream()
                 .filter(transaction -> transaction.getCheckpointId() > restored)

@@ -28,9 +28,9 @@ final class ReadSplit extends KafkaPartitionSplit {
     }
 
     /**
-     * The connector's own form, the fingerprint if there is one, and the version of the first. State format 1 has the
-     * connector's form alone. That comes first because release 0.1.0 reads it whatever the version, and would take
-     * anything else for another topic.
+     * Writes the connector's own bytes, the fingerprint if there is one, a flag for that, and the connector's version.
+     * State format 1 has only the connector's bytes. They stay in front because release 0.1.0 ignores the version, and
+     * would misread anything else as a topic's name.
      */
     static final class Serializer implements SimpleVersionedSerializer<KafkaPartitionSplit> {
         private static final int VERSION = 2;

@@ -11,10 +11,12 @@ import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /**
- * Changes what a failed commit means. The connector only logs a transaction that timed out or was fenced, and goes on
- * without its rows; here it fails the task. A transaction from restored state may fail for any reason: it may have been
- * committed so long ago that the broker has forgotten it (FLINK-39072) or its id has had another turn, and the marks tell
- * whether it was.
+ * Fails the task when a commit fails. The connector only logs a transaction that timed out or was fenced, and goes on
+ * without its rows.
+ *
+ * <p>A transaction from restored state is the exception. It may have been committed so long ago that the broker has
+ * forgotten it (FLINK-39072), or that its id has been used again. The marks on the commits topic tell whether it was
+ * committed, so its failure is ignored here.
  */
 final class StrictCommitter implements Committer<KafkaCommittable> {
     private final Job job;
@@ -69,7 +71,9 @@ final class StrictCommitter implements Committer<KafkaCommittable> {
             }
         }
 
-        /** The producer has tried for all of {@code max.block.ms}. The restart commits it from the checkpoint. */
+        /**
+         * Fails instead, since the producer has already tried for {@code max.block.ms}. The restart commits it again.
+         */
         @Override
         public void retryLater() {
             throw new TimeoutException("A commit got no answer within max.block.ms.");

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param optional whether it is a union of null and its type, with null as its default
  */
 public record AvroColumn(String name, ColumnType type, boolean optional) {
-    /** A key's schema must keep its id, so this spelling never changes. */
+    /** The field's part of the schema. Its spelling must never change: a new id would change every Kafka key. */
     public String schema() {
         String described =
                 switch (type.kind()) {
@@ -44,12 +44,14 @@ public record AvroColumn(String name, ColumnType type, boolean optional) {
                 + (optional ? "[\"null\"," + described + "],\"default\":null}" : described + "}");
     }
 
-    /** Starts a value that is not null. */
+    /** Writes the union's branch for a value that is not null, if the column is optional. The value must follow. */
     public ByteBuilder present(ByteBuilder out) {
         return optional ? out.addZigzag(1) : out;
     }
 
-    /** Avro cannot hold what does not fit the type, such as a text diff's result in a date, so that is null. */
+    /**
+     * Writes null for a value that does not fit the column's type, such as the result of a text diff in a date column.
+     */
     public void add(ByteBuilder out, @Nullable Value value) {
         int start = out.length();
         try {
@@ -66,7 +68,7 @@ public record AvroColumn(String name, ColumnType type, boolean optional) {
         out.addZigzag(0);
     }
 
-    /** A value that was read back. A decimal gets its zeros again. */
+    /** Spells a value that was read back as a JSON row has it, which for a decimal is with the zeros of its scale. */
     public Literal plain(Node read) {
         Literal value = CanonicalJson.of(read);
         if (type.digits() != null && value.isNumber()) {
