@@ -197,6 +197,11 @@ public final class Loader implements AutoCloseable {
         }
 
         @Override
+        public void remark(String text) {
+            remarks.warning(text);
+        }
+
+        @Override
         public void header(Optional<String> doubt) {
             doubt.ifPresent(remarks::warning);
             headers.put(InputRecord.WARNING_HEADER, doubt.orElse("").getBytes(UTF_8));

@@ -184,6 +184,11 @@ public final class Preview {
         }
 
         @Override
+        public void remark(String text) {
+            remarks.warning(text);
+        }
+
+        @Override
         public void header(Optional<String> doubt) {
             doubt.ifPresent(remarks::warning);
         }

@@ -45,6 +45,11 @@ record AddedFields(Map<String, String> fields, FileRecords out) implements FileR
     }
 
     @Override
+    public void remark(String text) {
+        out.remark(text);
+    }
+
+    @Override
     public void header(Optional<String> doubt) {
         out.header(doubt);
     }

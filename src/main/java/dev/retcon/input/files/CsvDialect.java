@@ -9,6 +9,7 @@ import dev.retcon.engine.model.Reason;
 import dev.retcon.input.files.Lines.Line;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ final class CsvDialect {
     private final CsvReader.CsvReaderBuilder parsers;
     private final CsvRecordHandler handler;
     private final @Nullable CsvEscapes escapes;
+    private final BitSet quoted = new BitSet();
 
     /** In a {@code padded} file, spaces follow each separator and are no part of the cell. */
     CsvDialect(char separator, boolean padded, @Nullable Character escape) {
@@ -38,8 +40,11 @@ final class CsvDialect {
                 .maxBufferSize(2 * Lines.MAX_RECORD_BYTES);
         FieldModifier unpad = new FieldModifier() {
             @Override
-            public String modify(long line, int index, boolean quoted, String cell) {
-                String text = padded && !quoted ? cell.strip() : cell;
+            public String modify(long line, int index, boolean inQuotes, String cell) {
+                if (inQuotes) {
+                    quoted.set(index);
+                }
+                String text = padded && !inQuotes ? cell.strip() : cell;
                 return escapes == null ? text : escapes.unmask(text);
             }
         };
@@ -86,6 +91,11 @@ final class CsvDialect {
                 Reason.MALFORMED, "a quote that opens a cell is not closed; close it, and double each quote inside");
     }
 
+    /** Whether this cell of the row that was read last stood in quotes. */
+    boolean wasQuoted(int index) {
+        return quoted.get(index);
+    }
+
     /** For a look ahead, in which a bad row just has no cells. */
     List<String> cellsIfGood(Line first, Lines lines) throws IOException {
         try {
@@ -104,6 +114,7 @@ final class CsvDialect {
         if (CsvEscapes.goesOn(text)) {
             return null;
         }
+        quoted.clear();
         List<CsvRecord> rows = parsers.build(handler, text + NEXT_ROW).stream().toList();
         List<String> last = rows.get(rows.size() - 1).getFields();
         return last.equals(List.of("."))

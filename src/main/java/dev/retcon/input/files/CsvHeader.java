@@ -13,12 +13,13 @@ import org.jspecify.annotations.Nullable;
  * that the job expects. What stands above it is a title.
  *
  * @param lastLine the line on which it ends
+ * @param isUnquoted whether it shows that the file has quotes only where they say something
  */
-record CsvHeader(CsvDialect dialect, List<String> names, long lastLine) {
+record CsvHeader(CsvDialect dialect, List<String> names, long lastLine, boolean isUnquoted) {
     static final int MOST_ROWS = 100;
 
     private static final int SAMPLE_LENGTH = 1 << 20;
-    private static final String SEPARATORS = ",;\t|";
+    static final String SEPARATORS = ",;\t|";
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([\\p{Punct}\\t&&[^\"]]).*\\R");
 
     /** Null if there is none. */
@@ -44,7 +45,8 @@ record CsvHeader(CsvDialect dialect, List<String> names, long lastLine) {
                     best = new CsvHeader(
                             new CsvDialect(separator, isPadded(line.text(), separator), escape),
                             names.stream().map(CsvHeader::trim).toList(),
-                            lastLine);
+                            lastLine,
+                            !line.text().contains("\""));
                     bestScore = score;
                 }
             }
@@ -70,7 +72,7 @@ record CsvHeader(CsvDialect dialect, List<String> names, long lastLine) {
             }
             if (fitting > mostFitting) {
                 best = new CsvHeader(
-                        dialect, options.header().stream().map(CsvHeader::trim).toList(), isStated ? 1 : 0);
+                        dialect, options.header().stream().map(CsvHeader::trim).toList(), isStated ? 1 : 0, false);
                 mostFitting = fitting;
             }
         }

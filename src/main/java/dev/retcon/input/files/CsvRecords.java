@@ -9,6 +9,7 @@ import dev.retcon.engine.text.JsonText;
 import dev.retcon.input.files.Lines.Line;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +21,14 @@ final class CsvRecords {
     /** How far ahead numbers are looked at, to settle those at the top. */
     private static final int SAMPLE_LENGTH = 1 << 20;
 
+    private static final int MOST_FOOTER_LINES = 100;
+
+    /** @param filled the cells that hold a value */
+    private record Row(Line line, List<String> cells, BitSet filled) {}
+
     private record Column(String name, boolean isShadowed, boolean isUsed, boolean isNumber, boolean isJson) {}
 
+    private final String fileName;
     private final CsvHeader header;
     private final CsvDialect dialect;
 
@@ -31,9 +38,13 @@ final class CsvRecords {
     private final boolean isExtract;
     private final FileRecords out;
 
+    /** The lines since an empty row that have only a first cell. They are a footer if the file ends with them. */
+    private final List<Row> footer = new ArrayList<>();
+
     CsvRecords(CsvHeader header, HeaderCheck check, FileRecords out) {
         SourceFields fields = check.fields();
 
+        this.fileName = check.fileName();
         this.header = header;
         this.dialect = header.dialect();
 
@@ -59,10 +70,17 @@ final class CsvRecords {
         if (columns.stream().anyMatch(Column::isNumber)) {
             sampleNumbers(lines.rehearsal(SAMPLE_LENGTH));
         }
+        boolean afterEmptyRow = false;
         for (Line line = lines.next(); line != null; line = lines.next()) {
             try {
                 List<String> cells = dialect.cells(line, lines);
-                if (!cells.stream().allMatch(String::isBlank) && !repeatsHeader(cells)) {
+                if (cells.stream().allMatch(String::isBlank)) {
+                    afterEmptyRow = true;
+                } else if (afterEmptyRow && mayBeFooter(cells)) {
+                    footer.add(row(line, cells));
+                } else {
+                    afterEmptyRow = false;
+                    releaseFooter();
                     if (isExtract
                             && cells.size() < columns.size()
                             && lines.sample(1).isEmpty()) {
@@ -70,16 +88,57 @@ final class CsvRecords {
                                 Reason.MALFORMED,
                                 "the last row has fewer cells than the header, so the file is cut short");
                     }
-                    out.record(line.number(), toJson(cells).getBytes(UTF_8));
+                    send(row(line, cells));
                 }
             } catch (BadRow e) {
-                out.bad(
-                        line.number(),
-                        e.reason(),
-                        String.valueOf(e.getMessage()),
-                        FileRecords.excerpt(StringUtils.chomp(line.text())));
+                afterEmptyRow = false;
+                releaseFooter();
+                reject(line, e);
             }
         }
+        if (!footer.isEmpty()) {
+            out.remark(fileName + " ends with a footer, which was skipped from line "
+                    + footer.get(0).line().number() + " on. If those lines are rows, remove the empty row above them.");
+        }
+    }
+
+    private boolean mayBeFooter(List<String> cells) {
+        return columns.size() > 1
+                && footer.size() < MOST_FOOTER_LINES
+                && cells.stream().skip(1).allMatch(String::isBlank);
+    }
+
+    /** More rows have followed, so these were rows too. */
+    private void releaseFooter() {
+        footer.forEach(this::send);
+        footer.clear();
+    }
+
+    /** A writer that quotes only where it must writes null as nothing, and empty text as two quotes. */
+    private Row row(Line line, List<String> cells) {
+        BitSet filled = new BitSet();
+        for (int i = 0; i < cells.size(); i++) {
+            filled.set(i, !cells.get(i).isEmpty() || (header.isUnquoted() && dialect.wasQuoted(i)));
+        }
+        return new Row(line, cells, filled);
+    }
+
+    private void send(Row row) {
+        try {
+            if (!repeatsHeader(row.cells())) {
+                out.record(row.line().number(), toJson(row).getBytes(UTF_8));
+            }
+        } catch (BadRow e) {
+            reject(row.line(), e);
+        }
+    }
+
+    private void reject(Line line, BadRow fault) {
+        out.bad(
+                line.number(),
+                fault.reason(),
+                String.valueOf(fault.getMessage()),
+                FileRecords.excerpt(StringUtils.chomp(line.text())));
     }
 
     private void sampleNumbers(Lines sample) throws IOException {
@@ -99,7 +158,8 @@ final class CsvRecords {
                 && cells.stream().map(String::strip).toList().equals(header.names());
     }
 
-    private String toJson(List<String> cells) throws BadRow {
+    private String toJson(Row row) throws BadRow {
+        List<String> cells = row.cells();
         if (cells.size() > header.names().size()
                 || !cells.stream().skip(columns.size()).allMatch(String::isBlank)) {
             throw new BadRow(
@@ -110,7 +170,7 @@ final class CsvRecords {
         Map<String, String> members = new LinkedHashMap<>();
         for (int i = 0; i < Math.min(cells.size(), columns.size()); i++) {
             Column column = columns.get(i);
-            if (!cells.get(i).isEmpty() && !column.isShadowed()) {
+            if (row.filled().get(i) && !column.isShadowed()) {
                 String value = toJson(column, cells.get(i));
                 String earlier = members.putIfAbsent(column.name(), value);
                 if (earlier != null && !earlier.equals(value) && column.isUsed()) {

@@ -20,4 +20,7 @@ public interface FileRecords {
 
     /** Comes ahead of a CSV file's records, with what looks wrong about its header if anything does. */
     void header(Optional<String> doubt);
+
+    /** Tells the user of a part of the file that was passed over, and is no fault. */
+    void remark(String text);
 }

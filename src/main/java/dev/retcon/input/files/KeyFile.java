@@ -2,19 +2,15 @@ package dev.retcon.input.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.retcon.config.Table;
-import dev.retcon.config.TextInput;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.text.Names;
+import dev.retcon.input.files.Lines.Line;
 import dev.retcon.input.mapping.KeyReader;
 import dev.retcon.input.value.Leaf;
 import java.io.IOException;
 import java.io.Reader;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,6 +21,7 @@ import java.util.stream.IntStream;
 /** A CSV file with one key on each line. If its first line names the key's columns, it may have them in any order, and others too. */
 public final class KeyFile {
     private static final int MOST_KEYS = 1_000_000;
+    private static final int SAMPLE_LENGTH = 64 << 10;
 
     private final Table table;
     private final Function<List<String>, Key> parser;
@@ -33,7 +30,7 @@ public final class KeyFile {
     /** Where each key column is among the cells; empty without a header. */
     private List<Integer> places = List.of();
 
-    private int headerCells;
+    private List<String> header = List.of();
 
     public KeyFile(Table table) {
         this.table = table;
@@ -46,20 +43,17 @@ public final class KeyFile {
 
     /** @throws Refusal unless every line is a key, since one that is misread would stay */
     public void read(OpenFile file) {
-        try (Reader text = TextFile.open(file.label(), TextFile.unpack(file.content()), UTF_8);
-                CsvReader<CsvRecord> lines = CsvReader.builder()
-                        .allowExtraFields(true)
-                        .allowMissingFields(true)
-                        .ofCsvRecord(text)) {
-            for (CsvRecord line : lines) {
+        try (Reader text = TextFile.open(file.label(), TextFile.unpack(file.content()), UTF_8)) {
+            Lines lines = new Lines(file.label(), text, "is not UTF-8. Save the file as UTF-8.");
+            CsvDialect dialect = dialect(lines);
+            for (Line line = lines.next(); line != null; line = lines.next()) {
                 try {
-                    take(line.getFields());
-                } catch (Refusal fault) {
-                    throw new Refusal(
-                            "Line " + line.getStartingLineNumber() + " of " + file.label() + ": " + fault.getMessage());
+                    take(cleaned(dialect.cells(line, lines)));
+                } catch (BadRow | Refusal fault) {
+                    throw new Refusal("Line " + line.number() + " of " + file.label() + ": " + fault.getMessage());
                 }
             }
-        } catch (IOException | UncheckedIOException | CsvParseException e) {
+        } catch (IOException e) {
             throw new Refusal("Cannot read " + file.label() + " as CSV: " + e.getMessage());
         }
         if (keys.isEmpty()) {
@@ -67,22 +61,50 @@ public final class KeyFile {
         }
     }
 
-    private void take(List<String> line) {
+    /** Only a header can show a separator other than the comma, since a key may hold one. */
+    private CsvDialect dialect(Lines lines) throws IOException {
+        for (char separator : CsvHeader.SEPARATORS.toCharArray()) {
+            CsvDialect dialect = new CsvDialect(separator, false, null);
+            Lines top = lines.rehearsal(SAMPLE_LENGTH);
+            Line first = top.next();
+            while (first != null && first.text().isBlank()) {
+                first = top.next();
+            }
+            if (first != null && namesKey(cleaned(dialect.cellsIfGood(first, top)))) {
+                return dialect;
+            }
+        }
+        return new CsvDialect(',', false, null);
+    }
+
+    private static List<String> cleaned(List<String> line) {
         List<String> cells = new ArrayList<>(
                 line.stream().map(cell -> cell.replace('\u00A0', ' ').strip()).toList());
         while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
             cells.remove(cells.size() - 1);
         }
-        if (TextInput.hasMisfit(String.join("", cells))) {
-            throw new Refusal("it is not UTF-8. Save the file as UTF-8.");
-        }
-        List<List<Integer>> named =
-                table.key().stream().map(column -> placesOf(column, cells)).toList();
-        if (!named.contains(List.of())) {
-            takeHeader(cells, named);
+        return cells;
+    }
+
+    private void take(List<String> cells) {
+        if (isHeader(cells)) {
+            takeHeader(
+                    cells,
+                    table.key().stream().map(column -> placesOf(column, cells)).toList());
         } else if (!cells.isEmpty()) {
             add(places.isEmpty() ? cells : keyCells(cells));
         }
+    }
+
+    /** Below a header, a cell such as ID is a value, unless its whole line is made of that header's names. */
+    private boolean isHeader(List<String> cells) {
+        return namesKey(cells)
+                && (header.isEmpty()
+                        || cells.stream().allMatch(cell -> header.stream().anyMatch(name -> Names.alike(name, cell))));
+    }
+
+    private boolean namesKey(List<String> cells) {
+        return table.key().stream().noneMatch(column -> placesOf(column, cells).isEmpty());
     }
 
     /** @param named for each key column, the cells that could be it */
@@ -99,12 +121,12 @@ public final class KeyFile {
             throw new Refusal("this header is not the first line. Remove what stands above it.");
         }
         places = found;
-        headerCells = cells.size();
+        header = cells;
     }
 
     private List<String> keyCells(List<String> cells) {
-        if (cells.size() > headerCells) {
-            throw new Refusal("it has more cells than the header. Put quotes around a cell that holds a comma.");
+        if (cells.size() > header.size()) {
+            throw new Refusal("it has more cells than the header. Put quotes around a cell that holds the separator.");
         }
         return places.stream()
                 .map(place -> place < cells.size() ? cells.get(place) : "")

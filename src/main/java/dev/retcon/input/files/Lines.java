@@ -19,8 +19,13 @@ final class Lines {
     /** The largest record. */
     static final int MAX_RECORD_BYTES = 16 << 20;
 
+    private static final String MISFIT = "has bytes that do not fit its encoding, which is UTF-8"
+            + " unless a byte order mark or --encoding says otherwise. Name the right one, such as --encoding windows-1252"
+            + " for a Western European file from Excel, or save the file as UTF-8.";
+
     private final String fileName;
     private final Reader in;
+    private final String misfit;
     private final Deque<Line> ahead = new ArrayDeque<>();
     private final char[] buffer = new char[8192];
     private int at;
@@ -35,6 +40,12 @@ final class Lines {
     record Line(long number, String text, boolean ends) {}
 
     Lines(String fileName, Reader in) {
+        this(fileName, in, MISFIT);
+    }
+
+    /** @param misfit continues the sentence about a line whose bytes do not fit the encoding */
+    Lines(String fileName, Reader in, String misfit) {
+        this.misfit = misfit;
         this.fileName = fileName;
         this.in = in;
     }
@@ -86,10 +97,7 @@ final class Lines {
         }
         Line line = new Line(number, text.toString(), last == '\n' || last == '\r' || peek() < 0);
         if (TextInput.hasMisfit(line.text())) {
-            throw new Refusal(
-                    "Line " + number + " of " + fileName + " has bytes that do not fit its encoding, which is UTF-8"
-                            + " unless a byte order mark or --encoding says otherwise. Name the right one, such as --encoding windows-1252"
-                            + " for a Western European file from Excel, or save the file as UTF-8.");
+            throw new Refusal("Line " + number + " of " + fileName + " " + misfit);
         }
         number += line.ends() ? 1 : 0;
         return text.isEmpty() ? null : line;

@@ -16,7 +16,7 @@ class CsvRecordsTest {
     /** A tilde is a line end. */
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
-            id,name~007,' a,''b'''~~,~8,~9          => 2 {'id':'007','name':' a,\\'b\\''} + 5 {'id':'8'} + 6 {'id':'9'}
+            id,name~007,' a,''b'''~~,~8,~9,x          => 2 {'id':'007','name':' a,\\'b\\''} + 5 {'id':'8'} + 6 {'id':'9','name':'x'}
             Export, all;;~;;~ ID ;Ts;x~1;2;a,b      => 4 {'ID':'1','Ts':'2','x':'a,b'}
             {Export}~id,ts~1,2                      => 3 {'id':'1','ts':'2'}
             Name,Export~~id|ts~1|2                  => 4 {'id':'1','ts':'2'}
@@ -98,5 +98,28 @@ class CsvRecordsTest {
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining("no CSV header")
                 .hasMessageContaining("names id or ts");
+    }
+
+    @Test
+    void twoQuotesAreEmptyTextUnlessTheHeaderHasQuotes() {
+        assertThat(Reading.of("id,ts,name\n1,2,''\n1,3,\n").results)
+                .containsExactly("2 {'id':'1','ts':'2','name':''}", "3 {'id':'1','ts':'3'}");
+        assertThat(Reading.of("'id','ts','name'\n'1','2',''\n").results).containsExactly("2 {'id':'1','ts':'2'}");
+    }
+
+    @Test
+    void aFooterIsSkippedAndNamed() {
+        Reading reading = Reading.of("id,ts\n1,2\n,\nAccounts by tier,\n\n'By Lene, today'\n");
+
+        assertThat(reading.results).containsExactly("2 {'id':'1','ts':'2'}");
+        assertThat(reading.messages).singleElement().asString().contains("footer", "line 4");
+    }
+
+    @Test
+    void whatRowsFollowOrNoEmptyRowPrecedesIsNoFooter() {
+        Reading reading = Reading.of("id,ts\n\n1\n2,3\n4\n");
+
+        assertThat(reading.results).containsExactly("3 {'id':'1'}", "4 {'id':'2','ts':'3'}", "5 {'id':'4'}");
+        assertThat(reading.messages).isEmpty();
     }
 }

@@ -19,7 +19,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 class KeyFileTest {
     @ParameterizedTest
     @ValueSource(
-            strings = {"a,1/b,2", "\uFEFFOrg,ID/a,1//\"b\",2,,/", "id,name,org/1,Ana,a/2,Bo,b", "a\u00A0, 1/b,2/a,1"})
+            strings = {
+                "a,1/b,2",
+                "\uFEFFOrg,ID/a,1//\"b\",2,,/",
+                "id,name,org/1,Ana,a/2,Bo,b",
+                "a\u00A0, 1/b,2/a,1",
+                "org;id/a;1/b;2",
+                "org,id/a,1/org,id/b,2",
+                "org,id,x,y/a,1,Org,ID/b,2,ID,Org"
+            })
     void howeverItIsSaved(String text) {
         assertThat(read(text)).map(Key::json).containsExactly("[\"a\",\"1\"]", "[\"b\",\"2\"]");
     }
@@ -31,6 +39,8 @@ class KeyFileTest {
             ,1               | each line needs just org,id
             a,1.23457E+14    | rounded
             To,erase/org,id  | not the first line
+            org,id,n/a,1,"x/b,2,y | Line 2 of keys.csv: a quote that opens a cell is not closed
+            org,id/a,1/id,org/2,b | not the first line
             org,id           | has no keys
             org,id,ID/a,1,2  | each of id, ID could hold the key
             n,org,id/x,y,a,1 | more cells than the header

@@ -54,6 +54,11 @@ final class Reading implements FileRecords {
     }
 
     @Override
+    public void remark(String text) {
+        messages.add(text);
+    }
+
+    @Override
     public void header(Optional<String> doubt) {}
 
     @Override
