@@ -76,6 +76,7 @@ class ArchitectureTest {
             new Layer("input.value"),
             new Layer("input.registry", JACKSON, KAFKA_COMMON),
             new Layer("config", "org.snakeyaml.engine.."),
+            new Layer("config.crm"),
             new Layer("config.secret", KAFKA_COMMON),
             new Layer("engine.timeline"),
             new Layer("engine.timeline.ends"),

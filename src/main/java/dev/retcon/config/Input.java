@@ -88,6 +88,11 @@ public record Input(
         return field(column).from().get(0);
     }
 
+    /** All the source fields of some columns. */
+    public List<String> fieldsOf(List<String> columns) {
+        return columns.stream().flatMap(column -> field(column).from().stream()).toList();
+    }
+
     /** What a row calls a source field that is named from outside it, such as {@code after.email} or {@code $key.email}. */
     public static String nameInRow(String source, @Nullable String row) {
         String members = row == null ? "after|before" : Pattern.quote(row) + "|after|before";
@@ -140,7 +145,8 @@ public record Input(
         TRIM,
         LOWER,
         UPPER,
-        HMAC
+        HMAC,
+        SALESFORCE_ID
     }
 
     /** Who wrote the records. */

@@ -2,6 +2,7 @@ package dev.retcon.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.retcon.config.crm.HubSpotObjects;
 import dev.retcon.config.secret.Secret;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Sources;
@@ -46,6 +47,10 @@ final class InputSection {
 
     Input.Format format() {
         return requireNonNullElse(format, Input.Format.JSON);
+    }
+
+    Setting onlyWhen() {
+        return input.get("only_when");
     }
 
     /** The other formats know whether their rows are whole. */
@@ -96,8 +101,10 @@ final class InputSection {
 
     private @Nullable String object() {
         if (format == Input.Format.SALESFORCE || format == Input.Format.HUBSPOT) {
-            return input.require("object", "the object to keep, such as Account or contact")
-                    .text();
+            Setting object = input.require("object", "the object to keep, such as Account or contact");
+            return format == Input.Format.HUBSPOT
+                    ? object.as(HubSpotObjects.WANTED, HubSpotObjects::ifKnown)
+                    : object.text();
         }
         if (format != null && input.get("object").isGiven()) {
             input.get("object").fault("is only for the formats salesforce and hubspot. Filter others with only_when.");

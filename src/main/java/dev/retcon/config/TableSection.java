@@ -3,12 +3,14 @@ package dev.retcon.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.retcon.config.Output.Schema;
+import dev.retcon.config.crm.Envelope;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Reach;
 import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.model.Sources;
 import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.text.JsonText;
+import dev.retcon.engine.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -145,9 +147,31 @@ final class TableSection {
         for (InputSection reader : readers) {
             Input input = reader.read(topics, inputs, kafka);
             inputs.forEach(earlier -> reader.requireSameSecret(input, earlier));
+            checkFilter(input, reader.onlyWhen());
             inputs.add(input);
         }
         return List.copyOf(inputs);
+    }
+
+    /** A CRM's update holds only what changed, so a condition on a column would skip nearly all of them. */
+    private void checkFilter(Input input, Setting onlyWhen) {
+        Envelope envelope =
+                switch (input.format()) {
+                    case HUBSPOT -> Envelope.HUBSPOT;
+                    case SALESFORCE -> input.hasFullRows() ? null : Envelope.SALESFORCE;
+                    case JSON, DEBEZIUM -> null;
+                };
+        if (envelope == null || input.onlyWhen() == null) {
+            return;
+        }
+        for (String field : input.onlyWhen().values().keySet()) {
+            if (!envelope.has(field)
+                    && input.fieldsOf(columns.key()).stream().noneMatch(key -> Names.alike(key, field))) {
+                onlyWhen.fault("would skip every update that leaves " + field + " unchanged, because an update holds"
+                        + " only what changed. Put this condition under the table's keep_when. If the field belongs"
+                        + " to the envelope, write $envelope." + field + ".");
+            }
+        }
     }
 
     private List<Output> outputs(String prefix) {

@@ -25,6 +25,7 @@ import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Node;
+import dev.retcon.input.value.WallClocks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -97,7 +98,7 @@ public final class RecordDecoder {
 
         Reading(InputRecord record, Decoded out) {
             this.record = record;
-            this.parts = new RecordParts(record, codecs, nulls);
+            this.parts = new RecordParts(record, codecs, nulls, input.timeZone());
             this.allowance = new RejectionAllowance(record);
             this.out = out;
         }
@@ -139,7 +140,8 @@ public final class RecordDecoder {
         }
 
         @Override
-        public void message(Fields message, Supplier<byte[]> bytes) {
+        public void message(Fields sent, Supplier<byte[]> bytes) {
+            Fields message = (Fields) WallClocks.inZone(sent, input.timeZone());
             RowMember member = rowMember;
             if (member == null) {
                 read(message, () -> format.read(message), bytes);
@@ -152,7 +154,9 @@ public final class RecordDecoder {
                 reject(ambiguous, nextPlace(), bytes.get());
                 return;
             }
-            if (row instanceof Items rows) {
+            if (row instanceof Items rows && rows.isEmpty()) {
+                read(message, () -> member.eventsWithoutRows(message, parts), bytes);
+            } else if (row instanceof Items rows) {
                 rows.forEach(each ->
                         read(message, () -> List.of(member.event(each, message, parts)), () -> CanonicalJson.of(each)
                                 .json()));
@@ -176,6 +180,8 @@ public final class RecordDecoder {
                         truncate = counts ? changes.readTruncate(event, parts, place) : truncate;
                     } else if (filter.admits(event, parts)) {
                         changes.read(event, parts, place, found);
+                    } else if (filter.ends(event, parts)) {
+                        changes.readExit(event, parts, place, found);
                     }
                     if (event.before() != null && filter.admitsDelete(event.before(), event, parts)) {
                         changes.readKeyChange(event, event.before(), parts, place, found);

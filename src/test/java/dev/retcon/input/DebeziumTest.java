@@ -49,10 +49,8 @@ class DebeziumTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             'lsn':9                                  | 'lsn':10
             'file':'bin.000001','pos':900,'row':0    | 'file':'bin.000002','pos':4,'row':0
-            'file':'bin.000001','pos':4,'row':9      | 'file':'bin.000001','pos':4,'row':10
+            'file':'bin.999999','pos':900,'row':0    | 'file':'bin.1000000','pos':4,'row':0
             'commit_lsn':'000e10','change_lsn':'2'   | 'commit_lsn':'001000','change_lsn':'1'
-            'commit_lsn':'0a','change_lsn':'01:0f'   | 'commit_lsn':'0a','change_lsn':'01:10'
-            'commit_lsn':'0a','event_serial_no':1    | 'commit_lsn':'0a','event_serial_no':2
             """)
     void theLogPositionOrdersChangesOfOneTime(String earlier, String later) {
         trial.send(event("u", "null", "{'id':1}", "'ts_ms':1," + later));
@@ -122,7 +120,7 @@ class DebeziumTest {
         assertThat(trial.send("{'id':9}", event("u", "{'id':null}", "{'id':2}", "'ts_ms':1")))
                 .isEqualTo("FULL ['2'] {}");
         assertThat(table("only_when: {land: FI}").send(event("u", "{'id':1}", "{'id':2,'land':'SE'}", "'ts_ms':1")))
-                .isEqualTo("DELETE ['1'] {}");
+                .isEqualTo("DELETE ['2'] {}; DELETE ['1'] {}");
     }
 
     @ParameterizedTest

@@ -1,6 +1,7 @@
 package dev.retcon.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,7 +37,7 @@ class HubSpotTest {
             object.deletion           | 'objectTypeId':'0-2'                         | skipped
             object.deletion           |                                              | unsupported
             contact.merge | 'primaryObjectId':1,'mergedObjectIds':[1,2,'2']          | DELETE ['2'] {}; MERGE ['1'] {['2']=CLEAR}
-            contact.merge | 'primaryObjectId':1,'mergedObjectIds':[2],'newObjectId':3 | DELETE ['2'] {}; DELETE ['1'] {}; MERGE ['3'] {['1']=CLEAR ['2']=CLEAR}
+            contact.merge | 'primaryObjectId':1,'mergedObjectIds':[2],'newObjectId':3 | DELETE ['2'] {}; DELETE ['1'] {}; MERGE ['3'] {['1']=CLEAR ['2']=CLEAR}; PARTIAL ['3'] {}
             """)
     void eachKindIsItsChange(String kind, String more, String result) {
         assertThat(trial.send("[" + event(kind, more) + "]")).isEqualTo(result);
@@ -52,9 +53,35 @@ class HubSpotTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"contacts, contact", "Companies, company", "line_items, line_item", "news, news"})
+    @CsvSource({
+        "contacts, contact",
+        "Companies, company",
+        "line_items, line_item",
+        "taxes, tax",
+        "conversations, conversation"
+    })
     void theObjectMayBeInThePlural(String object, String prefix) {
         assertThat(table(object).send(event(prefix + ".deletion", null))).isEqualTo("DELETE ['7'] {}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MEETING_EVENT, 0-47", "commerce_payment, 0-101", "Quote template, 0-64"})
+    void aGenericSubscriptionsNameSelectsItsEvents(String object, String id) {
+        assertThat(table(object).send(event("object.deletion", "'objectTypeId':'" + id + "'")))
+                .isEqualTo("DELETE ['7'] {}");
+    }
+
+    @Test
+    void anUnknownObjectIsAFaultInTheJobFile() {
+        assertThatThrownBy(() -> table("contcat")).hasMessageContaining("or a type id");
+    }
+
+    @Test
+    void aNewSurvivorHoldsBothItsCreationAndItsMerge() {
+        trial.send(event("contact.merge", "'primaryObjectId':1,'newObjectId':3"));
+
+        assertThat(trial.changes.get(1).position())
+                .isGreaterThan(trial.changes.get(2).position());
     }
 
     @Test

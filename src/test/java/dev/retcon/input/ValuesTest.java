@@ -60,7 +60,7 @@ class ValuesTest {
             decimal      | '12.50'                     | 12.5
             decimal      | '.5'                        | 0.5
             decimal      | '1,234'                     | bad_value
-            decimal      | 'NaN'                       | bad_value
+            decimal      | 'N/A'                       | bad_value
             decimal      | '1e99999'                   | over_limit
             decimal(4,2) | 12.5                        | 12.50
             decimal(4,2) | -99                         | -99.00

@@ -41,7 +41,7 @@ public record Events(Settings settings, Shape shape) {
         JsonNode input = settings.inputs().get(random.nextInt(settings.inputs().size()));
         JsonNode value =
                 switch (input.path("format").asText("json")) {
-                    case "debezium" -> VendorEvents.debezium(shape, random);
+                    case "debezium" -> VendorEvents.debezium(input.path("topic").asText(), shape, random);
                     case "salesforce" -> VendorEvents.salesforce(shape, random);
                     default ->
                         input.path("rows").asText().equals("extract")

@@ -126,7 +126,7 @@ public final class Model {
 
     private List<Fact> read(JsonNode input, Logged record, int element, JsonNode event) {
         return switch (input.path("format").asText("json")) {
-            case "debezium" -> VendorFacts.debezium(record, event);
+            case "debezium" -> VendorFacts.debezium(input, record, event);
             case "salesforce" -> VendorFacts.salesforce(record, event);
             default -> new PlainFacts(settings, input).read(record, element, event);
         };

@@ -111,7 +111,11 @@ public final class RandomSettings {
         ObjectNode table = Json.object();
         table.putArray("key").add(salesforce ? "Id" : "id");
         ObjectNode input = table.putArray("inputs").addObject();
-        input.put("topic", "live").put("format", format);
+        input.put("topic", salesforce ? "live" : oneOf(random, "postgresql", "mysql", "sqlserver"))
+                .put("format", format);
+        if (!salesforce && chance(random, 0.3)) {
+            input.putObject("only_when").put("tier", "gold");
+        }
         if (salesforce) {
             input.put("object", "Contact");
         } else if (chance(random, 0.5)) {

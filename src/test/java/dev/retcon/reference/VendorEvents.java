@@ -18,8 +18,8 @@ final class VendorEvents {
 
     private VendorEvents() {}
 
-    /** From PostgreSQL, without a schema. */
-    static JsonNode debezium(Shape shape, Random random) {
+    /** Without a schema, from the database that the topic is named after. */
+    static JsonNode debezium(String topic, Shape shape, Random random) {
         ObjectNode row = Json.object().put("id", random.nextInt(shape.keys()));
         String operation = oneOf(random, "r", "c", "u", "u", "u", "d");
         row.put("tier", oneOf(random, "gold", "silver"));
@@ -38,14 +38,27 @@ final class VendorEvents {
             operation = "t";
             event.putNull("before").putNull("after");
         }
-        int lsn = 9 + random.nextInt(6);
-        String commit = chance(random, 0.3) ? "null" : "\"" + (8 + random.nextInt(6)) + "\"";
-        event.putObject("source")
-                .put("connector", "postgresql")
-                .put("ts_ms", time(shape, random))
-                .put("sequence", "[" + commit + ",\"" + lsn + "\"]")
-                .put("lsn", lsn);
+        event.set("source", source(topic, random).put("ts_ms", time(shape, random)));
         return event.put("op", operation).put("ts_ms", START);
+    }
+
+    private static ObjectNode source(String connector, Random random) {
+        ObjectNode source = Json.object().put("connector", connector);
+        int place = 9 + random.nextInt(6);
+        return switch (connector) {
+            case "mysql" ->
+                source.put("file", oneOf(random, "bin.999999", "bin.1000000"))
+                        .put("pos", 9 + random.nextInt(2))
+                        .put("row", place);
+            case "sqlserver" ->
+                source.put("commit_lsn", oneOf(random, "2a:09", "2a:0a", "2a:10"))
+                        .put("change_lsn", "2a:" + place);
+            default -> {
+                String commit = chance(random, 0.3) ? "null" : "\"" + (8 + random.nextInt(6)) + "\"";
+                yield source.put("sequence", "[" + commit + ",\"" + place + "\"]")
+                        .put("lsn", place);
+            }
+        };
     }
 
     /** A contact, over CometD. */

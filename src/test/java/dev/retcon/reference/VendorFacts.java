@@ -1,6 +1,7 @@
 package dev.retcon.reference;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -23,7 +24,7 @@ final class VendorFacts {
 
     private VendorFacts() {}
 
-    static List<Fact> debezium(Logged record, JsonNode event) {
+    static List<Fact> debezium(JsonNode input, Logged record, JsonNode event) {
         if (event.path("op").asText().equals("t")) {
             Moment time = Scale.TIMESTAMP.read(event.at("/source/ts_ms"), ZoneOffset.UTC);
             return List.of(
@@ -39,7 +40,9 @@ final class VendorFacts {
         }
         JsonNode source = event.path("source");
         Moment time = Scale.TIMESTAMP.read(source.path("ts_ms"), ZoneOffset.UTC);
-        Effect effect = deleted ? Effect.DELETE : Effect.FULL;
+        JsonNode tier = input.at("/only_when/tier");
+        boolean leavesFilter = !tier.isMissingNode() && !tier.equals(fields.path("tier"));
+        Effect effect = deleted || leavesFilter ? Effect.DELETE : Effect.FULL;
         List<JsonNode> sequence = commitOrder(event);
         Fact fact = new Fact(key, time, null, sequence, record, 0, effect, fields);
         ObjectNode oldKey = Json.object()
@@ -49,8 +52,20 @@ final class VendorFacts {
                 : List.of(fact, new Fact(oldKey, time, null, sequence, record, 0, Effect.DELETE, Json.object()));
     }
 
-    /** A snapshot's row comes right after the last commit before it. A change comes no earlier than that commit. */
+    /**
+     * In PostgreSQL, a snapshot's row comes right after the last commit before it, and a change comes no earlier than that
+     * commit. In MySQL and SQL Server, the changes of one transaction tie.
+     */
     private static List<JsonNode> commitOrder(JsonNode event) {
+        JsonNode source = event.path("source");
+        if (source.has("file")) {
+            return List.of(TextNode.valueOf(source.path("file").asText().replace("bin.", "")), source.path("pos"));
+        }
+        if (source.has("commit_lsn")) {
+            return List.of(
+                    source.path("commit_lsn"),
+                    IntNode.valueOf(event.path("op").asText().equals("r") ? 0 : 1));
+        }
         JsonNode commit = Json.parse(event.at("/source/sequence").asText()).path(0);
         JsonNode lsn = event.at("/source/lsn");
         if (event.path("op").asText().equals("r")) {

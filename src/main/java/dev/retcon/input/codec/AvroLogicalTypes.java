@@ -4,8 +4,10 @@ import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +30,9 @@ final class AvroLogicalTypes {
         boolean scaled = avroName.equals("big-decimal") && schema.getType() == Schema.Type.BYTES;
         LogicalType named = LogicalType.named(
                 scaled ? "io.debezium.data.VariableScaleDecimal" : schema.getProp("connect.name"), json);
-        LogicalType type = named != null ? named : LogicalType.named(twin(avroName, schema.getType()), json);
+        LogicalType type = named != null ? named : twin(avroName, schema.getType(), json);
         if (type == null) {
-            return plain;
+            return schema.getType() == Schema.Type.RECORD ? withDefaults(plain, schema) : plain;
         }
         AvroReader.Part raw = scaled ? AvroLogicalTypes::valueAndScale : plain;
         Fields parameters = Fields.of(Map.of("parameters", Fields.of(Map.of("scale", scale(schema)))));
@@ -40,17 +42,34 @@ final class AvroLogicalTypes {
         };
     }
 
-    private static @Nullable String twin(String avroName, Schema.Type type) {
+    private static @Nullable LogicalType twin(String avroName, Schema.Type type, JsonReader json) {
+        boolean local = avroName.startsWith("local-");
         return switch (avroName) {
-            case "decimal" -> type == Schema.Type.BYTES || type == Schema.Type.FIXED ? DECIMAL : null;
-            case "date" -> "io.debezium.time.Date";
-            case "time-millis" -> "io.debezium.time.Time";
-            case "time-micros" -> "io.debezium.time.MicroTime";
-            case "timestamp-millis", "local-timestamp-millis" -> "io.debezium.time.Timestamp";
-            case "timestamp-micros", "local-timestamp-micros" -> "io.debezium.time.MicroTimestamp";
-            case "timestamp-nanos", "local-timestamp-nanos" -> "io.debezium.time.NanoTimestamp";
+            case "decimal" ->
+                type == Schema.Type.BYTES || type == Schema.Type.FIXED ? LogicalType.named(DECIMAL, json) : null;
+            case "date" -> LogicalType.named("io.debezium.time.Date", json);
+            case "time-millis" -> LogicalType.named("io.debezium.time.Time", json);
+            case "time-micros" -> LogicalType.named("io.debezium.time.MicroTime", json);
+            case "timestamp-millis", "local-timestamp-millis" -> LogicalType.timestamp(TimeUnit.MILLISECONDS, local);
+            case "timestamp-micros", "local-timestamp-micros" -> LogicalType.timestamp(TimeUnit.MICROSECONDS, local);
+            case "timestamp-nanos", "local-timestamp-nanos" -> LogicalType.timestamp(TimeUnit.NANOSECONDS, local);
             default -> null;
         };
+    }
+
+    /** Lets a record's values be told from its defaults, as far as those are text, whole numbers or booleans. */
+    private static AvroReader.Part withDefaults(AvroReader.Part plain, Schema record) {
+        Map<String, Node> byName = new HashMap<>();
+        for (Schema.Field field : record.getFields()) {
+            Object value = field.defaultVal();
+            if (value instanceof String text) {
+                byName.put(field.name(), Leaf.ofText(text));
+            } else if (value instanceof Integer || value instanceof Long || value instanceof Boolean) {
+                byName.put(field.name(), Leaf.ofJson(value.toString()));
+            }
+        }
+        Fields defaults = Fields.of(byName);
+        return byName.isEmpty() ? plain : (in, depth) -> ((Fields) plain.read(in, depth)).withDefaults(defaults);
     }
 
     private static Node scale(Schema schema) {

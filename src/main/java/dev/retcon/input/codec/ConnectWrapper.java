@@ -75,7 +75,27 @@ public final class ConnectWrapper {
                 members.put(requireNonNullElse(fields.text("field"), ""), decoding);
             }
         }
-        return members.isEmpty() ? null : (value, field) -> decodeMembers(value, members::get);
+        Decoding decoding = members.isEmpty() ? null : (value, field) -> decodeMembers(value, members::get);
+        return "before".equals(schema.text("field")) ? withDefaults(decoding, schema) : decoding;
+    }
+
+    /** Debezium puts defaults where it does not know an old row's values, so that row keeps them for comparison. */
+    private static @Nullable Decoding withDefaults(@Nullable Decoding decoding, Fields schema) {
+        Map<String, Node> byName = new HashMap<>();
+        for (Node member : schema.list("fields")) {
+            Node value = member instanceof Fields fields ? fields.get("default") : null;
+            if (value != null) {
+                byName.put(requireNonNullElse(((Fields) member).text("field"), ""), value);
+            }
+        }
+        if (byName.isEmpty()) {
+            return decoding;
+        }
+        Decoding members = decoding == null ? (value, field) -> value : decoding;
+        Fields defaults = Fields.of(byName);
+        return (value, field) -> members.apply(value, field) instanceof Fields row
+                ? row.withDefaults((Fields) members.apply(defaults, field))
+                : value;
     }
 
     private static @Nullable Decoding map(@Nullable Decoding values) {

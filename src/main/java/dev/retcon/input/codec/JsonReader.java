@@ -66,7 +66,7 @@ public final class JsonReader {
         return 0;
     }
 
-    Node read(byte[] json) {
+    public Node read(byte[] json) {
         boolean shortNames = false;
         try (JsonParser parser = factory.createParser(json)) {
             if (parser.nextToken() == null) {

@@ -42,12 +42,13 @@ interface LogicalType {
                         ? decimal(requireNonNullElse(parts.get("value"), Node.NULL), parts.get("scale"), field)
                         : value;
             case "org.apache.kafka.connect.data.Date", "io.debezium.time.Date" -> (value, schema, field) -> date(value);
-            case "org.apache.kafka.connect.data.Timestamp", "io.debezium.time.Timestamp" ->
-                timestamp(TimeUnit.MILLISECONDS);
-            case "io.debezium.time.MicroTimestamp" -> timestamp(TimeUnit.MICROSECONDS);
-            case "io.debezium.time.NanoTimestamp" -> timestamp(TimeUnit.NANOSECONDS);
-            case "io.debezium.time.ZonedTimestamp", "io.debezium.time.IsoTimestamp" ->
-                (value, schema, field) -> zoned(value);
+            case "org.apache.kafka.connect.data.Timestamp" -> timestamp(TimeUnit.MILLISECONDS, false);
+            case "io.debezium.time.Timestamp" -> timestamp(TimeUnit.MILLISECONDS, true);
+            case "io.debezium.time.MicroTimestamp" -> timestamp(TimeUnit.MICROSECONDS, true);
+            case "io.debezium.time.NanoTimestamp" -> timestamp(TimeUnit.NANOSECONDS, true);
+            case "io.debezium.time.ZonedTimestamp" -> (value, schema, field) -> spelled(value, false);
+            // It ends in Z, although its column has no zone.
+            case "io.debezium.time.IsoTimestamp" -> (value, schema, field) -> spelled(value, true);
             case "org.apache.kafka.connect.data.Time", "io.debezium.time.Time" -> timeOfDay(TimeUnit.MILLISECONDS);
             case "io.debezium.time.MicroTime" -> timeOfDay(TimeUnit.MICROSECONDS);
             case "io.debezium.time.NanoTime" -> timeOfDay(TimeUnit.NANOSECONDS);
@@ -103,21 +104,21 @@ interface LogicalType {
         return value;
     }
 
-    private static LogicalType timestamp(TimeUnit unit) {
+    static LogicalType timestamp(TimeUnit unit, boolean isWallClock) {
         return (value, schema, field) -> {
             if (value instanceof Leaf count && count.isNumber()) {
                 Instant instant = Epoch.instant(count, unit);
-                return instant == null ? value : new Node.Counted(Epoch.spell(instant), count, instant);
+                return instant == null ? value : new Node.Counted(Epoch.spell(instant), count, instant, isWallClock);
             }
             return value;
         };
     }
 
-    private static Node zoned(Node value) {
+    private static Node spelled(Node value, boolean isWallClock) {
         if (value instanceof Leaf text) {
             ZonedDateTime time = IsoTime.parse(text.text(), ZoneOffset.UTC);
             if (time != null && Epoch.isWritable(time.toInstant())) {
-                return new Node.Counted(Epoch.spell(time.toInstant()), text, time.toInstant());
+                return new Node.Counted(Epoch.spell(time.toInstant()), text, time.toInstant(), isWallClock);
             }
         }
         return value;

@@ -24,9 +24,11 @@ final class Debezium implements SourceFormat {
     /** PostgreSQL's {@code source.sequence}: the last commit before the event, and then the event's own position. */
     private static final Pattern LAST_COMMIT = Pattern.compile("\\[\\s*+\"?(\\d{1,20})");
 
-    private static final List<String> MYSQL = List.of("file", "pos", "row");
-
-    private static final List<String> ORACLE = List.of("commit_scn", "scn");
+    /**
+     * Ends a sequence where only the offset gives the order within a transaction. Changes that earlier releases stored
+     * have a number or hex digits in this place, so a newer change of the same transaction still follows them.
+     */
+    private static final Ordinal BY_OFFSET = new Ordinal.Text("~");
 
     private final Change.Kind written;
 
@@ -89,18 +91,25 @@ final class Debezium implements SourceFormat {
         return new Event(kind, row, message.with(envelope), time, sequence, deleted, before);
     }
 
+    /**
+     * Neither SQL Server's {@code change_lsn} nor MySQL's {@code row} gives the order within a transaction. The first is
+     * shared by the halves of a split update, and the second starts again in each statement, under one {@code pos}.
+     */
     private static List<Ordinal> sequence(Fields source, boolean snapshot) {
         if (source.get("commit_lsn") != null || source.get("change_lsn") != null) {
-            return List.of(
-                    hex(source.text("commit_lsn")),
-                    hex(source.text("change_lsn")),
-                    Ordinals.of(source.get("event_serial_no"), "source.event_serial_no"));
+            Ordinal commit = hex(source.text("commit_lsn"));
+            return snapshot ? List.of(commit) : List.of(commit, BY_OFFSET);
         }
-        if (source.get("file") == null && source.get("scn") == null) {
-            return postgresql(source, snapshot);
+        if (source.get("file") != null) {
+            return List.of(ordinal(source, "file"), ordinal(source, "pos"), BY_OFFSET);
         }
-        List<String> names = source.get("file") != null ? MYSQL : ORACLE;
-        return names.stream().map(name -> Ordinals.of(source.get(name), name)).toList();
+        return source.get("scn") != null
+                ? List.of(ordinal(source, "commit_scn"), ordinal(source, "scn"))
+                : postgresql(source, snapshot);
+    }
+
+    private static Ordinal ordinal(Fields source, String name) {
+        return Ordinals.of(source.get(name), name);
     }
 
     /**
@@ -114,7 +123,7 @@ final class Debezium implements SourceFormat {
         if (snapshot) {
             return List.of(commit);
         }
-        Ordinal lsn = Ordinals.of(source.get("lsn"), "lsn");
+        Ordinal lsn = ordinal(source, "lsn");
         return commit.compareTo(lsn) < 0 ? List.of(lsn) : List.of(commit, lsn);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.retcon.config.Input;
+import dev.retcon.config.crm.HubSpotObjects;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
@@ -14,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -28,45 +28,10 @@ final class HubSpot implements SourceFormat {
     /** What stands for the value of a sensitive property. */
     private static final String REDACTED = "REDACTED";
 
-    /** The type ids of standard objects, by their names in lower case and without underscores. */
-    private static final Map<String, String> TYPE_IDS = Map.ofEntries(
-            Map.entry("contact", "0-1"),
-            Map.entry("company", "0-2"),
-            Map.entry("deal", "0-3"),
-            Map.entry("ticket", "0-5"),
-            Map.entry("product", "0-7"),
-            Map.entry("lineitem", "0-8"),
-            Map.entry("quote", "0-14"),
-            Map.entry("communication", "0-18"),
-            Map.entry("feedbacksubmission", "0-19"),
-            Map.entry("task", "0-27"),
-            Map.entry("note", "0-46"),
-            Map.entry("meeting", "0-47"),
-            Map.entry("call", "0-48"),
-            Map.entry("email", "0-49"),
-            Map.entry("invoice", "0-53"),
-            Map.entry("subscription", "0-69"),
-            Map.entry("postalmail", "0-116"),
-            Map.entry("order", "0-123"),
-            Map.entry("lead", "0-136"),
-            Map.entry("cart", "0-142"));
-
     private final String type;
 
     HubSpot(Input input) {
-        String object = requireNonNull(input.object());
-        String ofSingular = typeId(singular(object));
-        this.type = TYPE_IDS.containsValue(ofSingular) ? ofSingular : typeId(object);
-    }
-
-    /** HubSpot's API says contacts and companies, where its events say contact and company. */
-    private static String singular(String object) {
-        return object.strip().replaceFirst("(?i)ies$", "y").replaceFirst("(?i)s$", "");
-    }
-
-    private static String typeId(String object) {
-        String name = object.strip().toLowerCase(Locale.ROOT).replace("_", "");
-        return TYPE_IDS.getOrDefault(name, name);
+        this.type = requireNonNull(HubSpotObjects.ofSetting(requireNonNull(input.object())));
     }
 
     @Override
@@ -110,7 +75,7 @@ final class HubSpot implements SourceFormat {
         if (object == null) {
             throw unsupported(message, "objectTypeId", "so the event cannot be matched with the input's object");
         }
-        return typeId(object);
+        return HubSpotObjects.ofEvent(object);
     }
 
     private static Map<String, Node> property(Fields message) {
@@ -137,16 +102,21 @@ final class HubSpot implements SourceFormat {
             ids.add(requireNonNull(primary));
         }
         Set<String> seen = new HashSet<>(Set.of(survivor.text()));
-        List<Event> deletes = new ArrayList<>();
+        List<Event> events = new ArrayList<>();
         for (Node id : ids) {
             if (!(id instanceof Leaf leaf) || seen.add(leaf.text())) {
-                deletes.add(event(Change.Kind.DELETE, id, Map.of(), message));
+                events.add(event(Change.Kind.DELETE, id, Map.of(), message));
             }
         }
-        if (!deletes.isEmpty()) {
-            deletes.add(event(Change.Kind.MERGE, survivor, Map.of(), message));
+        if (!events.isEmpty()) {
+            events.add(event(Change.Kind.MERGE, survivor, Map.of(), message));
         }
-        return deletes;
+        Leaf former = Node.scalar(primary);
+        if (former == null || !former.text().equals(survivor.text())) {
+            // No event creates a new id.
+            events.add(event(Change.Kind.PARTIAL, survivor, Map.of(), message));
+        }
+        return events;
     }
 
     private static Event event(Change.Kind kind, @Nullable Node id, Map<String, Node> properties, Fields message) {

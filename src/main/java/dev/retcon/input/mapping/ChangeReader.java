@@ -20,6 +20,7 @@ import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Ordinals;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ public final class ChangeReader {
     private static final String RECORD_TIME = "$timestamp";
 
     private final KeyReader keys;
+    private final Fillers fillers;
     private final PatchReader patches;
     private final Positions positions;
     private final String formatTime;
@@ -53,8 +55,9 @@ public final class ChangeReader {
     public ChangeReader(Table table, Input input, SourceFormat format) {
         TimeUnit unit = input.timeUnit() != null ? input.timeUnit() : format.timeUnit();
         Times times = new Times(unit, input.timeZone(), input.timeFormat());
-        ColumnValues values = new ColumnValues(times, unit == null && input.format() == Input.Format.DEBEZIUM);
+        ColumnValues values = new ColumnValues(times, input.format() == Input.Format.DEBEZIUM);
         keys = new KeyReader(table, input, values);
+        fillers = new Fillers(table, input);
         patches = new PatchReader(table, input, values);
         positions = new Positions(table, input, times);
         extract = input.isExtract() ? new ExtractTimes(positions) : null;
@@ -73,13 +76,14 @@ public final class ChangeReader {
 
     /** Adds the event's change, and for an imported row the one that ends it. */
     public void read(Event event, RecordParts record, LogPlace place, List<Keyed> out) {
+        if (event.kind() == Change.Kind.DELETE) {
+            fillers.checkDelete(event, () -> keyOf(event, record) != null);
+        }
         Key key = keys.read(event, record);
         long recordTime = record.record().timestamp();
         Position start = start(event, record, place);
         if (event.kind() == Change.Kind.MERGE) {
-            Map<String, Edit> merged = new HashMap<>();
-            out.forEach(gone -> merged.put(gone.key().json(), Edit.CLEAR));
-            out.add(new Keyed(key, new Change(start, Change.Kind.MERGE, Patch.of(merged), null)));
+            out.add(new Keyed(key, merge(out, start)));
             return;
         }
         Change.Kind kind = kind(event, record);
@@ -100,6 +104,24 @@ public final class ChangeReader {
             out.add(new Keyed(key, new Change(end, Change.Kind.DELETE, Patch.EMPTY, null, imported, null)));
         } else if (end != null && !instantaneous) {
             out.add(new Keyed(key, new Change(end, Change.Kind.FULL, patch, origin, imported, null)));
+        }
+    }
+
+    /** A key holds one change at each position, so a merge stands just behind the change that may create its key. */
+    private static Change merge(List<Keyed> gone, Position start) {
+        Map<String, Edit> merged = new HashMap<>();
+        gone.forEach(each -> merged.put(each.key().json(), Edit.CLEAR));
+        List<Ordinal> sequence = new ArrayList<>(start.sequence());
+        sequence.add(new Ordinal.Text(""));
+        Position behind = new Position(start.time(), start.nanos(), List.copyOf(sequence), start.place());
+        return new Change(behind, Change.Kind.MERGE, Patch.of(merged), null);
+    }
+
+    /** Adds the delete of a row that has left the input's filter. One without a usable key was never in the table. */
+    public void readExit(Event event, RecordParts record, LogPlace place, List<Keyed> out) {
+        Key key = keyOf(event, record);
+        if (key != null) {
+            out.add(new Keyed(key, delete(start(event, record, place), record)));
         }
     }
 
@@ -134,7 +156,7 @@ public final class ChangeReader {
         Key old = keys.readIfWhole(
                 new Event(Change.Kind.DELETE, before, event.envelope(), null, List.of(), false), record);
         Key now = old == null ? null : keys.readIfWhole(event, record);
-        if (old != null && now != null && !old.equals(now)) {
+        if (old != null && now != null && !old.equals(now) && !fillers.fillKey(before, event)) {
             out.add(new Keyed(old, delete(start(event, record, place), record)));
         }
     }

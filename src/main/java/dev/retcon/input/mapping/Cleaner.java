@@ -4,6 +4,7 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.config.secret.Hmac;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Leaf;
@@ -57,6 +58,7 @@ final class Cleaner {
             case TRIM -> trim(text);
             case LOWER -> text.toLowerCase(Locale.ROOT);
             case UPPER -> text.toUpperCase(Locale.ROOT);
+            case SALESFORCE_ID -> SalesforceIds.lengthen(Literal.ofText(text)).text();
             case HMAC -> Objects.requireNonNull(hmac).hex(text);
         };
     }

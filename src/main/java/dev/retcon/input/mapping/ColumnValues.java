@@ -25,13 +25,23 @@ final class ColumnValues {
     private static final Pattern NULL =
             Pattern.compile("\"(?:\\\\\\\\N|NULL|null|0000-00-00(?:[ T]00:00(?::00(?:\\.0+)?)?Z?)?)?\"");
 
+    /** As Java, PostgreSQL, Python and Debezium spell what is no finite number. */
+    private static final Pattern NOT_FINITE =
+            Pattern.compile("(?i)[-+]?(?:nan|inf|infinity)|(?:positive|negative)_infinity");
+
+    /** A decimal as Debezium sends it by default, with a scale of its own or without one. */
+    private static final Pattern BASE64_DECIMAL =
+            Pattern.compile("\"[A-Za-z0-9+/]{2,}+={0,2}\"|\\{\"scale\":-?\\d+,\"value\":\".*\"}");
+
     private final Times times;
+    private final boolean fromDebezium;
     private final boolean datesCountDays;
 
-    /** @param datesCountDays whether a number in a {@code date} column counts the days since 1970 */
-    ColumnValues(Times times, boolean datesCountDays) {
+    /** @param fromDebezium whether a value without a schema is in one of Debezium's encodings */
+    ColumnValues(Times times, boolean fromDebezium) {
         this.times = times;
-        this.datesCountDays = datesCountDays;
+        this.fromDebezium = fromDebezium;
+        this.datesCountDays = fromDebezium && !times.hasUnit();
     }
 
     /** Whether text, in a place where no text belongs, is empty or one of the words for null. */
@@ -65,14 +75,24 @@ final class ColumnValues {
                         Epoch.spell(times.columnValue(node, field).toInstant()).literal();
                     case JSON -> CanonicalJson.of(node);
                 };
-        if (converted == null) {
-            throw BadRecord.inField(
-                    Reason.BAD_VALUE,
-                    field,
-                    node,
-                    "which does not fit the type " + type + "; mend the value, or the type under columns");
+        if (converted != null) {
+            return converted;
         }
-        return converted;
+        boolean numeric = kind == ColumnType.Kind.LONG || kind == ColumnType.Kind.DECIMAL;
+        if (numeric
+                && node instanceof Leaf leaf
+                && NOT_FINITE.matcher(leaf.text().strip()).matches()) {
+            return null;
+        }
+        String remedy = numeric && fromDebezium && isBase64Decimal(node)
+                ? "if it is a decimal in Base64, set decimal.handling.mode=string on the connector, or send schemas"
+                : "mend the value, or the type under columns";
+        throw BadRecord.inField(Reason.BAD_VALUE, field, node, "which does not fit the type " + type + "; " + remedy);
+    }
+
+    private static boolean isBase64Decimal(Node node) {
+        return !(node instanceof Leaf leaf && Numbers.of(leaf) != null)
+                && BASE64_DECIMAL.matcher(CanonicalJson.of(node).toString()).matches();
     }
 
     private static @Nullable Literal text(Node node) {
@@ -126,7 +146,7 @@ final class ColumnValues {
     }
 
     /** Databases without a boolean type, and Salesforce's weekly export, write 1 and 0. PostgreSQL writes t and f. */
-    private static @Nullable Literal truth(Node node) {
+    static @Nullable Literal truth(Node node) {
         Leaf leaf = Node.scalar(node);
         return switch (leaf == null ? "" : leaf.text().strip().toLowerCase(Locale.ROOT)) {
             case "true", "t", "1" -> Leaf.TRUE.literal();

@@ -4,6 +4,7 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.text.Names;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.Fields;
@@ -13,24 +14,33 @@ import dev.retcon.input.value.Numbers;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One of the {@code *_when} settings: it holds when every field has one of its values, as text and in any case. */
 final class Condition {
+    private static final Pattern OLD_ROW = Pattern.compile("\\$envelope\\.before|(\\$envelope\\.)?before\\..*");
+
     private final List<Clause> clauses = new ArrayList<>();
 
     /**
      * @param numbers those of the texts that are numeric, in the one spelling that a record's numbers have
+     * @param truths those of the texts that stand for every spelling of a boolean
      * @param readsUnloads whether an unload's words for null count as null, as they do in a column that takes no text
      */
     private record Clause(
-            SourceField field, List<String> texts, Set<String> numbers, boolean negated, boolean readsUnloads) {
+            SourceField field,
+            List<String> texts,
+            Set<String> numbers,
+            Set<Literal> truths,
+            boolean negated,
+            boolean readsUnloads) {
         /** A value that the source left out as unchanged is not known, so it matches neither way. */
         boolean accepts(Node node) {
-            boolean unchanged = node instanceof Node.Marker marker && marker.edit() instanceof Edit.Keep;
             boolean listed = isListed(node) || (readsUnloads && ColumnValues.spellsNull(node) && isListed(Node.NULL));
-            return !unchanged && listed != negated;
+            return !isUnchanged(node) && listed != negated;
         }
 
         private boolean isListed(Node node) {
@@ -44,22 +54,28 @@ final class Condition {
                     return true;
                 }
             }
-            return leaf != null && leaf.isNumber() && numbers.contains(found);
+            return leaf != null
+                    && ((leaf.isNumber() && numbers.contains(found))
+                            || (!truths.isEmpty() && truths.contains(ColumnValues.truth(leaf))));
         }
     }
 
     private Condition(Input.Condition condition, Table table, Input input) {
         condition.values().forEach((field, texts) -> {
             Set<String> numbers = new HashSet<>();
+            Set<Literal> truths = new HashSet<>();
+            boolean isText = isDeclaredText(field, table, input);
             for (String text : texts) {
+                if (!isText && text.matches("(?i)true|false")) {
+                    truths.add(Literal.ofJson(text.toLowerCase(Locale.ROOT)));
+                }
                 Leaf number = Numbers.of(Leaf.ofText(text));
                 if (number != null) {
                     numbers.add(number.text());
                 }
             }
             boolean negated = condition.negated().contains(field);
-            clauses.add(new Clause(
-                    new SourceField(field), texts, numbers, negated, negated && !isDeclaredText(field, table, input)));
+            clauses.add(new Clause(new SourceField(field), texts, numbers, truths, negated, negated && !isText));
         });
     }
 
@@ -67,7 +83,15 @@ final class Condition {
         return table.columns().entrySet().stream()
                 .filter(column -> ColumnValues.takesText(column.getValue()))
                 .flatMap(column -> input.field(column.getKey()).from().stream())
-                .anyMatch(source -> Names.alike(source, field));
+                .anyMatch(source -> Names.alike(inRow(source, input), inRow(field, input)));
+    }
+
+    private static String inRow(String field, Input input) {
+        return Input.nameInRow(field, input.row());
+    }
+
+    private static boolean isUnchanged(Node node) {
+        return node instanceof Node.Marker marker && marker.edit() instanceof Edit.Keep;
     }
 
     static @Nullable Condition of(Input.@Nullable Condition condition, Table table, Input input) {
@@ -77,10 +101,7 @@ final class Condition {
     /** An absent field counts as null only in a full row; in a partial one it is just unchanged. */
     boolean holds(Event event, RecordParts record) {
         for (int i = 0; i < clauses.size(); i++) {
-            Node found = clauses.get(i).field().find(event, record);
-            if (found == null && event.kind() == Change.Kind.FULL) {
-                found = Node.NULL;
-            }
+            Node found = valueOf(clauses.get(i), event, record);
             if (found == null || !clauses.get(i).accepts(found)) {
                 return false;
             }
@@ -88,10 +109,35 @@ final class Condition {
         return true;
     }
 
-    /** For a delete, which lacks most fields: only those that it has, and the record's key and headers, speak against it. */
-    boolean admits(Fields known, Fields envelope, RecordParts record) {
+    /** Whether the row that a Debezium event writes is known to fail. Its old values say nothing about that. */
+    boolean failsOnRow(Event event, RecordParts record) {
         for (Clause clause : clauses) {
-            Node found = clause.field().find(known, envelope, record);
+            Node found = valueOf(clause, event, record);
+            if (found != null
+                    && !isUnchanged(found)
+                    && !clause.accepts(found)
+                    && !OLD_ROW.matcher(clause.field().name()).matches()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static @Nullable Node valueOf(Clause clause, Event event, RecordParts record) {
+        Node found = clause.field().find(event, record);
+        return found == null && event.kind() == Change.Kind.FULL ? Node.NULL : found;
+    }
+
+    /**
+     * For a delete, which lacks most fields: only those that it has, and the record's key and headers, speak against it.
+     *
+     * @param row all of its columns, since one such as {@code source} hides the envelope's field of that name
+     */
+    boolean admits(Fields known, Fields row, Fields envelope, RecordParts record) {
+        for (Clause clause : clauses) {
+            boolean isColumn =
+                    clause.field().isInEvent() && row.match(clause.field().name()) >= 0;
+            Node found = clause.field().find(known, isColumn ? Fields.EMPTY : envelope, record);
             if (found == null && clause.field().isInEvent()) {
                 found = record.fieldOfKey(clause.field().path());
             }

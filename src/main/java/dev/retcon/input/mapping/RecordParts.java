@@ -10,6 +10,8 @@ import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Utf8;
+import dev.retcon.input.value.WallClocks;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +22,11 @@ public final class RecordParts {
     private final InputRecord record;
     private final Codecs codecs;
     private final NullValues nulls;
+    private final ZoneId zone;
     private @Nullable Node key;
 
-    public RecordParts(InputRecord record, Codecs codecs, NullValues nulls) {
+    public RecordParts(InputRecord record, Codecs codecs, NullValues nulls, ZoneId zone) {
+        this.zone = zone;
         this.nulls = nulls;
         this.record = record;
         this.codecs = codecs;
@@ -46,7 +50,7 @@ public final class RecordParts {
     public Node key() {
         byte[] bytes = record.key();
         if (key == null && bytes != null) {
-            key = codecs.readKey(bytes, record.headers());
+            key = WallClocks.inZone(codecs.readKey(bytes, record.headers()), zone);
         }
         return key;
     }

@@ -1,11 +1,15 @@
 package dev.retcon.input.mapping;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.retcon.config.Input;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Reason;
+import dev.retcon.input.codec.JsonReader;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.UnavailableValue;
 import java.util.List;
@@ -17,6 +21,7 @@ public final class RowMember {
     private final FieldPath path;
     private final Change.Kind kind;
     private final ChangeReader changes;
+    private final JsonReader json = new JsonReader();
 
     public RowMember(String name, Input input, ChangeReader changes) {
         this.name = name;
@@ -27,7 +32,25 @@ public final class RowMember {
 
     /** Null if absent. */
     public @Nullable Node find(Fields message) {
-        return path.find(message);
+        return parsed(path.find(message));
+    }
+
+    /** Some tools send the row as text that holds JSON. Any other text stays as it is, and is no row. */
+    private @Nullable Node parsed(@Nullable Node row) {
+        if (!(row instanceof Leaf text) || !text.isText()) {
+            return row;
+        }
+        try {
+            return json.read(text.text().getBytes(UTF_8));
+        } catch (BadRecord notJson) {
+            return row;
+        }
+    }
+
+    /** The events of a message whose list of rows is empty. A delete still needs a key, and others say nothing. */
+    public List<Event> eventsWithoutRows(Fields message, RecordParts record) {
+        Event delete = rowlessDelete(message, record);
+        return delete == null ? List.of() : List.of(delete);
     }
 
     /**
@@ -36,18 +59,25 @@ public final class RowMember {
      * @throws BadRecord if it is no row
      */
     public Event event(@Nullable Node row, Fields message, RecordParts record) {
-        if (row instanceof Fields fields) {
+        if (parsed(row) instanceof Fields fields) {
             return new Event(kind, UnavailableValue.mark(fields), message, null, List.of(), false);
         }
-        Change.Kind rowless =
-                changes.kind(new Event(Change.Kind.PARTIAL, Fields.EMPTY, message, null, List.of(), false), record);
-        if (Node.isBlank(row) && (rowless == Change.Kind.DELETE || rowless == Change.Kind.ERASE)) {
-            return new Event(rowless, Fields.EMPTY, message, null, List.of(), true);
+        Event delete = Node.isBlank(row) ? rowlessDelete(message, record) : null;
+        if (delete != null) {
+            return delete;
         }
         throw BadRecord.inField(
                 Reason.UNSUPPORTED,
                 name,
                 row,
                 "but row needs an object there, or an array of them; skip other messages with only_when");
+    }
+
+    private @Nullable Event rowlessDelete(Fields message, RecordParts record) {
+        Change.Kind rowless =
+                changes.kind(new Event(Change.Kind.PARTIAL, Fields.EMPTY, message, null, List.of(), false), record);
+        return rowless == Change.Kind.DELETE || rowless == Change.Kind.ERASE
+                ? new Event(rowless, Fields.EMPTY, message, null, List.of(), true)
+                : null;
     }
 }

@@ -109,6 +109,10 @@ public final class Times {
         return whole;
     }
 
+    boolean hasUnit() {
+        return unit != null;
+    }
+
     ZoneId zone() {
         return zone;
     }

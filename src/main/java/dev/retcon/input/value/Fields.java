@@ -24,7 +24,14 @@ public final class Fields implements Node {
     private final Node[] values;
     private final int[] places;
 
+    private final @Nullable Fields defaults;
+
     private Fields(String[] names, Node[] values, int[] places) {
+        this(names, values, places, null);
+    }
+
+    private Fields(String[] names, Node[] values, int[] places, @Nullable Fields defaults) {
+        this.defaults = defaults;
         this.names = names;
         this.values = values;
         this.places = places;
@@ -103,6 +110,15 @@ public final class Fields implements Node {
 
     public Node value(int index) {
         return values[index];
+    }
+
+    /** The defaults that the object's schema gives its members. They never stand in for a value. */
+    public Fields defaults() {
+        return defaults == null ? EMPTY : defaults;
+    }
+
+    public Fields withDefaults(Fields ofSchema) {
+        return new Fields(names, values, places, ofSchema);
     }
 
     /** The names in the order in which the record had them. */
@@ -201,6 +217,8 @@ public final class Fields implements Node {
                 keptValues[size++] = value;
             }
         }
-        return size == names.length ? new Fields(names, keptValues, places) : of(keptNames, keptValues, 0, size);
+        return size == names.length
+                ? new Fields(names, keptValues, places, defaults)
+                : of(keptNames, keptValues, 0, size);
     }
 }

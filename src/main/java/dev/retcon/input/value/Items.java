@@ -10,6 +10,10 @@ import java.util.function.Consumer;
  * @param elements hands each element to a visitor
  */
 public record Items(Literal literal, Consumer<Consumer<Node>> elements) implements Node {
+    public boolean isEmpty() {
+        return literal.json().length == "[]".length();
+    }
+
     public void forEach(Consumer<Node> visitor) {
         elements.accept(visitor);
     }

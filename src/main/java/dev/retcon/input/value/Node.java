@@ -17,8 +17,13 @@ public sealed interface Node permits Leaf, Fields, Items, Node.Null, Node.Counte
      *
      * @param shown what a column without a type gets
      * @param instant null for a date or a time of day, which have no zone
+     * @param isWallClock whether the source gave no zone, so that the instant holds only in UTC: see {@link WallClocks}
      */
-    record Counted(Leaf shown, Leaf count, @Nullable Instant instant) implements Node {}
+    record Counted(Leaf shown, Leaf count, @Nullable Instant instant, boolean isWallClock) implements Node {
+        public Counted(Leaf shown, Leaf count, @Nullable Instant instant) {
+            this(shown, count, instant, false);
+        }
+    }
 
     /** Stands for a value that the source did not send: it is unchanged, or follows from a diff. */
     record Marker(Edit edit) implements Node {}
