@@ -1,10 +1,12 @@
 package dev.retcon.config;
 
+import dev.retcon.engine.model.Rules;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,5 +77,10 @@ public record Job(
     @Override
     public String toString() {
         return "Job " + name;
+    }
+
+    /** By table. */
+    public Map<String, Rules> rules() {
+        return tables.stream().collect(Collectors.toMap(Table::name, Table::rules));
     }
 }

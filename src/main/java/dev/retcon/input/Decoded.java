@@ -3,14 +3,14 @@ package dev.retcon.input;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Rejection;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 
 /** Receives what a record holds for one table. A record that is an array can cause any number of each call. */
 public interface Decoded {
     void change(Key key, Change change);
 
     /** A truncate, or the end of an extract. Whoever only looks at single changes can pass over it. */
-    default void closing(Closing closing) {
+    default void closing(CloseRecord closing) {
         skipped();
     }
 

@@ -8,7 +8,7 @@ import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Rejection;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.codec.Codec;
 import dev.retcon.input.codec.Codecs;
 import dev.retcon.input.format.Event;
@@ -170,7 +170,7 @@ public final class RecordDecoder {
             LogPlace place = nextPlace();
             List<ChangeReader.Keyed> found = new ArrayList<>(1);
             List<Event> all = List.of();
-            Closing truncate = null;
+            CloseRecord truncate = null;
             try {
                 all = unlessSkipped(message, events);
                 for (Event event : all) {

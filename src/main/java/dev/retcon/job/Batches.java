@@ -1,9 +1,9 @@
 package dev.retcon.job;
 
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Key;
 import dev.retcon.job.ChangePacker.Pack;
-import dev.retcon.state.StateKey;
 import java.util.Comparator;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -55,7 +55,7 @@ final class Batches {
     }
 
     void add(Key key, Change change) {
-        grow(new StateKey(table, key).text(), pack -> packer.add(pack, key, change));
+        grow(new TableKey(table, key).text(), pack -> packer.add(pack, key, change));
     }
 
     /** Takes in what another instance has handed out. */

@@ -1,11 +1,12 @@
 package dev.retcon.job;
 
 import dev.retcon.config.Table;
+import dev.retcon.engine.TableKey;
+import dev.retcon.engine.Visit;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.KeyedPageStore;
-import dev.retcon.state.StateKey;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,19 +33,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Collects packs until the barrier comes, and then calls its function once for each key. So the decoders are rid of
- * their packs at once and read on while it works: the further behind the job is, the larger its batches grow, and the less each change costs. Its second input brings the orders, which {@link OrderDesk} turns into more such calls, and the records that close extracts.
+ * their packs at once and read on while it works: the further behind the job is, the larger its batches grow, and the less
+ * each change costs.
+ *
+ * <p>Its second input brings the records that close extracts, and the orders, which the {@link OrderRunner} turns into
+ * more such calls.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in open().
 final class BatchingOperator
-        extends AbstractUdfStreamOperator<OutputRecord, KeyedProcessFunction<String, Batch, OutputRecord>>
+        extends AbstractUdfStreamOperator<OutputRecord, KeyedProcessFunction<String, Visit, OutputRecord>>
         implements TwoInputStreamOperator<Either<Parcel.Changes, Parcel.Ready>, Either<Fetched, byte[]>, OutputRecord>,
                 Triggerable<String, VoidNamespace> {
     private static final long serialVersionUID = 1L;
 
-    private final Submission run;
-    private final OrderBook book;
-    private final Agenda agenda;
-    private transient @Nullable OrderDesk orders;
+    private final Submission submission;
+    private final SubtaskOrders orders;
+    private final WaitingTimers dated;
+    private transient @Nullable OrderRunner runner;
 
     private transient Map<String, Batches> waiting;
     private transient ChangePacker packer;
@@ -53,11 +58,14 @@ final class BatchingOperator
     private transient PageStore store;
 
     BatchingOperator(
-            Submission run, OrderBook book, Agenda agenda, KeyedProcessFunction<String, Batch, OutputRecord> function) {
+            Submission submission,
+            SubtaskOrders orders,
+            WaitingTimers dated,
+            KeyedProcessFunction<String, Visit, OutputRecord> function) {
         super(function);
-        this.run = run;
-        this.book = book;
-        this.agenda = agenda;
+        this.submission = submission;
+        this.orders = orders;
+        this.dated = dated;
     }
 
     @Override
@@ -68,13 +76,19 @@ final class BatchingOperator
         collector = new TimestampedCollector<>(output);
         timers = new SimpleTimerService(getInternalTimerService("user-timers", VoidNamespaceSerializer.INSTANCE, this));
         waiting = new HashMap<>();
-        List<String> tables = run.job().tables().stream().map(Table::name).toList();
+        List<String> tables =
+                submission.job().tables().stream().map(Table::name).toList();
         for (String table : tables) {
             waiting.put(
                     table, Batches.of(table, getRuntimeContext(), tables.size(), (key, pack) -> process(table, pack)));
         }
-        Sweep sweep = new Sweep(book, getKeyedStateBackend(), getProcessingTimeService(), this::visit);
-        orders = new OrderDesk(run, book, getRuntimeContext().getTaskInfo(), this::visit, sweep);
+        runner = new OrderRunner(
+                submission,
+                orders.standing(),
+                getRuntimeContext().getTaskInfo(),
+                () -> KeyedPageStore.keys(getKeyedStateBackend()).map(TableKey::parse),
+                getProcessingTimeService(),
+                this::visit);
     }
 
     @Override
@@ -82,7 +96,7 @@ final class BatchingOperator
         if (element.getValue().isLeft()) {
             Parcel.Changes changes = element.getValue().left();
             Objects.requireNonNull(
-                            waiting.get(StateKey.parse(changes.stateKey()).table()))
+                            waiting.get(TableKey.parse(changes.stateKey()).table()))
                     .addAll(changes.stateKey(), changes.pack());
         } else {
             collector.collect(element.getValue().right().record());
@@ -92,9 +106,9 @@ final class BatchingOperator
     @Override
     public void processElement2(StreamRecord<Either<Fetched, byte[]>> element) {
         if (element.getValue().isLeft()) {
-            Objects.requireNonNull(orders).take(element.getValue().left());
+            runner().take(element.getValue().left());
         } else {
-            book.addClosings(element.getValue().right());
+            orders.receiveCloses(element.getValue().right());
         }
     }
 
@@ -112,8 +126,8 @@ final class BatchingOperator
 
     @Override
     public void close() throws Exception {
-        if (orders != null) {
-            orders.close();
+        if (runner != null) {
+            runner.close();
         }
         super.close();
     }
@@ -129,11 +143,12 @@ final class BatchingOperator
 
     private void flush() {
         // First, so that a key meets a close together with the rows that came with it.
-        book.admitClosings();
+        orders.admitCloses();
+        runner().catchUp();
         waiting.values().forEach(Batches::flush);
         Stream.of(
-                        Objects.requireNonNull(orders).settle(),
-                        agenda.settle(
+                        runner().settle(),
+                        dated.settle(
                                 getKeyedStateBackend(),
                                 store,
                                 timers,
@@ -147,16 +162,21 @@ final class BatchingOperator
         if (Thread.currentThread().isInterrupted()) {
             throw new CancelTaskException();
         }
-        packer.unpack(pack).forEach((key, changes) -> visit(new Batch(new StateKey(table, key), changes)));
+        runner().catchUp();
+        packer.unpack(pack).forEach((key, changes) -> visit(Visit.of(table, key, changes)));
     }
 
-    private void visit(Batch batch) {
-        setCurrentKey(batch.key().text());
-        ThrowingRunnable.unchecked(() -> userFunction.processElement(batch, new KeyContext(null), collector))
+    private OrderRunner runner() {
+        return Objects.requireNonNull(runner);
+    }
+
+    private void visit(Visit visit) {
+        setCurrentKey(new TableKey(visit.table(), visit.key()).text());
+        ThrowingRunnable.unchecked(() -> userFunction.processElement(visit, new KeyContext(null), collector))
                 .run();
     }
 
-    private final class KeyContext extends KeyedProcessFunction<String, Batch, OutputRecord>.OnTimerContext {
+    private final class KeyContext extends KeyedProcessFunction<String, Visit, OutputRecord>.OnTimerContext {
         private final @Nullable Long timestamp;
 
         KeyContext(@Nullable Long timestamp) {

@@ -11,7 +11,7 @@ import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Rejection;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.input.SentColumns;
@@ -22,7 +22,7 @@ import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
-import dev.retcon.state.ClosingFormat;
+import dev.retcon.state.CloseFormat;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -126,10 +126,9 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     }
 
     @Override
-    public void closing(Closing closing) {
+    public void closing(CloseRecord closing) {
         output.collect(
-                CLOSINGS,
-                new StreamRecord<>(Either.Right(ClosingFormat.write(Map.of(table.name(), List.of(closing))))));
+                CLOSINGS, new StreamRecord<>(Either.Right(CloseFormat.write(Map.of(table.name(), List.of(closing))))));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.retcon.job;
 
 import dev.retcon.config.Job;
-import dev.retcon.engine.orders.Undo;
 import dev.retcon.job.commit.Admission;
 import dev.retcon.job.commit.MarkOperator;
 import dev.retcon.job.commit.RepairNote;
@@ -15,7 +14,6 @@ import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.RejectionWriter;
 import java.io.Serializable;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -27,7 +25,7 @@ import java.util.Objects;
  * @param topics as they were then
  * @param revisionFloor the last of a repair, which may have run on a machine whose clock is ahead of the job's
  * @param parked by {@link InputId#path}, where the inputs start that are back in the job file, or rebuilt
- * @param undos those given so far, which must hold before the job has read them from their topic
+ *
  */
 public record Submission(
         long id,
@@ -35,13 +33,14 @@ public record Submission(
         boolean local,
         Map<String, TopicFacts> topics,
         long revisionFloor,
-        Map<String, Map<Integer, Long>> parked,
-        List<Undo> undos)
+        Map<String, Map<Integer, Long>> parked)
         implements Serializable {
     /** Checks and creates the topics, and reads what the job must know before it is wired. */
     public static Submission prepare(Job job, boolean local) {
         Map<String, TopicFacts> topics = Topics.prepare(job);
         Commits commits = BrokerFaults.guard(job.kafka(), () -> Commits.readStable(job));
+        // An order of a newer release is refused here, before a task fails on it.
+        BrokerFaults.guard(job.kafka(), () -> OrderLog.read(job));
         Map<String, Map<Integer, Long>> parked = new HashMap<>();
         job.tables().forEach(table -> table.inputs()
                 .forEach(input ->
@@ -54,8 +53,7 @@ public record Submission(
                 local,
                 topics,
                 RepairNote.in(commits).map(RepairNote::revision).orElse(0L),
-                parked,
-                BrokerFaults.guard(job.kafka(), () -> OrderLog.undos(job)));
+                parked);
     }
 
     public Admission admission() {

@@ -34,8 +34,8 @@ public final class Topology {
 
     public static void wire(StreamExecutionEnvironment env, Submission run) {
         TypeInformation<OutputRecord> records = TypeInformation.of(OutputRecord.class);
-        OrderBook book = new OrderBook(run);
-        Agenda agenda = new Agenda(run);
+        SubtaskOrders standing = SubtaskOrders.of(run);
+        WaitingTimers waiting = new WaitingTimers(run);
         DataStream<Either<Fetched, byte[]>> orders = orders(env, run);
         List<DataStream<Either<Parcel.Changes, Parcel.Ready>>> inputs = new ArrayList<>();
         for (Table table : run.job().tables()) {
@@ -53,7 +53,7 @@ public final class Topology {
                 .transform(
                         "Timelines",
                         records,
-                        new BatchingOperator(run, book, agenda, new TimelineFunction(run, book, agenda)));
+                        new BatchingOperator(run, standing, waiting, new TimelineFunction(run, standing, waiting)));
         keyFirstInput(timelines);
         timelines
                 .uid(Uids.TIMELINES)

@@ -21,8 +21,8 @@ public final class Uids {
         return new ListStateDescriptor<>("revision", LongSerializer.INSTANCE);
     }
 
-    /** The union state of {@link #TIMELINES} with each subtask's part of the {@link OrderBook}. */
-    public static ListStateDescriptor<byte[]> orderBook() {
+    /** The union state of {@link #TIMELINES} with how far each subtask is with the orders, as {@link SubtaskOrders} writes it. */
+    public static ListStateDescriptor<byte[]> standings() {
         return new ListStateDescriptor<>("orders", BytePrimitiveArraySerializer.INSTANCE);
     }
 

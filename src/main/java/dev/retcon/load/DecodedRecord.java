@@ -6,7 +6,7 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Rejection;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.Decoded;
 import dev.retcon.output.Cells;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class DecodedRecord implements Decoded {
     }
 
     @Override
-    public void closing(Closing closing) {
+    public void closing(CloseRecord closing) {
         truncates = true;
     }
 

@@ -13,7 +13,7 @@ import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.text.Sha256;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.input.files.OpenFile;
@@ -119,7 +119,7 @@ public final class ExtractFile implements Decoded {
     }
 
     @Override
-    public void closing(Closing closing) {
+    public void closing(CloseRecord closing) {
         end = closing.end().position();
     }
 

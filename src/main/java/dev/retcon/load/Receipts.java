@@ -49,7 +49,7 @@ final class Receipts {
         this.producer = producer;
         this.allowed = mayWrite(job, ofExtracts);
         if (ofExtracts) {
-            known.addAll(OrderLog.receipts(job, false));
+            known.addAll(OrderLog.read(job).standingReceipts(job.rules()));
         }
     }
 

@@ -1,8 +1,11 @@
 package dev.retcon.read;
 
 import dev.retcon.config.Table;
+import dev.retcon.engine.StandingOrders;
+import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Patch;
@@ -14,8 +17,7 @@ import dev.retcon.engine.model.Version;
 import dev.retcon.engine.text.JsonText;
 import dev.retcon.engine.text.Names;
 import dev.retcon.engine.timeline.Erasure;
-import dev.retcon.engine.timeline.ends.Closes;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.output.Cells;
 import dev.retcon.output.TimeText;
 import java.time.Instant;
@@ -40,10 +42,12 @@ public final class Explanation {
     public static final String OUTCOME = "outcome";
 
     private final Table table;
+    private final Key key;
     private final boolean ofTopics;
     private final InstantSource clock;
     private final List<FoundChange> found = new ArrayList<>();
-    private final List<Closing> closings = new ArrayList<>();
+    private final StandingOrders orders;
+    private final List<CloseRecord> closings = new ArrayList<>();
     private final Map<LogPlace, FoundChange> ends = new HashMap<>();
     private final List<Refused> refused = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
@@ -52,7 +56,9 @@ public final class Explanation {
     private record Refused(Rejection rejection, @Nullable String file) {}
 
     /** @param ofTopics whether arrivals and offsets are real, and not made up for a preview */
-    Explanation(Table table, boolean ofTopics, InstantSource clock) {
+    Explanation(Table table, Key key, StandingOrders orders, boolean ofTopics, InstantSource clock) {
+        this.orders = orders;
+        this.key = key;
         this.table = table;
         this.clock = clock;
         this.ofTopics = ofTopics;
@@ -64,7 +70,7 @@ public final class Explanation {
     }
 
     /** @param end the closing's, as it was found */
-    void add(Closing closing, FoundChange end) {
+    void add(CloseRecord closing, FoundChange end) {
         closings.add(closing);
         ends.put(closing.place(), end);
     }
@@ -167,16 +173,13 @@ public final class Explanation {
     }
 
     private Replay replay() {
-        return new Replay(
-                table.rules(),
-                found.stream()
-                        .filter(one -> one.undoneBy() == null && !mayBeErased.test(one.change()))
-                        .map(FoundChange::change)
-                        .toList(),
-                Closes.of(closings)
-                        .without(
-                                place -> Objects.requireNonNull(ends.get(place)).undoneBy() != null),
-                clock);
+        orders.add(table.name(), closings);
+        closings.clear();
+        List<Change> counting = found.stream()
+                .map(FoundChange::change)
+                .filter(mayBeErased.negate())
+                .toList();
+        return new Replay(table.rules(), Visit.of(table.name(), key, counting), orders, clock);
     }
 
     private Cells line(FoundChange one, Replay replay, boolean late, List<String> columns) {

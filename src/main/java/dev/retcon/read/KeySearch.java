@@ -4,14 +4,17 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
+import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Undo;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.orders.UndoIndex;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.job.progress.JobProgress;
@@ -26,7 +29,6 @@ import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.Cells;
 import dev.retcon.output.TimeText;
-import dev.retcon.state.StateKey;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,7 +49,8 @@ public final class KeySearch {
     private final Commits commits;
     private final Map<String, TopicFacts> topics;
     private final Explanation explanation;
-    private final List<Undo> undos = new ArrayList<>();
+    private final OrderHistory history;
+    private final UndoIndex undos;
 
     /** Each with a time that never falls within a partition, whatever its producers' clocks said. */
     private final List<Map.Entry<Long, FoundChange>> found = new ArrayList<>();
@@ -62,7 +65,11 @@ public final class KeySearch {
         commits = Commits.readStable(job);
         topics = Topics.inspect(job);
         this.table = RecordedSources.withFormerInputs(job, commits).table(table);
-        explanation = new Explanation(this.table, true, InstantSource.system());
+        history = OrderLog.read(job);
+        undos = UndoIndex.of(history.undos(), TopicFacts.ids(topics));
+        StandingOrders orders = new StandingOrders(Map.of(table, this.table.rules()), TopicFacts.ids(topics));
+        orders.resume(Map.of(), history);
+        explanation = new Explanation(this.table, key, orders, true, InstantSource.system());
     }
 
     /** @param job with a broker that can be reached */
@@ -92,15 +99,10 @@ public final class KeySearch {
     }
 
     private void readOrders() {
-        OrderLog.read(job, (order, offset) -> {
-            if (order instanceof Undo undo) {
-                undos.add(undo.within(topics));
-            } else if (order instanceof Erase erase
-                    && erase.table().equals(table.name())
-                    && erase.keys().contains(key.json())) {
-                found.add(Map.entry(erase.at(), new FoundChange(erase.change(), null, null, false)));
-            }
-        });
+        history.all(Erase.class).stream()
+                .filter(erase ->
+                        erase.table().equals(table.name()) && erase.keys().contains(key.json()))
+                .forEach(erase -> found.add(Map.entry(erase.at(), new FoundChange(erase.change(), null, null, false))));
     }
 
     private void read(Input input) {
@@ -175,7 +177,7 @@ public final class KeySearch {
         }
 
         @Override
-        public void closing(Closing closing) {
+        public void closing(CloseRecord closing) {
             explanation.add(closing, describe(closing.end()));
         }
 
@@ -189,12 +191,8 @@ public final class KeySearch {
             if (!unread && !SettingsSince.holds(commits, table, input, topicId, record.partition(), record.offset())) {
                 readOtherwise.add(change.position().place());
             }
-            String undoneBy = undos.stream()
-                    .filter(undo -> undo.covers(new StateKey(table.name(), key), change))
-                    .map(Undo::id)
-                    .findFirst()
-                    .orElse(null);
-            return new FoundChange(change, file(), undoneBy, unread);
+            Undo undo = undos.coveringFresh(table.name(), key, change);
+            return new FoundChange(change, file(), undo == null ? null : undo.id(), unread);
         }
 
         @Override

@@ -4,30 +4,33 @@ import dev.retcon.config.Output;
 import dev.retcon.config.Output.Rows;
 import dev.retcon.config.Output.Style;
 import dev.retcon.config.Table;
+import dev.retcon.engine.StandingOrders;
+import dev.retcon.engine.Sweep;
+import dev.retcon.engine.TableEngine;
+import dev.retcon.engine.TableKey;
+import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Key;
-import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.timeline.Erasure;
 import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.MemoryPageStore;
-import dev.retcon.engine.timeline.Outcome;
-import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;
-import dev.retcon.engine.timeline.ends.Close;
-import dev.retcon.engine.timeline.ends.Closes;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
 import java.time.InstantSource;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Queue;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +39,10 @@ import org.jspecify.annotations.Nullable;
 final class MemoryTable {
     private final Table table;
     private final Query query;
-    private final List<Closing> closings = new ArrayList<>();
-    private Timeline timeline;
+    private final StandingOrders orders;
+    private final TableEngine engine;
+    private final Queue<Order> followUps = new ArrayDeque<>();
+    private long ordersTaken;
     private final TableWriter writer;
     private final Map<Key, MemoryPageStore> state = new HashMap<>();
     /** By topic: each record's key, and its value if it has one. */
@@ -46,22 +51,26 @@ final class MemoryTable {
     MemoryTable(Table declared, Query query, InstantSource clock) {
         this.query = query;
         table = declared.withOutputs(outputsFor(query));
-        timeline = new Timeline(table.rules(), clock::millis);
+        orders = StandingOrders.none(table.name(), table.rules());
+        engine = new TableEngine(table.name(), new Timeline(table.rules(), clock::millis), orders, followUps::add);
         writer = new TableWriter(table, new Revisions(0));
     }
 
-    /** Lets closes hold from now on, and returns the keys that must get a batch for that, if only an empty one. */
-    Set<Key> meet(List<Closing> more) {
-        closings.addAll(more);
-        timeline = timeline.with(new Closes(Close.of(closings), Close.of(more)));
-        return more.isEmpty() ? Set.of() : state.keySet();
-    }
-
-    void apply(Key key, List<Change> batch, Consumer<String> tooLarge) {
-        PageStore store = state.computeIfAbsent(key, first -> new MemoryPageStore());
-        Outcome outcome = timeline.apply(store, batch, writer.forKey(key, this::keep, tooLarge));
-        for (Erase merged : Erase.ofMerged(table.name(), outcome, store)) {
-            merged.keys().forEach(json -> apply(new Key(json), List.of(merged.change()), tooLarge));
+    /**
+     * Takes in what one file gave, as the job would between two checkpoints.
+     *
+     * @param tooLarge is told of each key whose row has grown too large
+     */
+    void take(Map<Key, List<Change>> batches, List<CloseRecord> closings, BiConsumer<Key, String> tooLarge) {
+        Consumer<Visit> visitor = visit -> engine.visit(
+                visit,
+                state.computeIfAbsent(visit.key(), first -> new MemoryPageStore()),
+                writer.forKey(visit.key(), this::keep, message -> tooLarge.accept(visit.key(), message)));
+        orders.add(table.name(), closings);
+        batches.forEach((key, changes) -> visitor.accept(Visit.of(table.name(), key, changes)));
+        new Sweep(orders, () -> state.keySet().stream().map(key -> new TableKey(table.name(), key)), visitor).run();
+        while (!followUps.isEmpty()) {
+            orders.take(new OrderHistory.Entry(ordersTaken++, followUps.remove()), visitor);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
@@ -12,7 +13,7 @@ import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Extract;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.timeline.Erasure;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.input.files.FileRecords;
@@ -42,7 +43,10 @@ public final class Preview {
     private final Map<String, List<RecordDecoder>> decoders = new LinkedHashMap<>();
     private final MemoryTable table;
     private final RejectedRows rejectedRows = new RejectedRows();
-    private final Explanation explanation;
+
+    /** Null unless the query asks for one. */
+    private final @Nullable Explanation explanation;
+
     private final List<Receipt> receipts = new ArrayList<>();
     private Optional<String> objection = Optional.empty();
     private long offset;
@@ -57,7 +61,10 @@ public final class Preview {
         this.query = query;
         this.remarks = remarks;
         this.table = new MemoryTable(table, query, clock);
-        this.explanation = new Explanation(table, false, clock);
+        Key explained = query.view() == View.EXPLANATION ? query.key() : null;
+        this.explanation = explained == null
+                ? null
+                : new Explanation(table, explained, StandingOrders.none(table.name(), table.rules()), false, clock);
         for (Input input : table.inputs()) {
             decoders.computeIfAbsent(input.topic(), first -> new ArrayList<>()).add(new RecordDecoder(table, input));
         }
@@ -77,9 +84,11 @@ public final class Preview {
             note(file, topic, extract.part(file, true));
             changes.decode(extract.closeRecord(0, offset++, arrival, 1, Map.of()));
         }
-        table.meet(changes.closings).forEach(key -> changes.batches.computeIfAbsent(key, first -> new Batch()));
-        changes.batches.forEach((key, batch) -> table.apply(
-                key, batch.changes, tooLarge -> reject(file, batch.lastLine, Reason.OVER_LIMIT, tooLarge, null)));
+        table.take(
+                changes.batches,
+                changes.closings,
+                (key, tooLarge) ->
+                        reject(file, changes.lastLines.getOrDefault(key, 0L), Reason.OVER_LIMIT, tooLarge, null));
     }
 
     /** Why {@code load} would not close the extract of the last file. A preview does, as that harms nothing. */
@@ -100,10 +109,11 @@ public final class Preview {
     public Explanation explanation() {
         remark();
         Erasure erasure = table.erasure(Objects.requireNonNull(query.key()));
+        Explanation ofKey = Objects.requireNonNull(explanation);
         if (erasure != null) {
-            explanation.erase(erasure);
+            ofKey.erase(erasure);
         }
-        return explanation;
+        return ofKey;
     }
 
     private void remark() {
@@ -132,21 +142,17 @@ public final class Preview {
         }
     }
 
-    private static final class Batch {
-        private final List<Change> changes = new ArrayList<>(2);
-        private long lastLine;
-    }
-
     /** The changes of one file, by key in order of first appearance. */
     private final class FileChanges implements FileRecords, Decoded {
         private final OpenFile file;
         private final String topic;
         private final Map<String, byte[]> headers;
 
-        private final Map<Key, Batch> batches = new LinkedHashMap<>();
+        private final Map<Key, List<Change>> batches = new LinkedHashMap<>();
+        private final Map<Key, Long> lastLines = new HashMap<>();
         private long currentLine;
 
-        private final List<Closing> closings = new ArrayList<>();
+        private final List<CloseRecord> closings = new ArrayList<>();
         private final @Nullable ExtractFile extract;
 
         FileChanges(OpenFile file, String topic, @Nullable ExtractFile extract) {
@@ -178,9 +184,11 @@ public final class Preview {
         }
 
         @Override
-        public void closing(Closing closing) {
+        public void closing(CloseRecord closing) {
             closings.add(closing);
-            explanation.add(closing, new FoundChange(closing.end(), file.label(), null, false));
+            if (explanation != null) {
+                explanation.add(closing, new FoundChange(closing.end(), file.label(), null, false));
+            }
         }
 
         @Override
@@ -201,11 +209,10 @@ public final class Preview {
             // The key may be erased along with another that it was merged into.
             boolean reachesOthers = change.kind() == Change.Kind.ERASE || change.kind() == Change.Kind.MERGE;
             if (query.key() == null || query.key().equals(key) || reachesOthers) {
-                Batch batch = batches.computeIfAbsent(key, first -> new Batch());
-                batch.changes.add(change);
-                batch.lastLine = currentLine;
+                batches.computeIfAbsent(key, first -> new ArrayList<>(2)).add(change);
+                lastLines.put(key, currentLine);
             }
-            if (explains(key)) {
+            if (explanation != null && key.equals(query.key())) {
                 explanation.add(new FoundChange(change, file.label() + ":" + currentLine, null, false));
             }
         }
@@ -216,13 +223,9 @@ public final class Preview {
             if (extract != null) {
                 extract.rejected(rejection);
             }
-            if (rejection.entities().stream().anyMatch(this::explains)) {
+            if (explanation != null && rejection.entities().contains(query.key())) {
                 explanation.add(rejection, file.label() + ":" + currentLine);
             }
-        }
-
-        private boolean explains(Key key) {
-            return query.view() == View.EXPLANATION && key.equals(query.key());
         }
 
         @Override

@@ -1,5 +1,8 @@
 package dev.retcon.read;
 
+import dev.retcon.engine.StandingOrders;
+import dev.retcon.engine.TableEngine;
+import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.LogPlace;
@@ -14,7 +17,6 @@ import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.MemoryPageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;
-import dev.retcon.engine.timeline.ends.Closes;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +27,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What the job's own {@link Timeline} makes of one key's changes: where each lands, and the row after each step. */
+/** What the job's own {@link TableEngine} makes of one key's changes: where each lands, and the row after each step. */
 final class Replay {
     private final Map<ChangeId, Change> placed = new HashMap<>();
     private final NavigableMap<Long, List<Change>> steps = new TreeMap<>();
@@ -35,6 +37,7 @@ final class Replay {
     private final @Nullable Erasure erasure;
     private final long lastEraseArrival;
     private final Rules rules;
+    private final Visit visit;
     private final InstantSource clock;
 
     /** What tells a change from the others, wherever it is moved. */
@@ -45,20 +48,21 @@ final class Replay {
         }
     }
 
-    /** @param changes in the order of their arrival */
-    Replay(Rules rules, List<Change> changes, Closes closes, InstantSource clock) {
+    /** @param visit with all the key's changes, in the order of their arrival */
+    Replay(Rules rules, Visit visit, StandingOrders orders, InstantSource clock) {
+        this.visit = visit;
         this.rules = rules;
         this.clock = clock;
         MemoryPageStore store = new MemoryPageStore();
-        Timeline timeline = new Timeline(rules, clock::millis).with(closes);
-        timeline.apply(store, changes, Corrections.UNHEARD);
+        Timeline timeline = new Timeline(rules, clock::millis);
+        new TableEngine(visit.table(), timeline, orders, forOtherKeys -> {}).visit(visit, store, Corrections.UNHEARD);
         timeline.changes(store, page -> page.forEach(this::place));
         timeline.versions(store, version -> versions.put(version.from(), version));
         new Timeline(rules.withVersionForEachStep()).versions(store, step -> rows.put(step.from(), step));
         Head head = store.head();
         erasure = head == null ? null : head.erasure();
         Waiting.in(store).forEach(waiting -> due.put(ChangeId.of(waiting.change()), waiting.due()));
-        lastEraseArrival = changes.stream()
+        lastEraseArrival = visit.changes().stream()
                 .filter(change -> change.kind() == Change.Kind.ERASE)
                 .mapToLong(erase -> erase.position().place().arrival())
                 .max()
@@ -77,7 +81,8 @@ final class Replay {
                 .flatMap(List::stream)
                 .filter(change -> sources().indexOf(change) == source)
                 .toList();
-        return new Replay(alone, own, Closes.NONE, clock);
+        return new Replay(
+                alone, Visit.of(visit.table(), visit.key(), own), StandingOrders.none(visit.table(), alone), clock);
     }
 
     /** When a change that is dated ahead will count, in epoch milliseconds; null for any other. */

@@ -71,6 +71,11 @@ public final class KeyedPageStore implements PageStore {
     }
 
     @Override
+    public void removeHead() {
+        head.clear();
+    }
+
+    @Override
     public Shelf<Page> pages() {
         return pages;
     }

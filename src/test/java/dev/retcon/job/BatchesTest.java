@@ -4,6 +4,7 @@ import static org.apache.flink.runtime.state.KeyGroupRangeAssignment.assignKeyTo
 import static org.apache.flink.runtime.state.KeyGroupRangeAssignment.assignToKeyGroup;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Key;
@@ -11,7 +12,6 @@ import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
-import dev.retcon.state.StateKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,7 +48,7 @@ class BatchesTest {
         Map<Key, List<Change>> received = new HashMap<>();
         for (Parcel.Changes parcel : sent) {
             new ChangePacker().unpack(parcel.pack()).forEach((key, batch) -> {
-                assertThat(assignToKeyGroup(new StateKey("t", key).text(), GROUPS))
+                assertThat(assignToKeyGroup(new TableKey("t", key).text(), GROUPS))
                         .isEqualTo(assignToKeyGroup(parcel.stateKey(), GROUPS));
                 received.computeIfAbsent(key, unused -> new ArrayList<>()).addAll(batch);
             });

@@ -9,7 +9,7 @@ import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.orders.Span;
 import dev.retcon.engine.orders.Undo;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.job.progress.OrderProgress;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
@@ -63,8 +63,9 @@ class SweepTest {
 
         List<String> takenBack = new ArrayList<>();
         for (int index = 0; index < 2; index++) {
-            try (TimelineHarness subtask = new TimelineHarness(index, 2, List.of(state), 0)) {
-                subtask.send(undo(0, KEYS - 1, Map.of()));
+            try (TimelineHarness subtask =
+                    new TimelineHarness(index, 2, List.of(state), 0, undo(0, KEYS - 1, Map.of()))) {
+                subtask.announceOrders();
                 for (int checkpoint = 4; checkpoint < 40; checkpoint++) {
                     subtask.checkpoint(checkpoint);
                     subtask.pass(10);
@@ -109,9 +110,9 @@ class SweepTest {
         }
     }
 
-    private static Closing close(int partition) {
-        return Closing.ofExtract(
-                new Position(20, 0, List.of(), new LogPlace(new InputId("in", 0), partition, 99, 0)), "", 2);
+    private static CloseRecord close(int partition) {
+        return CloseRecord.ofExtract(
+                new Position(20, 0, List.of(), new LogPlace(new InputId("in", 0), partition, 99, 0)), "", 2, false);
     }
 
     private static Undo undo(long first, long last, Map<String, List<String>> visits) {

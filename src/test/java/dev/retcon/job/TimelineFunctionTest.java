@@ -5,13 +5,16 @@ import static dev.retcon.job.TimelineHarness.key;
 import static dev.retcon.job.TimelineHarness.shown;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.engine.TableKey;
+import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.orders.Erase;
-import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.output.OutputRecord;
+import dev.retcon.state.Documents;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,14 +36,15 @@ class TimelineFunctionTest {
         try (var flink = harness()) {
             flink.open();
             flink.processElement(
-                    new Batch(key("a"), List.of(change(0, 10, "mail", "old"), change(1, 30, "plan", "pro"))), 0);
+                    Visit.of("t", key("a").key(), List.of(change(0, 10, "mail", "old"), change(1, 30, "plan", "pro"))),
+                    0);
             state = flink.snapshot(1, 0);
         }
 
         try (var flink = harness()) {
             flink.initializeState(state);
             flink.open();
-            flink.processElement(new Batch(key("a"), List.of(change(2, 20, "mail", "new"))), 0);
+            flink.processElement(Visit.of("t", key("a").key(), List.of(change(2, 20, "mail", "new"))), 0);
 
             assertThat(shown(flink.extractOutputValues()))
                     .containsExactly(
@@ -61,26 +65,27 @@ class TimelineFunctionTest {
         Change merge = new Change(change(0, 10, "mail", "old").position(), Change.Kind.MERGE, Patch.of(gone), null);
         try (var flink = harness()) {
             flink.open();
-            flink.processElement(new Batch(key("a"), List.of(merge)), 0);
-            flink.processElement(new Batch(key("a"), List.of(Change.erase(new Moment(20, 0), 1))), 0);
+            flink.processElement(Visit.of("t", key("a").key(), List.of(merge)), 0);
+            flink.processElement(Visit.of("t", key("a").key(), List.of(Change.erase(new Moment(20, 0), 1))), 0);
 
             assertThat(flink.extractOutputValues())
                     .filteredOn(record ->
                             record.topic().equals(TimelineHarness.run(0).job().ordersTopic()))
                     .allMatch(record -> record.value().length < 900 << 10)
-                    .flatMap(record -> ((Erase) OrderLog.parse(record.key(), record.value())).keys())
+                    .flatMap(record ->
+                            Documents.read(record.value(), Erase.class).keys())
                     .hasSize(gone.size())
                     .allMatch(gone::containsKey);
         }
     }
 
-    private static KeyedOneInputStreamOperatorTestHarness<String, Batch, OutputRecord> harness() throws Exception {
+    private static KeyedOneInputStreamOperatorTestHarness<String, Visit, OutputRecord> harness() throws Exception {
         var flink = new KeyedOneInputStreamOperatorTestHarness<>(
                 new KeyedProcessOperator<>(new TimelineFunction(
                         TimelineHarness.run(0),
-                        new OrderBook(TimelineHarness.run(0)),
-                        new Agenda(TimelineHarness.run(0)))),
-                (Batch batch) -> batch.key().text(),
+                        new SubtaskOrders(TimelineHarness.run(0), () -> OrderHistory.EMPTY),
+                        new WaitingTimers(TimelineHarness.run(0)))),
+                (Visit visit) -> new TableKey(visit.table(), visit.key()).text(),
                 Types.STRING);
         flink.setStateBackend(new EmbeddedRocksDBStateBackend());
         flink.setup(TypeInformation.of(OutputRecord.class).createSerializer(new SerializerConfigImpl()));

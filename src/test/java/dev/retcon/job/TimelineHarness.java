@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.InputRecord;
@@ -13,20 +14,21 @@ import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.orders.Order;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.job.progress.WaitingChanges;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Tables;
-import dev.retcon.state.ClosingFormat;
+import dev.retcon.state.CloseFormat;
 import dev.retcon.state.Documents;
-import dev.retcon.state.StateKey;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -61,11 +63,16 @@ final class TimelineHarness implements AutoCloseable {
     private long offset;
     private List<WaitingChanges.Count> pending = List.of();
 
-    /** @param state of all subtasks of an earlier run */
-    TimelineHarness(int subtask, int parallelism, List<OperatorSubtaskState> state, long revisionFloor)
+    /** @param state of all subtasks of an earlier run
+     * @param given what the orders topic holds at the start */
+    TimelineHarness(int subtask, int parallelism, List<OperatorSubtaskState> state, long revisionFloor, Order... given)
             throws Exception {
-        OrderBook book = new OrderBook(run(revisionFloor));
-        Agenda agenda = new Agenda(run(revisionFloor));
+        List<OrderHistory.Entry> history = IntStream.range(0, given.length)
+                .mapToObj(i -> new OrderHistory.Entry(i, given[i]))
+                .toList();
+        orders = given.length;
+        SubtaskOrders book = new SubtaskOrders(run(revisionFloor), () -> new OrderHistory(history, List.of()));
+        WaitingTimers agenda = new WaitingTimers(run(revisionFloor));
         flink = new KeyedTwoInputStreamOperatorTestHarness<>(
                 new BatchingOperator(
                         run(revisionFloor), book, agenda, new TimelineFunction(run(revisionFloor), book, agenda)),
@@ -93,12 +100,11 @@ final class TimelineHarness implements AutoCloseable {
                 true,
                 Map.of(JOB.rejectedTopic(), new TopicFacts("id", 1, 1 << 20), "in", new TopicFacts("id", 1, 0)),
                 revisionFloor,
-                Map.of(),
-                List.of());
+                Map.of());
     }
 
-    static StateKey key(String id) {
-        return new StateKey("t", Key.of(List.of(Literal.ofText(id))));
+    static TableKey key(String id) {
+        return new TableKey("t", Key.of(List.of(Literal.ofText(id))));
     }
 
     static Change change(long offset, long time, String column, String value) {
@@ -122,11 +128,11 @@ final class TimelineHarness implements AutoCloseable {
         Position position =
                 new Position(millis * 1_000, 0, List.of(), new LogPlace(new InputId("ahead", 0), 0, offset++, 0));
         send(
-                new StateKey("dated", key(id).key()),
+                new TableKey("dated", key(id).key()),
                 new Change(position, Change.Kind.FULL, Patch.of(Map.of("plan", Literal.ofText(plan))), null));
     }
 
-    private void send(StateKey key, Change change) throws Exception {
+    private void send(TableKey key, Change change) throws Exception {
         ChangePacker.Pack pack = new ChangePacker.Pack();
         new ChangePacker().add(pack, key.key(), change);
         flink.processElement1(Either.Left(new Parcel.Changes(key.text(), pack.toBytes())), 0);
@@ -142,8 +148,13 @@ final class TimelineHarness implements AutoCloseable {
         flink.processElement2(Either.Left(new Fetched(0, orders, read)), 0);
     }
 
-    void send(Closing closing) throws Exception {
-        flink.processElement2(Either.Right(ClosingFormat.write(Map.of("t", List.of(closing)))), 0);
+    /** As the source does when it takes the orders topic up. */
+    void announceOrders() throws Exception {
+        flink.processElement2(Either.Left(new Fetched(0, orders, null)), 0);
+    }
+
+    void send(CloseRecord closing) throws Exception {
+        flink.processElement2(Either.Right(CloseFormat.write(Map.of("t", List.of(closing)))), 0);
     }
 
     /** Lets timers fire, such as those of a sweep. */

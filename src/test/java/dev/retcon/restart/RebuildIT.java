@@ -173,9 +173,7 @@ class RebuildIT {
         FileUtils.deleteDirectory(job.stateFolder().toFile());
         job.command("rebuild", "--write").succeeded();
         assertThat(job.rows("t.current")).containsExactly("{\"id\":\"stays\",\"mail\":\"kept\"}");
-        List<Order> orders = new ArrayList<>();
-        OrderLog.read(job.job(), (order, offset) -> orders.add(order));
-        assertThat(orders)
+        assertThat(OrderLog.read(job.job()).entries())
                 .as("two that were given, and three from the first rebuild")
                 .hasSize(5);
     }

@@ -51,6 +51,11 @@ public final class SerializedPageStore implements PageStore {
     }
 
     @Override
+    public void removeHead() {
+        heads.remove(0);
+    }
+
+    @Override
     public Shelf<Page> pages() {
         return pages;
     }

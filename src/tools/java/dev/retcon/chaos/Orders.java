@@ -10,8 +10,8 @@ import dev.retcon.reference.Model;
 import dev.retcon.testkit.Outcome;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /** Sends extracts, gives orders with Retcon's own commands, and tells the model. A fault is meant to strike while they are carried out. */
@@ -93,14 +93,10 @@ final class Orders {
 
     /** When it was given, which decides what it found waiting. */
     private long lastErase() {
-        AtomicLong given = new AtomicLong();
+
         try (Broker broker = Broker.open(JobFile.read(Path.of(job)), notice -> {})) {
-            OrderLog.read(broker.job(), (order, offset) -> {
-                if (order instanceof Erase) {
-                    given.set(order.at());
-                }
-            });
+            List<Erase> erases = OrderLog.read(broker.job()).all(Erase.class);
+            return erases.get(erases.size() - 1).at();
         }
-        return given.get();
     }
 }

@@ -3,12 +3,11 @@ package dev.retcon.cli.status;
 import dev.retcon.cli.status.StatusSection.Entry;
 import dev.retcon.config.Job;
 import dev.retcon.engine.orders.Extract;
-import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.kafka.commits.Commits;
-import dev.retcon.kafka.orders.OrderLog;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -18,16 +17,15 @@ final class ExtractSection {
 
     private ExtractSection() {}
 
-    static StatusSection of(Job job, Commits commits) {
+    static StatusSection of(Job job, OrderHistory orders, Commits commits) {
         Set<Open> open = new LinkedHashSet<>();
-        Extract.of(OrderLog.receipts(job, false)).stream()
+        Extract.of(orders.standingReceipts(job.rules())).stream()
                 .filter(extract -> !extract.isClosed() && extract.hasRecords())
                 .forEach(extract -> open.add(new Open(extract.topic(), extract.taken())));
-        List<Undo> undos = OrderLog.undos(job);
+        UndoIndex undos = UndoIndex.of(orders.undos(), Map.of());
         new JobProgress(commits)
                 .openExtracts().stream()
-                        .filter(extract ->
-                                undos.stream().noneMatch(undo -> undo.coversWhole(extract.table(), extract.row())))
+                        .filter(extract -> !undos.coversWhole(extract.table(), extract.row()))
                         .forEach(extract -> open.add(new Open(extract.row().topic(), extract.taken())));
         return StatusSection.of(
                         "open_extracts",

@@ -5,16 +5,17 @@ import dev.retcon.cli.status.StatusSection.Entry;
 import dev.retcon.config.Job;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.progress.OrderProgress;
 import dev.retcon.kafka.commits.Commits;
-import dev.retcon.kafka.orders.OrderLog;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The orders that are pending, and the last that are done. It names no key. */
@@ -26,9 +27,11 @@ final class OrderSection {
 
     private OrderSection() {}
 
-    static StatusSection of(Job job, Commits commits) {
+    static StatusSection of(OrderHistory history, Commits commits) {
         Map<String, Given> orders = new LinkedHashMap<>();
-        OrderLog.read(job, (order, offset) -> {
+        history.entries().forEach(entry -> {
+            Order order = entry.order();
+            long offset = entry.offset();
             if (!(order instanceof Receipt)) {
                 orders.merge(
                         order.id(),
@@ -49,6 +52,23 @@ final class OrderSection {
                 .toList();
         return StatusSection.of("orders", "Orders", shown, given -> entry(given, progress))
                 .unlessEmpty();
+    }
+
+    /** Whoever wrote such a record may believe that it has been carried out. */
+    static Optional<String> warning(Job job, OrderHistory history) {
+        List<Long> offsets = history.unreadable();
+        String last = offsets.stream()
+                .skip(Math.max(0, offsets.size() - MOST_DONE))
+                .map(String::valueOf)
+                .collect(Collectors.joining(", "));
+        return offsets.isEmpty()
+                ? Optional.empty()
+                : Optional.of("In " + job.ordersTopic() + ", "
+                        + (offsets.size() == 1
+                                ? "the record at offset " + last + " is no order and is"
+                                : Words.count(offsets.size(), "record") + " are no orders, the last at the offsets "
+                                        + last + ". They are")
+                        + " passed over. Give orders with retcon's commands.");
     }
 
     private static boolean isDone(Given given, Optional<OrderProgress> progress) {

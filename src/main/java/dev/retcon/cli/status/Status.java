@@ -7,6 +7,7 @@ import dev.retcon.cli.print.Words;
 import dev.retcon.cli.status.StatusSection.Entry;
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.job.progress.Backlog;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.progress.Pulse;
@@ -14,6 +15,7 @@ import dev.retcon.job.progress.RunCounts;
 import dev.retcon.job.progress.WaitingChanges;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.commits.Commits;
+import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.load.InputWarnings;
 import dev.retcon.local.Outlook;
 import dev.retcon.output.RejectionWriter;
@@ -62,13 +64,14 @@ public record Status(
         List<Backlog.Lag> lags = new Backlog(job).lags(new JobProgress(commits));
         Map<String, WaitingChanges.Count> waiting =
                 new JobProgress(commits).waiting().map(WaitingChanges::tables).orElse(Map.of());
+        OrderHistory orders = OrderLog.read(job);
         List<StatusSection> sections = List.of(
                 StatusSection.of("inputs", "Inputs", lags, lag -> input(lag, refusal == null)),
                 StatusSection.of("waiting", "Changes that wait for their time", waiting.entrySet(), Status::waiting)
                         .unlessEmpty(),
                 rejections(job),
-                OrderSection.of(job, commits),
-                ExtractSection.of(job, commits),
+                OrderSection.of(orders, commits),
+                ExtractSection.of(job, orders, commits),
                 StatusSection.of("runs", "Recent runs", new JobProgress(commits).runs(), Status::run));
         return new Status(
                 refusal == null && Outlook.isRunning(job, commits),
@@ -80,7 +83,11 @@ public record Status(
                         .orElse(Duration.ZERO),
                 lags.stream().anyMatch(Backlog.Lag::lost),
                 sections,
-                new JobProgress(commits).warnings(job, table -> InputWarnings.namesInTopics(job, table)),
+                Stream.concat(
+                                new JobProgress(commits)
+                                        .warnings(job, table -> InputWarnings.namesInTopics(job, table)).stream(),
+                                OrderSection.warning(job, orders).stream())
+                        .toList(),
                 refusal == null ? null : refusal.getMessage());
     }
 

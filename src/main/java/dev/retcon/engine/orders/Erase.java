@@ -5,9 +5,6 @@ import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.timeline.Erasure;
-import dev.retcon.engine.timeline.Head;
-import dev.retcon.engine.timeline.Outcome;
-import dev.retcon.engine.timeline.PageStore;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,6 +28,12 @@ public record Erase(
         boolean merged,
         @Nullable Long arrival)
         implements Order {
+    public Erase {
+        Objects.requireNonNull(id);
+        Objects.requireNonNull(table);
+        Order.requireKeys(keys);
+    }
+
     public Erase(String id, long at, String table, List<String> keys, long time, long nanos, boolean merged) {
         this(id, at, table, keys, time, nanos, merged, null);
     }
@@ -55,12 +58,6 @@ public record Erase(
     /** The records of the order for keys that had been merged into an erased one. */
     public static List<Erase> ofMerged(String table, Collection<Key> keys, Erasure erasure) {
         return inParts(table, new LinkedHashSet<>(keys), erasure.moment(), true);
-    }
-
-    /** The same for what an erase has just dropped from a key's timeline. Mostly there are none. */
-    public static List<Erase> ofMerged(String table, Outcome outcome, PageStore store) {
-        Head head = outcome.mergedKeys().isEmpty() ? null : store.head();
-        return head == null ? List.of() : ofMerged(table, outcome.mergedKeys(), Objects.requireNonNull(head.erasure()));
     }
 
     /** What each of the keys gets. */

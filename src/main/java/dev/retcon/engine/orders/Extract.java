@@ -4,31 +4,51 @@ import dev.retcon.engine.model.Moment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The files that {@code load} has sent to one topic as taken at one time, up to and including their close. */
 public record Extract(List<Receipt> receipts) {
-    /** @param receipts oldest first */
+    /**
+     * A file belongs to the close of its own load. If that load has none, as with {@code --more}, it belongs to the next
+     * close of its time. So two loads that ran at once stay two extracts.
+     *
+     * @param receipts oldest first
+     */
     public static List<Extract> of(List<Receipt> receipts) {
+        List<Receipt> parts =
+                receipts.stream().filter(receipt -> receipt.part() != null).toList();
+        Set<List<Object>> closingLoads = parts.stream()
+                .filter(Receipt::closes)
+                .filter(Receipt::hasEnded)
+                .map(close -> List.<Object>of(timeOf(close), close.id()))
+                .collect(Collectors.toSet());
         List<Extract> all = new ArrayList<>();
-        Map<List<Object>, Extract> open = new HashMap<>();
-        for (Receipt receipt : receipts) {
-            Receipt.Part part = receipt.part();
-            if (part != null) {
-                Extract extract = open.computeIfAbsent(
-                        List.of(receipt.topicId(), part.moment()), first -> new Extract(new ArrayList<>()));
-                if (extract.receipts.isEmpty()) {
-                    all.add(extract);
-                }
-                extract.receipts.add(receipt);
-                open.values().removeIf(Extract::isClosed);
+        Map<List<Object>, List<Receipt>> open = new LinkedHashMap<>();
+        for (Receipt receipt : parts) {
+            List<Receipt> sent = open.computeIfAbsent(timeOf(receipt), first -> new ArrayList<>());
+            sent.add(receipt);
+            if (receipt.closes() && receipt.hasEnded()) {
+                List<Receipt> own = sent.stream()
+                        .filter(part -> part.id().equals(receipt.id())
+                                || !closingLoads.contains(List.of(timeOf(part), part.id())))
+                        .toList();
+                all.add(new Extract(own));
+                sent.removeAll(own);
             }
         }
+        open.values().stream().filter(sent -> !sent.isEmpty()).forEach(sent -> all.add(new Extract(sent)));
         return all;
+    }
+
+    private static List<Object> timeOf(Receipt receipt) {
+        return List.of(receipt.topicId(), partOf(receipt).moment());
     }
 
     /** Why the extract of the last receipt looks broken, so that closing it would delete keys that are still there. */

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import org.apache.commons.lang3.Validate;
 
 /** A record of the orders topic. The names of its components are a stored format. */
 public sealed interface Order permits Undo, Erase, Receipt {
@@ -41,5 +42,10 @@ public sealed interface Order permits Undo, Erase, Receipt {
             bytes += key.json().getBytes(UTF_8).length;
         }
         return parts;
+    }
+
+    /** Anyone may have written the record, and a key that is no JSON array would stop the job at its visit. */
+    static void requireKeys(List<String> keys) {
+        Validate.isTrue(keys.stream().allMatch(key -> key.startsWith("[") && key.endsWith("]")), "no keys");
     }
 }

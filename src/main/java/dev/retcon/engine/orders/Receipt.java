@@ -3,6 +3,8 @@ package dev.retcon.engine.orders;
 import dev.retcon.engine.model.Moment;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,11 @@ public record Receipt(
         long records,
         @Nullable Part part)
         implements Order {
+    public Receipt {
+        Stream.of(id, file, topic, topicId, from).forEach(Objects::requireNonNull);
+        spans = List.copyOf(spans);
+    }
+
     /**
      * A file's share in an extract.
      *

@@ -3,6 +3,9 @@ package dev.retcon.engine.orders;
 import dev.retcon.engine.model.LogPlace;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Objects;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.Validate;
 
 /**
  * Some records of one input partition. Offsets alone would not do, as a topic that is cut short or made anew uses them again.
@@ -14,6 +17,14 @@ import java.util.Arrays;
  */
 public record Span(String topic, String topicId, int partition, long[] runs, long since, long until, boolean unstamped)
         implements Serializable {
+    public Span {
+        Objects.requireNonNull(topic);
+        Objects.requireNonNull(topicId);
+        Validate.isTrue(
+                runs.length > 0 && runs.length % 2 == 0 && runs[0] >= 0 && ArrayUtils.isSorted(runs),
+                "no runs of offsets");
+    }
+
     public long first() {
         return runs[0];
     }

@@ -1,18 +1,12 @@
 package dev.retcon.engine.orders;
 
-import dev.retcon.config.Input;
-import dev.retcon.config.Job;
-import dev.retcon.config.Table;
-import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
-import dev.retcon.kafka.client.TopicFacts;
-import dev.retcon.state.StateKey;
+import dev.retcon.engine.model.Rules;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,56 +29,41 @@ public record Undo(
         List<Span> spans,
         Map<String, List<String>> visits)
         implements Order, Serializable {
-    public boolean concerns(Table candidate) {
-        return (table == null || table.equals(candidate.name())) && isReadBy(candidate);
+    public Undo {
+        Objects.requireNonNull(id);
+        Objects.requireNonNull(what);
+        files = List.copyOf(files);
+        spans = List.copyOf(spans);
+        visits.values().forEach(Order::requireKeys);
     }
 
-    /** Whether it leaves nothing of its records, in any key or table. */
-    public boolean isForAll(Job job) {
-        return onlyKey == null && job.tables().stream().filter(this::isReadBy).allMatch(this::concerns);
+    /** Whether it may take anything out of this table. */
+    public boolean concerns(String name, Rules rules) {
+        return (table == null || table.equals(name)) && isReadBy(rules);
     }
 
-    /** Also through an input that has left the job file, whose changes stay. */
-    private boolean isReadBy(Table candidate) {
-        return Stream.concat(
-                        candidate.inputs().stream().map(Input::id),
-                        candidate.rules().sources().byInput().keySet().stream())
+    /** Whether it leaves nothing of its records, in any key of these tables. */
+    boolean isForAll(Map<String, Rules> tables) {
+        return onlyKey == null
+                && tables.entrySet().stream()
+                        .allMatch(each -> !isReadBy(each.getValue()) || concerns(each.getKey(), each.getValue()));
+    }
+
+    /** An input that has left the job file counts too, since its changes stay. */
+    private boolean isReadBy(Rules rules) {
+        return rules.sources().byInput().keySet().stream()
                 .anyMatch(input -> spans.stream().anyMatch(span -> span.topic().equals(input.topic())));
     }
 
-    /** An erase is never covered: the person must not return. */
-    public boolean covers(StateKey key, Change change) {
-        return change.kind() != Change.Kind.ERASE
-                && covers(key, change.position().place());
+    /** Without a key, whether it is for all keys of the table. */
+    boolean isFor(String name, @Nullable Key key) {
+        return (table == null || table.equals(name))
+                && (onlyKey == null || (key != null && onlyKey.equals(key.json())));
     }
 
-    public boolean covers(StateKey key, LogPlace place) {
-        return (onlyKey == null || onlyKey.equals(key.key().json())) && names(key.table(), place);
-    }
-
-    /** Whether it takes a record back for all keys. */
-    public boolean coversWhole(String tableName, LogPlace place) {
-        return onlyKey == null && names(tableName, place);
-    }
-
-    private boolean names(String tableName, LogPlace place) {
-        if (table == null || table.equals(tableName)) {
-            for (Span span : spans) {
-                if (span.covers(place)) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
-    /** The part that holds for records that are read from these topics, and not from earlier ones of their names. */
-    public Undo within(Map<String, TopicFacts> topics) {
-        List<Span> valid = spans.stream()
-                .filter(span -> topics.containsKey(span.topic())
-                        && topics.get(span.topic()).id().equals(span.topicId()))
-                .toList();
-        return new Undo(id, at, what, table, onlyKey, files, valid, Map.of());
+    /** Whether the record is among those that it takes out of the table, for all keys or for its one. */
+    public boolean names(String name, LogPlace place) {
+        return (table == null || table.equals(name)) && spans.stream().anyMatch(span -> span.covers(place));
     }
 
     /** A new order for the same records and another key. */

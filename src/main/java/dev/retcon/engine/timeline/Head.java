@@ -21,6 +21,10 @@ public record Head(
         @Nullable Opening tailOpening) {
     static final long NO_DIRECTORY = 0;
 
+    static Head empty(int rules) {
+        return new Head(rules, null, NO_DIRECTORY, 0, Page.EMPTY, null);
+    }
+
     boolean hasErased(Position position) {
         return erasure != null && erasure.covers(position);
     }

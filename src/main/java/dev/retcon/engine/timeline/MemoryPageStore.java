@@ -26,6 +26,11 @@ public final class MemoryPageStore implements PageStore, PageStore.Calendar {
     }
 
     @Override
+    public void removeHead() {
+        head = null;
+    }
+
+    @Override
     public Shelf<Page> pages() {
         return pages;
     }

@@ -12,6 +12,9 @@ public interface PageStore {
 
     void putHead(Head head);
 
+    /** Forgets a key that has nothing else stored. */
+    void removeHead();
+
     Shelf<Page> pages();
 
     Shelf<DirectoryNode> nodes();

@@ -17,7 +17,7 @@ import java.util.List;
  * @param share of the bytes of a page's start, how many its changes should have. Each start copies the whole row, so
  *     without this the state would grow with the row's size times the number of changes
  */
-record Paging(int pageSize, int fanOut, double share) {
+public record Paging(int pageSize, int fanOut, double share) {
     static final Paging DEFAULT = new Paging(32, 32, 1.0 / 8);
 
     private static final int POSITION_BYTES = 16;

@@ -9,8 +9,8 @@ import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.model.Version;
 import dev.retcon.engine.text.JsonText;
 import dev.retcon.engine.timeline.Pages.Held;
-import dev.retcon.engine.timeline.ends.Closes;
-import dev.retcon.engine.timeline.ends.Endings;
+import dev.retcon.engine.timeline.ends.EndKeeper;
+import dev.retcon.engine.timeline.ends.KeyCloses;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -29,7 +29,7 @@ public final class Timeline {
     private final Paging paging;
     private final LongSupplier clock;
     private final int fingerprint;
-    private final Closes closes;
+    private final KeyCloses closes;
 
     public Timeline(Rules rules) {
         this(rules, System::currentTimeMillis);
@@ -40,11 +40,11 @@ public final class Timeline {
         this(rules, Paging.DEFAULT, clock);
     }
 
-    Timeline(Rules rules, Paging paging, LongSupplier clock) {
-        this(rules, paging, clock, fingerprint(rules), Closes.NONE);
+    public Timeline(Rules rules, Paging paging, LongSupplier clock) {
+        this(rules, paging, clock, fingerprint(rules), KeyCloses.NONE);
     }
 
-    private Timeline(Rules rules, Paging paging, LongSupplier clock, int fingerprint, Closes closes) {
+    private Timeline(Rules rules, Paging paging, LongSupplier clock, int fingerprint, KeyCloses closes) {
         this.rules = rules;
         this.paging = paging;
         this.clock = clock;
@@ -53,8 +53,8 @@ public final class Timeline {
     }
 
     /** The same rules for a key that extracts or truncates may end. Any batch, also an empty one, brings in those that are due. */
-    public Timeline with(Closes ofKey) {
-        return new Timeline(rules, paging, clock, fingerprint, ofKey);
+    public Timeline with(KeyCloses ofKey) {
+        return ofKey.equals(closes) ? this : new Timeline(rules, paging, clock, fingerprint, ofKey);
     }
 
     /** Puts one key's changes, given as they arrived, in their places, and reports their net effect. Some may have to wait. */
@@ -74,10 +74,7 @@ public final class Timeline {
                 change -> change.kind() == Change.Kind.END ? !closes.gave(change) : undone.test(change);
         WaitingRoom room = roomOf(store, clock.getAsLong());
         WaitingRoom.dueTimes(store.calendar()).forEach(due -> room.take(due, goes));
-        NavigableSet<Position> removals = find(store, goes);
-        return removals.isEmpty() && room.outcome().waiting().isEmpty()
-                ? room.outcome()
-                : change(store, room, List.of(), removals, out);
+        return change(store, room, List.of(), find(store, goes), out);
     }
 
     private WaitingRoom roomOf(PageStore store, long now) {
@@ -86,7 +83,6 @@ public final class Timeline {
 
     private Outcome admit(PageStore store, WaitingRoom room, List<Change> batch, Corrections out) {
         List<Change> counting = room.admit(batch);
-        // Even if all wait, the key gets its head, by which a sweep finds it.
         return change(
                 store, room, counting, room.hasNewErase() ? find(store, room::isForestalled) : new TreeSet<>(), out);
     }
@@ -106,7 +102,7 @@ public final class Timeline {
             // A repair has brought the outputs in line with the new rules, so nothing is written for this.
             pages.rederive();
         }
-        List<Change> placed = room.holdEnds(Endings.complete(
+        List<Change> placed = room.holdEnds(EndKeeper.complete(
                 room.remind(closes),
                 rules.reaches(),
                 pages::lastUpTo,
@@ -131,8 +127,19 @@ public final class Timeline {
         if (erasure != null && arrivals.erases()) {
             out.erased(erasure.time());
         }
-        store.putHead(pages.head(fingerprint, erasure));
+        keep(store, pages.head(fingerprint, erasure));
         return outcome;
+    }
+
+    /** A key that holds nothing is dropped, so that no sweep visits it. One whose changes all wait needs its head to be found. */
+    private static void keep(PageStore store, Head head) {
+        if (head.tail().changes().isEmpty()
+                && head.erasure() == null
+                && store.calendar().times().isEmpty()) {
+            store.removeHead();
+        } else {
+            store.putHead(head);
+        }
     }
 
     /** Hands on all of a key's versions in order of time, whatever rules its pages were written under. */
@@ -155,7 +162,7 @@ public final class Timeline {
 
     private Head headOf(PageStore store) {
         Head head = store.head();
-        return head != null ? head : new Head(fingerprint, null, Head.NO_DIRECTORY, 0, Page.EMPTY, null);
+        return head != null ? head : Head.empty(fingerprint);
     }
 
     /** Of the rules that page starts and the directory follow. It is stored, so it rests on nothing that a JVM may change. */

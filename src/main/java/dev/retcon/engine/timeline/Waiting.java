@@ -27,4 +27,12 @@ public record Waiting(long due, Change change) {
                 .flatMap(due -> calendar.get(due).stream().map(change -> new Waiting(due, change)))
                 .toList();
     }
+
+    /** Puts an entry of a calendar into another store. A key whose changes all wait gets a head, by which a sweep finds it. */
+    public static void restore(PageStore store, long time, List<Change> changes) {
+        store.calendar().put(time, changes);
+        if (store.head() == null) {
+            store.putHead(Head.empty(0));
+        }
+    }
 }

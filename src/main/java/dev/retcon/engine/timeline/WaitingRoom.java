@@ -6,7 +6,7 @@ import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Rules;
-import dev.retcon.engine.timeline.ends.Closes;
+import dev.retcon.engine.timeline.ends.KeyCloses;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -100,7 +100,7 @@ final class WaitingRoom {
     }
 
     /** The closes, of which those are due again that an end was taken out for, and all after them. */
-    Closes remind(Closes closes) {
+    KeyCloses remind(KeyCloses closes) {
         return takenEnds.isEmpty() ? closes : closes.dueFrom(Collections.min(takenEnds));
     }
 

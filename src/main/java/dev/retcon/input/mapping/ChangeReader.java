@@ -13,7 +13,8 @@ import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Rules;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.engine.timeline.ends.KeyScope;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.format.SourceFormat;
 import dev.retcon.input.value.BadRecord;
@@ -125,12 +126,12 @@ public final class ChangeReader {
         }
     }
 
-    public Closing readTruncate(Event event, RecordParts record, LogPlace place) {
-        return Closing.ofTruncate(start(event, record, place));
+    public CloseRecord readTruncate(Event event, RecordParts record, LogPlace place) {
+        return CloseRecord.ofTruncate(start(event, record, place), KeyScope.ALL);
     }
 
     /** For the record that ends an extract. */
-    public Closing readClose(InputRecord record, LogPlace place) {
+    public CloseRecord readClose(InputRecord record, LogPlace place) {
         return Objects.requireNonNull(extract).closing(record, place);
     }
 

@@ -7,7 +7,7 @@ import dev.retcon.engine.model.Ordinal;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Reason;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Leaf;
 import java.math.BigDecimal;
@@ -39,7 +39,7 @@ final class ExtractTimes {
         return positions.start(Leaf.ofText(text), InputRecord.TAKEN_HEADER, record.timestamp(), sequence, place);
     }
 
-    Closing closing(InputRecord record, LogPlace place) {
+    CloseRecord closing(InputRecord record, LogPlace place) {
         String partitions =
                 Objects.requireNonNull(record.header(InputRecord.CLOSE_HEADER)).strip();
         String load = Objects.requireNonNullElse(record.header(InputRecord.LOAD_HEADER), "");
@@ -51,7 +51,7 @@ final class ExtractTimes {
                     "the header " + InputRecord.CLOSE_HEADER + " needs the topic's number of partitions as text, and "
                             + InputRecord.LOAD_HEADER + " at most " + LONGEST_LOAD + " characters");
         }
-        return Closing.ofExtract(taken(record, List.of(), place), load, Integer.parseInt(partitions));
+        return CloseRecord.ofExtract(taken(record, List.of(), place), load, Integer.parseInt(partitions), false);
     }
 
     /** Keeps a key from ending with an extract in which its row does not count. */

@@ -3,8 +3,11 @@ package dev.retcon.kafka.orders;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Job;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.kafka.client.DirectWriter;
@@ -12,66 +15,55 @@ import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
-import java.util.function.ObjLongConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** The orders topic. A record's key is its kind and a random name, so compaction drops none; its value is JSON. */
+/**
+ * The orders topic. A record's key is its kind and a random name, so that compaction drops none, and its value is JSON.
+ *
+ * <p>The topic is never deleted, so a record that someone wrote by mistake must not stop anything: it is passed over. An
+ * order of a newer release must not be, or the tables would silently lack its effect.
+ */
 public final class OrderLog {
     private static final Map<String, Class<? extends Order>> KINDS =
             Map.of("undo", Undo.class, "erase", Erase.class, "load", Receipt.class);
 
+    private static final Pattern KEY = Pattern.compile("([a-z][a-z0-9_-]{0,39})/.+");
+
+    /** What the orders of every release have. */
+    private record AnyOrder(@Nullable String id, @Nullable Long at) {}
+
     private OrderLog() {}
 
-    /** Hands on each order with its offset. It waits for no open transaction. */
-    public static void read(Job job, ObjLongConsumer<Order> out) {
+    /** Reads the whole topic. It waits for no open transaction. */
+    public static OrderHistory read(Job job) {
+        List<OrderHistory.Entry> entries = new ArrayList<>();
+        List<Long> unreadable = new ArrayList<>();
         TopicReader.readStable(job.kafka(), job.ordersTopic(), record -> {
-            Order order = parse(record.key(), record.value());
-            if (order != null) {
-                out.accept(order, record.offset());
+            Order order = parse(TopicReader.inputOf(record));
+            if (order == null) {
+                unreadable.add(record.offset());
+            } else {
+                entries.add(new OrderHistory.Entry(record.offset(), order));
             }
         });
+        return new OrderHistory(entries, unreadable);
     }
 
-    /** Whether anything but receipts lies at this offset or later. */
+    /** Whether anything that the job must carry out lies at this offset or later. */
     public static boolean hasOrdersFrom(Job job, long offset) {
         Map<TopicPartition, Long> from = Map.of(new TopicPartition(job.ordersTopic(), 0), offset);
         return !TopicReader.scan(job.kafka(), from, TopicReader.stableEnds(job.kafka(), job.ordersTopic()), record -> {
-            Order order = parse(record.key(), record.value());
+            Order order = parse(TopicReader.inputOf(record));
             return order == null || order instanceof Receipt;
         });
-    }
-
-    /** Each undo once, without the keys to visit. */
-    public static List<Undo> undos(Job job) {
-        Map<String, Undo> undos = new LinkedHashMap<>();
-        read(job, (order, offset) -> {
-            if (order instanceof Undo undo) {
-                undos.putIfAbsent(undo.id(), undo.visiting(Map.of()));
-            }
-        });
-        return List.copyOf(undos.values());
-    }
-
-    /** The last receipt of each file, oldest first; with or without those that have been taken back. */
-    public static List<Receipt> receipts(Job job, boolean withUndone) {
-        Map<String, Receipt> files = new LinkedHashMap<>();
-        Set<String> undone = new HashSet<>();
-        read(job, (order, offset) -> {
-            if (order instanceof Receipt receipt) {
-                files.put(receipt.name(), receipt);
-            } else if (order instanceof Undo undo && !withUndone && undo.isForAll(job)) {
-                undone.addAll(undo.files());
-            }
-        });
-        files.keySet().removeAll(undone);
-        return List.copyOf(files.values());
     }
 
     /** Writes all the records of one order, or none. */
@@ -92,10 +84,31 @@ public final class OrderLog {
         return new OutputRecord(job.ordersTopic(), null, key, Documents.write(order), Map.of());
     }
 
-    /** Null for a record that Retcon has not written. */
-    public static @Nullable Order parse(byte @Nullable [] key, byte @Nullable [] value) {
-        Class<? extends Order> kind =
-                key == null ? null : KINDS.get(new String(key, UTF_8).replaceFirst("(?s)/.*", ""));
-        return kind == null || value == null ? null : Documents.read(value, kind);
+    /**
+     * Null for a record that is no order.
+     *
+     * @throws Refusal for an order of a kind that this release does not know
+     */
+    public static @Nullable Order parse(InputRecord record) {
+        Matcher key = KEY.matcher(record.key() == null ? "" : new String(record.key(), UTF_8));
+        AnyOrder any = key.matches() ? document(record, AnyOrder.class) : null;
+        if (any == null || any.id() == null || any.at() == null) {
+            return null;
+        }
+        Class<? extends Order> kind = KINDS.get(key.group(1));
+        if (kind == null) {
+            throw new Refusal("The record at offset " + record.offset() + " of " + record.topic()
+                    + " is an order of the kind " + key.group(1)
+                    + ", which this release of Retcon does not know. Run the release that gave it, or a later one.");
+        }
+        return document(record, kind);
+    }
+
+    private static <T> @Nullable T document(InputRecord record, Class<T> type) {
+        try {
+            return record.value() == null ? null : Documents.read(record.value(), type);
+        } catch (UncheckedIOException notOfThisType) {
+            return null;
+        }
     }
 }

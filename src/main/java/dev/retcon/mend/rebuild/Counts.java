@@ -13,7 +13,8 @@ record Counts(Map<String, Object> accumulators) {
     void requireErasesHit(Table table, Scope scope) {
         boolean rekeyed = of(Tally.OTHER_KEY, table) > 0 || of(Tally.SAME_KEY, table) == 0;
         boolean ordersByKey = of(Tally.ERASED_KEYS, table) > 0
-                || scope.undos().stream().anyMatch(undo -> undo.onlyKey() != null && undo.concerns(table));
+                || scope.undos().stream()
+                        .anyMatch(undo -> undo.onlyKey() != null && undo.concerns(table.name(), table.rules()));
         long returning = of(Tally.RETURNING, table);
         if (rekeyed && ordersByKey && returning > 0) {
             throw new Refusal("Under this job file, records of the table " + table.name()

@@ -69,13 +69,11 @@ final class Findings implements AutoCloseable {
     /** Returns how many keys the next run is left to erase. */
     int write() throws IOException {
         records.close();
-        OrderLog.read(job, (order, offset) -> {
-            if (order instanceof Erase given) {
-                given.keys()
-                        .forEach(key -> erases.computeIfPresent(
-                                given.table() + key, (name, due) -> given.reachesAsFarAs(due) ? null : due));
-            }
-        });
+        for (Erase given : OrderLog.read(job).all(Erase.class)) {
+            given.keys()
+                    .forEach(key -> erases.computeIfPresent(
+                            given.table() + key, (name, due) -> given.reachesAsFarAs(due) ? null : due));
+        }
         try (DirectWriter writer = new DirectWriter(job, Map.of());
                 BufferedReader lines = new BufferedReader(
                         new InputStreamReader(file.getFileSystem().open(file), UTF_8))) {

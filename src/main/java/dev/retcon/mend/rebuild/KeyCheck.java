@@ -1,6 +1,7 @@
 package dev.retcon.mend.rebuild;
 
 import dev.retcon.config.Table;
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Key;
@@ -11,13 +12,12 @@ import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
-import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.engine.timeline.Erasure;
 import dev.retcon.engine.timeline.Waiting;
 import dev.retcon.input.mapping.Refit;
 import dev.retcon.job.ChangePacker;
 import dev.retcon.mend.rebuild.Piece.Role;
-import dev.retcon.state.StateKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -46,7 +46,7 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
     private final String orderId = Order.newId();
 
     private transient ChangePacker packer;
-    private transient List<Undo> filters;
+    private transient UndoIndex undos;
     private transient Map<String, Refit> refits;
     private transient @Nullable Gathering gathering;
 
@@ -57,13 +57,13 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
     @Override
     public void open(OpenContext context) {
         packer = new ChangePacker();
-        filters = scope.filters();
+        undos = scope.undoIndex();
         refits = new HashMap<>();
     }
 
     @Override
     public void processElement(Piece piece, Context context, Collector<Piece> out) {
-        StateKey key = StateKey.parse(piece.stateKey());
+        TableKey key = TableKey.parse(piece.stateKey());
         Gathering last = gathering;
         if (last == null) {
             // This fires when the input ends.
@@ -82,7 +82,7 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
     }
 
     private final class Gathering {
-        private final StateKey key;
+        private final TableKey key;
         private final Scope.@Nullable Subject subject;
         private ChangePacker.Pack pack = new ChangePacker.Pack();
         private long batches;
@@ -94,7 +94,7 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
 
         private final List<Change> carried = new ArrayList<>(0);
 
-        Gathering(StateKey key) {
+        Gathering(TableKey key) {
             this.key = key;
             subject = scope.subjects().get(key.table());
         }
@@ -139,7 +139,10 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
         }
 
         private void take(Scope.Subject of, Role role, Change change, Collector<Piece> out) {
-            if ((role == Role.KEPT ? scope.undos() : filters).stream().anyMatch(undo -> undo.covers(key, change))) {
+            if ((role == Role.KEPT
+                            ? undos.coveringStored(key.table(), key.key(), change)
+                            : undos.coveringFresh(key.table(), key.key(), change))
+                    != null) {
                 return;
             }
             boolean erased = erasure != null && erasure.covers(change.position());

@@ -4,7 +4,7 @@ import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Erase;
-import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsEdit;
 import dev.retcon.job.settings.SettingsSince;
@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /**
@@ -65,14 +64,10 @@ record LostState(Job job, Table table, RecordedTable before, RecordedTable now, 
     }
 
     private boolean mayHaveTakenBack() {
-        AtomicBoolean ordered = new AtomicBoolean();
-        OrderLog.read(job, (order, offset) -> {
-            if ((order instanceof Erase erase && erase.table().equals(table.name()))
-                    || (order instanceof Undo undo && undo.onlyKey() != null && undo.concerns(table))) {
-                ordered.set(true);
-            }
-        });
-        return ordered.get()
+        OrderHistory orders = OrderLog.read(job);
+        return orders.all(Erase.class).stream().anyMatch(erase -> erase.table().equals(table.name()))
+                || orders.undos().stream()
+                        .anyMatch(undo -> undo.onlyKey() != null && undo.concerns(table.name(), table.rules()))
                 || Stream.concat(before.inputs().values().stream(), earlierSettings())
                         .anyMatch(input -> input.containsKey("erase_when") || "hubspot".equals(input.get("format")));
     }

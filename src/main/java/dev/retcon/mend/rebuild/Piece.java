@@ -1,10 +1,10 @@
 package dev.retcon.mend.rebuild;
 
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.job.ChangePacker;
 import dev.retcon.state.Documents;
-import dev.retcon.state.StateKey;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 /**
@@ -61,7 +61,7 @@ public record Piece(
         return new Piece(role, stateKey, -1, 0, rank, 0, 0, bytes);
     }
 
-    static Piece of(Role role, StateKey key, int log, Change change, ChangePacker packer) {
+    static Piece of(Role role, TableKey key, int log, Change change, ChangePacker packer) {
         ChangePacker.Pack pack = new ChangePacker.Pack();
         packer.add(pack, key.key(), change);
         LogPlace at = change.position().place();

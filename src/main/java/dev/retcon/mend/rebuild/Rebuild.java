@@ -105,7 +105,7 @@ public final class Rebuild implements AutoCloseable {
         Seeder seeder = new Seeder(
                 scope,
                 saved == null ? 0 : saved.revision(),
-                saved == null ? List.of() : saved.orderBook(),
+                saved == null ? List.of() : saved.standings(),
                 survey.closings());
         Counts counts;
         try {

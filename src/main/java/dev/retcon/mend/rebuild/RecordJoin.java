@@ -1,5 +1,6 @@
 package dev.retcon.mend.rebuild;
 
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
@@ -10,7 +11,6 @@ import dev.retcon.mend.rebuild.Piece.Role;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
 import dev.retcon.state.Documents;
-import dev.retcon.state.StateKey;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -76,10 +76,10 @@ final class RecordJoin extends KeyedProcessFunction<Long, Piece, Piece> {
     }
 
     private Piece kept(Piece stored) {
-        StateKey key = StateKey.parse(stored.stateKey());
+        TableKey key = TableKey.parse(stored.stateKey());
         Key cleaned = Refit.key(
                 Objects.requireNonNull(scope.subjects().get(key.table())).table(), key.key());
-        return Piece.of(Role.KEPT, new StateKey(key.table(), cleaned).text(), stored.offset(), stored.bytes());
+        return Piece.of(Role.KEPT, new TableKey(key.table(), cleaned).text(), stored.offset(), stored.bytes());
     }
 
     /** One message of a record: the keys that it gives now, and those of them that it was stored for. */
@@ -153,7 +153,7 @@ final class RecordJoin extends KeyedProcessFunction<Long, Piece, Piece> {
 
         private void trace(Piece stored) {
             Message message = messages.computeIfAbsent(stored.element(), first -> new Message());
-            Key key = Refit.key(log.table(), StateKey.parse(stored.stateKey()).key());
+            Key key = Refit.key(log.table(), TableKey.parse(stored.stateKey()).key());
             message.stored = true;
             if (message.given.contains(key)) {
                 message.traced.add(key);
@@ -182,7 +182,7 @@ final class RecordJoin extends KeyedProcessFunction<Long, Piece, Piece> {
             }
             changes.forEach((key, all) -> all.forEach(change -> {
                 Role role = isUntraced(key, change) ? Role.UNTRACED : Role.READ;
-                Piece piece = Piece.of(role, new StateKey(table, key), -1, change, packer);
+                Piece piece = Piece.of(role, new TableKey(table, key), -1, change, packer);
                 boolean erases = change.kind() == Change.Kind.ERASE;
                 out.collect(erases ? piece.first() : piece);
                 // In its own turn, sequence_wins may move it further.

@@ -5,7 +5,7 @@ import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Rejection;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.input.registry.SchemaId;
@@ -16,7 +16,7 @@ import java.util.List;
 /** All that a table's inputs now make of one record. */
 final class Rereading implements Decoded {
     final ChangePacker.Pack changes = new ChangePacker.Pack();
-    final List<Closing> closings = new ArrayList<>(0);
+    final List<CloseRecord> closings = new ArrayList<>(0);
     final List<Rejection> rejections = new ArrayList<>(0);
 
     private final InputRecord record;
@@ -47,7 +47,7 @@ final class Rereading implements Decoded {
     }
 
     @Override
-    public void closing(Closing closing) {
+    public void closing(CloseRecord closing) {
         closings.add(closing);
     }
 

@@ -4,6 +4,7 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.kafka.client.TopicFacts;
 import java.io.Serializable;
 import java.util.List;
@@ -69,8 +70,7 @@ record Scope(
         return -1;
     }
 
-    /** The undos as they hold for the records that the topics have now. */
-    List<Undo> filters() {
-        return undos.stream().map(undo -> undo.within(topics)).toList();
+    UndoIndex undoIndex() {
+        return UndoIndex.of(undos, TopicFacts.ids(topics));
     }
 }

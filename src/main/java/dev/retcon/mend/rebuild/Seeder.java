@@ -1,17 +1,20 @@
 package dev.retcon.mend.rebuild;
 
+import dev.retcon.engine.StandingOrders;
+import dev.retcon.engine.TableEngine;
+import dev.retcon.engine.TableKey;
+import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.Rules;
-import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
-import dev.retcon.engine.timeline.ends.Closes;
+import dev.retcon.engine.timeline.Waiting;
 import dev.retcon.job.ChangePacker;
 import dev.retcon.job.Uids;
-import dev.retcon.state.ClosingFormat;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.state.CloseFormat;
 import dev.retcon.state.KeyedPageStore;
-import dev.retcon.state.StateKey;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,12 +35,12 @@ final class Seeder extends KeyedProcessFunction<String, Piece, Piece> implements
     private final long revision;
     private final List<byte[]> orderBook;
     private final byte[] closings;
-    private transient Map<String, Closes> closes;
+    private transient StandingOrders orders;
     private transient PageStore store;
     private transient ChangePacker packer;
-    private transient Map<String, Timeline> timelines;
+    private transient Map<String, TableEngine> engines;
 
-    /** @param closings as {@link ClosingFormat} has them */
+    /** @param closings as {@link CloseFormat} has them */
     Seeder(Scope scope, long revision, List<byte[]> orderBook, byte[] closings) {
         this.closings = closings;
         this.scope = scope;
@@ -50,7 +53,7 @@ final class Seeder extends KeyedProcessFunction<String, Piece, Piece> implements
         boolean first = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0;
         OperatorStateStore state = context.getOperatorStateStore();
         state.getUnionListState(Uids.revisions()).add(revision);
-        state.getUnionListState(Uids.orderBook()).update(first ? orderBook : List.of());
+        state.getUnionListState(Uids.standings()).update(first ? orderBook : List.of());
         state.getUnionListState(Uids.closes()).update(first ? List.of(closings) : List.of());
     }
 
@@ -58,26 +61,24 @@ final class Seeder extends KeyedProcessFunction<String, Piece, Piece> implements
     public void open(OpenContext context) {
         store = new KeyedPageStore(getRuntimeContext());
         packer = new ChangePacker();
-        timelines = new HashMap<>();
-        closes = new HashMap<>();
-        ClosingFormat.read(closings)
-                .forEach((table, all) -> closes.put(table, Closes.of(all).without(place -> scope.undos().stream()
-                        .anyMatch(undo -> undo.coversWhole(table, place)))));
-        // A table that stays brings its ends along.
-        closes.keySet().retainAll(scope.subjects().keySet());
+        engines = new HashMap<>();
+        Map<String, Rules> rules = new HashMap<>();
+        scope.subjects()
+                .forEach((table, subject) -> rules.put(table, subject.table().rules()));
+        orders = new StandingOrders(rules, TopicFacts.ids(scope.topics()));
+        CloseFormat.read(closings).forEach(orders::add);
+        scope.undos().forEach(orders::filterBy);
     }
 
     @Override
     public void processElement(Piece batch, Context context, Collector<Piece> out) {
-        StateKey key = StateKey.parse(batch.stateKey());
-        Timeline timeline =
-                timelines.computeIfAbsent(key.table(), this::timelineOf).with(closesOf(key));
+        TableKey key = TableKey.parse(batch.stateKey());
+        TableEngine engine = engines.computeIfAbsent(key.table(), this::engineOf);
         for (List<Change> changes : packer.unpack(batch.bytes()).values()) {
-            boolean waits = batch.role() == Piece.Role.CALENDAR;
-            // A key whose changes all wait needs its head too.
-            timeline.apply(store, waits ? List.of() : changes, Corrections.UNHEARD);
-            if (waits) {
-                store.calendar().put(batch.arrival(), changes);
+            if (batch.role() == Piece.Role.CALENDAR) {
+                Waiting.restore(store, batch.arrival(), changes);
+            } else {
+                engine.visit(Visit.of(key.table(), key.key(), changes), store, Corrections.UNHEARD);
             }
         }
     }
@@ -87,19 +88,16 @@ final class Seeder extends KeyedProcessFunction<String, Piece, Piece> implements
         // The lists are filled from the start.
     }
 
-    private Closes closesOf(StateKey key) {
-        Closes ofKey = closes.getOrDefault(key.table(), Closes.NONE);
-        for (Undo undo : scope.undos()) {
-            if (key.key().json().equals(undo.onlyKey())) {
-                ofKey = ofKey.without(place -> undo.covers(key, place));
-            }
-        }
-        return ofKey;
-    }
-
-    /** The default rules move nothing. The job notices that they are not the table's own, as after any edit. */
-    private Timeline timelineOf(String table) {
+    /**
+     * A table that is not rebuilt brings its moves and its ends along, so it gets the default rules and no closes. The job
+     * notices that those rules are not the table's own, as after any edit. The erases of merged keys are found in
+     * {@link KeyCheck}.
+     */
+    private TableEngine engineOf(String table) {
         Scope.Subject subject = scope.subjects().get(table);
-        return new Timeline(subject == null ? Rules.DEFAULT : subject.table().rules());
+        return subject == null
+                ? new TableEngine(
+                        table, new Timeline(Rules.DEFAULT), StandingOrders.none(table, Rules.DEFAULT), merged -> {})
+                : new TableEngine(table, new Timeline(subject.table().rules()), orders, merged -> {});
     }
 }

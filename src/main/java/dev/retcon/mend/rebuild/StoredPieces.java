@@ -1,5 +1,6 @@
 package dev.retcon.mend.rebuild;
 
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.timeline.Erasure;
@@ -11,7 +12,6 @@ import dev.retcon.input.mapping.Refit;
 import dev.retcon.job.ChangePacker;
 import dev.retcon.mend.rebuild.Piece.Role;
 import dev.retcon.state.KeyedPageStore;
-import dev.retcon.state.StateKey;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -55,7 +55,7 @@ final class StoredPieces extends KeyedStateReaderFunction<String, Piece> {
             return;
         }
         seen.update(true);
-        StateKey key = StateKey.parse(text);
+        TableKey key = TableKey.parse(text);
         Tally.STORED_KEYS.add(getRuntimeContext(), key.table(), 1);
         Erasure erasure = head.erasure();
         if (erasure != null) {
@@ -85,22 +85,22 @@ final class StoredPieces extends KeyedStateReaderFunction<String, Piece> {
     }
 
     /** An erase that has been given holds for its key, and for what new cleaning makes of that. */
-    static void erase(Scope scope, Role role, StateKey key, Change erase, ChangePacker packer, Consumer<Piece> out) {
+    static void erase(Scope scope, Role role, TableKey key, Change erase, ChangePacker packer, Consumer<Piece> out) {
         out.accept(Piece.of(role, key, -1, erase, packer).first());
         Scope.Subject subject = scope.subjects().get(key.table());
-        StateKey cleaned = subject == null ? key : new StateKey(key.table(), Refit.key(subject.table(), key.key()));
+        TableKey cleaned = subject == null ? key : new TableKey(key.table(), Refit.key(subject.table(), key.key()));
         if (!cleaned.equals(key)) {
             out.accept(Piece.of(Role.CARRIED, cleaned, -1, erase, packer).first());
         }
     }
 
     /** Moves are worked out again, under the present {@code sequence_wins}. */
-    private Piece stored(StateKey key, Change change) {
+    private Piece stored(TableKey key, Change change) {
         int log = scope.logOf(key.table(), change.position().place().topic());
         return Piece.of(Role.STORED, key, log, change.unmoved(), packer);
     }
 
-    private byte[] pack(StateKey key, List<Change> changes) {
+    private byte[] pack(TableKey key, List<Change> changes) {
         ChangePacker.Pack pack = new ChangePacker.Pack();
         changes.forEach(change -> packer.add(pack, key.key(), change));
         return pack.toBytes();

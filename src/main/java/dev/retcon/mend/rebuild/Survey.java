@@ -8,7 +8,7 @@ import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.Undo;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.mapping.Refit;
 import dev.retcon.job.commit.Ledger;
 import dev.retcon.job.commit.Mark;
@@ -25,7 +25,7 @@ import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.mend.repair.Report;
 import dev.retcon.mend.repair.SavedRun;
-import dev.retcon.state.ClosingFormat;
+import dev.retcon.state.CloseFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,7 +73,7 @@ final class Survey {
 
     /** @param newOrders gets each undo that must be given again, since its one key is now cleaned to another */
     Scope scope(Consumer<Order> newOrders) {
-        List<Undo> undos = new ArrayList<>(OrderLog.undos(job));
+        List<Undo> undos = new ArrayList<>(OrderLog.read(job).undos());
         for (Undo undo : List.copyOf(undos)) {
             Scope.Subject subject = subjects.get(undo.table());
             if (subject != null && undo.onlyKey() != null) {
@@ -89,13 +89,13 @@ final class Survey {
 
     /** Those of all tables, as the new state is to hold them. It reads the inputs that can have any. */
     byte[] closings() {
-        Map<String, List<Closing>> closings = new HashMap<>();
+        Map<String, List<CloseRecord>> closings = new HashMap<>();
         if (saved != null) {
-            saved.closings().forEach(stored -> closings.putAll(ClosingFormat.read(stored)));
+            saved.closings().forEach(stored -> closings.putAll(CloseFormat.read(stored)));
         }
-        logs.forEach(log -> ClosingSearch.renew(
-                job, log, closings.computeIfAbsent(log.table().name(), first -> new ArrayList<>())));
-        return ClosingFormat.write(closings);
+        logs.forEach(log ->
+                CloseSearch.renew(job, log, closings.computeIfAbsent(log.table().name(), first -> new ArrayList<>())));
+        return CloseFormat.write(closings);
     }
 
     /** Of the new state. It is not below any that has been committed, so that the state counts as the newest. */

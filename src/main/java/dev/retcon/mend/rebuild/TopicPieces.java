@@ -2,11 +2,12 @@ package dev.retcon.mend.rebuild;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Erase;
-import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.job.ChangePacker;
 import dev.retcon.kafka.client.TopicFacts;
@@ -15,7 +16,6 @@ import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.mend.rebuild.Piece.Role;
 import dev.retcon.output.RejectionWriter;
 import dev.retcon.state.Documents;
-import dev.retcon.state.StateKey;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
@@ -54,7 +54,7 @@ abstract class TopicPieces implements KafkaRecordDeserializationSchema<Piece> {
         private final int log;
         private transient List<RecordDecoder> decoders;
         private transient RejectionWriter rejections;
-        private transient List<Undo> undos;
+        private transient UndoIndex undos;
 
         OfInput(Scope scope, int log) {
             super(scope);
@@ -72,9 +72,7 @@ abstract class TopicPieces implements KafkaRecordDeserializationSchema<Piece> {
             rejections = new RejectionWriter(
                     scope.rejectedTopic(),
                     scope.topics().getOrDefault(scope.rejectedTopic(), NO_TOPIC).maxRecordBytes());
-            undos = scope.filters().stream()
-                    .filter(undo -> undo.onlyKey() == null && undo.concerns(source.table()))
-                    .toList();
+            undos = scope.undoIndex();
         }
 
         @Override
@@ -82,9 +80,7 @@ abstract class TopicPieces implements KafkaRecordDeserializationSchema<Piece> {
             InputRecord record = TopicReader.inputOf(fetched);
             Rereading reading = Rereading.of(record, decoders, packer);
             for (Rejection rejection : reading.rejections) {
-                if (undos.stream()
-                        .flatMap(undo -> undo.spans().stream())
-                        .noneMatch(span -> span.covers(rejection.place()))) {
+                if (!undos.coversWhole(rejection.table(), rejection.place())) {
                     byte[] document = Documents.write(rejections.write(rejection));
                     out.collect(piece(Role.REJECTION, record, rejection.place().element(), document));
                 }
@@ -135,13 +131,13 @@ abstract class TopicPieces implements KafkaRecordDeserializationSchema<Piece> {
 
         @Override
         public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Piece> out) {
-            if (OrderLog.parse(record.key(), record.value()) instanceof Erase erase
+            if (OrderLog.parse(TopicReader.inputOf(record)) instanceof Erase erase
                     && scope.subjects().containsKey(erase.table())) {
                 for (String key : erase.keys()) {
                     StoredPieces.erase(
                             scope,
                             Role.ORDERED,
-                            new StateKey(erase.table(), new Key(key)),
+                            new TableKey(erase.table(), new Key(key)),
                             erase.change(),
                             packer,
                             out::collect);

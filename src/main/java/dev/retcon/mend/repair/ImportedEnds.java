@@ -1,11 +1,11 @@
 package dev.retcon.mend.repair;
 
 import dev.retcon.config.Table;
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.state.KeyedPageStore;
-import dev.retcon.state.StateKey;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.state.api.functions.KeyedStateReaderFunction;
 import org.apache.flink.util.Collector;
@@ -30,7 +30,7 @@ final class ImportedEnds extends KeyedStateReaderFunction<String, Boolean> {
     @Override
     public void readKey(String key, Context context, Collector<Boolean> out) {
         out.collect(false);
-        if (StateKey.parse(key).table().equals(table.name())) {
+        if (TableKey.parse(key).table().equals(table.name())) {
             new Timeline(table.rules())
                     .changes(store, page -> out.collect(page.stream().anyMatch(Change::isEnd)));
         }

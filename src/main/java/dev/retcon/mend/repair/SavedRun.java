@@ -63,8 +63,8 @@ public final class SavedRun {
         return read(Uids.TIMELINES, state -> state.getUnionListState(Uids.closes()));
     }
 
-    public List<byte[]> orderBook() {
-        return read(Uids.TIMELINES, state -> state.getUnionListState(Uids.orderBook()));
+    public List<byte[]> standings() {
+        return read(Uids.TIMELINES, state -> state.getUnionListState(Uids.standings()));
     }
 
     public List<byte[]> splits(Table table, Input input) throws IOException {

@@ -1,6 +1,7 @@
 package dev.retcon.mend.repair;
 
 import dev.retcon.config.Output;
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Version;
 import dev.retcon.engine.timeline.Erasure;
@@ -9,7 +10,6 @@ import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.mend.repair.Sighting.Source;
 import dev.retcon.state.KeyedPageStore;
-import dev.retcon.state.StateKey;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ final class StateRows extends KeyedStateReaderFunction<String, Sighting> {
 
     @Override
     public void readKey(String text, Context context, Collector<Sighting> out) {
-        StateKey key = StateKey.parse(text);
+        TableKey key = TableKey.parse(text);
         Deriver table = tables.get(key.table());
         if (table != null) {
             table.timeline().versions(store, version -> table.outputs()
@@ -61,7 +61,7 @@ final class StateRows extends KeyedStateReaderFunction<String, Sighting> {
         out.collect(new Sighting(source, key.table(), key.key().json(), "", 0, new byte[0], null, time));
     }
 
-    private static void emit(StateKey of, Version version, Output output, Amendments rows, Collector<Sighting> out) {
+    private static void emit(TableKey of, Version version, Output output, Amendments rows, Collector<Sighting> out) {
         Key key = of.key();
         Amendments.Entry row = rows.entryOf(key, version);
         if (row != null) {

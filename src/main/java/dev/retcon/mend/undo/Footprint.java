@@ -12,9 +12,10 @@ import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.Span;
 import dev.retcon.engine.orders.Undo;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
+import dev.retcon.input.registry.SchemaId;
 import dev.retcon.job.settings.SettingsSince;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
@@ -137,14 +138,24 @@ public final class Footprint {
         spans.add(asNow ? span : span.withUnstamped());
     }
 
+    /**
+     * The keys that a record gives today are those that it was stored under only if nothing can have changed in between.
+     * That is not sure of a record that is rejected now, or that another input may have claimed, or whose schema comes from
+     * a registry.
+     */
     private void take(InputRecord record, Span span) {
         boolean counts = onlyKey == null;
         for (Reached table : tables) {
             table.hit = false;
+            table.gave = false;
             table.inputsOf(span).forEach(input -> table.decoders
                     .computeIfAbsent(input.id(), first -> new RecordDecoder(table.table, input))
                     .decode(record, table));
             counts |= table.hit;
+            boolean mayBeClaimed = !table.gave
+                    && record.value() != null
+                    && table.table.inputs().size() > 1;
+            table.unsure |= !table.inputsOf(span).isEmpty() && (mayBeClaimed || SchemaId.isNamedBy(record));
         }
         records += counts ? 1 : 0;
     }
@@ -161,6 +172,7 @@ public final class Footprint {
         private final Set<Key> keys = new LinkedHashSet<>();
         private boolean unsure;
         private boolean hit;
+        private boolean gave;
 
         private Reached(Table table) {
             this.table = table;
@@ -182,6 +194,7 @@ public final class Footprint {
 
         @Override
         public void change(Key key, Change change) {
+            gave = true;
             if (onlyKey != null && !onlyKey.equals(key)) {
                 return;
             }
@@ -194,19 +207,19 @@ public final class Footprint {
         }
 
         @Override
-        public void closing(Closing closing) {
+        public void closing(CloseRecord closing) {
             hit = true;
             unsure = true;
         }
 
         @Override
         public void rejected(Rejection rejection) {
-            // It changed nothing.
+            unsure = true;
         }
 
         @Override
         public void skipped() {
-            // Nor did this.
+            // It changed nothing.
         }
 
         private List<Input> inputsOf(Span span) {

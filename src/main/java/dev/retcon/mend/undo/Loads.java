@@ -5,6 +5,7 @@ import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Extract;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.orders.Span;
 import dev.retcon.kafka.orders.OrderLog;
@@ -33,6 +34,7 @@ public final class Loads {
     private final List<String> topics;
     private final @Nullable String id;
     private final @Nullable String file;
+    private final OrderHistory orders;
 
     /** With both an id and a file's name, that file of that load. */
     public Loads(Job job, List<String> topics, @Nullable String id, @Nullable String file) {
@@ -40,10 +42,11 @@ public final class Loads {
         this.topics = topics;
         this.id = id;
         this.file = file;
+        orders = OrderLog.read(job);
     }
 
     public Choice choose() {
-        List<Receipt> all = OrderLog.receipts(job, true).stream()
+        List<Receipt> all = orders.receipts().stream()
                 .filter(receipt -> topics.contains(receipt.topic()) && !receipt.closes())
                 .toList();
         List<Receipt> fitting = all.stream()
@@ -65,13 +68,14 @@ public final class Loads {
         Map<String, Receipt> chosen = new LinkedHashMap<>();
         fitting.forEach(receipt -> chosen.put(receipt.name(), receipt));
         // Without one of its parts, an extract would delete that part's keys.
-        List<Extract> extracts = Extract.of(OrderLog.receipts(job, false));
+        List<Extract> extracts = Extract.of(orders.standingReceipts(job.rules()));
         for (Extract extract : extracts.stream()
                 .filter(each ->
                         each.isClosed() && each.receipts().stream().anyMatch(part -> chosen.containsKey(part.name())))
                 .flatMap(each -> each.withItsRest(extracts))
                 .toList()) {
-            extract.receipts().forEach(part -> chosen.put(part.name(), part));
+            // Another load that has not ended may still be running, and will then close the extract by itself.
+            extract.receipts().stream().filter(Receipt::hasEnded).forEach(part -> chosen.put(part.name(), part));
             notes.add("This is the whole extract of " + extract.taken() + ", with its deletes: "
                     + filesOf(extract.receipts()) + ".");
         }
@@ -180,11 +184,9 @@ public final class Loads {
     }
 
     private Refusal none(List<Receipt> receipts, Set<String> files) {
-        OrderLog.read(job, (order, offset) -> {
-            if (order instanceof Erase && order.id().equals(id)) {
-                throw new Refusal(id + " is an erase, and an erase cannot be undone.");
-            }
-        });
+        if (orders.all(Erase.class).stream().anyMatch(erase -> erase.id().equals(id))) {
+            throw new Refusal(id + " is an erase, and an erase cannot be undone.");
+        }
         receipts.forEach(receipt -> files.remove(receipt.file()));
         List<String> there =
                 new ArrayList<>(files.stream().map(name -> "--file " + name).toList());
@@ -196,7 +198,7 @@ public final class Loads {
 
     private List<String> describe(List<Receipt> receipts) {
         Set<String> standing =
-                OrderLog.receipts(job, false).stream().map(Receipt::name).collect(Collectors.toSet());
+                orders.standingReceipts(job.rules()).stream().map(Receipt::name).collect(Collectors.toSet());
         return receipts.stream()
                 .map(receipt -> "--load " + receipt.id() + "  " + receipt.file() + ", "
                         + (receipt.hasEnded() ? "records: " + receipt.records() : "not ended")

@@ -3,18 +3,22 @@ package dev.retcon.engine.timeline;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.config.Input;
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.engine.StandingOrders;
+import dev.retcon.engine.Sweep;
+import dev.retcon.engine.TableEngine;
+import dev.retcon.engine.TableKey;
+import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Rejection;
-import dev.retcon.engine.orders.Erase;
-import dev.retcon.engine.orders.Undo;
-import dev.retcon.engine.timeline.ends.Close;
-import dev.retcon.engine.timeline.ends.Closes;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.output.OutputRecord;
@@ -24,7 +28,6 @@ import dev.retcon.reference.Event;
 import dev.retcon.reference.Logged;
 import dev.retcon.reference.Settings;
 import dev.retcon.state.SerializedPageStore;
-import dev.retcon.state.StateKey;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +36,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -49,10 +51,10 @@ final class Pipeline implements Decoded {
     private final Map<Key, Map<String, byte[]>> state;
     private final Map<Key, List<Change>> batches = new LinkedHashMap<>();
     private final Map<String, RecordDecoder> decoders = new HashMap<>();
-    private final List<Closing> closings = new ArrayList<>();
-    private final List<Undo> undos = new ArrayList<>();
-    private List<Close> closes = List.of();
-    private List<Close> due = List.of();
+    private final List<CloseRecord> closings = new ArrayList<>();
+    private final List<OrderHistory.Entry> given = new ArrayList<>();
+    private final StandingOrders orders;
+    private final TableEngine engine;
     private final Timeline timeline;
     private final TableWriter writer;
 
@@ -74,14 +76,18 @@ final class Pipeline implements Decoded {
         table.inputs().forEach(input -> decoders.put(input.topic(), new RecordDecoder(table, input)));
         timeline = new Timeline(table.rules(), paging, clock);
         writer = new TableWriter(table, new Revisions(0));
+        orders = new StandingOrders(
+                Map.of("t", table.rules()),
+                table.inputs().stream().collect(Collectors.toMap(Input::topic, input -> "")));
+        engine = new TableEngine("t", timeline, orders, merged -> {});
     }
 
     /** The same state under other settings. As a repair of empty outputs would, it first writes all rows. */
     Pipeline repaired(Settings settings) {
         Pipeline next = new Pipeline(settings, paging, clock, out, state);
-        next.closings.addAll(closings);
-        next.undos.addAll(undos);
-        next.closes = closes;
+        orders.closings().forEach(next.orders::add);
+        next.given.addAll(given);
+        next.orders.resume(orders.standings(), new OrderHistory(given, List.of()));
         state.forEach((key, cells) -> {
             Corrections corrections = next.writerOf(key);
             next.timeline.versions(new SerializedPageStore(cells), version -> {
@@ -97,6 +103,7 @@ final class Pipeline implements Decoded {
     /** Applies the records as one batch for each key, and returns the changes that they held. */
     List<Change> apply(List<Logged> records) {
         batches.clear();
+        closings.clear();
         for (Logged record : records) {
             byte[] value = record.json().getBytes(UTF_8);
             InputRecord input = new InputRecord(
@@ -109,23 +116,13 @@ final class Pipeline implements Decoded {
                     Event.headersOf(record.json()));
             decoders.get(record.topic()).decode(input, this);
         }
-        due = Close.of(closings).stream()
-                .filter(close -> !closes.contains(close))
-                .toList();
-        closes = Close.of(closings);
-        if (!due.isEmpty()) {
-            state.keySet().forEach(key -> batches.computeIfAbsent(key, unused -> List.of()));
-        }
-        batches.forEach((key, batch) -> {
-            PageStore store = new SerializedPageStore(state.computeIfAbsent(key, unused -> new HashMap<>()));
-            timelineOf(key).apply(store, batch, writerOf(key));
-        });
-        List<Change> changes = Stream.concat(
+        orders.add("t", closings);
+        batches.forEach((key, batch) -> visit(Visit.of("t", key, batch)));
+        sweep();
+        return Stream.concat(
                         batches.values().stream().flatMap(List::stream),
-                        due.stream().map(Close::end))
+                        closings.stream().map(CloseRecord::end))
                 .toList();
-        due = List.of();
-        return changes;
     }
 
     /** Does what the timers would. */
@@ -134,29 +131,14 @@ final class Pipeline implements Decoded {
             PageStore store = new SerializedPageStore(cells);
             Waiting.in(store).stream()
                     .filter(waiting -> waiting.due() <= clock.getAsLong())
-                    .forEach(waiting ->
-                            timelineOf(key).release(store, waiting.due(), UnaryOperator.identity(), writerOf(key)));
+                    .forEach(waiting -> engine.release(key, waiting.due(), store, writerOf(key)));
         });
     }
 
-    void undo(Undo undo) {
-        undos.add(undo);
-        state.forEach((key, cells) -> timelineOf(key)
-                .remove(
-                        new SerializedPageStore(cells),
-                        change -> undo.covers(new StateKey("t", key), change),
-                        writerOf(key)));
-    }
-
-    void erase(Erase erase) {
-        for (String json : erase.keys()) {
-            Key key = new Key(json);
-            timelineOf(key)
-                    .apply(
-                            new SerializedPageStore(state.computeIfAbsent(key, unused -> new HashMap<>())),
-                            List.of(erase.change()),
-                            writerOf(key));
-        }
+    void take(Order order) {
+        given.add(new OrderHistory.Entry(given.size(), order));
+        orders.take(given.get(given.size() - 1), this::visit);
+        sweep();
     }
 
     /** All of the state, with one character for each byte. */
@@ -173,13 +155,20 @@ final class Pipeline implements Decoded {
     }
 
     @Override
-    public void closing(Closing closing) {
+    public void closing(CloseRecord closing) {
         closings.add(closing);
     }
 
-    private Timeline timelineOf(Key key) {
-        return timeline.with(new Closes(closes, due)
-                .without(place -> undos.stream().anyMatch(undo -> undo.covers(new StateKey("t", key), place))));
+    private void sweep() {
+        new Sweep(orders, () -> List.copyOf(state.keySet()).stream().map(key -> new TableKey("t", key)), this::visit)
+                .run();
+    }
+
+    private void visit(Visit visit) {
+        engine.visit(
+                visit,
+                new SerializedPageStore(state.computeIfAbsent(visit.key(), unused -> new HashMap<>())),
+                writerOf(visit.key()));
     }
 
     @Override

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 
 /** Gives the product and the model the same events, and after each batch holds one against the other. */
@@ -94,7 +95,15 @@ final class Simulation {
         model.undo(
                 record -> record.partition() < partitions && record.offset() >= first && record.offset() <= last, key);
         written.clear();
-        product.undo(new Undo("", 0, "", null, key == null ? null : asArray(key), List.of(), spans, Map.of()));
+        product.take(new Undo(
+                UUID.randomUUID().toString(),
+                0,
+                "",
+                null,
+                key == null ? null : asArray(key),
+                List.of(),
+                spans,
+                Map.of()));
         compareTables();
         checkNoDetours(1);
     }
@@ -114,7 +123,7 @@ final class Simulation {
         int erasuresBefore = model.erasures();
         model.erase(key, String.valueOf(number ? tick : instant.toEpochMilli()));
         written.clear();
-        product.erase(new Erase("", timed ? now : 0, "t", List.of(asArray(key)), until.time(), until.nanos(), false));
+        product.take(new Erase("", timed ? now : 0, "t", List.of(asArray(key)), until.time(), until.nanos(), false));
         compareTables();
         checkErasures(model.erasures() - erasuresBefore, true);
     }

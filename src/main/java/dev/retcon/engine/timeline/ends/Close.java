@@ -12,44 +12,81 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
- * A truncate, or an extract that has ended in all its partitions.
+ * A truncate, or an extract that has ended in all its partitions. An extract with a {@code scope} is one close for each
+ * scope that its rows have shown.
  *
  * @param end what the keys get that it ends
- * @param places those of its records. It is void if any is taken back
+ * @param places those of the records that end it. It is void if any is taken back
+ * @param rows the first of its scope in each file and partition, if it has a scope. It is void if all are taken back
  */
-public record Close(Change end, boolean isExtract, List<LogPlace> places) {
+public record Close(Change end, boolean isExtract, List<LogPlace> places, KeyScope scope, List<LogPlace> rows) {
+    /** All that was sent to one input as taken at one time. */
+    private record Taken(InputId input, Moment moment) {
+        static Taken of(CloseRecord closing) {
+            return new Taken(closing.place().input(), closing.end().position().moment());
+        }
+    }
+
     /** The closes that these records complete, in whatever order they have come. */
-    public static List<Close> of(Collection<Closing> closings) {
-        record Sending(InputId input, Moment moment, String load, int partitions) {}
+    public static List<Close> of(Collection<CloseRecord> closings) {
         List<Close> closes = new ArrayList<>();
-        Map<List<Object>, Integer> earlier = new HashMap<>();
-        Map<List<Object>, List<Closing>> extracts = new LinkedHashMap<>();
-        closings.stream()
+        Map<Taken, List<CloseRecord>> scopeRows = new HashMap<>();
+        Map<List<Object>, Integer> turns = new HashMap<>();
+        Map<List<Object>, List<CloseRecord>> extracts = new LinkedHashMap<>();
+        for (CloseRecord closing : closings.stream()
                 .distinct()
-                .sorted(Comparator.comparing(Closing::place))
-                .forEach(closing -> {
-                    LogPlace place = closing.place();
-                    if (closing.partitions() == 0) {
-                        closes.add(new Close(closing.end(), false, List.of(place)));
-                        return;
-                    }
-                    // Of an extract that is sent again under the same name, each partition's second record belongs to
-                    // the second close.
-                    Sending sending = new Sending(
-                            place.input(), closing.end().position().moment(), closing.load(), closing.partitions());
-                    int turn = earlier.merge(List.of(sending, place.partition()), 1, Integer::sum);
+                .sorted(Comparator.comparing(CloseRecord::place))
+                .toList()) {
+            switch (closing.kind()) {
+                case TRUNCATE ->
+                    closes.add(new Close(closing.end(), false, List.of(closing.place()), closing.scope(), List.of()));
+                case SCOPE_ROW ->
+                    scopeRows
+                            .computeIfAbsent(Taken.of(closing), first -> new ArrayList<>())
+                            .add(closing);
+                case EXTRACT_END, SCOPED_END -> {
+                    // If an extract is sent again under the same name, each partition's second end belongs to the
+                    // second close.
+                    List<Object> sending = List.of(Taken.of(closing), closing.load(), closing.partitions());
+                    int turn = turns.merge(List.of(sending, closing.place().partition()), 1, Integer::sum);
                     extracts.computeIfAbsent(List.of(sending, turn), first -> new ArrayList<>())
                             .add(closing);
-                });
+                }
+            }
+        }
         extracts.values().stream()
-                .filter(parts -> parts.size() >= parts.get(0).partitions())
-                .forEach(parts -> closes.add(new Close(
-                        parts.get(0).end(),
-                        true,
-                        parts.stream().map(Closing::place).toList())));
+                .filter(ends -> ends.size() >= ends.get(0).partitions())
+                .forEach(ends ->
+                        closes.addAll(ofExtract(ends, scopeRows.getOrDefault(Taken.of(ends.get(0)), List.of()))));
         return closes;
+    }
+
+    /** Only rows that came ahead of the ends count, or a scope would be closed while it is still being loaded. */
+    private static List<Close> ofExtract(List<CloseRecord> ends, List<CloseRecord> scopeRows) {
+        Change end = ends.get(0).end();
+        List<LogPlace> places = ends.stream().map(CloseRecord::place).toList();
+        if (ends.get(0).kind() == CloseRecord.Kind.EXTRACT_END) {
+            return List.of(new Close(end, true, places, KeyScope.ALL, List.of()));
+        }
+        Map<KeyScope, List<LogPlace>> scopes = scopeRows.stream()
+                .filter(row -> places.stream()
+                        .anyMatch(place ->
+                                place.sharesLogWith(row.place()) && row.place().compareTo(place) < 0))
+                .collect(Collectors.groupingBy(
+                        CloseRecord::scope, Collectors.mapping(CloseRecord::place, Collectors.toList())));
+        return scopes.entrySet().stream()
+                .map(scope -> new Close(end, true, places, scope.getKey(), scope.getValue()))
+                .toList();
+    }
+
+    /** Whether it holds although these records have been taken back. */
+    public boolean standsWithout(Predicate<LogPlace> undone) {
+        return places.stream().noneMatch(undone)
+                && (rows.isEmpty() || !rows.stream().allMatch(undone));
     }
 
     public Position position() {

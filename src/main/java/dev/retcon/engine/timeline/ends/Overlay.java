@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class Overlay {
     private static final LogPlace FIRST_PLACE = new LogPlace(new InputId("", 0), 0, 0, 0);
 
-    private final Endings.Stored stored;
+    private final EndKeeper.Stored stored;
     private final List<Change> batch;
     private final NavigableSet<Position> removals;
     private final Predicate<Position> erased;
     private @Nullable NavigableMap<Position, Change> added;
     private boolean edited;
 
-    Overlay(Endings.Stored stored, List<Change> batch, NavigableSet<Position> removals, Predicate<Position> erased) {
+    Overlay(EndKeeper.Stored stored, List<Change> batch, NavigableSet<Position> removals, Predicate<Position> erased) {
         this.stored = stored;
         this.batch = batch;
         this.removals = removals;

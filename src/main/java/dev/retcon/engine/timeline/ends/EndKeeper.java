@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -23,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * that is gone costs nothing more, and neither does one that is in every extract. Since the rule asks neither which
  * source a change is of nor what it does, it still holds after sources are regrouped.
  */
-public final class Endings {
-    private final Closes closes;
+public final class EndKeeper {
+    private final KeyCloses closes;
     private final Map<InputId, Reach> reaches;
     private final Overlay changes;
     private final NavigableSet<Close> doubtful = new TreeSet<>(Comparator.comparing(Close::position));
@@ -36,7 +37,7 @@ public final class Endings {
         Change last(Moment upTo, Predicate<Change> fits);
     }
 
-    private Endings(Closes closes, Map<InputId, Reach> reaches, Overlay changes) {
+    private EndKeeper(KeyCloses closes, Map<InputId, Reach> reaches, Overlay changes) {
         this.closes = closes;
         this.reaches = reaches;
         this.changes = changes;
@@ -49,7 +50,7 @@ public final class Endings {
      * @param erased tells the changes that will be dropped
      */
     public static List<Change> complete(
-            Closes closes,
+            KeyCloses closes,
             Map<InputId, Reach> reaches,
             Stored stored,
             List<Change> batch,
@@ -58,14 +59,37 @@ public final class Endings {
         if (closes.isEmpty()) {
             return batch;
         }
-        Endings endings = new Endings(closes, reaches, new Overlay(stored, batch, removals, erased));
-        endings.doubtful.addAll(closes.due());
+        EndKeeper endings = new EndKeeper(closes, reaches, new Overlay(stored, batch, removals, erased));
+        closes.dueByInput().forEach(endings::meet);
         batch.forEach(change -> endings.touch(change.position()));
         removals.forEach(endings::touch);
         for (Close close = endings.doubtful.pollFirst(); close != null; close = endings.doubtful.pollFirst()) {
             endings.settle(close);
         }
         return endings.changes.batch();
+    }
+
+    /**
+     * Notes which of an input's due closes may end the key. It goes backwards from change to change, and not from close to
+     * close, so that a key pays nothing for the closes that find it gone already.
+     */
+    private void meet(InputId input, NavigableMap<Position, Close> due) {
+        if (reaches.containsKey(input)) {
+            // Under sequence_wins, any truncate may move, or move a change.
+            doubtful.addAll(due.values());
+            return;
+        }
+        for (var next = due.lastEntry(); next != null; ) {
+            Close close = next.getValue();
+            Change last = changes.last(close.moment(), change -> leadsTo(close, change));
+            if (last == null) {
+                return;
+            }
+            if (last.kind() != Change.Kind.END) {
+                doubtNext(due.higherEntry(last.position()));
+            }
+            next = due.lowerEntry(last.position());
+        }
     }
 
     /** Notes the closes for which it matters that a change comes or goes here. */

@@ -4,7 +4,7 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.LogPlace;
-import dev.retcon.engine.timeline.ends.Closing;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.job.ChangePacker;
 import dev.retcon.kafka.client.TopicReader;
@@ -14,16 +14,16 @@ import java.util.List;
 import java.util.Map;
 
 /** Finds the truncates and the ends of extracts in one log. They concern every key, so they must be known before any. */
-final class ClosingSearch {
+final class CloseSearch {
 
-    private ClosingSearch() {}
+    private CloseSearch() {}
 
     /** Replaces those of a table's closings whose records can be read again by what the records now give. */
-    static void renew(Job job, Scope.Log log, List<Closing> closings) {
+    static void renew(Job job, Scope.Log log, List<CloseRecord> closings) {
         List<Input> inputs = log.table().inputs().stream()
                 .filter(input -> input.topic().equals(log.topic()) && input.mayClose())
                 .toList();
-        Map<Long, List<Closing>> stored = new HashMap<>();
+        Map<Long, List<CloseRecord>> stored = new HashMap<>();
         closings.stream()
                 .filter(closing -> closing.place().topic().equals(log.topic()))
                 .forEach(closing -> stored.computeIfAbsent(closing.place().offset(), first -> new ArrayList<>())
@@ -37,7 +37,7 @@ final class ClosingSearch {
         boolean truncates = inputs.stream()
                 .anyMatch(input -> input.truncateWhen() != null || input.format() == Input.Format.DEBEZIUM);
         ChangePacker packer = new ChangePacker();
-        List<Closing> found = new ArrayList<>();
+        List<CloseRecord> found = new ArrayList<>();
         TopicReader.scan(job.kafka(), Map.of(), log.ends(), fetched -> {
             if (truncates || fetched.headers().lastHeader(InputRecord.CLOSE_HEADER) != null) {
                 Rereading reading = Rereading.of(TopicReader.inputOf(fetched), decoders, packer);
@@ -46,7 +46,7 @@ final class ClosingSearch {
                 }
                 found.addAll(reading.closings);
             }
-            for (Closing old : stored.getOrDefault(fetched.offset(), List.of())) {
+            for (CloseRecord old : stored.getOrDefault(fetched.offset(), List.of())) {
                 LogPlace place = old.place();
                 if (place.partition() == fetched.partition() && place.arrival() == fetched.timestamp()) {
                     closings.remove(old);

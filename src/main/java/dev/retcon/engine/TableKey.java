@@ -1,4 +1,4 @@
-package dev.retcon.state;
+package dev.retcon.engine;
 
 import dev.retcon.engine.model.Key;
 
@@ -6,10 +6,10 @@ import dev.retcon.engine.model.Key;
  * What Flink's state is keyed by, as the one string {@code customer["c1"]}. A table's name has no bracket. The string's
  * bytes and hash are part of every savepoint.
  */
-public record StateKey(String table, Key key) {
-    public static StateKey parse(String text) {
+public record TableKey(String table, Key key) {
+    public static TableKey parse(String text) {
         int bracket = text.indexOf('[');
-        return new StateKey(text.substring(0, bracket), new Key(text.substring(bracket)));
+        return new TableKey(text.substring(0, bracket), new Key(text.substring(bracket)));
     }
 
     public String text() {

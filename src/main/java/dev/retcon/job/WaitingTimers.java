@@ -1,12 +1,12 @@
 package dev.retcon.job;
 
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Waiting;
 import dev.retcon.job.progress.WaitingChanges;
 import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.KeyedPageStore;
-import dev.retcon.state.StateKey;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * At each start it goes through the keys that have such changes, so both are right after a rescale or a rebuild, and for a
  * table that was out of the job file while its timers fired.
  */
-final class Agenda implements Serializable {
+final class WaitingTimers implements Serializable {
     private static final long serialVersionUID = 1L;
     /** Bounds the heap. Once these have passed, the keys are gone through again. */
     private static final int MOST_TIMES = 50_000;
@@ -57,7 +57,7 @@ final class Agenda implements Serializable {
         }
     }
 
-    Agenda(Submission run) {
+    WaitingTimers(Submission run) {
         this.run = run;
     }
 
@@ -78,7 +78,7 @@ final class Agenda implements Serializable {
             tables = new HashMap<>();
             try (Stream<String> keys = KeyedPageStore.keysWithCalendar(state)) {
                 keys.forEach(key -> {
-                    String table = StateKey.parse(key).table();
+                    String table = TableKey.parse(key).table();
                     if (run.job().tables().stream().anyMatch(each -> each.name().equals(table))) {
                         state.setCurrentKey(key);
                         Waiting.in(store).forEach(waiting -> note(table, waiting.due(), 1, timers));

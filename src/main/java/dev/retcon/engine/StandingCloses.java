@@ -1,0 +1,113 @@
+package dev.retcon.engine;
+
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.orders.UndoIndex;
+import dev.retcon.engine.timeline.ends.Close;
+import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.engine.timeline.ends.KeyCloses;
+import dev.retcon.engine.timeline.ends.KeyScope;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * The closes of one table that no undo has voided. It works out once which of them hold for the keys of a scope, so that
+ * neither a change nor an undo costs more as the closes pile up.
+ */
+final class StandingCloses {
+    private final String table;
+    private final UndoIndex undos;
+    private final Predicate<Close> isDue;
+    private final Set<CloseRecord> closings = new HashSet<>();
+
+    /** For each topic and partition, the places of the closings by their offsets. */
+    private final Map<List<Object>, NavigableMap<Long, Set<LogPlace>>> places = new HashMap<>();
+
+    private final Map<KeyScope, List<Close>> byScope = new HashMap<>();
+    private final Set<List<Integer>> scopeColumns = new LinkedHashSet<>();
+    private final Map<List<KeyScope>, KeyCloses> cache = new HashMap<>();
+
+    /** @param isDue whether some keys may not have met a close yet */
+    StandingCloses(String table, UndoIndex undos, Predicate<Close> isDue) {
+        this.table = table;
+        this.undos = undos;
+        this.isDue = isDue;
+    }
+
+    /** Returns the closes that these records complete. */
+    List<Close> add(List<CloseRecord> more) {
+        Set<Close> known = new HashSet<>();
+        byScope.values().forEach(known::addAll);
+        closings.addAll(more);
+        for (CloseRecord closing : more) {
+            LogPlace place = closing.place();
+            places.computeIfAbsent(List.of(place.topic(), place.partition()), first -> new TreeMap<>())
+                    .computeIfAbsent(place.offset(), first -> new HashSet<>())
+                    .add(place);
+        }
+        byScope.clear();
+        cache.clear();
+        List<Close> all = Close.of(closings);
+        for (Close close : all) {
+            byScope.computeIfAbsent(close.scope(), first -> new ArrayList<>()).add(close);
+            scopeColumns.add(close.scope().columns());
+        }
+        return all.stream().filter(close -> !known.contains(close)).toList();
+    }
+
+    /** Is told of each new undo. */
+    void meet(Undo undo) {
+        if (undo.onlyKey() == null && isHitBy(undo)) {
+            cache.clear();
+        }
+    }
+
+    void forgetWhatIsDue() {
+        cache.clear();
+    }
+
+    /** Whether the undo names a record that belongs to a close. */
+    boolean isHitBy(Undo undo) {
+        return undo.spans().stream()
+                .flatMap(span -> places
+                        .getOrDefault(List.of(span.topic(), span.partition()), Collections.emptyNavigableMap())
+                        .subMap(span.first(), true, span.last(), true)
+                        .values()
+                        .stream())
+                .flatMap(Set::stream)
+                .anyMatch(place -> undo.names(table, place));
+    }
+
+    KeyCloses of(Key key) {
+        if (byScope.isEmpty()) {
+            return KeyCloses.NONE;
+        }
+        List<KeyScope> scopes = scopeColumns.stream()
+                .map(columns -> KeyScope.of(columns, key))
+                .filter(byScope::containsKey)
+                .toList();
+        KeyCloses closes = cache.computeIfAbsent(scopes, this::standingIn);
+        List<Undo> own = undos.onlyFor(key).stream().filter(this::isHitBy).toList();
+        return own.isEmpty()
+                ? closes
+                : closes.without(place -> own.stream().anyMatch(undo -> undo.names(table, place)));
+    }
+
+    private KeyCloses standingIn(List<KeyScope> scopes) {
+        List<Close> standing = scopes.stream()
+                .flatMap(scope -> byScope.getOrDefault(scope, List.of()).stream())
+                .filter(close -> close.standsWithout(place -> undos.coversWhole(table, place)))
+                .toList();
+        return new KeyCloses(standing, standing.stream().filter(isDue).toList());
+    }
+}

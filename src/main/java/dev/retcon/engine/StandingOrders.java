@@ -1,0 +1,146 @@
+package dev.retcon.engine;
+
+import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.orders.UndoIndex;
+import dev.retcon.engine.timeline.ends.CloseRecord;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/**
+ * All that holds for keys beside their own records, as one subtask knows it: the undos, the closes, and how far each
+ * table is with them.
+ *
+ * <p>An undo holds as a filter from the moment that it is known. It is <em>taken</em> when its turn comes in the orders
+ * topic, and then reaches the changes that are stored. Each table has its own place in that topic, so one that is new, or
+ * back in the job file, takes all that it has missed.
+ */
+public final class StandingOrders {
+    private final UndoIndex undos;
+    private final Map<String, TableOrders> tables = new LinkedHashMap<>();
+    private final Map<String, List<CloseRecord>> closings = new TreeMap<>();
+
+    /** Of the tables that have state and that the job file lacks. */
+    private final Map<String, Standing> absent = new HashMap<>();
+
+    /** The ids of erases that wait for such a table. */
+    private final Set<String> deferred = new HashSet<>();
+
+    private List<OrderHistory.Entry> backlog = List.of();
+
+    /**
+     * @param rules by table
+     * @param topicIds by name, of the input topics as they are now
+     */
+    public StandingOrders(Map<String, Rules> rules, Map<String, String> topicIds) {
+        undos = new UndoIndex(topicIds);
+        rules.forEach((table, own) -> tables.put(table, new TableOrders(table, own, undos)));
+    }
+
+    /** For one table that has no orders, as in a preview. */
+    public static StandingOrders none(String table, Rules rules) {
+        return new StandingOrders(Map.of(table, rules), Map.of());
+    }
+
+    /**
+     * Goes on from a checkpoint, whose closings must have been added before. A table that it does not know has every order
+     * and close still to meet. That is how the state of an earlier release is taken over.
+     */
+    public void resume(Map<String, Standing> saved, OrderHistory history) {
+        history.undos().forEach(this::filterBy);
+        saved.forEach((table, standing) -> {
+            if (tables.containsKey(table)) {
+                of(table).resume(standing, history);
+            } else {
+                absent.put(table, standing);
+            }
+        });
+        backlog = history.entries();
+    }
+
+    /** By table, for a checkpoint. */
+    public Map<String, Standing> standings() {
+        Map<String, Standing> all = new HashMap<>(absent);
+        tables.forEach((table, orders) -> all.put(table, orders.standing()));
+        return all;
+    }
+
+    /** By table, for a checkpoint. Those that have been taken back are among them. */
+    public Map<String, List<CloseRecord>> closings() {
+        return Collections.unmodifiableMap(closings);
+    }
+
+    /** Lets truncates and the ends of extracts hold. The rows that came ahead of them must be at hand by now. */
+    public void add(String table, List<CloseRecord> more) {
+        closings.computeIfAbsent(table, first -> new ArrayList<>()).addAll(more);
+        if (tables.containsKey(table) && !more.isEmpty()) {
+            of(table).add(more);
+        }
+    }
+
+    /** Lets an undo hold for the changes and closes that come from now on. */
+    public void filterBy(Undo undo) {
+        if (undos.add(undo)) {
+            tables.values().forEach(table -> table.closes().meet(undo));
+        }
+    }
+
+    /** Takes the orders that were given while the job was stopped. Only the first call has anything to do. */
+    public void catchUp(Consumer<Visit> visits) {
+        List<OrderHistory.Entry> missed = backlog;
+        backlog = List.of();
+        missed.forEach(entry -> take(entry, visits));
+    }
+
+    /** Hands on the visits that an order calls for at once, to the keys of all subtasks. */
+    public void take(OrderHistory.Entry entry, Consumer<Visit> visits) {
+        catchUp(visits);
+        if (entry.order() instanceof Undo undo) {
+            filterBy(undo);
+        } else if (entry.order() instanceof Erase erase && !tables.containsKey(erase.table())) {
+            Standing standing = absent.get(erase.table());
+            if (standing == null || standing.offset() < entry.offset()) {
+                deferred.add(erase.id());
+            }
+        }
+        tables.values().forEach(table -> table.take(entry, visits));
+    }
+
+    /** The ids of the orders that have been taken, and have not reached all their keys. */
+    public Set<String> unfinished() {
+        Set<String> ids = new TreeSet<>(deferred);
+        tasks().values().stream()
+                .flatMap(Set::stream)
+                .filter(task -> task.kind() != Task.Kind.CLOSE)
+                .forEach(task -> ids.add(task.name()));
+        return ids;
+    }
+
+    /** By table, for those that have any. */
+    Map<String, Set<Task>> tasks() {
+        Map<String, Set<Task>> tasks = new HashMap<>();
+        tables.forEach((table, orders) -> tasks.put(table, orders.tasks()));
+        tasks.values().removeIf(Set::isEmpty);
+        return tasks;
+    }
+
+    UndoIndex undos() {
+        return undos;
+    }
+
+    TableOrders of(String table) {
+        return Objects.requireNonNull(tables.get(table));
+    }
+}

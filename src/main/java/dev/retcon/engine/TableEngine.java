@@ -1,0 +1,72 @@
+package dev.retcon.engine;
+
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.UndoIndex;
+import dev.retcon.engine.timeline.Head;
+import dev.retcon.engine.timeline.Outcome;
+import dev.retcon.engine.timeline.PageStore;
+import dev.retcon.engine.timeline.Timeline;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/** Carries out the visits to one table's keys, under its rules and the standing orders. For one thread. */
+public final class TableEngine {
+    private final String table;
+    private final Timeline timeline;
+    private final StandingOrders orders;
+    private final Consumer<Order> followUps;
+
+    /** @param followUps gets the orders that a visit gives for other keys, which may lie in other subtasks */
+    public TableEngine(String table, Timeline timeline, StandingOrders orders, Consumer<Order> followUps) {
+        this.table = table;
+        this.timeline = timeline;
+        this.orders = orders;
+        this.followUps = followUps;
+    }
+
+    /** Puts the new changes in their places, or takes out what has been undone. Either way the key meets the closes that are due. */
+    public Outcome visit(Visit visit, PageStore store, Corrections out) {
+        Key key = visit.key();
+        Timeline ofKey = timelineOf(key);
+        Outcome outcome = visit.rechecks()
+                ? ofKey.remove(store, change -> orders.undos().coveringStored(table, key, change) != null, out)
+                : ofKey.apply(store, withoutUndone(key, visit.changes()), out);
+        return followUp(outcome, store);
+    }
+
+    /** Lets the changes count that have waited for this time. An undo that is still on its way to the key holds already. */
+    public Outcome release(Key key, long due, PageStore store, Corrections out) {
+        return followUp(timelineOf(key).release(store, due, changes -> withoutUndone(key, changes), out), store);
+    }
+
+    private Timeline timelineOf(Key key) {
+        return timeline.with(orders.of(table).closes().of(key));
+    }
+
+    private List<Change> withoutUndone(Key key, List<Change> changes) {
+        UndoIndex undos = orders.undos();
+        for (Change change : changes) {
+            if (undos.coveringFresh(table, key, change) != null) {
+                return changes.stream()
+                        .filter(each -> undos.coveringFresh(table, key, each) == null)
+                        .toList();
+            }
+        }
+        return changes;
+    }
+
+    /** The keys that had been merged into an erased one are erased just as far. */
+    private Outcome followUp(Outcome outcome, PageStore store) {
+        Head head = outcome.mergedKeys().isEmpty() ? null : store.head();
+        if (head != null) {
+            Erase.ofMerged(table, outcome.mergedKeys(), Objects.requireNonNull(head.erasure()))
+                    .forEach(followUps);
+        }
+        return outcome;
+    }
+}

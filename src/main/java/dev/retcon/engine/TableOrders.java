@@ -1,0 +1,95 @@
+package dev.retcon.engine;
+
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.orders.UndoIndex;
+import dev.retcon.engine.timeline.ends.CloseRecord;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** One table's share of the {@link StandingOrders}. */
+final class TableOrders {
+    private final String table;
+    private final Rules rules;
+    private final StandingCloses closes;
+    private final Set<Task> tasks = new HashSet<>();
+    private long offset = -1;
+    private String order = "";
+
+    TableOrders(String table, Rules rules, UndoIndex undos) {
+        this.table = table;
+        this.rules = rules;
+        closes = new StandingCloses(table, undos, close -> tasks.contains(Task.of(close)));
+    }
+
+    /** Goes on from a checkpoint. If the orders topic is no longer the one that it knew, all orders are taken anew. */
+    void resume(Standing saved, OrderHistory history) {
+        tasks.clear();
+        tasks.addAll(saved.tasks());
+        closes.forgetWhatIsDue();
+        if (history.has(saved.offset(), saved.order())) {
+            offset = saved.offset();
+            order = saved.order();
+        }
+    }
+
+    Standing standing() {
+        return new Standing(offset, order, tasks());
+    }
+
+    Set<Task> tasks() {
+        return Set.copyOf(tasks);
+    }
+
+    void finish(Set<Task> done) {
+        tasks.removeAll(done);
+        closes.forgetWhatIsDue();
+    }
+
+    StandingCloses closes() {
+        return closes;
+    }
+
+    void add(List<CloseRecord> closings) {
+        closes.add(closings).forEach(close -> tasks.add(Task.of(close)));
+    }
+
+    /** Hands on the visits that an order calls for, unless the table has taken it before. */
+    void take(OrderHistory.Entry entry, Consumer<Visit> visits) {
+        if (entry.offset() <= offset) {
+            return;
+        }
+        boolean opensOrder = !entry.order().id().equals(order);
+        offset = entry.offset();
+        order = entry.order().id();
+        if (entry.order() instanceof Undo undo && undo.concerns(table, rules)) {
+            undo(undo, opensOrder, visits);
+        } else if (entry.order() instanceof Erase erase && erase.table().equals(table)) {
+            erase.keys().forEach(key -> visits.accept(Visit.of(table, new Key(key), List.of(erase.change()))));
+        }
+    }
+
+    /**
+     * A large undo is several neighbouring records, each with some keys of one table. The table needs a sweep only if none
+     * of them names its keys, which is not known at the first. So the first sets the task, and one that names keys takes it
+     * away again. An undo that voids a close keeps its task, since it concerns keys that its records do not name.
+     */
+    private void undo(Undo undo, boolean opensOrder, Consumer<Visit> visits) {
+        List<String> keys = undo.visits().get(table);
+        if (keys == null && opensOrder) {
+            tasks.add(Task.of(undo));
+        } else if (keys != null) {
+            keys.forEach(key -> visits.accept(Visit.rechecking(table, new Key(key))));
+            if (undo.onlyKey() == null && closes.isHitBy(undo)) {
+                tasks.add(Task.of(undo));
+            } else {
+                tasks.remove(Task.of(undo));
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.retcon.engine;
+
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Key;
+import java.util.List;
+
+/**
+ * One turn of work on one key.
+ *
+ * @param changes those that are new to the key, in the order of their arrival
+ * @param rechecks whether to read all its stored changes, and take out those that an undo covers. Such a visit brings none
+ */
+public record Visit(String table, Key key, List<Change> changes, boolean rechecks) {
+    static Visit rechecking(String table, Key key) {
+        return new Visit(table, key, List.of(), true);
+    }
+
+    public static Visit of(String table, Key key, List<Change> changes) {
+        return new Visit(table, key, changes, false);
+    }
+}

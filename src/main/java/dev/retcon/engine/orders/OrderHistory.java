@@ -1,0 +1,63 @@
+package dev.retcon.engine.orders;
+
+import dev.retcon.engine.model.Rules;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * All that the orders topic holds, as one read has found it.
+ *
+ * @param entries in the order of their offsets
+ * @param unreadable the offsets of records that are no orders
+ */
+public record OrderHistory(List<Entry> entries, List<Long> unreadable) {
+    public static final OrderHistory EMPTY = new OrderHistory(List.of(), List.of());
+
+    /** One record of an order. */
+    public record Entry(long offset, Order order) {}
+
+    public boolean has(long offset, String id) {
+        return entries.stream()
+                .anyMatch(
+                        entry -> entry.offset() == offset && entry.order().id().equals(id));
+    }
+
+    /** The records of one kind. */
+    public <T extends Order> List<T> all(Class<T> kind) {
+        return entries.stream()
+                .map(Entry::order)
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
+    }
+
+    /** Each undo once, without the keys to visit. */
+    public List<Undo> undos() {
+        Map<String, Undo> undos = new LinkedHashMap<>();
+        all(Undo.class).forEach(undo -> undos.putIfAbsent(undo.id(), undo.visiting(Map.of())));
+        return List.copyOf(undos.values());
+    }
+
+    /** The last receipt of each file, oldest first. */
+    public List<Receipt> receipts() {
+        Map<String, Receipt> files = new LinkedHashMap<>();
+        all(Receipt.class).forEach(receipt -> files.put(receipt.name(), receipt));
+        return List.copyOf(files.values());
+    }
+
+    /**
+     * The same, without the files that have been taken back for every key of every table.
+     *
+     * @param tables the job's rules, by table
+     */
+    public List<Receipt> standingReceipts(Map<String, Rules> tables) {
+        Set<String> undone = new HashSet<>();
+        undos().stream().filter(undo -> undo.isForAll(tables)).forEach(undo -> undone.addAll(undo.files()));
+        return receipts().stream()
+                .filter(receipt -> !undone.contains(receipt.name()))
+                .toList();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.retcon.job;
+
+import dev.retcon.config.Job;
+import dev.retcon.engine.Standing;
+import dev.retcon.engine.StandingOrders;
+import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.state.CloseFormat;
+import dev.retcon.state.Documents;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.OperatorStateStore;
+import org.apache.flink.util.function.SerializableSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A subtask's {@link StandingOrders}, and their place in its checkpoints. The operator and its function share it.
+ *
+ * <p>A checkpoint holds the closes, and how far each table is with the orders. It holds no order: each start reads those
+ * from their topic, so that a checkpoint does not grow with the job's age.
+ */
+@SuppressWarnings("NullAway.Init") // The transient fields are set in restore().
+final class SubtaskOrders implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Submission submission;
+    private final SerializableSupplier<OrderHistory> history;
+
+    private transient StandingOrders standing;
+    private transient ListState<byte[]> standings;
+    private transient ListState<byte[]> closes;
+    private transient List<byte[]> arrived;
+    private transient @Nullable List<byte[]> storedCloses;
+
+    /** @param tables null in the state of format 2, whose tables therefore meet every order once more */
+    private record Saved(@Nullable Map<String, Standing> tables) {}
+
+    SubtaskOrders(Submission submission, SerializableSupplier<OrderHistory> history) {
+        this.submission = submission;
+        this.history = history;
+    }
+
+    static SubtaskOrders of(Submission submission) {
+        Job job = submission.job();
+        return new SubtaskOrders(submission, () -> BrokerFaults.inJob(job.kafka(), () -> OrderLog.read(job)));
+    }
+
+    /** What the parts of all subtasks say together, by table. */
+    private static Map<String, Standing> join(Iterable<byte[]> parts) {
+        Map<String, Standing> tables = new HashMap<>();
+        for (byte[] json : parts) {
+            Map<String, Standing> part = Documents.read(json, Saved.class).tables();
+            Objects.requireNonNullElse(part, Map.<String, Standing>of())
+                    .forEach((table, own) -> tables.merge(table, own, Standing::and));
+        }
+        return tables;
+    }
+
+    StandingOrders standing() {
+        return standing;
+    }
+
+    void restore(OperatorStateStore store) throws Exception {
+        standings = store.getUnionListState(Uids.standings());
+        closes = store.getUnionListState(Uids.closes());
+        standing = new StandingOrders(submission.job().rules(), TopicFacts.ids(submission.topics()));
+        arrived = new ArrayList<>();
+        closes.get().forEach(arrived::add);
+        admitCloses();
+        standing.resume(join(standings.get()), history.get());
+    }
+
+    /** All subtasks know the same closes at a barrier, so only the first stores them. */
+    void snapshot(boolean first) throws Exception {
+        standings.update(List.of(Documents.write(new Saved(standing.standings()))));
+        if (storedCloses == null) {
+            storedCloses = first ? List.of(CloseFormat.write(standing.closings())) : List.of();
+        }
+        closes.update(storedCloses);
+    }
+
+    /**
+     * A decoder broadcasts such records at once, while it may still hold back the rows that came ahead of them. So they
+     * wait for {@link #admitCloses}.
+     *
+     * @param records as {@link CloseFormat} has them
+     */
+    void receiveCloses(byte[] records) {
+        arrived.add(records);
+    }
+
+    /** Is called at a barrier, by which all rows have arrived that were read before it. */
+    void admitCloses() {
+        Map<String, List<CloseRecord>> byTable = new HashMap<>();
+        for (byte[] records : arrived) {
+            CloseFormat.read(records)
+                    .forEach((table, more) -> byTable.computeIfAbsent(table, first -> new ArrayList<>())
+                            .addAll(more));
+            storedCloses = null;
+        }
+        arrived.clear();
+        byTable.forEach(standing::add);
+    }
+}
