@@ -59,8 +59,8 @@ class SyncIT {
             try (TestJob.Running run = job.start()) {
                 send(3_000);
                 awaitModel();
-                killSyncBeforeItWritesTo("customer_current");
-                killSyncBeforeItWritesTo("_retcon_sync");
+                killSyncWhileItWaitsFor("lock customer_current in share mode");
+                killSyncBeforeItSavesItsOffsets();
                 awaitModel();
                 watch.assertNoneSeen();
 
@@ -83,11 +83,23 @@ class SyncIT {
         }
     }
 
+    /** A lock on all of {@code _retcon_sync} would stop it earlier, when it renews its lease. */
+    private void killSyncBeforeItSavesItsOffsets() throws Exception {
+        try (Session sql = new Session(server)) {
+            sql.run("""
+                    create function hold() returns trigger language plpgsql
+                        as 'begin perform pg_advisory_xact_lock(1); return new; end';
+                    create trigger hold before update on _retcon_sync
+                        for each row when (old.offsets <> new.offsets) execute function hold()""");
+        }
+        killSyncWhileItWaitsFor("select pg_advisory_xact_lock(1)");
+    }
+
     /** A lock holds it up in the middle of a transaction, with the history already written. */
-    private void killSyncBeforeItWritesTo(String table) throws Exception {
+    private void killSyncWhileItWaitsFor(String lock) throws Exception {
         try (Session holder = new Session(server);
                 Session sql = new Session(server)) {
-            holder.run("begin", "lock " + table + " in share mode");
+            holder.run("begin", lock);
             send(1_000);
             soon().until(() -> sql.finds(SYNC_WAITS + " and backend_xid is not null"));
             sync.close();
