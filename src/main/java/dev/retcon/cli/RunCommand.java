@@ -10,7 +10,7 @@ import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.progress.Backlog;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.progress.RunCounts;
-import dev.retcon.job.settings.TableSettings;
+import dev.retcon.job.settings.JobDigest;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.SegmentRoller;
 import dev.retcon.kafka.client.Topics;
@@ -55,7 +55,7 @@ final class RunCommand implements Callable<Integer> {
                 StopSignal stop = StopSignal.listen()) {
             try (Broker broker = Broker.host(written, terminal::message, stop::isRequested)) {
                 Job job = broker.job();
-                String digest = TableSettings.digest(written, Topics.prepare(job));
+                JobDigest digest = JobDigest.of(written, Topics.prepare(job));
                 if (Broker.isEmbedded(written) && !once) {
                     terminal.message("Embedded Kafka: " + job.kafka().broker() + ", with the login in "
                             + Broker.clientFile(job));
@@ -85,7 +85,7 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    private Ending runOnce(Job job, StateFolder folder, StopSignal stop, String digest) {
+    private Ending runOnce(Job job, StateFolder folder, StopSignal stop, JobDigest digest) {
         Backlog backlog = new Backlog(job);
         if (from.savepoint() == null
                 && folder.wasLastRun(digest)

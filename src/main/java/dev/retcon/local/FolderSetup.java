@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 
 /** Makes a state folder or brings it up to date, and makes sure that it belongs to one user and one job file. */
 final class FolderSetup {
-    private static final String FORMAT = "2";
-    private static final Set<String> READABLE_FORMATS = Set.of("1", FORMAT);
+    private static final String FORMAT = "3";
+    private static final Set<String> READABLE_FORMATS = Set.of("1", "2", FORMAT);
     private static final String FORMAT_FILE = "retcon-format";
     private static final String OWNER_FILE = "job-file";
     private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");

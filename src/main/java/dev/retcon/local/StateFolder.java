@@ -2,6 +2,7 @@ package dev.retcon.local;
 
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.job.settings.JobDigest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -86,12 +87,12 @@ public final class StateFolder implements AutoCloseable {
     }
 
     /** Notes that the job with this digest has stopped with everything committed. */
-    public void rememberLastRun(String digest) {
-        StateFiles.write(folder.resolve(LAST_RUN), digest);
+    public void rememberLastRun(JobDigest digest) {
+        StateFiles.write(folder.resolve(LAST_RUN), digest.hex());
     }
 
-    public boolean wasLastRun(String digest) {
-        return StateFiles.read(folder.resolve(LAST_RUN)).filter(digest::equals).isPresent();
+    public boolean wasLastRun(JobDigest digest) {
+        return StateFiles.read(folder.resolve(LAST_RUN)).filter(digest::matches).isPresent();
     }
 
     /** Deletes a folder that no command is using. What cannot be deleted does no harm, and stays. */

@@ -1,38 +1,45 @@
 package dev.retcon.state;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import org.apache.flink.api.java.typeutils.GenericTypeInfo;
-import org.apache.flink.formats.json.JsonDeserializationSchema;
-import org.apache.flink.formats.json.JsonSerializationSchema;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.DeserializationFeature;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.SerializationFeature;
-import org.apache.flink.util.jackson.JacksonMapperFactory;
 
 /**
  * The job's control records as JSON, for operator state and its own topics. The names of their components are stored, so
  * they are never renamed. Unknown ones are passed over, so that a later release can add some.
  */
 public final class Documents {
-    private static final ObjectMapper MAPPER = JacksonMapperFactory.createObjectMapper()
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
+    private static final ObjectMapper MAPPER = mapper().build();
 
     private Documents() {}
 
+    /** Jackson as it is set up for everything that is stored. Times and durations are ISO 8601 text. */
+    public static JsonMapper.Builder mapper() {
+        return JsonMapper.builder()
+                .addModules(new JavaTimeModule(), new Jdk8Module())
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .disable(
+                        SerializationFeature.WRITE_DATES_AS_TIMESTAMPS,
+                        SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+                .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
+    }
+
     public static byte[] write(Object document) {
-        JsonSerializationSchema<Object> schema = new JsonSerializationSchema<>(() -> MAPPER);
-        schema.open(null);
-        return schema.serialize(document);
+        try {
+            return MAPPER.writeValueAsBytes(document);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public static <T> T read(byte[] json, Class<T> type) {
-        JsonDeserializationSchema<T> schema =
-                new JsonDeserializationSchema<>(new GenericTypeInfo<>(type), () -> MAPPER);
-        schema.open(null);
         try {
-            return schema.deserialize(json);
+            return MAPPER.readValue(json, type);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * its version, a later release can read old and new ones side by side and need not rewrite any.
  */
 public final class StoredSerializer<T> extends TypeSerializer<T> {
-    /** Format 2 only adds flags to format 1, so one reader serves both. */
-    public static final int VERSION = 2;
+    /** Formats 2 and 3 only add to the values of format 1, so one reader serves all. Format 3 stores settings typed. */
+    public static final int VERSION = 3;
 
     private static final long serialVersionUID = 1L;
 

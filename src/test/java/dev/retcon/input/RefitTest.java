@@ -12,10 +12,12 @@ import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.input.mapping.Refit;
 import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.job.settings.SettingsEdit;
 import dev.retcon.job.settings.TableSettings;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -65,7 +67,13 @@ class RefitTest {
 
     private static Patch refit(Table before, Table after) {
         RecordedTable recorded = TableSettings.record(before, Map.of());
-        return new Refit(after, after.inputs().get(0), recorded.types(), recorded.fields("in")).apply(decoded(before));
+        Map<String, String> types = new HashMap<>();
+        recorded.types().forEach((column, type) -> types.put(column, type.toString()));
+        Map<String, String> fields = new HashMap<>();
+        new SettingsEdit("t", recorded, TableSettings.record(after, Map.of()))
+                .oldSourceFields("in")
+                .forEach((column, from) -> fields.put(column, String.join(" or ", from)));
+        return new Refit(after, after.inputs().get(0), types, fields).apply(decoded(before));
     }
 
     private static Table table(String columns, String input) {

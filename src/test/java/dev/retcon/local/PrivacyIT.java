@@ -89,7 +89,7 @@ class PrivacyIT {
     void theFolderIsBroughtUpToDateAndKeepsItsRecords() throws IOException {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(state)))
                 .isEqualTo("rwx------");
-        assertThat(state.resolve("retcon-format")).hasContent("2");
+        assertThat(state.resolve("retcon-format")).hasContent("3");
         assertThat(Outcome.of("show", job.toString()).succeeded().out()).contains("private");
         assertThat(Outcome.of("check", job.toString()).succeeded().out()).doesNotContain("warning");
     }

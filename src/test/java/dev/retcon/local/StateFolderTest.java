@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.retcon.config.Job;
 import dev.retcon.config.JobFile;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.job.settings.TableSettings;
+import dev.retcon.job.settings.JobDigest;
 import dev.retcon.kafka.client.TopicFacts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,9 +51,9 @@ class StateFolderTest {
 
     @Test
     void refusesAnotherFormat() throws IOException {
-        Files.writeString(folder.resolve("retcon-format"), "3\n");
+        Files.writeString(folder.resolve("retcon-format"), "4\n");
 
-        assertThatThrownBy(() -> StateFolder.lock(job(JOB), notice -> {})).hasMessageContaining("has format 3");
+        assertThatThrownBy(() -> StateFolder.lock(job(JOB), notice -> {})).hasMessageContaining("has format 4");
     }
 
     @Test
@@ -99,24 +99,24 @@ class StateFolderTest {
     @Test
     void goesOnFromTheSavepointThatWasNamedLastAndForgetsTheLastRun() {
         try (StateFolder state = StateFolder.lock(job(JOB), notice -> {})) {
-            state.rememberLastRun("digest");
+            state.rememberLastRun(JobDigest.of(job(JOB), Map.of()));
             for (int i = 1; i <= 11; i++) {
                 state.resumeFrom("file:/savepoints/" + i);
             }
             assertThat(state.resumePoint()).contains("file:/savepoints/11");
-            assertThat(state.wasLastRun("digest")).isFalse();
+            assertThat(state.wasLastRun(JobDigest.of(job(JOB), Map.of()))).isFalse();
             assertThatThrownBy(() -> state.resumeFrom(folder.toString())).hasMessageContaining("no savepoint");
         }
     }
 
     @Test
     void theDigestSeesSettingsAndTopicsButNotComments() {
-        String digest = TableSettings.digest(job(JOB), Map.of());
+        JobDigest digest = JobDigest.of(job(JOB), Map.of());
 
-        assertThat(TableSettings.digest(job("# A comment\n" + JOB), Map.of())).isEqualTo(digest);
-        assertThat(TableSettings.digest(job(JOB.replace("ts}", "ts, nulls: ignore}")), Map.of()))
+        assertThat(JobDigest.of(job("# A comment\n" + JOB), Map.of())).isEqualTo(digest);
+        assertThat(JobDigest.of(job(JOB.replace("ts}", "ts, nulls: ignore}")), Map.of()))
                 .isNotEqualTo(digest);
-        assertThat(TableSettings.digest(job(JOB), Map.of("in", new TopicFacts("id", 1, 1))))
+        assertThat(JobDigest.of(job(JOB), Map.of("in", new TopicFacts("id", 1, 1))))
                 .isNotEqualTo(digest);
     }
 

@@ -141,10 +141,10 @@ class StoredFormatTest {
 
     @Test
     void aLaterFormatIsRefused() {
-        DataInputDeserializer later = new DataInputDeserializer(new byte[] {3, 0, 0, 0, 0});
+        DataInputDeserializer later = new DataInputDeserializer(new byte[] {4, 0, 0, 0, 0});
         assertThatThrownBy(() -> new StoredSerializer<>(StoredFormat.HEAD).deserialize(later))
                 .isInstanceOf(Refusal.class)
-                .hasMessageContaining("format 3");
+                .hasMessageContaining("format 4");
     }
 
     private static <T> void assertStoredAs(StoredFormat<T> format, T value, String hex) throws IOException {
@@ -153,7 +153,7 @@ class StoredFormatTest {
         serializer.serialize(value, bytes);
         assertThat(HexFormat.of().formatHex(bytes.getCopyOfBuffer()))
                 .as("the same bytes, under the present version")
-                .isEqualTo("02" + hex.substring(2));
+                .isEqualTo("03" + hex.substring(2));
         assertThat(serializer.deserialize(
                         new DataInputDeserializer(HexFormat.of().parseHex(hex))))
                 .isEqualTo(value);

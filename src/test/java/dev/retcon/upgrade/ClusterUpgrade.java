@@ -87,7 +87,7 @@ class ClusterUpgrade {
         assertThat(job.output())
                 .as("Flink's refusal, since the old job reads no orders")
                 .contains("Cannot map checkpoint/savepoint state");
-        assertThat(repair.output()).contains("The state is in format 2", "Run the release that wrote the state");
+        assertThat(repair.output()).contains("The state is in format 3", "Run the release that wrote the state");
         assertThat(local.output())
                 .as("the connector's refusal, since the sink is restored ahead of the ledger")
                 .contains("switch the transaction naming strategy back");

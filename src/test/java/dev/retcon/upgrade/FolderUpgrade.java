@@ -44,7 +44,7 @@ class FolderUpgrade {
             shop.startOld("run", "--once"), shop.startOld("repair", "--write"), shop.startOld("show", "--table=account")
         }) {
             assertThat(old.awaitExit(PATIENCE)).isOne();
-            assertThat(old.output()).contains("has format 2", "Use the release that wrote it");
+            assertThat(old.output()).contains("has format 3", "Use the release that wrote it");
         }
         assertThat(Installation.contents(state)).isEqualTo(before);
 

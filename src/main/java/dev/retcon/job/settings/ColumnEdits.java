@@ -6,19 +6,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** How a table's declared columns differ from those that its stored changes were read with. */
 final class ColumnEdits {
-    private final Map<String, String> before;
-    private final Map<String, String> after;
+    private final Map<String, ColumnType> before;
+    private final Map<String, ColumnType> after;
 
     ColumnEdits(RecordedTable before, RecordedTable after) {
         this.before = before.types();
         this.after = after.types();
     }
 
-    /** Each edit in words, but for new columns, which leave the stored changes as they are. */
+    /** Each edit in words. New columns are left out, because the stored changes stay valid with them. */
     List<String> beyondAdding() {
         if (before.isEmpty() != after.isEmpty()) {
             return List.of(before.isEmpty() ? "they are declared for the first time" : "they are no longer declared");
@@ -45,15 +44,10 @@ final class ColumnEdits {
                 .isPresent());
     }
 
-    /** A column that is not declared counts as a string, which is true of a key's. */
+    /** Says how a column's type has changed, if it has. An undeclared column counts as a string, as a key column does. */
     Optional<String> retyped(String column) {
-        String old = before.getOrDefault(column, ColumnType.STRING.toString());
-        String now = after.getOrDefault(column, ColumnType.STRING.toString());
+        ColumnType old = before.getOrDefault(column, ColumnType.STRING);
+        ColumnType now = after.getOrDefault(column, ColumnType.STRING);
         return old.equals(now) ? Optional.empty() : Optional.of(column + " was " + old + " and is now " + now);
-    }
-
-    /** The columns that either side declares. */
-    Stream<String> names() {
-        return Stream.concat(before.keySet().stream(), after.keySet().stream()).distinct();
     }
 }

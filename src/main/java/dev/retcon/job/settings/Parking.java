@@ -29,12 +29,12 @@ public final class Parking {
         TopicFacts topic = topics.get(input.topic());
         return parked(commits, table, input)
                 .filter(parked -> topic != null && parked.topicId().equals(topic.id()))
-                .filter(parked -> parked.settings().equals(TableSettings.of(input)))
+                .filter(parked -> parked.settings().sameAs(TableSettings.of(input)))
                 .map(ParkedInput::offsets)
                 .orElse(Map.of());
     }
 
-    /** The records that park the inputs which the state knows and the job lacks, and clear away those it has. */
+    /** The records that park each input which has left the job file, and delete the parking of each that is back. */
     public static List<OutputRecord> records(Job job, Map<String, RecordedTable> recorded, Commits commits) {
         List<OutputRecord> records = new ArrayList<>();
         Set<String> present = new HashSet<>();
@@ -48,7 +48,9 @@ public final class Parking {
         recorded.forEach((name, table) -> table.inputs().forEach((text, settings) -> {
             InputId input = InputId.parse(text);
             String key = CommitRecords.parkedKey(name, input);
-            // A table has no outputs after a repair from a state that may not have read as far as the topic says.
+            // A repair from older state clears the outputs of a table that the job file lacks. The committed offsets
+            // may
+            // then be ahead of that state, so they are not parked.
             if (!present.contains(key) && !table.outputs().isEmpty()) {
                 records.add(CommitRecords.of(
                         job,

@@ -1,48 +1,54 @@
 package dev.retcon.job.settings;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.retcon.config.ColumnType;
+import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Sources;
 import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.commits.Commits;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings that a table's outputs were written under, spelled as in a job file.
+ * The settings that a table's outputs were written under.
+ *
+ * <p>Formats 1 and 2 stored text under the names that are aliases here. Typed values have names of their own, so that an
+ * earlier release can parse a ledger far enough to find its format, and say that it is too new.
  *
  * @param fixed the settings that the stored changes depend on, so that they can change only with a rebuild, if at all
- * @param repairable those that can change with a repair
- * @param columns the declared columns in order, each as {@code name: type}
+ * @param repairable the settings that can change with a repair
+ * @param columns the declared columns, in order
  * @param outputs by topic
- * @param inputs the settings of each, by its topic and ordinal
- * @param inputTopicIds by topic
- * @param sources null where a release without them wrote the state
+ * @param inputs the settings of each input, by the text of its {@link dev.retcon.engine.model.InputId}
+ * @param inputTopicIds Kafka's id of each input topic, by its name
+ * @param sources null in format 1
  */
 public record RecordedTable(
-        Map<String, String> fixed,
-        Map<String, String> repairable,
-        List<String> columns,
+        @JsonProperty("typedFixed") @JsonAlias("fixed") SettingValues fixed,
+
+        @JsonProperty("typedRepairable") @JsonAlias("repairable")
+        SettingValues repairable,
+
+        @JsonProperty("typedColumns") @JsonAlias("columns") List<Column> columns,
         Map<String, RecordedOutput> outputs,
-        Map<String, Map<String, String>> inputs,
+        @JsonProperty("typedInputs") @JsonAlias("inputs") Map<String, SettingValues> inputs,
         Map<String, String> inputTopicIds,
         @Nullable RecordedSources sources) {
-
-    /** One entry of {@code fields}, as {@link TableSettings} spells them: a column, its source fields, and any cleaning. */
-    private static final Pattern FIELD =
-            Pattern.compile("(?:^\\{|, )([^=]+)=(.*?)(?: with \\[[A-Z, ]+])?(?=, [^=,]+=|}$)");
 
     /** What the table was last written under, for commands that cannot read the state. Where they can, the state counts. */
     public static Optional<RecordedTable> in(Commits commits, Table table) {
         return commits.one(CommitRecords.settingsKey(table.name()), RecordedTable.class);
     }
 
-    /** Without a record of them, all inputs shared one source. */
+    /** Format 1 has no record of sources, because all inputs shared one. */
     @Override
     public RecordedSources sources() {
         return sources != null
@@ -52,6 +58,7 @@ public record RecordedTable(
                         List.of(Sources.UNNAMED),
                         Map.of());
     }
+
     /** These settings, with the inputs as an earlier record has them. */
     public RecordedTable withInputsOf(RecordedTable earlier) {
         return new RecordedTable(fixed, repairable, columns, outputs, earlier.inputs, earlier.inputTopicIds, sources);
@@ -62,36 +69,50 @@ public record RecordedTable(
         return new RecordedTable(fixed, repairable, columns, written, inputs, inputTopicIds, sources);
     }
 
-    /** By column, the source fields that an input's {@code fields} named, joined by "or". */
-    public Map<String, String> fields(String input) {
-        Map<String, String> fields = new HashMap<>();
-        FIELD.matcher(inputs.getOrDefault(input, Map.of()).getOrDefault("fields", ""))
-                .results()
-                .forEach(entry -> fields.put(entry.group(1), entry.group(2)));
-        return fields;
-    }
-
-    /** The type of each declared column, in order. */
-    public Map<String, String> types() {
-        Map<String, String> types = new LinkedHashMap<>();
-        for (String column : columns) {
-            int colon = column.lastIndexOf(": ");
-            types.put(column.substring(0, colon), column.substring(colon + 2));
-        }
-        return types;
-    }
-
     /** These settings, with no output known to be in line with them. */
     public RecordedTable withoutOutputs() {
         return withOutputs(Map.of());
     }
 
+    /** The type of each declared column, in order. */
+    public Map<String, ColumnType> types() {
+        Map<String, ColumnType> types = new LinkedHashMap<>();
+        columns.forEach(column -> types.put(column.name(), column.type()));
+        return types;
+    }
+
+    /** One declared column. */
+    public record Column(String name, ColumnType type) {
+        @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+        static Column fromOldText(String text) {
+            return OldSpelling.column(text);
+        }
+
+        @Override
+        public String toString() {
+            return name + ": " + type;
+        }
+    }
+
     /**
      * One output.
      *
-     * @param form its rows, style and schema
      * @param topicId tells the topic from a later one of the same name
-     * @param keySchema the id that starts its Kafka keys; 0 where they have none, or it does not matter
+     * @param keySchema the schema id that starts its Kafka keys; 0 where they have none, or it does not matter
      */
-    public record RecordedOutput(String form, String topicId, int partitions, int keySchema) {}
+    public record RecordedOutput(@JsonAlias("form") Format format, String topicId, int partitions, int keySchema) {
+        /** What the records of an output are like. */
+        public record Format(Output.Rows rows, Output.Style style, Output.Schema schema) {
+            @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+            static Format fromOldText(String text) {
+                return OldSpelling.outputFormat(text);
+            }
+
+            @Override
+            public String toString() {
+                String words = rows + " as " + style + (schema == Output.Schema.NONE ? "" : " with schema " + schema);
+                return words.toLowerCase(Locale.ROOT);
+            }
+        }
+    }
 }

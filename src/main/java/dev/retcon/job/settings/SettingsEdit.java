@@ -1,5 +1,8 @@
 package dev.retcon.job.settings;
 
+import com.fasterxml.jackson.core.type.TypeReference;
+import dev.retcon.config.Input;
+import dev.retcon.config.Output;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.settings.RecordedTable.RecordedOutput;
@@ -18,12 +21,15 @@ public final class SettingsEdit {
     /** What the outputs' Kafka keys are made of. */
     private static final Set<String> IN_KEYS = Set.of("key", "time_type", "names.valid_from");
 
+    private static final TypeReference<List<String>> NAMES = new TypeReference<>() {};
+    private static final TypeReference<Map<String, Input.Field>> FIELDS = new TypeReference<>() {};
     private static final String REBUILD = "`retcon rebuild JOB --write`";
 
     private final String table;
     private final RecordedTable before;
     private final RecordedTable after;
 
+    /** @param after what {@link TableSettings} records of the present job file */
     public SettingsEdit(String table, RecordedTable before, RecordedTable after) {
         this.table = table;
         this.before = before;
@@ -32,13 +38,12 @@ public final class SettingsEdit {
 
     /** Refuses what not even a rebuild can follow: the records in the outputs would have other keys, or another form. */
     public void requireSameKeys() {
-        List<String> settings = changed(before.fixed(), after.fixed());
+        List<String> settings = before.fixed().changedIn(after.fixed());
         settings.retainAll(IN_KEYS);
         ColumnEdits columns = new ColumnEdits(before, after);
-        String key = after.fixed().getOrDefault("key", "[]");
-        List<String> keyColumns = List.of(key.substring(1, key.length() - 1).split(", ", -1));
-        columns.names().filter(keyColumns::contains).forEach(column -> columns.retyped(column)
-                .ifPresent(edit -> settings.add("the key's columns (" + edit + ")")));
+        for (String column : after.fixed().get("key", NAMES).orElseThrow()) {
+            columns.retyped(column).ifPresent(edit -> settings.add("the key's columns (" + edit + ")"));
+        }
         if (!settings.isEmpty()) {
             throw new Refusal(
                     "The table " + table + " has been written, so these settings cannot change: "
@@ -50,7 +55,9 @@ public final class SettingsEdit {
         after.outputs().forEach((topic, output) -> {
             if (!isNew(topic)) {
                 requireSame(topic, Objects.requireNonNull(before.outputs().get(topic)), output);
-                if (output.form().contains("retract with schema") && columns.retypesAny()) {
+                boolean typedLog = output.format().style() == Output.Style.RETRACT
+                        && output.format().schema() != Output.Schema.NONE;
+                if (typedLog && columns.retypesAny()) {
                     throw new Refusal("The log " + topic
                             + " cannot take its rows back under a schema with other types, as these edits need: "
                             + String.join("; ", columns.beyondAdding())
@@ -63,7 +70,7 @@ public final class SettingsEdit {
     /** Refuses what no repair can follow. */
     public void requireAllowed() {
         requireSameKeys();
-        List<String> settings = changed(before.fixed(), after.fixed());
+        List<String> settings = before.fixed().changedIn(after.fixed());
         List<String> columns = new ColumnEdits(before, after).beyondAdding();
         if (!columns.isEmpty()) {
             settings.add("columns (" + String.join("; ", columns) + ")");
@@ -72,7 +79,7 @@ public final class SettingsEdit {
             throw new Refusal("The table " + table + " has state, so these settings cannot change without a rebuild: "
                     + String.join(", ", settings) + ". Run " + REBUILD + " and start again, or undo the edit.");
         }
-        if (changesValidTo() && before.inputs().values().stream().anyMatch(input -> input.containsKey("until"))) {
+        if (changesValidTo() && before.inputs().values().stream().anyMatch(input -> input.has("until"))) {
             throw importedEnds();
         }
     }
@@ -80,8 +87,10 @@ public final class SettingsEdit {
     /** Under another secret, each hashed value would open a version, and each hashed key would be a new one. */
     private void requireSameSecrets() {
         after.inputs().forEach((input, settings) -> {
-            String old = before.inputs().getOrDefault(input, Map.of()).get("hmac_key");
-            if (old != null && !old.equals(settings.getOrDefault("hmac_key", old))) {
+            SettingValues old = before.inputs().getOrDefault(input, settings);
+            if (old.has("hmac_key")
+                    && settings.has("hmac_key")
+                    && old.changedIn(settings).contains("hmac_key")) {
                 throw new Refusal("The hmac_key of the input " + input + " of the table " + table
                         + " is not the one that its state was hashed with. Give it the earlier secret, or build a"
                         + " new table under another name.");
@@ -90,10 +99,13 @@ public final class SettingsEdit {
     }
 
     public boolean changesValidTo() {
-        return changed(before.repairable(), after.repairable()).contains("valid_to");
+        return before.repairable().changedIn(after.repairable()).contains("valid_to");
     }
 
-    /** An imported row's end is stored as a delete or as the row again, by the {@code valid_to} of its day. */
+    /**
+     * The refusal to change {@code valid_to} in a table with imported rows. That setting decided whether the end of such a
+     * row was stored as a delete or as the row again, so the stored ends would now mean something else.
+     */
     public Refusal importedEnds() {
         return new Refusal(
                 "The table " + table + " has rows that were imported with until, so valid_to cannot change: their"
@@ -101,9 +113,9 @@ public final class SettingsEdit {
                         + " while the input still holds them.");
     }
 
-    /** Refuses what the outputs have yet to be brought in line with. */
+    /** Refuses the edits that a repair can follow, until one has. */
     public void requireRepaired() {
-        List<String> edits = changed(before.repairable(), after.repairable());
+        List<String> edits = before.repairable().changedIn(after.repairable());
         edits.addAll(before.sources().editsTo(after.sources()));
         after.columns().stream()
                 .filter(column -> !before.columns().contains(column))
@@ -128,17 +140,17 @@ public final class SettingsEdit {
      */
     public void requireOwnOffsets(Function<InputId, Map<Integer, Long>> offsets) {
         for (String topic : after.inputTopicIds().keySet()) {
-            List<Map<String, String>> old = inputsOn(before, topic);
-            List<Map<String, String>> now = inputsOn(after, topic);
+            List<SettingValues> old = inputsOn(before, topic);
+            List<SettingValues> now = inputsOn(after, topic);
             boolean shifted = IntStream.range(0, Math.min(old.size(), now.size()))
-                    .filter(place -> !old.get(place).equals(now.get(place)))
+                    .filter(place -> !old.get(place).sameAs(now.get(place)))
                     .anyMatch(place ->
-                            old.size() != now.size() || old.contains(now.get(place)) || now.contains(old.get(place)));
+                            old.size() != now.size() || isAmong(now.get(place), old) || isAmong(old.get(place), now));
             Set<Map<Integer, Long>> places = IntStream.range(0, old.size())
                     .mapToObj(ordinal -> offsets.apply(new InputId(topic, ordinal)))
                     .collect(Collectors.toSet());
             boolean interchangeable = now.size() <= old.size()
-                    && old.containsAll(now)
+                    && now.stream().allMatch(input -> isAmong(input, old))
                     && places.size() == 1
                     && !places.contains(Map.of());
             if (shifted && !interchangeable) {
@@ -152,11 +164,11 @@ public final class SettingsEdit {
 
     /** Inputs of one topic are known by their order, so one that moves would leave its changes to another source. */
     private void requireOwnChanges(String topic) {
-        List<Map<String, String>> old = inputsOn(before, topic);
-        List<Map<String, String>> now = inputsOn(after, topic);
+        List<SettingValues> old = inputsOn(before, topic);
+        List<SettingValues> now = inputsOn(after, topic);
         for (int place = 0; place < Math.min(old.size(), now.size()); place++) {
             String input = new InputId(topic, place).toString();
-            boolean moved = !old.get(place).equals(now.get(place)) && old.contains(now.get(place));
+            boolean moved = !old.get(place).sameAs(now.get(place)) && isAmong(now.get(place), old);
             if (moved && !before.sources().of(input).equals(after.sources().of(input))) {
                 throw new Refusal("An input of the table " + table + " on the topic " + topic + " would take over the"
                         + " changes of another source. Keep the inputs of one topic in their order: rank their sources"
@@ -182,37 +194,59 @@ public final class SettingsEdit {
                 .toList();
     }
 
-    /** @param returning the inputs that go on where they once were */
+    /** The source fields that an input's {@code fields} named before the edit, by column. */
+    public Map<String, List<String>> oldSourceFields(String input) {
+        SettingValues old = Objects.requireNonNull(before.inputs().get(input));
+        SettingValues now = after.inputs().get(input);
+        // The text of formats 1 and 2 can be misread, so it is parsed only where the present value is another.
+        SettingValues known = now != null && !old.changedIn(now).contains("fields") ? now : old;
+        if (!known.isTyped()) {
+            return OldSpelling.sourceFields(known.asText().getOrDefault("fields", ""));
+        }
+        return known.get("fields", FIELDS).orElseThrow().entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, field -> field.getValue().from()));
+    }
+
+    /**
+     * What to tell the user about inputs that are new, back or edited.
+     *
+     * @param returning the inputs that were parked, and go on where they were
+     */
     public List<String> notices(Set<InputId> returning) {
         List<String> notices = new ArrayList<>();
         after.inputs().forEach((input, settings) -> {
-            Map<String, String> old = before.inputs().get(input);
+            SettingValues old = before.inputs().get(input);
             String subject = "The input " + input + " of the table " + table;
             if (returning.contains(InputId.parse(input))) {
                 notices.add(subject + " is back, and goes on where it was.");
             } else if (old == null) {
                 notices.add(subject + " is new, and is read from the start of its topic.");
-            } else if (!old.equals(settings)) {
+            } else if (!old.sameAs(settings)) {
                 notices.add(subject + " has new settings, which apply to the records read from now on: "
-                        + String.join(", ", changed(old, settings))
+                        + String.join(", ", old.changedIn(settings))
                         + ". `retcon rebuild` applies them to the earlier ones too.");
             }
         });
         return notices;
     }
 
-    private static List<Map<String, String>> inputsOn(RecordedTable table, String topic) {
+    private static List<SettingValues> inputsOn(RecordedTable table, String topic) {
         return IntStream.iterate(0, ordinal -> ordinal + 1)
                 .mapToObj(ordinal -> table.inputs().get(new InputId(topic, ordinal).toString()))
                 .takeWhile(Objects::nonNull)
                 .toList();
     }
 
+    private static boolean isAmong(SettingValues input, List<SettingValues> others) {
+        return others.stream().anyMatch(input::sameAs);
+    }
+
     private static void requireSame(String topic, RecordedOutput old, RecordedOutput now) {
         String wayOut = " Use a new output: name another topic, and run `retcon repair JOB --write` to fill it.";
-        if (!old.form().equals(now.form())) {
-            throw new Refusal("The topic " + topic + " holds " + old.form() + ", and the table's outputs now ask for "
-                    + now.form() + "." + wayOut);
+        if (!old.format().equals(now.format())) {
+            throw new Refusal("The topic " + topic + " holds " + old.format() + ", and the table's outputs now ask for "
+                    + now.format() + "." + wayOut);
         }
         if (old.keySchema() != 0 && old.keySchema() != now.keySchema()) {
             throw new Refusal("The keys of the topic " + topic + " start with the schema id " + old.keySchema()
@@ -223,12 +257,5 @@ public final class SettingsEdit {
             throw new Refusal("The topic " + topic + " had " + old.partitions() + " partitions and now has "
                     + now.partitions() + ", so a key's records would no longer stay in order." + wayOut);
         }
-    }
-
-    private static List<String> changed(Map<String, String> old, Map<String, String> now) {
-        Set<String> names = new TreeSet<>(old.keySet());
-        names.addAll(now.keySet());
-        names.removeIf(name -> Objects.equals(old.get(name), now.get(name)));
-        return new ArrayList<>(names);
     }
 }

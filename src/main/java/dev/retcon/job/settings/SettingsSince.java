@@ -1,5 +1,7 @@
 package dev.retcon.job.settings;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
@@ -18,24 +20,30 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * From where on an input has been read under its present settings, and by a release that notes arrivals. Only for those
- * records can a command tell, by reading them again, which keys they went to.
+ * The offsets from which an input has been read under its present settings. A command that decodes such a record again
+ * gets the same keys as the job did. For earlier records, and for all that release 0.1.0 read, it cannot be sure.
  *
- * @param offsets by partition; 0 where there is none
- * @param earlier the other settings that it has been read under since its last rebuild; an empty map for unknown ones
+ * @param offsets by partition; a partition without an entry was read this way from its start
+ * @param earlier the other settings that it has been read under since its last rebuild; {@link SettingValues#UNKNOWN}
+ *     stands for those that nothing has recorded
  */
 public record SettingsSince(
-        Map<String, String> settings, String topicId, Map<Integer, Long> offsets, List<Map<String, String>> earlier) {
-    private static final List<Map<String, String>> UNKNOWN = List.of(Map.of());
+        @JsonProperty("typedSettings") @JsonAlias("settings")
+        SettingValues settings,
+
+        String topicId,
+        Map<Integer, Long> offsets,
+        @JsonProperty("typedEarlier") @JsonAlias("earlier") List<SettingValues> earlier) {
+    private static final List<SettingValues> UNKNOWN = List.of(SettingValues.UNKNOWN);
 
     /** All settings that the table's stored changes of an input may have been read with, other than this job file's. */
-    public static List<Map<String, String>> otherThanNow(Commits commits, Table table, Input input) {
+    public static List<SettingValues> otherThanNow(Commits commits, Table table, Input input) {
         Optional<SettingsSince> known = in(commits, table, input);
         if (known.isEmpty()) {
             return new JobProgress(commits).offsets(table.name(), input.id()).isEmpty() ? List.of() : UNKNOWN;
         }
         return Stream.concat(known.get().earlier.stream(), Stream.of(known.get().settings))
-                .filter(other -> !other.equals(TableSettings.of(input)))
+                .filter(other -> !other.sameAs(TableSettings.of(input)))
                 .distinct()
                 .toList();
     }
@@ -60,7 +68,8 @@ public record SettingsSince(
     }
 
     /**
-     * The records for the inputs that are new or edited. A job with state may have read all that a topic holds.
+     * The records for the inputs that are new or edited. A job with state may already have read all that a topic holds, so
+     * the new settings are vouched for only from the topic's present end.
      *
      * @param recorded the tables of the state; empty if there is none
      */
@@ -76,7 +85,7 @@ public record SettingsSince(
                     continue;
                 }
                 Map<Integer, Long> ends = new HashMap<>();
-                List<Map<String, String>> earlier = List.of();
+                List<SettingValues> earlier = List.of();
                 if (!recorded.isEmpty()) {
                     TopicReader.stableEnds(job.kafka(), input.topic())
                             .forEach((partition, end) -> ends.put(partition.partition(), end));
@@ -101,6 +110,6 @@ public record SettingsSince(
     }
 
     private boolean isOf(Input input, String id) {
-        return topicId.equals(id) && settings.equals(TableSettings.of(input));
+        return topicId.equals(id) && settings.sameAs(TableSettings.of(input));
     }
 }

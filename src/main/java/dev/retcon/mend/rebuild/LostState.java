@@ -1,11 +1,13 @@
 package dev.retcon.mend.rebuild;
 
+import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.job.settings.SettingValues;
 import dev.retcon.job.settings.SettingsEdit;
 import dev.retcon.job.settings.SettingsSince;
 import dev.retcon.kafka.client.TopicHistory;
@@ -14,7 +16,6 @@ import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -32,7 +33,7 @@ record LostState(Job job, Table table, RecordedTable before, RecordedTable now, 
     void requireWhole(Losses losses) {
         boolean edited = now.inputs().entrySet().stream().anyMatch(input -> !before.inputs()
                 .getOrDefault(input.getKey(), input.getValue())
-                .equals(input.getValue()));
+                .sameAs(input.getValue()));
         if (edited && mayHaveTakenBack()) {
             throw new Refusal("The state of the table " + table.name() + " is lost and its inputs have been edited, so"
                     + " nothing tells whether an erase would miss its key. Rebuild with the settings as they were, and then"
@@ -59,7 +60,7 @@ record LostState(Job job, Table table, RecordedTable before, RecordedTable now, 
         }
     }
 
-    private Stream<Map<String, String>> earlierSettings() {
+    private Stream<SettingValues> earlierSettings() {
         return table.inputs().stream().flatMap(input -> SettingsSince.otherThanNow(commits, table, input).stream());
     }
 
@@ -69,7 +70,7 @@ record LostState(Job job, Table table, RecordedTable before, RecordedTable now, 
                 || orders.undos().stream()
                         .anyMatch(undo -> undo.onlyKey() != null && undo.concerns(table.name(), table.rules()))
                 || Stream.concat(before.inputs().values().stream(), earlierSettings())
-                        .anyMatch(input -> input.containsKey("erase_when") || "hubspot".equals(input.get("format")));
+                        .anyMatch(input -> input.has("erase_when") || input.is("format", Input.Format.HUBSPOT));
     }
 
     private List<String> missing() {

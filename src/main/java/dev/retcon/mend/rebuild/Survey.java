@@ -1,5 +1,6 @@
 package dev.retcon.mend.rebuild;
 
+import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -142,9 +144,12 @@ final class Survey {
             edits.replacedInputs().forEach(topic -> losses.unread("the topic " + topic + " was deleted and made anew"));
         }
         tables.put(table.name(), now.withOutputs(before.outputs()));
-        Map<String, Map<String, String>> fields =
-                before.inputs().keySet().stream().collect(Collectors.toMap(input -> input, before::fields));
-        subjects.put(table.name(), new Scope.Subject(table, hasState, before.types(), fields, edits.changesValidTo()));
+        Map<String, String> types = texts(before.types(), ColumnType::toString);
+        Map<String, Map<String, String>> fields = new HashMap<>();
+        for (String input : before.inputs().keySet()) {
+            fields.put(input, texts(edits.oldSourceFields(input), from -> String.join(" or ", from)));
+        }
+        subjects.put(table.name(), new Scope.Subject(table, hasState, types, fields, edits.changesValidTo()));
         for (String topic : table.inputs().stream().map(Input::topic).distinct().toList()) {
             logs.add(log(table, topic, lost, edits.replacedInputs().contains(topic)));
         }
@@ -177,5 +182,10 @@ final class Survey {
 
     private List<byte[]> splits(Table table, Input input) throws IOException {
         return saved == null ? List.of() : saved.splits(table, input);
+    }
+
+    private static <T> Map<String, String> texts(Map<String, T> byColumn, Function<T, String> spell) {
+        return byColumn.entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, entry -> spell.apply(entry.getValue())));
     }
 }

@@ -11,9 +11,11 @@ import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.output.Tables;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsEditTest {
     private static final String TABLE = "key: [id], columns: {id: string, a: long, b: string}, max_row_bytes: 9000,"
@@ -35,6 +37,35 @@ class SettingsEditTest {
             """)
     void whatShapesRowsOrKeysIsRefusedByName(String old, String edited, String named) {
         assertThatThrownBy(edit(old, edited)::requireAllowed).hasMessageContaining(named);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a, b", "a=b", "a: b", "a or b", "a with b", "[a]"})
+    void aKeyColumnCannotBeRetypedWhateverItsName(String name) {
+        String table = "key: ['" + name + "'], columns: {'" + name + "': %s}, inputs: [{topic: in, time: ts}]";
+        SettingsEdit edits =
+                new SettingsEdit("t", recorded(table.formatted("string")), recorded(table.formatted("long")));
+
+        assertThatThrownBy(edits::requireSameKeys).hasMessageContaining("the key's columns (" + name + " was string");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            exclude: ['a, b']                  | exclude: [a, b]
+            fields: {c: 'a or b'}              | fields: {c: [a, b]}
+            fields: {c: 'a with [TRIM]'}       | fields: {c: {from: a, apply: [trim]}}
+            fields: {c: 'a, d=b'}              | fields: {c: a, d: b}
+            sequence: ['a as hex']             | sequence: [{field: a, as: hex}]
+            only_when: {a: ['b, c']}           | only_when: {a: [b, c]}
+            """)
+    void settingsThatReadAlikeAreToldApart(String old, String edited) {
+        String table = "key: [id], inputs: [{topic: in, time: ts, %s}]";
+        SettingsEdit edits = new SettingsEdit("t", recorded(table.formatted(old)), recorded(table.formatted(edited)));
+
+        assertThat(edits.notices(Set.of()))
+                .singleElement()
+                .asString()
+                .contains("from now on: " + old.substring(0, old.indexOf(':')));
     }
 
     @Test

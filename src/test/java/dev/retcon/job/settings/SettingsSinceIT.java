@@ -24,10 +24,10 @@ class SettingsSinceIT {
 
         assertThat(earlier(job, Map.of(), topics)).isEmpty();
         assertThat(earlier(job, Map.of(table.name(), TableSettings.record(table, topics)), topics))
-                .isEqualTo(List.of(Map.of()));
+                .isEqualTo(List.of(SettingValues.UNKNOWN));
     }
 
-    private static List<Map<String, String>> earlier(
+    private static List<SettingValues> earlier(
             Job job, Map<String, RecordedTable> state, Map<String, TopicFacts> topics) {
         byte[] json = SettingsSince.records(job, state, Commits.readStable(job), topics)
                 .get(0)
