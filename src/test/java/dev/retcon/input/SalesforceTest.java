@@ -127,6 +127,20 @@ class SalesforceTest {
     }
 
     @Test
+    void bitmapsNeedNoOrderWhereNothingIsNulledOrADiff() {
+        String sorted = "{'Fax':null,'Site':'s',%s";
+        String lists = "'changedFields':['0x400002'],'nulledFields':[%s],'diffFields':[%s]";
+        assertThat(Stream.of(
+                        lists.formatted("", ""),
+                        lists.formatted("'0x00'", "'0x0'"),
+                        lists.formatted("'0x02'", ""),
+                        lists.formatted("", "'0x02'")))
+                .map(header -> trial.send(sorted.formatted(update(header, "").substring(1))))
+                .containsExactly(
+                        "PARTIAL ['001A'] {Site='s'}", "PARTIAL ['001A'] {Site='s'}", "unsupported", "unsupported");
+    }
+
+    @Test
     void aDiffIsNeverTakenForTheText() {
         assertThat(trial.send(update("", "'Notes':{'diff':'" + DIFF + "'}"))).endsWith("{Notes=DIFF}");
         assertThat(trial.send(update("'changedFields':['0x02'],'diffFields':['0x02']", "'Notes':'" + DIFF + "'")))

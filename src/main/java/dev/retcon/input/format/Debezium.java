@@ -37,7 +37,8 @@ final class Debezium implements SourceFormat {
     }
 
     @Override
-    public List<Event> read(Fields message) {
+    public List<Event> read(Fields sent) {
+        Fields message = TypeTags.stripDebezium(sent);
         String op = message.text("op");
         if (op == null) {
             if (isHeartbeat(message)) {
@@ -64,6 +65,11 @@ final class Debezium implements SourceFormat {
             case "t" -> List.of(event(Change.Kind.END, Fields.EMPTY, message));
             default -> throw unsupported(message, "op", "which is none of r, c, u, d and t");
         };
+    }
+
+    @Override
+    public Fields envelope(Fields message) {
+        return TypeTags.stripDebezium(message);
     }
 
     @Override

@@ -133,7 +133,7 @@ final class Salesforce implements SourceFormat {
     }
 
     private static Fields body(Fields wrapper) {
-        return wrapper.get("payload") instanceof Fields payload ? payload : wrapper;
+        return TypeTags.stripSalesforce(wrapper.get("payload") instanceof Fields payload ? payload : wrapper);
     }
 
     private Change.Kind kind(Fields header) {

@@ -3,18 +3,21 @@ package dev.retcon.input.format;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.FieldBitmap;
 import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * The fields that an update's header lists, by name: {@code Site}, or {@code BillingAddress.City} for a part of a
- * compound. The Pub/Sub API sends the lists as bitmaps over its schema, which in JSON only the order of
- * members reveals.
+ * compound. The Pub/Sub API sends the lists as bitmaps over its schema, which in JSON only the order of members
+ * reveals. If the header says that no field is nulled or a diff, the changed fields are just those with a value. The
+ * bitmaps are then passed over, so the order does not matter.
  *
  * @param parents the compounds of which a part is changed or nulled
  */
@@ -64,15 +67,27 @@ record SalesforceFieldLists(Set<String> changed, Set<String> nulled, Set<String>
 
     /** Turns the entries of one event's lists into names. */
     private static final class Decoding {
+        private static final Pattern NO_BITS = Pattern.compile("0[xX]0+");
+
         private final Fields header;
         private final Fields body;
         private final List<String> members;
+        private final boolean needsBitmaps;
         private boolean usedBitmap;
 
         Decoding(Fields header, Fields body) {
             this.header = header;
             this.body = body;
             this.members = body.namesAsSent();
+            this.needsBitmaps = !(header.get("nulledFields") instanceof Items)
+                    || namesAField(header.list("nulledFields"))
+                    || namesAField(header.list("diffFields"));
+        }
+
+        private static boolean namesAField(List<Node> entries) {
+            return !entries.stream()
+                    .allMatch(entry -> entry instanceof Leaf leaf
+                            && NO_BITS.matcher(leaf.text()).matches());
         }
 
         Set<String> names(String list) {
@@ -80,14 +95,14 @@ record SalesforceFieldLists(Set<String> changed, Set<String> nulled, Set<String>
             for (Node entry : header.list(list)) {
                 String text = entry instanceof Leaf leaf ? leaf.text() : "";
                 FieldBitmap bitmap = FieldBitmap.parse(text);
-                if (bitmap != null) {
+                if (bitmap == null) {
+                    Salesforce.checkName(text);
+                    names.add(text);
+                } else if (needsBitmaps) {
                     usedBitmap = true;
                     if (!members.get(0).equals(Salesforce.HEADER) || !bitmap.addNames(members, this::partsAt, names)) {
                         throw misfit(list);
                     }
-                } else {
-                    Salesforce.checkName(text);
-                    names.add(text);
                 }
             }
             return names;
