@@ -61,7 +61,7 @@ class AvroRegistryIT {
             time_type: number
             columns: {plan: string%s}
             inputs:
-              - {topic: "@NAME.in", time: ts, hmac_key: %s, fields: {id: {from: Email, apply: [trim, lower, hmac]}}}
+              - {topic: "@NAME.in", time: ts, nulls: clear, hmac_key: %s, fields: {id: {from: Email, apply: [trim, lower, hmac]}}}
             outputs:
               - {rows: history, schema: avro}
               - {rows: current, style: retract, schema: avro}

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param sequence empty where there is none, or the format supplies it
  * @param sequenceWins null for none
  * @param rows null where the job file does not say: the format decides, and plain JSON is partial
+ * @param statedNulls null where the job file does not say
  * @param row the member that holds the row or rows; null where the record is the row
  * @param fields by column
  * @param hmacKey null unless some column is hashed
@@ -42,7 +43,7 @@ public record Input(
         @Nullable Duration sequenceWins,
         @Nullable Rows rows,
         @Nullable String until,
-        Nulls nulls,
+        @Nullable Nulls statedNulls,
         @Nullable String row,
         List<String> nullValues,
         Map<String, Field> fields,
@@ -56,12 +57,26 @@ public record Input(
         @Nullable Condition onlyWhen,
         Tombstones tombstones)
         implements Serializable {
+    /** What to tell the author of an input that {@link #leavesAvroNullsOpen}. */
+    public static final String AVRO_NULLS_ADVICE =
+            "Set rows: full if each record is a whole row, nulls: ignore if a null"
+                    + " means unchanged, or nulls: clear if it clears its column.";
+
     public String topic() {
         return id.topic();
     }
 
     public boolean isExtract() {
         return rows == Rows.EXTRACT;
+    }
+
+    public Nulls nulls() {
+        return statedNulls == null ? Nulls.CLEAR : statedNulls;
+    }
+
+    /** Avro cannot leave a field out, so its null may mean cleared or unchanged. Only the job file can say which. */
+    public boolean leavesAvroNullsOpen() {
+        return format == Format.JSON && rows == null && statedNulls == null;
     }
 
     /** Whether the job file says that its rows are whole. */

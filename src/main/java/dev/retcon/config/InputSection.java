@@ -84,7 +84,7 @@ final class InputSection {
                 sequenceWins(),
                 rows,
                 until(rows),
-                input.get("nulls").oneOf(Input.Nulls.CLEAR),
+                input.get("nulls").oneOf(Input.Nulls.class),
                 row(),
                 nullValues(),
                 fields,

@@ -56,10 +56,14 @@ final class JobSection {
             KafkaSettings kafka,
             @Nullable RegistrySettings registry) {
         List<Table> tables = new ArrayList<>();
-        setting.entries("tables by name, without dashes in front")
-                .forEach((name, table) ->
-                        tables.add(new TableSection(TopicNames.checked(name, table), table, topics, registry)
-                                .read(jobName, kafka)));
+        setting.entries("tables by name, without dashes in front").forEach((name, section) -> {
+            Table table =
+                    new TableSection(TopicNames.checked(name, section), section, topics, registry).read(jobName, kafka);
+            if (registry != null) {
+                requireMeaningOfNulls(table, section);
+            }
+            tables.add(table);
+        });
         if (setting.isMap() && tables.isEmpty()) {
             setting.fault("needs at least one table.");
         }
@@ -69,6 +73,21 @@ final class JobSection {
                     + ". Split the tables among several job files.");
         }
         return List.copyOf(tables);
+    }
+
+    /** With a registry, any input may get Avro at any time. */
+    private static void requireMeaningOfNulls(Table table, Setting section) {
+        for (int i = 0; i < table.inputs().size(); i++) {
+            if (table.inputs().get(i).leavesAvroNullsOpen()) {
+                Setting input = new Section(section, Section.Kind.TABLE)
+                        .get("inputs")
+                        .items()
+                        .get(i);
+                input.fault(
+                        "needs rows or nulls in a job with a schema_registry, because Avro sends null for a field that it"
+                                + " would leave out. " + Input.AVRO_NULLS_ADVICE);
+            }
+        }
     }
 
     private static @Nullable Duration lag(String text) {

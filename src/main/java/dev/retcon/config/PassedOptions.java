@@ -15,9 +15,10 @@ final class PassedOptions {
     private static final String BROKER = "bootstrap.servers";
     private static final String OPTIONS = "options as name: value";
 
-    private static final Pattern REGISTRY_OPTION = Pattern.compile("username|password|token|ssl\\.(key\\.password"
-            + "|truststore\\.(location|password|type|certificates)"
-            + "|keystore\\.(location|password|type|key|certificate\\.chain))");
+    private static final Pattern REGISTRY_OPTION =
+            Pattern.compile("username|password|token|headers\\.[\\w.-]+|ssl\\.(key\\.password"
+                    + "|truststore\\.(location|password|type|certificates)"
+                    + "|keystore\\.(location|password|type|key|certificate\\.chain))");
 
     /** Aliases can make a map contain itself, or double at each level. */
     private static final int MOST_OPTIONS = 1000;
@@ -66,7 +67,7 @@ final class PassedOptions {
         Map<String, Secret> options = new HashMap<>();
         flattened(entries).forEach((name, value) -> {
             if (!REGISTRY_OPTION.matcher(name).matches()) {
-                setting.fault("takes only url, username and password or token, and Kafka's ssl.truststore.*,"
+                setting.fault("takes only url, username and password or token, headers, and Kafka's ssl.truststore.*,"
                         + " ssl.keystore.* and ssl.key.password.");
             } else if (!value.isEmpty()) {
                 options.put(name, new Secret("schema_registry." + name, value, kafka.providers()));

@@ -20,6 +20,7 @@ import dev.retcon.input.mapping.NullValues;
 import dev.retcon.input.mapping.RecordParts;
 import dev.retcon.input.mapping.RowMember;
 import dev.retcon.input.mapping.Truncates;
+import dev.retcon.input.registry.SchemaId;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Fields;
@@ -58,7 +59,7 @@ public final class RecordDecoder {
     public RecordDecoder(Table table, Input input) {
         this.table = table.name();
         this.input = input;
-        this.codecs = new Codecs(table.registry());
+        this.codecs = new Codecs(table.registry(), input.topic());
         this.format = SourceFormat.of(input);
         this.filter = new Filter(table, input);
         this.truncates = new Truncates(table, input);
@@ -263,7 +264,15 @@ public final class RecordDecoder {
 
         private void reject(BadRecord fault, LogPlace place, byte @Nullable [] bytes, List<Key> keys) {
             String message = hashes ? fault.discreetMessage() : fault.message();
-            Rejection rejection = new Rejection(fault.reason(), message, table, place, record.key(), bytes, keys);
+            Rejection rejection = new Rejection(
+                    fault.reason(),
+                    message,
+                    table,
+                    place,
+                    record.key(),
+                    bytes,
+                    SchemaId.headersFor(record, bytes),
+                    keys);
             if (allowance.covers(rejection)) {
                 out.rejected(rejection);
             }

@@ -3,10 +3,12 @@ package dev.retcon.input;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Rejection;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds one record's rejections by its size. Each rejection repeats the record's key and adds a message, so an array of
+ * Bounds one record's rejections by its size. Each rejection repeats the record's key and headers and adds a message, so an array of
  * tiny bad elements could otherwise grow a thousandfold. Those past the allowance share one rejection.
  */
 final class RejectionAllowance {
@@ -21,13 +23,15 @@ final class RejectionAllowance {
 
     RejectionAllowance(InputRecord record) {
         this.record = record;
-        left = FREE_BYTES + GROWTH * (length(record.key()) + length(record.value()));
+        left = FREE_BYTES + GROWTH * size(record.key(), record.value(), record.headers());
     }
 
     /** Whether this one is still to be reported on its own. */
     boolean covers(Rejection rejection) {
         if (left > 0) {
-            left -= HEADER_BYTES + rejection.message().length() + length(rejection.key()) + length(rejection.value());
+            left -= HEADER_BYTES
+                    + rejection.message().length()
+                    + size(rejection.key(), rejection.value(), rejection.headers());
             return true;
         }
         if (withheld++ == 0) {
@@ -45,8 +49,23 @@ final class RejectionAllowance {
                     + " on. Its good elements were taken. The first: "
                     + first.message();
             out.rejected(new Rejection(
-                    Reason.OVER_LIMIT, message, first.table(), first.place(), record.key(), record.value()));
+                    Reason.OVER_LIMIT,
+                    message,
+                    first.table(),
+                    first.place(),
+                    record.key(),
+                    record.value(),
+                    record.headers(),
+                    List.of()));
         }
+    }
+
+    private static long size(byte @Nullable [] key, byte @Nullable [] value, Map<String, byte[]> headers) {
+        long size = length(key) + length(value);
+        for (Map.Entry<String, byte[]> header : headers.entrySet()) {
+            size += header.getKey().length() + header.getValue().length;
+        }
+        return size;
     }
 
     private static long length(byte @Nullable [] bytes) {

@@ -268,7 +268,7 @@ final class AvroRowCodec implements RowCodec {
         if (unwritten != null) {
             return new AvroReader(List.of(subjects.schema(unwritten, "Row")));
         }
-        return Optional.ofNullable(subjects.registry().fetch(id))
+        return Optional.ofNullable(subjects.fetch(id))
                 .filter(schema -> schema.type().equals(SchemaRegistry.AVRO))
                 .map(schema -> new AvroReader(schema.texts()))
                 .filter(reader -> reader.name().startsWith(subjects.namespace() + "."))

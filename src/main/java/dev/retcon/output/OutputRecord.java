@@ -15,4 +15,4 @@ public record OutputRecord(
         byte @Nullable [] entity,
         byte @Nullable [] key,
         byte @Nullable [] value,
-        Map<String, String> headers) {}
+        Map<String, byte[]> headers) {}

@@ -82,8 +82,9 @@ public final class Subjects {
                 .toList();
     }
 
-    SchemaRegistry registry() {
-        return registry;
+    /** The schema of a key or a value. An output is registered in the url's own context, so either subject finds both. */
+    SchemaRegistry.@Nullable Registered fetch(SchemaId id) {
+        return registry.fetch(id, output.topic() + "-value");
     }
 
     Subject key() {

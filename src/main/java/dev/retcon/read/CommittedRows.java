@@ -1,10 +1,9 @@
 package dev.retcon.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.output.Cells;
@@ -12,15 +11,13 @@ import dev.retcon.output.RejectionWriter;
 import dev.retcon.output.RowCodec;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a job has committed. It waits for no open transaction, so the job may be running or killed. */
@@ -74,10 +71,10 @@ public final class CommittedRows {
         List<String> names = tables.stream().map(Table::name).toList();
         RejectedRows rows = new RejectedRows();
         read(job.rejectedTopic(), null, record -> {
-            Map<String, String> headers = headers(record);
+            InputRecord rejected = TopicReader.inputOf(record);
             if (tables.size() == job.tables().size()
-                    || names.contains(headers.getOrDefault(RejectionWriter.TABLE, ""))) {
-                rows.addFromTopic(headers, record.key(), record.value());
+                    || names.contains(Objects.requireNonNullElse(rejected.header(RejectionWriter.TABLE), ""))) {
+                rows.addFromTopic(rejected);
             }
         });
         return rows.listing();
@@ -90,15 +87,5 @@ public final class CommittedRows {
         } else {
             TopicReader.readStable(job.kafka(), topic, entity, counted);
         }
-    }
-
-    private static Map<String, String> headers(ConsumerRecord<byte[], byte[]> record) {
-        Map<String, String> headers = new HashMap<>();
-        for (Header header : record.headers()) {
-            if (header.value() != null) {
-                headers.put(header.key(), new String(header.value(), UTF_8));
-            }
-        }
-        return headers;
     }
 }

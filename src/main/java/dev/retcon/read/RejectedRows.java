@@ -2,6 +2,7 @@ package dev.retcon.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.output.Cells;
 import dev.retcon.output.RejectionWriter;
@@ -13,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers rejections as rows. Bytes that are not UTF-8 are given in Base64 too, so that they can be sent again. */
@@ -25,17 +27,18 @@ public final class RejectedRows {
     private final Set<String> columns = new LinkedHashSet<>();
 
     /** A record of the {@code rejected} topic. */
-    public void addFromTopic(Map<String, String> headers, byte @Nullable [] key, byte @Nullable [] value) {
+    public void addFromTopic(InputRecord record) {
         Map<String, Literal> row = new LinkedHashMap<>();
-        row.put("table", quote(headers.get(RejectionWriter.TABLE)));
-        row.put("topic", quote(headers.get(RejectionWriter.TOPIC)));
-        row.put("partition", number(headers.get(RejectionWriter.PARTITION)));
-        row.put("offset", number(headers.get(RejectionWriter.OFFSET)));
-        row.put("reason", quote(headers.get(RejectionWriter.REASON)));
-        row.put(MESSAGE, quote(headers.get(RejectionWriter.MESSAGE)));
-        putBytes(row, "key", key);
-        putBytes(row, "value", value);
-        if (headers.containsKey(RejectionWriter.TRUNCATED)) {
+        row.put("table", quote(record.header(RejectionWriter.TABLE)));
+        row.put("topic", quote(record.header(RejectionWriter.TOPIC)));
+        row.put("partition", number(record.header(RejectionWriter.PARTITION)));
+        row.put("offset", number(record.header(RejectionWriter.OFFSET)));
+        row.put("reason", quote(record.header(RejectionWriter.REASON)));
+        row.put(MESSAGE, quote(record.header(RejectionWriter.MESSAGE)));
+        putBytes(row, "key", record.key());
+        putBytes(row, "value", record.value());
+        putHeaders(row, record.headers());
+        if (record.headers().containsKey(RejectionWriter.TRUNCATED)) {
             row.put("truncated", Literal.ofJson("true"));
         }
         add(row);
@@ -71,16 +74,43 @@ public final class RejectedRows {
         return new Cells(row);
     }
 
+    /** The headers that the record's producer gave it, if it has any. Retcon's own are left out. */
+    private static void putHeaders(Map<String, Literal> row, Map<String, byte[]> headers) {
+        Map<String, Literal> texts = new TreeMap<>();
+        Map<String, Literal> binary = new TreeMap<>();
+        headers.forEach((name, bytes) -> {
+            if (!name.startsWith("retcon.")) {
+                texts.put(name, quote(new String(bytes, UTF_8)));
+                if (!isUtf8(bytes)) {
+                    binary.put(name, base64(bytes));
+                }
+            }
+        });
+        if (!texts.isEmpty()) {
+            row.put("headers", Literal.ofJson(new Cells(texts).toString()));
+        }
+        if (!binary.isEmpty()) {
+            row.put("headers_base64", Literal.ofJson(new Cells(binary).toString()));
+        }
+    }
+
     private static void putBytes(Map<String, Literal> row, String column, byte @Nullable [] bytes) {
         if (bytes == null) {
             row.put(column, Cells.NULL);
             return;
         }
-        String text = new String(bytes, UTF_8);
-        row.put(column, quote(text));
-        if (!Arrays.equals(text.getBytes(UTF_8), bytes)) {
-            row.put(column + "_base64", quote(Base64.getEncoder().encodeToString(bytes)));
+        row.put(column, quote(new String(bytes, UTF_8)));
+        if (!isUtf8(bytes)) {
+            row.put(column + "_base64", base64(bytes));
         }
+    }
+
+    private static boolean isUtf8(byte[] bytes) {
+        return Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes);
+    }
+
+    private static Literal base64(byte[] bytes) {
+        return quote(Base64.getEncoder().encodeToString(bytes));
     }
 
     private static Literal quote(@Nullable String text) {

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Records that Avro's own library wrote. */
 class AvroTest {
-    private static final String PLAIN = "key: id, time_type: number, inputs: {topic: in, time: t}";
+    private static final String PLAIN = "key: id, time_type: number, inputs: {topic: in, time: t, nulls: clear}";
 
     @AutoClose
     private final MemoryRegistry registry = new MemoryRegistry();
@@ -113,7 +113,7 @@ class AvroTest {
 
     @Test
     void keysAreReadTooAndAHeaderNamesTheSchemaInPlaceOfAPrefix() {
-        Trial deletes = trial("key: id, inputs: {topic: in, time: $timestamp, tombstones: delete}");
+        Trial deletes = trial("key: id, inputs: {topic: in, time: $timestamp, tombstones: delete, rows: full}");
         Schema key = Avro.schema("{'type':'record','name':'K','fields':[{'name':'id','type':'long'}]}");
         int keyId = registry.add("k", key.toString());
         assertThat(deletes.send(Avro.framed(keyId, key, "{'id':7}"), null, Map.of()))

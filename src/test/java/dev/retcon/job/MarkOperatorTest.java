@@ -19,7 +19,7 @@ class MarkOperatorTest {
             flink.setup(TypeInformation.of(OutputRecord.class).createSerializer(new SerializerConfigImpl()));
             flink.open();
 
-            flink.processElement(new OutputRecord(commits, null, null, null, Map.of("is", "held")), 0);
+            flink.processElement(new OutputRecord(commits, null, null, null, Map.of("held", new byte[0])), 0);
             flink.processElement(new OutputRecord("out", null, null, null, Map.of()), 0);
             assertThat(flink.extractOutputValues()).map(OutputRecord::topic).containsExactly("out");
 

@@ -223,7 +223,7 @@ class AvroOutputTest {
             }
         }
         String job =
-                "{name: j, schema_registry: {url: '%s'}, tables: {1st-table: {inputs: {topic: in, time: ts}, outputs: [%s], %s}}}";
+                "{name: j, schema_registry: {url: '%s'}, tables: {1st-table: {inputs: {topic: in, time: ts, nulls: clear}, outputs: [%s], %s}}}";
         return JobFile.parse(job.formatted(registry.url(), outputs, settings), Path.of(""), Map.of())
                 .tables()
                 .get(0);

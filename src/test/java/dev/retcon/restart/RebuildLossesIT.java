@@ -78,7 +78,7 @@ class RebuildLossesIT {
                     key: [id]
                     time_type: number
                     columns: {%s: string}
-                    inputs: [{topic: "@NAME.in", time: ts, fields: {%2$s: mail}}]
+                    inputs: [{topic: "@NAME.in", time: ts, nulls: clear, fields: {%2$s: mail}}]
                     outputs:
                       - {topic: "@NAME.rows", rows: current, style: upsert, schema: avro}
                       - {topic: "@NAME.log", rows: current, style: retract, schema: avro}

@@ -3,6 +3,7 @@ package dev.retcon.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
@@ -28,7 +29,8 @@ public final class MemoryRegistry implements AutoCloseable {
     private final HttpServer server;
     private final List<Map<String, Object>> schemas = new ArrayList<>();
     private final Map<String, List<Integer>> subjects = new HashMap<>();
-    private final List<String> logins = new ArrayList<>();
+    private final List<Headers> headers = new ArrayList<>();
+    private final List<String> requests = new ArrayList<>();
     private int failure;
 
     public MemoryRegistry() {
@@ -92,7 +94,16 @@ public final class MemoryRegistry implements AutoCloseable {
 
     /** The {@code Authorization} header of each request so far. */
     public synchronized List<String> logins() {
-        return new ArrayList<>(logins);
+        return headers("Authorization");
+    }
+
+    public synchronized List<String> headers(String name) {
+        return headers.stream().map(sent -> sent.getFirst(name)).toList();
+    }
+
+    /** The path and query of each request so far. */
+    public synchronized List<String> requests() {
+        return List.copyOf(requests);
     }
 
     @Override
@@ -102,7 +113,8 @@ public final class MemoryRegistry implements AutoCloseable {
 
     private synchronized void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
-            logins.add(exchange.getRequestHeaders().getFirst("Authorization"));
+            headers.add(exchange.getRequestHeaders());
+            requests.add(exchange.getRequestURI().toString());
             String schema =
                     JSON.readTree(exchange.getRequestBody()).path("schema").asText();
             Object body = failure != 0 ? null : route(exchange.getRequestURI().getPath(), schema);

@@ -1,6 +1,7 @@
 package dev.retcon.engine.model;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param message names the field, what was found and the setting that would help
  * @param value the record's own bytes, or those of the bad element
+ * @param headers the record's own, as far as they apply to this key and value
  * @param entities the keys that it is about, as far as they can be read
  */
 public record Rejection(
@@ -17,6 +19,7 @@ public record Rejection(
         LogPlace place,
         byte @Nullable [] key,
         byte @Nullable [] value,
+        Map<String, byte[]> headers,
         List<Key> entities) {
 
     public Rejection(
@@ -26,6 +29,6 @@ public record Rejection(
             LogPlace place,
             byte @Nullable [] key,
             byte @Nullable [] value) {
-        this(reason, message, table, place, key, value, List.of());
+        this(reason, message, table, place, key, value, Map.of(), List.of());
     }
 }

@@ -8,11 +8,16 @@ import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Numbers;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.avro.NameValidator;
@@ -26,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class AvroReader {
     private final JsonReader json = new JsonReader();
     private final Map<String, Part> records = new HashMap<>();
-    private final String name;
+    private final Schema whole;
     private final Part root;
 
     /** Reads the values of one type. */
@@ -45,8 +50,8 @@ public final class AvroReader {
         Schema.Parser parser = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
         try {
             List<Schema> schemas = texts.stream().map(parser::parse).toList();
-            name = schemas.get(schemas.size() - 1).getFullName();
-            root = compile(schemas.get(schemas.size() - 1));
+            whole = schemas.get(schemas.size() - 1);
+            root = compile(whole);
         } catch (RuntimeException e) {
             String cause = BadRecord.cut(String.valueOf(e.getMessage())).replaceAll("[\\p{Cc}\\p{Cs}]", " ");
             throw new BadRecord(Reason.UNSUPPORTED, "the Avro schema cannot be read (" + cause + ")");
@@ -55,7 +60,33 @@ public final class AvroReader {
 
     /** The schema's full name. */
     public String name() {
-        return name;
+        return whole.getFullName();
+    }
+
+    /** Whether a field can be null at any depth, since rows may lie inside a record and objects are patched too. */
+    public boolean hasNullableField() {
+        Set<Schema> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Deque<Schema> open = new ArrayDeque<>(List.of(whole));
+        while (!open.isEmpty()) {
+            Schema next = open.pop();
+            if (seen.add(next)) {
+                switch (next.getType()) {
+                    case RECORD -> {
+                        for (Schema.Field field : next.getFields()) {
+                            if (field.schema().isNullable()) {
+                                return true;
+                            }
+                            open.push(field.schema());
+                        }
+                    }
+                    case UNION -> open.addAll(next.getTypes());
+                    case ARRAY -> open.push(next.getElementType());
+                    case MAP -> open.push(next.getValueType());
+                    default -> {}
+                }
+            }
+        }
+        return false;
     }
 
     /**

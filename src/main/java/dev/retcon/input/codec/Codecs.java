@@ -8,7 +8,6 @@ import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,26 +27,45 @@ public final class Codecs {
 
     private final JsonCodec json = new JsonCodec();
     private final @Nullable SchemaRegistry registry;
+    private final String topic;
     private final Map<Frame, Codec> known = new HashMap<>();
 
-    /** @param start where the payload begins */
-    private record Frame(SchemaId id, int start) {}
+    /** The two parts of a record, whose schemas have a subject each. */
+    private enum Part {
+        KEY("the record's key", SchemaId.KEY_HEADER, "-key"),
+        VALUE("the record", SchemaId.VALUE_HEADER, "-value");
 
-    public Codecs(@Nullable RegistrySettings registry) {
+        private final String label;
+        private final String header;
+        private final String subjectSuffix;
+
+        Part(String label, String header, String subjectSuffix) {
+            this.label = label;
+            this.header = header;
+            this.subjectSuffix = subjectSuffix;
+        }
+    }
+
+    /** @param start where the payload begins */
+    private record Frame(Part part, SchemaId id, int start) {}
+
+    public Codecs(@Nullable RegistrySettings registry, String topic) {
+        this.topic = topic;
         this.registry = registry == null ? null : new SchemaRegistry(registry);
     }
 
     /** As {@link Codec#read}. */
     public void read(byte[] value, Map<String, byte[]> headers, Codec.Messages out) {
-        choose(value, headers.get(SchemaId.VALUE_HEADER), "the record").read(value, out);
+        choose(Part.VALUE, value, headers).read(value, out);
     }
 
     /** As {@link Codec#readKey}. */
     public Node readKey(byte[] key, Map<String, byte[]> headers) {
-        return choose(key, headers.get(SchemaId.KEY_HEADER), "the record's key").readKey(key);
+        return choose(Part.KEY, key, headers).readKey(key);
     }
 
-    private Codec choose(byte[] bytes, byte @Nullable [] header, String what) {
+    private Codec choose(Part part, byte[] bytes, Map<String, byte[]> headers) {
+        byte[] header = headers.get(part.header);
         SchemaId inHeader = header == null ? null : SchemaId.ofHeader(header);
         SchemaId id = inHeader != null ? inHeader : SchemaId.ofPrefix(bytes);
         // The JSON codec rejects a record that is too large, and that message fits every encoding.
@@ -57,16 +75,17 @@ public final class Codecs {
         if (registry == null) {
             return new Unusable(new BadRecord(
                     Reason.MALFORMED,
-                    what + " is not JSON, but names the schema " + id + " of a registry; set schema_registry in the"
+                    part.label + " is not JSON, but names the schema " + id
+                            + " of a registry; set schema_registry in the"
                             + " job file to read Avro (Protobuf is not supported)"));
         }
-        Frame frame = new Frame(id, inHeader == null ? SchemaId.PREFIX_BYTES : 0);
+        Frame frame = new Frame(part, id, inHeader == null ? SchemaId.PREFIX_BYTES : 0);
         Codec codec = known.get(frame);
         if (codec == null || (codec instanceof Unusable unusable && unusable.isOld())) {
             if (known.size() == MOST_SCHEMAS) {
                 known.clear();
             }
-            codec = codecOf(frame, registry.fetch(id));
+            codec = codecOf(frame, registry.fetch(id, topic + part.subjectSuffix));
             known.put(frame, codec);
         }
         return codec;
@@ -79,10 +98,17 @@ public final class Codecs {
                     "the registry has no schema with the id " + frame.id() + "; the record is damaged, or was written"
                             + " with another registry than schema_registry"));
         }
+        if (schema.encrypted()) {
+            return new Unusable(new BadRecord(
+                    Reason.UNSUPPORTED,
+                    "the schema " + frame.id() + " has an ENCRYPT rule, and Retcon cannot decrypt; have a consumer"
+                            + " that holds the keys copy the records to another topic, and read that"));
+        }
         try {
             return switch (schema.type()) {
                 case SchemaRegistry.AVRO -> new AvroCodec(new AvroReader(schema.texts()), frame.start());
-                case "JSON" -> new FramedJson(json, frame.start());
+                case "JSON" ->
+                    new JsonSchemaCodec(json, schema.texts().get(schema.texts().size() - 1), frame.start());
                 default ->
                     throw new BadRecord(
                             Reason.UNSUPPORTED,
@@ -92,19 +118,6 @@ public final class Codecs {
             };
         } catch (BadRecord fault) {
             return new Unusable(fault);
-        }
-    }
-
-    /** What a serializer for JSON Schema writes. */
-    private record FramedJson(JsonCodec json, int start) implements Codec {
-        @Override
-        public void read(byte[] value, Messages out) {
-            json.read(Arrays.copyOfRange(value, start, value.length), out);
-        }
-
-        @Override
-        public Node readKey(byte[] key) {
-            return json.readKey(Arrays.copyOfRange(key, start, key.length));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.retcon.input.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.config.Input;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.input.codec.AvroBytes;
@@ -53,11 +54,16 @@ final class AvroFile {
         this.out = out;
     }
 
-    void read() {
+    void read(SourceFields expected) {
         try {
             take(MAGIC.length());
             Map<String, String> header = header();
             AvroReader reader = new AvroReader(List.of(header.getOrDefault("avro.schema", "")));
+            if (expected.leavesAvroNullsOpen() && reader.hasNullableField()) {
+                throw new Refusal(
+                        fileName + " is an Avro file with a nullable field, and an input of its topic does not"
+                                + " say what a null means. " + Input.AVRO_NULLS_ADVICE);
+            }
             byte[] sync = take(SYNC_BYTES);
             while (!isAtEnd()) {
                 long count = numbers.readLong();

@@ -55,7 +55,7 @@ public final class RecordFiles {
         FileRecords records = set.isEmpty() ? out : new AddedFields(set, out);
         try (InputStream bytes = TextFile.unpack(in)) {
             if (TextFile.head(bytes).startsWith(AvroFile.MAGIC)) {
-                new AvroFile(fileName, bytes, records).read();
+                new AvroFile(fileName, bytes, records).read(fields);
             } else {
                 read(fileName, new Lines(fileName, TextFile.open(fileName, bytes, encoding)), records);
             }

@@ -41,6 +41,7 @@ final class SourceFields {
     private boolean hashes;
     private boolean isExtract;
     private boolean sharesRow;
+    private boolean leavesAvroNullsOpen;
 
     /** Files need not have the fields that are {@code supplied} from elsewhere. */
     SourceFields(List<Table> tables, String topic, Collection<String> supplied) {
@@ -107,6 +108,10 @@ final class SourceFields {
         return isExtract;
     }
 
+    boolean leavesAvroNullsOpen() {
+        return leavesAvroNullsOpen;
+    }
+
     boolean keepsEveryField() {
         return keepsEveryField;
     }
@@ -140,6 +145,7 @@ final class SourceFields {
         sharesRow |= input.source().equals(Sources.UNNAMED) && table.inputs().size() > 1;
         hashes |= input.hmacKey() != null;
         isExtract |= input.isExtract();
+        leavesAvroNullsOpen |= input.leavesAvroNullsOpen();
         emptyIsNull.add(input.nullValues().contains(""));
         if (input.row() != null) {
             name(input.row()).add(ColumnType.Kind.JSON);

@@ -97,8 +97,9 @@ record RegistryHttp(RegistrySettings settings) {
     private Answer admitted(Answer answer) {
         if (answer.status() == HttpURLConnection.HTTP_UNAUTHORIZED
                 || answer.status() == HttpURLConnection.HTTP_FORBIDDEN) {
-            throw new Refusal("The schema registry at " + settings.url() + " refuses the login (HTTP " + answer.status()
-                    + "). Check username and password, or token, under schema_registry, and that user's rights.");
+            throw new Refusal(
+                    "The schema registry at " + settings.url() + " refuses the login (HTTP " + answer.status()
+                            + "). Check username and password, or token, and any headers under schema_registry, and that user's rights.");
         }
         return answer;
     }
@@ -142,6 +143,11 @@ record RegistryHttp(RegistrySettings settings) {
         for (Map.Entry<String, Secret> option : settings.options().entrySet()) {
             options.put(option.getKey(), option.getValue().reveal());
         }
+        options.forEach((name, value) -> {
+            if (name.startsWith(RegistrySettings.HEADER)) {
+                request.setRequestProperty(name.substring(RegistrySettings.HEADER.length()), headerValue(value));
+            }
+        });
         String login = login(options);
         if (login != null) {
             request.setRequestProperty("Authorization", login);
@@ -152,6 +158,15 @@ record RegistryHttp(RegistrySettings settings) {
         return request;
     }
 
+    /** Checks the value here, because the JDK's own complaint would quote it. */
+    private static String headerValue(String given) {
+        if (!given.strip().matches("\\p{Print}+")) {
+            throw new Refusal("A value of headers under schema_registry holds a line break, or a character that is not"
+                    + " ASCII. Give the value alone.");
+        }
+        return given.strip();
+    }
+
     private static @Nullable String login(Map<String, String> options) {
         String token = options.get("token");
         if (token == null) {
@@ -160,7 +175,7 @@ record RegistryHttp(RegistrySettings settings) {
                     ? "Basic " + Base64.getEncoder().encodeToString(pair)
                     : null;
         }
-        // The JDK's own complaint would quote it.
+        // The JDK's own complaint about a bad header would quote the token.
         if (!token.strip().matches("\\p{Graph}+")) {
             throw new Refusal("The token under schema_registry holds a space or a line break. Give the token alone.");
         }

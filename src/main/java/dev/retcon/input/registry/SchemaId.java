@@ -2,6 +2,9 @@ package dev.retcon.input.registry;
 
 import dev.retcon.engine.model.InputRecord;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,19 @@ public sealed interface SchemaId {
         return record.headers().containsKey(KEY_HEADER)
                 || record.headers().containsKey(VALUE_HEADER)
                 || Stream.of(record.key(), record.value()).anyMatch(bytes -> bytes != null && ofPrefix(bytes) != null);
+    }
+
+    /**
+     * The headers to keep with bytes that were read from a record's value. An element of it is given as JSON, so the
+     * header that names the value's schema would be wrong for it.
+     */
+    static Map<String, byte[]> headersFor(InputRecord record, byte @Nullable [] bytes) {
+        if (!record.headers().containsKey(VALUE_HEADER) || Arrays.equals(bytes, record.value())) {
+            return record.headers();
+        }
+        Map<String, byte[]> headers = new HashMap<>(record.headers());
+        headers.remove(VALUE_HEADER);
+        return headers;
     }
 
     /** Null if the bytes do not start with a 0 and a number. */

@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 public final class SchemaRegistry {
     public static final String AVRO = "AVRO";
 
+    private static final Set<String> ENCRYPTING_RULES = Set.of("ENCRYPT", "ENCRYPT_PAYLOAD");
+
+    /** The start of a subject's name that says its context, as in {@code :.staging:orders-value}. */
+    private static final Pattern CONTEXT = Pattern.compile(":\\.[^:]*:");
+
     private final RegistryHttp http;
 
     /**
@@ -28,8 +35,9 @@ public final class SchemaRegistry {
      *
      * @param type {@code AVRO}, {@code JSON} or {@code PROTOBUF}
      * @param texts those that it refers to, each after its own references, and then itself
+     * @param encrypted whether its rules have the writer encrypt some fields, or the whole record
      */
-    public record Registered(String type, List<String> texts) {}
+    public record Registered(String type, List<String> texts, boolean encrypted) {}
 
     public SchemaRegistry(RegistrySettings settings) {
         http = new RegistryHttp(settings);
@@ -43,12 +51,20 @@ public final class SchemaRegistry {
         }
     }
 
-    /** Null if the registry lacks it. A reference that it lacks is left out, for the parser to name. */
-    public @Nullable Registered fetch(SchemaId id) {
+    /**
+     * Null if the registry lacks the schema. A reference that it lacks is left out, for the parser to name.
+     *
+     * @param subject where the schema is expected. Each context of a registry numbers its schemas on its own, and the
+     *     registry takes the context that has this id under this subject, or else the default one.
+     */
+    public @Nullable Registered fetch(SchemaId id, String subject) {
         if (id instanceof SchemaId.Numbered numbered && numbered.number() < 0) {
             return null;
         }
-        Answer answer = http.ask((id instanceof SchemaId.Guid ? "/schemas/guids/" : "/schemas/ids/") + id, null);
+        String path = id instanceof SchemaId.Guid
+                ? "/schemas/guids/" + id
+                : "/schemas/ids/" + id + "?subject=" + encode(subject);
+        Answer answer = http.ask(path, null);
         if (id instanceof SchemaId.Guid && answer.status() == HttpURLConnection.HTTP_NOT_FOUND) {
             // An older registry has no path for GUIDs. A wrong url gives the same 404, so the greeting rules that out.
             greet();
@@ -60,7 +76,7 @@ public final class SchemaRegistry {
         String type = answer.body().path("schemaType").asText(AVRO);
         List<String> texts = new ArrayList<>();
         gather(answer, texts, new HashSet<>());
-        return new Registered(type, texts);
+        return new Registered(type, texts, encrypts(answer.body().path("ruleSet")));
     }
 
     /** Null if the subject lacks this Avro schema. */
@@ -90,21 +106,48 @@ public final class SchemaRegistry {
         }
     }
 
-    private void gather(Answer schema, List<String> texts, Set<String> seen) {
+    /** A name can be defined only once, so of several references to one name the first counts, as in Confluent's client. */
+    private void gather(Answer schema, List<String> texts, Set<String> names) {
         String text = member(schema, "schema").asText();
         for (JsonNode reference : schema.body().path("references")) {
-            String path = pathOf(reference.path("subject").asText()) + "/versions/"
-                    + reference.path("version").asInt() + "?deleted=true";
-            Answer referred = seen.add(path) ? http.ask(path, null) : null;
-            if (referred != null && !referred.isAbsent()) {
-                gather(referred, texts, seen);
+            if (names.add(reference.path("name").asText())) {
+                String subject = inContextOf(schema, reference.path("subject").asText());
+                Answer referred = http.ask(
+                        pathOf(subject) + "/versions/"
+                                + reference.path("version").asInt() + "?deleted=true",
+                        null);
+                if (!referred.isAbsent()) {
+                    gather(referred, texts, names);
+                }
             }
         }
         texts.add(text);
     }
 
+    /** A reference that names no context means that of the schema which holds it. */
+    private static String inContextOf(Answer schema, String subject) {
+        Matcher context = CONTEXT.matcher(schema.body().path("subject").asText());
+        return context.lookingAt() && !CONTEXT.matcher(subject).lookingAt() ? context.group() + subject : subject;
+    }
+
+    private static boolean encrypts(JsonNode ruleSet) {
+        for (JsonNode rules : ruleSet) {
+            for (JsonNode rule : rules) {
+                if (ENCRYPTING_RULES.contains(rule.path("type").asText())
+                        && !rule.path("disabled").asBoolean()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     private static String pathOf(String subject) {
-        return "/subjects/" + URLEncoder.encode(subject, UTF_8).replace("+", "%20");
+        return "/subjects/" + encode(subject);
+    }
+
+    private static String encode(String subject) {
+        return URLEncoder.encode(subject, UTF_8).replace("+", "%20");
     }
 
     private SchemaId.Numbered idIn(Answer answer) {

@@ -1,7 +1,5 @@
 package dev.retcon.kafka.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.retcon.output.OutputRecord;
 import java.io.Serializable;
 import java.util.Map;
@@ -24,7 +22,7 @@ public record Router(Map<String, TopicFacts> topics) implements Serializable {
         ProducerRecord<byte[], byte[]> routed =
                 new ProducerRecord<>(record.topic(), partition, record.key(), record.value());
         if (!record.headers().isEmpty()) {
-            record.headers().forEach((name, value) -> routed.headers().add(name, value.getBytes(UTF_8)));
+            record.headers().forEach(routed.headers()::add);
         }
         return routed;
     }

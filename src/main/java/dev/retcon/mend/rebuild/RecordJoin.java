@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -218,7 +217,10 @@ final class RecordJoin extends KeyedProcessFunction<Long, Piece, Piece> {
                 return;
             }
             count(Tally.NEW_REJECTIONS);
-            out.collect(mayBeErased ? Piece.finding(Role.REJECTION, withoutContent(rejection)) : piece);
+            out.collect(
+                    mayBeErased
+                            ? Piece.finding(Role.REJECTION, RejectionWriter.withoutContent(rejection, WITHHELD))
+                            : piece);
         }
 
         private Message messageOf(Change change) {
@@ -228,11 +230,5 @@ final class RecordJoin extends KeyedProcessFunction<Long, Piece, Piece> {
         private void count(Tally tally) {
             tally.add(getRuntimeContext(), table, 1);
         }
-    }
-
-    private static OutputRecord withoutContent(OutputRecord rejection) {
-        Map<String, String> headers = new LinkedHashMap<>(rejection.headers());
-        headers.put(RejectionWriter.MESSAGE, WITHHELD);
-        return new OutputRecord(rejection.topic(), null, null, null, headers);
     }
 }

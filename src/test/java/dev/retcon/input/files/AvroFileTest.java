@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.retcon.config.JobFile;
 import dev.retcon.testkit.Avro;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +74,33 @@ class AvroFileTest {
             writer.append(record(4));
         }
         assertThat(read(bytes.toByteArray())).containsExactly(expected(1), "2 malformed", expected(4));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "['null','int']",
+                "{'type':'array','items':{'type':'record','name':'In','fields':[{'name':'v','type':['int','null']}]}}"
+            })
+    void aNullableFieldNeedsAnInputThatSaysWhatNullMeans(String type) throws IOException {
+        Schema schema = Avro.schema("{'type':'record','name':'R','fields':[{'name':'v','type':" + type + "}]}");
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>()).create(schema, bytes)) {
+            writer.append(Avro.datum(schema, type.startsWith("[") ? "{'v':null}" : "{'v':[]}"));
+        }
+        assertThatThrownBy(() -> read(bytes.toByteArray())).hasMessageContainingAll("nullable field", "nulls: ignore");
+
+        String job = "{name: j, tables: {t: {key: id, inputs: {topic: in, time: ts, nulls: ignore}}}}";
+        Reading reading = new Reading();
+        new RecordFiles(
+                        JobFile.parse(job, Path.of(""), Map.of()).tables(),
+                        "in",
+                        Map.of(),
+                        UTF_8,
+                        CsvOptions.NONE,
+                        false)
+                .read("data", new ByteArrayInputStream(bytes.toByteArray()), reading);
+        assertThat(reading.results).singleElement().asString().startsWith("1 {'v':");
     }
 
     private static List<String> read(byte[] file) {

@@ -51,6 +51,21 @@ class SchemaRegistryTest {
     }
 
     @Test
+    void headersAreSentAndNeverShown() throws Exception {
+        Path file = Files.writeString(folder.resolve("secrets"), "pool=pool-7\n");
+        String url = "url: '" + registry.url() + "', token: t, ";
+        client(url + "headers: {target-sr-cluster: lsrc-1, Confluent-Identity-Pool-Id: '${file:" + file + ":pool}'}")
+                .greet();
+        assertThat(registry.headers("target-sr-cluster")).containsExactly("lsrc-1");
+        assertThat(registry.headers("Confluent-Identity-Pool-Id")).containsExactly("pool-7");
+        assertThat(registry.logins()).containsExactly("Bearer t");
+
+        assertThatThrownBy(client(url + "headers: {X-Key: \"" + SECRET + "\\nmore\"}")::greet)
+                .hasMessageContaining("line break")
+                .hasMessageNotContaining(SECRET);
+    }
+
+    @Test
     void aCertificateMustBeTrusted() throws Exception {
         Path store = folder.resolve("registry.p12");
         try (MemoryRegistry secure = new MemoryRegistry(selfSigned(store))) {
@@ -69,7 +84,7 @@ class SchemaRegistryTest {
         SchemaId id = new SchemaId.Numbered(registry.add("s", "\"int\""));
         registry.failWith(503);
         CompletableFuture<SchemaRegistry.Registered> fetched = CompletableFuture.supplyAsync(
-                () -> client("url: '" + registry.url() + "'").fetch(id));
+                () -> client("url: '" + registry.url() + "'").fetch(id, "s"));
         await().until(() -> registry.logins().size() > 1);
         registry.failWith(0);
         assertThat(fetched.join().texts()).containsExactly("\"int\"");
@@ -78,8 +93,8 @@ class SchemaRegistryTest {
     @Test
     void aWrongPathIsNotAnUnknownSchema() {
         SchemaRegistry wrong = client("url: '" + registry.url() + "/wrong'");
-        assertThatThrownBy(() -> wrong.fetch(new SchemaId.Numbered(1))).hasMessageContaining("Check the url");
-        assertThatThrownBy(() -> wrong.fetch(new SchemaId.Guid(MemoryRegistry.guidOf(1))))
+        assertThatThrownBy(() -> wrong.fetch(new SchemaId.Numbered(1), "s")).hasMessageContaining("Check the url");
+        assertThatThrownBy(() -> wrong.fetch(new SchemaId.Guid(MemoryRegistry.guidOf(1)), "s"))
                 .hasMessageContaining("Check the url");
     }
 
@@ -89,6 +104,7 @@ class SchemaRegistryTest {
         url: 'http://me:plum-harbour@127.0.0.1'             | no login in it
         url: '127.0.0.1:8081'                               | one url such as
         url: 'http://127.0.0.1', password: plum-harbour     | username with password
+        url: 'http://127.0.0.1', headers: plum-harbour      | takes only url
         url: 'http://127.0.0.1', token: a,plum-harbour      | takes only url
         """)
     void aSlipIsNamedWithoutQuotingIt(String settings, String advice) {
@@ -105,7 +121,7 @@ class SchemaRegistryTest {
               config.providers: file
               config.providers.file.class: org.apache.kafka.common.config.provider.FileConfigProvider
             schema_registry: {%s}
-            tables: {t: {key: id, inputs: {topic: in, time: t}}}
+            tables: {t: {key: id, inputs: {topic: in, time: t, rows: full}}}
             """.formatted(settings);
         return new SchemaRegistry(JobFile.parse(job, folder, Map.of()).registry());
     }
