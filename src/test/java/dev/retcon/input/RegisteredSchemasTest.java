@@ -90,6 +90,22 @@ class RegisteredSchemasTest {
     }
 
     @Test
+    void aDefaultInAJsonSchemaShowsAFillerInADeletesKey() {
+        String schema =
+                quoted("{'properties':{'before':{'oneOf':[{'type':'null'},{'properties':{'tenant':{'default':7}}}]}}}");
+        int id = registry.add("s", Map.of("schema", schema, "schemaType", "JSON"));
+        Trial shop = new Trial(
+                "schema_registry: {url: '" + registry.url() + "'},",
+                "key: [tenant, id], inputs: {topic: in, format: debezium}");
+        String delete =
+                "{'op':'d','before':{'id':1,'tenant':%d,'v':null},'source':{'connector':'postgresql','ts_ms':1}}";
+        assertThat(shop.send(null, Avro.framed(id, Trial.json(delete.formatted(8))), Map.of()))
+                .startsWith("DELETE");
+        shop.send(null, Avro.framed(id, Trial.json(delete.formatted(7))), Map.of());
+        assertThat(shop.rejection().message()).contains("REPLICA IDENTITY FULL");
+    }
+
+    @Test
     void aRejectionKeepsTheHeadersThatFitItsBytes() {
         int id = registry.add("s", Map.of("schema", "{}", "schemaType", "JSON"));
         Map<String, byte[]> headers = Map.of("__value_schema_id", Avro.framed(id, new byte[0]), "trace", ONES);

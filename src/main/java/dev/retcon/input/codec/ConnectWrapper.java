@@ -25,7 +25,7 @@ public final class ConnectWrapper {
 
     /** Decodes the values of one schema. A schema with no logical type in it has none. */
     @FunctionalInterface
-    private interface Decoding {
+    interface Decoding {
         Node apply(Node value, String field);
     }
 
@@ -51,7 +51,8 @@ public final class ConnectWrapper {
         return lastDecoding == null ? payload : lastDecoding.apply(payload, "payload");
     }
 
-    private @Nullable Decoding compile(@Nullable Node node) {
+    @Nullable
+    Decoding compile(@Nullable Node node) {
         if (!(node instanceof Fields schema)) {
             return null;
         }

@@ -27,10 +27,9 @@ final class JsonSchemaCodec implements Codec {
     private final JsonCodec json;
     private final int start;
     private final JsonReader reader = new JsonReader();
-    private final ConnectWrapper wrapper = new ConnectWrapper(reader);
 
-    /** Null if the schema has no logical type. */
-    private final @Nullable Node connectSchema;
+    /** Null if the schema has nothing to decode. */
+    private final ConnectWrapper.@Nullable Decoding decoding;
 
     /** @param start the length of the framing */
     JsonSchemaCodec(JsonCodec json, String schema, int start) {
@@ -38,9 +37,10 @@ final class JsonSchemaCodec implements Codec {
         this.start = start;
         try {
             ObjectNode translated = translate(MAPPER.readTree(schema));
-            connectSchema = translated == null
+            decoding = translated == null
                     ? null
-                    : reader.read(translated.toString().getBytes(UTF_8));
+                    : new ConnectWrapper(reader)
+                            .compile(reader.read(translated.toString().getBytes(UTF_8)));
         } catch (JsonProcessingException e) {
             throw new BadRecord(Reason.UNSUPPORTED, "the record's JSON Schema cannot be read, since it is not JSON");
         }
@@ -48,7 +48,7 @@ final class JsonSchemaCodec implements Codec {
 
     @Override
     public void read(byte[] value, Messages out) {
-        json.read(payload(value), connectSchema == null ? out : new Decoding(value, out));
+        json.read(payload(value), decoding == null ? out : new DecodedMessages(value, out));
     }
 
     @Override
@@ -61,12 +61,10 @@ final class JsonSchemaCodec implements Codec {
     }
 
     private Node decode(Node value) {
-        return connectSchema == null
-                ? value
-                : wrapper.unwrap(Fields.of(Map.of("schema", connectSchema, "payload", value)));
+        return decoding == null ? value : decoding.apply(value, "payload");
     }
 
-    /** Keeps only what leads to a logical type, and gives null if nothing does. */
+    /** Keeps only what leads to a logical type or a default, and gives null if nothing does. */
     private @Nullable ObjectNode translate(JsonNode schema) {
         ObjectNode connect = MAPPER.createObjectNode();
         String title = schema.path("title").asText();
@@ -90,6 +88,10 @@ final class JsonSchemaCodec implements Codec {
         ArrayNode fields = connect.put("type", "struct").putArray("fields");
         for (Map.Entry<String, JsonNode> property : schema.path("properties").properties()) {
             ObjectNode field = translate(property.getValue());
+            JsonNode byDefault = property.getValue().path("default");
+            if (byDefault.isValueNode()) {
+                field = (field == null ? MAPPER.createObjectNode() : field).set("default", byDefault);
+            }
             if (field != null) {
                 fields.add(field.put("field", property.getKey()));
             }
@@ -102,11 +104,11 @@ final class JsonSchemaCodec implements Codec {
     }
 
     /** Decodes the message of one record. A rejection gets the record with its framing, which names the schema. */
-    private final class Decoding implements Messages {
+    private final class DecodedMessages implements Messages {
         private final byte[] framed;
         private final Messages out;
 
-        Decoding(byte[] framed, Messages out) {
+        DecodedMessages(byte[] framed, Messages out) {
             this.framed = framed;
             this.out = out;
         }
