@@ -82,6 +82,7 @@ class ArchitectureTest {
             new Layer("engine.timeline"),
             new Layer("engine.timeline.ends"),
             new Layer("engine.timeline.rows", "com.github.difflib.."),
+            new Layer("engine.rules"),
             new Layer("engine.model"),
             new Layer("engine.text"));
 

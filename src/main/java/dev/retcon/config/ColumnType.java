@@ -32,4 +32,8 @@ public record ColumnType(Kind kind, @Nullable Digits digits) implements Serializ
         String name = kind.name().toLowerCase(Locale.ROOT);
         return digits == null ? name : name + "(" + digits.precision() + "," + digits.scale() + ")";
     }
+
+    public boolean takesText() {
+        return kind == Kind.STRING || kind == Kind.JSON;
+    }
 }

@@ -2,7 +2,7 @@ package dev.retcon.config;
 
 import dev.retcon.config.secret.Secret;
 import dev.retcon.engine.model.InputId;
-import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.rules.Sources;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param sequenceWins null for none
  * @param rows null where the job file does not say: the format decides, and plain JSON is partial
  * @param statedNulls null where the job file does not say
+ * @param scope the key columns within whose values an extract ends keys; empty for all keys
  * @param row the member that holds the row or rows; null where the record is the row
  * @param fields by column
  * @param hmacKey null unless some column is hashed
@@ -42,6 +43,7 @@ public record Input(
         List<SequenceField> sequence,
         @Nullable Duration sequenceWins,
         @Nullable Rows rows,
+        List<String> scope,
         @Nullable String until,
         @Nullable Nulls statedNulls,
         @Nullable String row,

@@ -5,18 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import dev.retcon.config.crm.HubSpotObjects;
 import dev.retcon.config.secret.Secret;
 import dev.retcon.engine.model.InputId;
-import dev.retcon.engine.model.Sources;
 import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.text.Names;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one input of a table. */
@@ -83,6 +81,7 @@ final class InputSection {
                 sequence(),
                 sequenceWins(),
                 rows,
+                scope(rows),
                 until(rows),
                 input.get("nulls").oneOf(Input.Nulls.class),
                 row(),
@@ -316,32 +315,22 @@ final class InputSection {
     }
 
     private Input.@Nullable Condition condition(String name) {
-        Setting setting = input.get(name);
-        Map<String, List<String>> values = new LinkedHashMap<>();
-        Set<String> negated = new HashSet<>();
-        List<String> nullValues = nullValues();
-        setting.entries("{field: value}, {field: [values]} or {field: {not: value}}")
-                .forEach((field, given) -> {
-                    Setting matches = given;
-                    if (given.isMap()) {
-                        matches = new Section(given, Section.Kind.NEGATION).get("not");
-                        negated.add(field);
-                    }
-                    List<Setting> items = matches.isList() ? matches.items() : List.of(matches);
-                    if (items.isEmpty()
-                            || (given.isMap() && given.entries("not: value").isEmpty())) {
-                        matches.fault("needs at least one value.");
-                    }
-                    values.put(
-                            field,
-                            items.stream()
-                                    .map(item -> requireNonNullElse(item.value(), "null"))
-                                    .map(text -> nullValues.contains(text) ? "null" : text)
-                                    .toList());
-                });
-        if (setting.isMap() && values.isEmpty()) {
-            setting.fault("needs at least one field, or it would match every record.");
+        return Section.condition(input.get(name), nullValues());
+    }
+
+    private List<String> scope(Input.@Nullable Rows rows) {
+        Setting scope = input.get("scope");
+        if (scope.isGiven() && rows != Input.Rows.EXTRACT) {
+            scope.fault("is only for rows: extract, since it says which keys an extract may end.");
         }
-        return values.isEmpty() ? null : new Input.Condition(Collections.unmodifiableMap(values), Set.copyOf(negated));
+        List<String> names =
+                scope.names().stream().map(name -> columns.resolve(name, scope)).toList();
+        names.stream()
+                .filter(name -> !columns.key().contains(name))
+                .forEach(
+                        name -> scope.fault(
+                                name
+                                        + " is no key column. A row that moved to another value would be ended by the old one's extract. Add it to key."));
+        return columns.key().stream().filter(names::contains).toList();
     }
 }

@@ -1,6 +1,6 @@
 package dev.retcon.config;
 
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;

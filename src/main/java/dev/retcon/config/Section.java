@@ -1,9 +1,13 @@
 package dev.retcon.config;
 
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A map of a job file whose names are fixed. Any other name is a fault. */
 final class Section {
@@ -16,12 +20,12 @@ final class Section {
         TABLE(
                 "a table",
                 "key inputs columns time_type track track_except new_version valid_to open_end names lineage"
-                        + " max_row_bytes outputs prefer present_in"),
+                        + " max_row_bytes outputs prefer present_in keep_when"),
         INPUT(
                 "an input",
                 "topic format object time time_unit time_zone time_format max_future sequence sequence_wins rows until"
                         + " nulls fields exclude delete_when restore_when erase_when only_when tombstones"
-                        + " row null_values hmac_key source include future truncate_when"),
+                        + " row null_values hmac_key source include future truncate_when scope"),
         FIELD("an entry of fields", "from apply"),
         NEGATION("a negated condition", "not"),
         SEQUENCE("an entry of sequence", "field as"),
@@ -66,6 +70,37 @@ final class Section {
             setting.fault("is required: " + meaning + ".");
         }
         return setting;
+    }
+
+    /** @param nullValues the texts that stand for null beside {@code null} itself */
+    static Input.@Nullable Condition condition(Setting setting, List<String> nullValues) {
+
+        Map<String, List<String>> values = new LinkedHashMap<>();
+        Set<String> negated = new HashSet<>();
+
+        setting.entries("{field: value}, {field: [values]} or {field: {not: value}}")
+                .forEach((field, given) -> {
+                    Setting matches = given;
+                    if (given.isMap()) {
+                        matches = new Section(given, Section.Kind.NEGATION).get("not");
+                        negated.add(field);
+                    }
+                    List<Setting> items = matches.isList() ? matches.items() : List.of(matches);
+                    if (items.isEmpty()
+                            || (given.isMap() && given.entries("not: value").isEmpty())) {
+                        matches.fault("needs at least one value.");
+                    }
+                    values.put(
+                            field,
+                            items.stream()
+                                    .map(item -> Objects.requireNonNullElse(item.value(), "null"))
+                                    .map(text -> nullValues.contains(text) ? "null" : text)
+                                    .toList());
+                });
+        if (setting.isMap() && values.isEmpty()) {
+            setting.fault("needs at least one field, or it would match every record.");
+        }
+        return values.isEmpty() ? null : new Input.Condition(Collections.unmodifiableMap(values), Set.copyOf(negated));
     }
 
     private String advice(String name, Kind kind) {

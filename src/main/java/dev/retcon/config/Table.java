@@ -1,7 +1,7 @@
 package dev.retcon.config;
 
-import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.rules.Rules;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +37,7 @@ public record Table(
         return switch (setting) {
             case "track", "track_except" -> rules.listed().contains(listed);
             case "prefer" -> rules.sources().prefer().containsKey(listed);
+            case "keep_when" -> rules.keepWhen().columns().containsKey(listed);
             case "include" -> inputs.stream().anyMatch(input -> input.include() != null && input.feeds(listed));
             default ->
                 inputs.stream()

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.retcon.config.Output.Schema;
 import dev.retcon.config.crm.Envelope;
 import dev.retcon.engine.model.InputId;
-import dev.retcon.engine.model.Reach;
-import dev.retcon.engine.model.Rules;
-import dev.retcon.engine.model.Sources;
 import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.rules.KeepWhen;
+import dev.retcon.engine.rules.Match;
+import dev.retcon.engine.rules.Reach;
+import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.text.JsonText;
 import dev.retcon.engine.text.Names;
 import java.util.ArrayList;
@@ -88,7 +90,26 @@ final class TableSection {
                 inputs.stream()
                         .filter(input -> input.future() == Input.Future.WAIT)
                         .collect(Collectors.toMap(Input::id, input -> new Rules.Wait(timeType, input.timeZone()))),
-                sources(inputs));
+                sources(inputs),
+                keepWhen());
+    }
+
+    private KeepWhen keepWhen() {
+        Setting setting = table.get("keep_when");
+        Input.Condition condition = Section.condition(setting, List.of());
+        if (condition == null) {
+            return KeepWhen.ALWAYS;
+        }
+        Map<String, Match> matches = new HashMap<>();
+        condition.values().forEach((name, texts) -> {
+            String column = columns.key().stream()
+                    .filter(key -> Rules.isSpelling(name, key))
+                    .findFirst()
+                    .orElseGet(() -> columns.resolve(name, setting));
+            ColumnType type = columns.types().get(column);
+            matches.put(column, new Match(texts, condition.negated().contains(name), type != null && type.takesText()));
+        });
+        return new KeepWhen(columns.key(), matches);
     }
 
     private Sources sources(List<Input> inputs) {

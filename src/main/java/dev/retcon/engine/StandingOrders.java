@@ -1,10 +1,10 @@
 package dev.retcon.engine;
 
-import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.ends.CloseRecord;
 import java.util.ArrayList;
 import java.util.Collections;

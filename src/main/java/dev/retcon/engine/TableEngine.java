@@ -45,7 +45,7 @@ public final class TableEngine {
     }
 
     private Timeline timelineOf(Key key) {
-        return timeline.with(orders.of(table).closes().of(key));
+        return timeline.of(key, orders.of(table).closes().of(key));
     }
 
     private List<Change> withoutUndone(Key key, List<Change> changes) {

@@ -1,11 +1,11 @@
 package dev.retcon.engine;
 
 import dev.retcon.engine.model.Key;
-import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.ends.CloseRecord;
 import java.util.HashSet;
 import java.util.List;

@@ -124,7 +124,7 @@ public final class RecordDecoder {
             if (input.isExtract()) {
                 LogPlace place = nextPlace();
                 try {
-                    out.closing(changes.readClose(record, place));
+                    changes.readClose(record, place).forEach(out::closing);
                 } catch (BadRecord fault) {
                     reject(fault, place, record.value());
                 }
@@ -188,6 +188,9 @@ public final class RecordDecoder {
                         changes.readKeyChange(event, event.before(), parts, place, found);
                     }
                 }
+                if (!found.isEmpty() && found.get(0).change().kind() != Change.Kind.ERASE) {
+                    noteScope(found.get(0).key(), place);
+                }
             } catch (BadRecord fault) {
                 List<Key> keys = all.stream()
                         .map(event -> changes.keyOf(event, parts))
@@ -211,6 +214,13 @@ public final class RecordDecoder {
                     columns.see(keyed.change());
                 }
                 out.change(keyed.key(), keyed.change());
+            }
+        }
+
+        private void noteScope(Key key, LogPlace place) {
+            CloseRecord first = changes.readScope(key, record, place);
+            if (first != null) {
+                out.closing(first);
             }
         }
 

@@ -5,7 +5,7 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
 import dev.retcon.engine.model.Patch;
-import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.text.JsonText;
 import java.util.ArrayList;
 import java.util.Collection;

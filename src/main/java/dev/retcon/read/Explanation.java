@@ -10,10 +10,10 @@ import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Rejection;
-import dev.retcon.engine.model.Sources;
 import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.model.Value;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.text.JsonText;
 import dev.retcon.engine.text.Names;
 import dev.retcon.engine.timeline.Erasure;
@@ -213,7 +213,11 @@ public final class Explanation {
         Map<String, Literal> line = new HashMap<>();
         line.put("time", time(change.position().time()));
         putPlace(line, change.position().place(), one.file());
-        line.put("change", Literal.ofText(change.kind().name().toLowerCase(Locale.ROOT)));
+        line.put(
+                "change",
+                Literal.ofText((change.kind() == Change.Kind.COLUMNS ? Change.Kind.FULL : change.kind())
+                        .name()
+                        .toLowerCase(Locale.ROOT)));
         line.put(OUTCOME, Literal.ofText(String.join("; ", words)));
         if (!hidden && change.patch().size() > 0 && change.kind() != Change.Kind.MERGE) {
             Predicate<String> wanted =

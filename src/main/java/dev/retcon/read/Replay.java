@@ -9,9 +9,10 @@ import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Row;
-import dev.retcon.engine.model.Rules;
-import dev.retcon.engine.model.Sources;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.rules.KeepWhen;
+import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.timeline.Erasure;
 import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.MemoryPageStore;
@@ -57,8 +58,8 @@ final class Replay {
         Timeline timeline = new Timeline(rules, clock::millis);
         new TableEngine(visit.table(), timeline, orders, forOtherKeys -> {}).visit(visit, store, Corrections.UNHEARD);
         timeline.changes(store, page -> page.forEach(this::place));
-        timeline.versions(store, version -> versions.put(version.from(), version));
-        new Timeline(rules.withVersionForEachStep()).versions(store, step -> rows.put(step.from(), step));
+        timeline.versions(visit.key(), store, version -> versions.put(version.from(), version));
+        new Timeline(rules.withVersionForEachStep()).versions(visit.key(), store, step -> rows.put(step.from(), step));
         Head head = store.head();
         erasure = head == null ? null : head.erasure();
         Waiting.in(store).forEach(waiting -> due.put(ChangeId.of(waiting.change()), waiting.due()));
@@ -76,7 +77,14 @@ final class Replay {
     /** One source's own rows. Its changes are in their places already, so none is moved or waits. */
     Replay ofSource(int source) {
         Rules alone = new Rules(
-                rules.tracking(), rules.listed(), rules.newVersion(), rules.validTo(), Map.of(), Map.of(), Sources.ONE);
+                rules.tracking(),
+                rules.listed(),
+                rules.newVersion(),
+                rules.validTo(),
+                Map.of(),
+                Map.of(),
+                Sources.ONE,
+                KeepWhen.ALWAYS);
         List<Change> own = steps.values().stream()
                 .flatMap(List::stream)
                 .filter(change -> sources().indexOf(change) == source)

@@ -4,7 +4,7 @@ import dev.retcon.config.Input;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Literal;
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.output.Cells;
 import dev.retcon.output.TimeText;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,8 @@ public final class Validity {
         toColumn = table.names().get(OwnColumn.VALID_TO);
         currentColumn = table.names().get(OwnColumn.IS_CURRENT);
         openEnd = table.openEnd() == null ? Cells.NULL : TimeText.of(table.timeType(), table.openEnd());
-        keysCanEnd = table.inputs().stream().anyMatch(Validity::canEndKeys);
+        keysCanEnd = !table.rules().keepWhen().columns().isEmpty()
+                || table.inputs().stream().anyMatch(Validity::canEndKeys);
     }
 
     public Literal from(Cells version) {

@@ -3,6 +3,7 @@ package dev.retcon.state;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Change.Kind;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Origin;
@@ -15,18 +16,21 @@ import org.jspecify.annotations.Nullable;
  * A change.
  *
  * <pre>
- * change  count kind (partial, full, delete, restore, erase, merge, end, spared) plus flags, position, origin,
- *         patch, then by flag:
- *            8  moment   (the start of the imported row)
- *           16  moment   (where it was moved from)
- *           32  nothing more: in place of its patch is a count, of how many changes back the same patch lies
- * moment  signed time, signed nanos
- * origin  count 0 (none) | count 1, text source, signed loaded-at
- * patch   count, then that many times: name, edit
- * edit    count 0, patch | count 1 (clear) | count 2 (keep) | count 3, text diff | count 8 + n, n bytes of JSON
+ * change    count kind (partial, full, delete, restore, erase, merge, end, spared) plus flags, position, origin,
+ *           patch, then by flag:
+ *              8  moment   (the start of the imported row)
+ *            256  imported (the rest of what is known of that row)
+ *             16  moment   (where it was moved from)
+ *             32  nothing more: in place of its patch is a count, of how many changes back the same patch lies
+ *            128  nothing more: the full row is one of some columns
+ * imported  count, then that many ordinals, then count 0 | count 1, signed last seen
+ * moment    signed time, signed nanos
+ * origin    count 0 (none) | count 1, text source, signed loaded-at
+ * patch     count, then that many times: name, edit
+ * edit      count 0, patch | count 1 (clear) | count 2 (keep) | count 3, text diff | count 8 + n, n bytes of JSON
  * </pre>
  *
- * Edits 4 to 7 are free for what later formats need.
+ * The flag 64 and the edits 4 to 7 are free for what later formats need.
  */
 public final class ChangeFormat {
     private static final List<Kind> KINDS =
@@ -35,6 +39,8 @@ public final class ChangeFormat {
     private static final int IMPORTED = 8;
     private static final int MOVED = 16;
     private static final int REPEATED = 32;
+    private static final int OF_COLUMNS = 128;
+    private static final int IMPORTED_IN_FULL = 256;
 
     /** An extract repeats its rows, with the changes of a few other inputs between them. */
     private static final int FURTHEST_REPEAT = 4;
@@ -49,10 +55,12 @@ public final class ChangeFormat {
 
     /** @param earlier the changes that the same value holds ahead of it */
     public static void write(StateOutput out, Change change, List<Change> earlier) {
-        Moment imported = change.imported();
+        Imported imported = change.imported();
+        boolean inFull = imported != null && !isBare(imported);
         Moment movedFrom = change.movedFrom();
         int repeat = repeat(change.patch(), earlier);
-        out.count(KINDS.indexOf(change.kind())
+        out.count((change.kind() == Kind.COLUMNS ? KINDS.indexOf(Kind.FULL) | OF_COLUMNS : KINDS.indexOf(change.kind()))
+                | (inFull ? IMPORTED_IN_FULL : 0)
                 | (imported == null ? 0 : IMPORTED)
                 | (movedFrom == null ? 0 : MOVED)
                 | (repeat == 0 ? 0 : REPEATED));
@@ -63,7 +71,9 @@ public final class ChangeFormat {
         } else {
             out.count(repeat);
         }
-        writeIfAny(out, imported);
+        if (imported != null) {
+            writeImported(out, imported, inFull);
+        }
         writeIfAny(out, movedFrom);
     }
 
@@ -73,12 +83,12 @@ public final class ChangeFormat {
         Origin origin = readOrigin(in);
         return new Change(
                 position,
-                KINDS.get(flags % IMPORTED),
+                (flags & OF_COLUMNS) != 0 ? Kind.COLUMNS : KINDS.get(flags % IMPORTED),
                 (flags & REPEATED) == 0
                         ? readPatch(in)
                         : earlier.get(earlier.size() - in.smallCount()).patch(),
                 origin,
-                readMomentIf(in, (flags & IMPORTED) != 0),
+                (flags & IMPORTED) == 0 ? null : readImported(in, (flags & IMPORTED_IN_FULL) != 0),
                 readMomentIf(in, (flags & MOVED) != 0));
     }
 
@@ -98,14 +108,38 @@ public final class ChangeFormat {
         return 0;
     }
 
-    static void writeIfAny(StateOutput out, @Nullable Moment moment) {
+    /** Whether its start is all that is known, as it was in formats 1 and 2. */
+    static boolean isBare(Imported imported) {
+        return imported.sequence().isEmpty() && imported.lastSeen() == null;
+    }
+
+    static void writeImported(StateOutput out, Imported imported, boolean inFull) {
+        writeIfAny(out, imported.start());
+        if (inFull) {
+            PositionFormat.writeSequence(out, imported.sequence());
+            Long lastSeen = imported.lastSeen();
+            out.count(lastSeen == null ? 0 : 1);
+            if (lastSeen != null) {
+                out.signed(lastSeen);
+            }
+        }
+    }
+
+    static Imported readImported(StateInput in, boolean inFull) {
+        Moment start = new Moment(in.signed(), in.signed());
+        return inFull
+                ? new Imported(start, PositionFormat.readSequence(in), in.count() == 0 ? null : in.signed())
+                : new Imported(start, List.of(), null);
+    }
+
+    private static void writeIfAny(StateOutput out, @Nullable Moment moment) {
         if (moment != null) {
             out.signed(moment.time());
             out.signed(moment.nanos());
         }
     }
 
-    static @Nullable Moment readMomentIf(StateInput in, boolean written) {
+    private static @Nullable Moment readMomentIf(StateInput in, boolean written) {
         return written ? new Moment(in.signed(), in.signed()) : null;
     }
 

@@ -32,7 +32,7 @@ public final class CloseFormat {
     public static byte[] write(Map<String, List<CloseRecord>> tables) {
         StateOutput out = new StateOutput();
         out.begin();
-        out.count(WITH_SCOPES);
+        out.count(StoredSerializer.VERSION);
         out.count(tables.size());
         tables.forEach((table, closings) -> {
             out.text(table);
@@ -46,9 +46,7 @@ public final class CloseFormat {
         StateInput in = new StateInput();
         in.begin(bytes, 0);
         int format = in.smallCount();
-        if (format != WITH_SCOPES) {
-            StoredSerializerSnapshot.requireKnown(format);
-        }
+        StoredSerializerSnapshot.requireKnown(format);
         Map<String, List<CloseRecord>> tables = new TreeMap<>();
         for (int left = in.smallCount(); left > 0; left--) {
             List<CloseRecord> closings = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.retcon.state;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Row;
@@ -10,6 +11,7 @@ import dev.retcon.engine.timeline.Page;
 import dev.retcon.engine.timeline.Step;
 import dev.retcon.engine.timeline.rows.SourceRow;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -21,6 +23,7 @@ import java.util.Objects;
  * step   count 0 (none) | the first source, with signed time and origin after its count, then any further sources
  * source count 1 (gone) or 2 (present) plus flags, row, then by flag:
  *         4  the moment at which its imported row started
+ *        16  in place of that: count, then that many times moment, imported
  *         8  nothing more: another source follows
  * row    count, then that many times: name, value
  * value  count 0, row | count 1 (as this source has it in the latest step) | count 2 + n, n bytes of JSON
@@ -32,6 +35,7 @@ final class PageFormat {
     private static final int PRESENT = 2;
     private static final int IMPORTED = 4;
     private static final int FOLLOWED = 8;
+    private static final int IMPORTED_IN_FULL = 16;
 
     private static final int OBJECT = 0;
     private static final int SAME = 1;
@@ -74,15 +78,20 @@ final class PageFormat {
         }
         for (int i = 0; i < step.rows().size(); i++) {
             SourceRow source = step.of(i);
+            List<Imported> imported = source.imported();
+            boolean inFull = imported.size() > 1 || (imported.size() == 1 && !ChangeFormat.isBare(imported.get(0)));
             out.count((source.present() ? PRESENT : GONE)
-                    | (source.imported() == null ? 0 : IMPORTED)
+                    | (imported.isEmpty() ? 0 : inFull ? IMPORTED_IN_FULL : IMPORTED)
                     | (i + 1 < step.rows().size() ? FOLLOWED : 0));
             if (i == 0) {
                 out.signed(step.time());
                 ChangeFormat.writeOrigin(out, step.origin());
             }
             writeRow(out, source.row(), known.of(i).row());
-            ChangeFormat.writeIfAny(out, source.imported());
+            if (inFull) {
+                out.count(imported.size());
+            }
+            imported.forEach(row -> ChangeFormat.writeImported(out, row, inFull));
         }
     }
 
@@ -96,12 +105,19 @@ final class PageFormat {
         List<SourceRow> rows = new ArrayList<>(1);
         while (standing != NONE) {
             rows.add(new SourceRow(
-                    (standing & PRESENT) != 0,
-                    readRow(in, known.of(rows.size()).row()),
-                    ChangeFormat.readMomentIf(in, (standing & IMPORTED) != 0)));
+                    (standing & PRESENT) != 0, readRow(in, known.of(rows.size()).row()), readImported(in, standing)));
             standing = (standing & FOLLOWED) != 0 ? in.smallCount() : NONE;
         }
         return new Step(time, origin, rows);
+    }
+
+    private static List<Imported> readImported(StateInput in, int flags) {
+        if ((flags & IMPORTED_IN_FULL) == 0) {
+            return (flags & IMPORTED) == 0 ? List.of() : List.of(ChangeFormat.readImported(in, false));
+        }
+        Imported[] rows = new Imported[in.smallCount()];
+        Arrays.setAll(rows, i -> ChangeFormat.readImported(in, true));
+        return List.of(rows);
     }
 
     private static void writeRow(StateOutput out, Row row, Row known) {

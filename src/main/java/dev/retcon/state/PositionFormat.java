@@ -66,8 +66,7 @@ public final class PositionFormat {
             out.count(place.element());
         }
         if ((flags & SEQUENCE) != 0) {
-            out.count(position.sequence().size());
-            position.sequence().forEach(ordinal -> writeOrdinal(out, ordinal));
+            writeSequence(out, position.sequence());
         }
         if ((flags & ARRIVAL) != 0) {
             out.signed(place.arrival() - last.arrival());
@@ -90,6 +89,11 @@ public final class PositionFormat {
         return new Position(time, nanos, sequence, new LogPlace(input, partition, offset, element, arrival));
     }
 
+    static void writeSequence(StateOutput out, List<Ordinal> sequence) {
+        out.count(sequence.size());
+        sequence.forEach(ordinal -> writeOrdinal(out, ordinal));
+    }
+
     private static void writeOrdinal(StateOutput out, Ordinal ordinal) {
         if (ordinal instanceof Ordinal.Numeric number) {
             out.count(NUMERIC);
@@ -103,7 +107,7 @@ public final class PositionFormat {
         }
     }
 
-    private static List<Ordinal> readSequence(StateInput in) {
+    static List<Ordinal> readSequence(StateInput in) {
         Ordinal[] sequence = new Ordinal[in.smallCount()];
         for (int i = 0; i < sequence.length; i++) {
             sequence[i] = switch (in.smallCount()) {

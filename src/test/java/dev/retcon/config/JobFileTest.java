@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.retcon.engine.model.InputId;
-import dev.retcon.engine.model.Rules;
-import dev.retcon.engine.model.Sources;
 import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.rules.Sources;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -159,6 +159,7 @@ class JobFileTest {
                                 .toList(),
                         null,
                         Input.Rows.FULL,
+                        List.of(),
                         null,
                         Input.Nulls.IGNORE,
                         null,

@@ -123,7 +123,7 @@ final class Trial implements Decoded {
         MemoryPageStore store = new MemoryPageStore();
         changes.forEach(change -> timeline.apply(store, new ArrayList<>(List.of(change)), Corrections.UNHEARD));
         List<Version> versions = new ArrayList<>();
-        timeline.versions(store, versions::add);
+        timeline.versions(new Key("[1]"), store, versions::add);
         return versions;
     }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param key the key columns
  * @param endOf the imported row whose end it stands for, which puts it ahead of the other facts of its time
  * @param fields a merge patch, in which a POJO is a {@link Rewrite}
+ * @param lastSeen the end of an imported row that was read under {@code last_seen}
  */
 record Fact(
         ObjectNode key,
@@ -24,8 +25,8 @@ record Fact(
         Logged record,
         int element,
         Effect effect,
-        ObjectNode fields) {
-
+        ObjectNode fields,
+        @Nullable Long lastSeen) {
     static final Comparator<Fact> ORDER = Comparator.<Fact>comparingLong(
                     fact -> fact.time().step())
             .thenComparing(fact -> !fact.rowEnd())
@@ -41,6 +42,8 @@ record Fact(
     enum Effect {
         PARTIAL,
         FULL,
+        /** A full row of an input with include, whose fields name every such column. */
+        COLUMNS,
         DELETE,
         RESTORE,
         ERASE,
@@ -55,6 +58,22 @@ record Fact(
         JsonNode from(JsonNode old);
     }
 
+    Fact(
+            ObjectNode key,
+            Moment time,
+            @Nullable Fact endOf,
+            List<JsonNode> sequence,
+            Logged record,
+            int element,
+            Effect effect,
+            ObjectNode fields) {
+        this(key, time, endOf, sequence, record, element, effect, fields, null);
+    }
+
+    Fact seenUntil(long step) {
+        return new Fact(key, time, endOf, sequence, record, element, effect, fields, step);
+    }
+
     boolean rowEnd() {
         return endOf != null;
     }
@@ -64,11 +83,11 @@ record Fact(
     }
 
     Fact of(ObjectNode otherKey) {
-        return new Fact(otherKey, time, endOf, sequence, record, element, effect, fields);
+        return new Fact(otherKey, time, endOf, sequence, record, element, effect, fields, lastSeen);
     }
 
     Fact at(Moment later) {
-        return new Fact(key, later, endOf, sequence, record, element, effect, fields);
+        return new Fact(key, later, endOf, sequence, record, element, effect, fields, lastSeen);
     }
 
     static int compareSequences(List<JsonNode> left, List<JsonNode> right) {

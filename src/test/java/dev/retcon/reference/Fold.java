@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ final class Fold {
                 .collect(Collectors.groupingBy(
                         fact -> settings.sourceOf(fact.record().topic())))
                 .forEach((source, own) -> own.stream()
-                        .filter(fact -> !fact.rowEnd() || stillStands(fact.endOf(), fact, own))
+                        .filter(fact -> !fact.rowEnd() || stillStands(fact.endOf(), fact, own, settings))
                         .sorted(Fact.ORDER)
                         .forEach(fact -> {
                             boolean gone = !fold.at(source, fact.time().step()).present();
@@ -63,14 +64,30 @@ final class Fold {
         return fold.spans;
     }
 
-    /** An imported row is gone before its end if it is erased, or once a full row with a later start has come. */
-    private static boolean stillStands(Fact row, Fact end, List<Fact> surviving) {
-        return surviving.contains(row)
+    /**
+     * An imported row's end is void if the row is erased, or stated again with a higher sequence, or if a row with a later
+     * start spans that end. Under {@code last_seen} a row spans up to its own end, and otherwise all that follows it.
+     */
+    private static boolean stillStands(Fact row, Fact end, List<Fact> surviving, Settings settings) {
+        Predicate<Fact> imports = fact -> !fact.rowEnd()
+                && (fact.effect() == Effect.FULL || fact.effect() == Effect.COLUMNS)
+                && settings.inputOf(fact.record().topic()).has("until");
+        Predicate<Fact> isRevised = fact -> !fact.sequence().isEmpty()
                 && surviving.stream()
-                        .noneMatch(other -> other.effect() == Effect.FULL
-                                && !other.rowEnd()
-                                && other.time().isAfter(row.time())
-                                && other.time().step() < end.time().step());
+                        .filter(imports)
+                        .anyMatch(other -> other.time().equals(fact.time())
+                                && Fact.compareSequences(fact.sequence(), other.sequence()) < 0);
+        Predicate<Fact> spans = other -> row.lastSeen() == null
+                || (!isRevised.test(other)
+                        && other.lastSeen() != null
+                        && other.lastSeen() >= end.time().step());
+        return surviving.contains(row)
+                && !isRevised.test(row)
+                && surviving.stream()
+                        .filter(other -> imports.test(other) || (other.effect() == Effect.FULL && !other.rowEnd()))
+                        .noneMatch(other -> other.time().isAfter(row.time())
+                                && other.time().step() < end.time().step()
+                                && spans.test(other));
     }
 
     static List<Fact> surviving(List<Fact> facts, Settings settings) {
@@ -93,6 +110,7 @@ final class Fold {
         present = settings.presentIn().stream()
                 .anyMatch(source -> at(source, time).present());
         ObjectNode row = (ObjectNode) Json.canonical(joined(time));
+        present &= settings.keeps(facts.get(0).key(), row);
         if (wasPresent) {
             Span open = spans.remove(spans.size() - 1);
             if (present && !settings.onEvent() && tracked(row).equals(tracked(open.fields()))) {
@@ -131,6 +149,13 @@ final class Fold {
     private void apply(String source, Fact fact) {
         Standing old = at(source, fact.time().step());
         ObjectNode before = old.present() || fact.effect() == Effect.RESTORE ? old.fields() : Json.object();
+        if (fact.effect() == Effect.COLUMNS) {
+            before = before.deepCopy()
+                    .without(fact.fields()
+                            .propertyStream()
+                            .map(Map.Entry::getKey)
+                            .toList());
+        }
         Standing now = fact.effect() == Effect.DELETE || fact.effect() == Effect.END
                 ? new Standing(false, old.fields())
                 : new Standing(

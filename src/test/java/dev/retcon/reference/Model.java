@@ -154,6 +154,9 @@ public final class Model {
             folded.clear();
             return;
         }
+        if (sent.effect() == Effect.LISTED) {
+            ends.addRow(sent);
+        }
         String key = Json.write(sent.key());
         List<Fact> facts = factsByKey.computeIfAbsent(key, unused -> new ArrayList<>());
         Fact fact = moved(sent, facts, reach);

@@ -46,16 +46,24 @@ record PlainFacts(Settings settings, JsonNode input) {
             dropNulls(fields);
         }
         Effect effect = effect(event);
+        if (effect == Effect.FULL && input.has("include")) {
+            effect = Effect.COLUMNS;
+            Settings.texts(input.path("include")).stream()
+                    .filter(column -> !fields.has(column) && !key.has(column))
+                    .forEach(fields::putNull);
+        }
         if (event.has(Event.TAKEN)) {
             return ofExtract(new Fact(key, taken(event), null, sequence, record, element, effect, fields), event);
         }
         List<Fact> facts = new ArrayList<>();
         facts.add(new Fact(key, time(event, "time"), null, sequence, record, element, effect, fields));
-        if (effect == Effect.FULL && event.hasNonNull(input.path("until").asText())) {
+        if ((effect == Effect.FULL || effect == Effect.COLUMNS)
+                && event.hasNonNull(input.path("until").asText())) {
             Moment end = new Moment(time(event, "until").step(), Instant.MIN);
-            Effect atEnd = settings.lastSeen() ? Effect.FULL : Effect.DELETE;
+            Effect atEnd = settings.lastSeen() ? effect : Effect.DELETE;
             if (!event.path(input.path("until").asText())
                     .equals(settings.table().path("open_end"))) {
+                facts.replaceAll(row -> settings.lastSeen() ? row.seenUntil(end.step()) : row);
                 facts.add(new Fact(key, end, facts.get(0), List.of(), record, element, atEnd, fields));
             }
         }

@@ -83,6 +83,12 @@ public final class RandomSettings {
                     .put("rows", "extract");
             input.remove(random.nextBoolean() ? List.of("nulls") : List.of("nulls", "time"));
             input.withArray("exclude").add(Event.TAKEN);
+            if (chance(random, 0.2)) {
+                input.putArray("include");
+            }
+            if (chance(random, 0.3)) {
+                input.putArray("scope").add(table.path("key").get(0));
+            }
             table.withArray("inputs").add(input);
         }
         return withOtherRules(new Settings(table), random);
@@ -128,7 +134,7 @@ public final class RandomSettings {
     /** The same table, with a new choice of the settings that a repair can change. */
     public static Settings withOtherRules(Settings settings, Random random) {
         ObjectNode table = settings.table().deepCopy();
-        table.remove(List.of("track", "track_except", "open_end", "max_row_bytes"));
+        table.remove(List.of("track", "track_except", "open_end", "max_row_bytes", "keep_when"));
         chooseRules(table, random);
         if (settings.table().has("open_end") && settings.inputs().size() > 1) {
             // The export goes on sending this end, which is a bad time under any other setting.
@@ -136,6 +142,15 @@ public final class RandomSettings {
         }
         if (settings.sources().stream().anyMatch(source -> !source.isEmpty())) {
             chooseSources(table, random);
+        }
+        if (chance(random, 0.2)) {
+            table.set(
+                    "keep_when",
+                    Json.parse(oneOf(
+                            random,
+                            "{\"tier\":\"gold\"}",
+                            "{\"tier\":{\"not\":\"silver\"}}",
+                            "{\"active\":[\"true\",\"null\"],\"id\":\"0\"}")));
         }
         if (chance(random, 0.15)) {
             table.put("max_row_bytes", 4_000);

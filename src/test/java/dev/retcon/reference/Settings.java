@@ -48,14 +48,27 @@ public record Settings(JsonNode table) {
         return table.path("inputs").valueStream().toList();
     }
 
-    /** Empty for an input that names none. */
-    String sourceOf(String topic) {
+    JsonNode inputOf(String topic) {
         return inputs().stream()
                 .filter(input -> input.path("topic").asText().equals(topic))
                 .findFirst()
-                .orElseThrow()
-                .path("source")
-                .asText();
+                .orElseThrow();
+    }
+
+    /** Empty for an input that names none. */
+    String sourceOf(String topic) {
+        return inputOf(topic).path("source").asText();
+    }
+
+    /** Whether {@code keep_when} lets a key exist with this row. */
+    boolean keeps(JsonNode key, JsonNode row) {
+        return table.path("keep_when").propertyStream().allMatch(test -> {
+            JsonNode value = (key.has(test.getKey()) ? key : row).path(test.getKey());
+            boolean negated = test.getValue().has("not");
+            return negated
+                    != texts(negated ? test.getValue().get("not") : test.getValue())
+                            .contains(value.isMissingNode() ? "null" : value.asText());
+        });
     }
 
     /** In the order in which they are asked for the column's value. */

@@ -5,6 +5,7 @@ import dev.retcon.reference.Fact.Effect;
 import dev.retcon.reference.Scale.Moment;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,11 +13,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Truncates and the closes of extracts. Each gives every key an end, whatever that key has had. */
 final class TableEnds {
     private final List<Fact> records = new ArrayList<>();
+
+    /** The rows of all extracts. */
+    private final List<Fact> rows = new ArrayList<>();
 
     /** For each record that is taken back, for which keys; the empty text stands for all. */
     private final Map<Logged, Set<String>> undone = new HashMap<>();
@@ -25,10 +31,16 @@ final class TableEnds {
         records.add(end);
     }
 
+    void addRow(Fact listed) {
+        rows.add(listed);
+    }
+
     void undo(Predicate<Logged> covered, @Nullable String key) {
-        records.stream().map(Fact::record).filter(covered).forEach(record -> undone.computeIfAbsent(
-                        record, first -> new HashSet<>())
-                .add(key == null ? "" : key));
+        Stream.concat(records.stream(), rows.stream())
+                .map(Fact::record)
+                .filter(covered)
+                .forEach(record ->
+                        undone.computeIfAbsent(record, first -> new HashSet<>()).add(key == null ? "" : key));
     }
 
     /** Moves for good the facts that come after a truncate in the log, but are dated before it. */
@@ -56,11 +68,47 @@ final class TableEnds {
                     time = fact.time();
                 }
             }
-            if (facts.stream().noneMatch(fact -> lists(fact, end))) {
+            if (facts.stream().noneMatch(fact -> lists(fact, end))
+                    && isInScope(facts.get(0).key(), end, settings)) {
                 all.add(end.at(time).of(facts.get(0).key()));
             }
         }
         return all;
+    }
+
+    /** Whether the first or the last row of the key's scope still stands, in any partition of a sending up to this close. */
+    private boolean isInScope(JsonNode key, Fact end, Settings settings) {
+        List<String> columns =
+                Settings.texts(settings.inputOf(end.record().topic()).path("scope"));
+        if (columns.isEmpty()) {
+            return true;
+        }
+        return closes().stream()
+                .filter(parts -> parts.contains(end))
+                .flatMap(List::stream)
+                .anyMatch(part -> {
+                    Predicate<Fact> before =
+                            fact -> fact.record().topic().equals(part.record().topic())
+                                    && fact.record().partition()
+                                            == part.record().partition()
+                                    && fact.record().offset() < part.record().offset();
+                    List<Fact> own = rows.stream()
+                            .filter(before)
+                            .filter(row -> lists(row, end)
+                                    && columns.stream()
+                                            .allMatch(column ->
+                                                    row.key().get(column).equals(key.get(column))))
+                            .toList();
+                    Map<Long, List<Fact>> sendings = own.stream().collect(Collectors.groupingBy(row -> records.stream()
+                            .filter(before)
+                            .filter(other -> other.time().equals(end.time())
+                                    && other.record().offset() < row.record().offset())
+                            .count()));
+                    return sendings.values().stream()
+                            .flatMap(sent -> Stream.of(sent.get(0), sent.get(sent.size() - 1)))
+                            .anyMatch(row ->
+                                    !undone.getOrDefault(row.record(), Set.of()).contains(""));
+                });
     }
 
     /** A row of another extract whose own time is just this one's counts as one of its rows too. */
@@ -73,7 +121,7 @@ final class TableEnds {
     }
 
     /** An extract is closed by the first such record of each partition, again by the second of each, and so on. */
-    private List<Fact> standing(String key) {
+    private Collection<List<Fact>> closes() {
         Map<List<Object>, List<Fact>> closes = new HashMap<>();
         Map<List<Object>, Integer> turns = new HashMap<>();
         for (Fact end : records) {
@@ -83,7 +131,11 @@ final class TableEnds {
                             partitions(end) == 0 ? List.of(end) : List.of(extract, turn), first -> new ArrayList<>())
                     .add(end);
         }
-        return closes.values().stream()
+        return closes.values();
+    }
+
+    private List<Fact> standing(String key) {
+        return closes().stream()
                 .filter(parts -> parts.size() >= partitions(parts.get(0)))
                 .filter(parts -> parts.stream()
                         .map(part -> undone.getOrDefault(part.record(), Set.of()))

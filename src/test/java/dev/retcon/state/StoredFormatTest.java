@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
@@ -49,12 +50,12 @@ class StoredFormatTest {
         Literal one = Literal.ofJson("1");
         Row object = new Row(new String[] {"a"}, new Value[] {one});
         Fold start = new Fold(
-                new Step(-7, null, List.of(new SourceRow(false, object, null))),
+                new Step(-7, null, List.of(new SourceRow(false, object, List.of()))),
                 new Step(
                         -6,
                         ORIGIN,
                         List.of(new SourceRow(
-                                true, new Row(new String[] {"a", "b"}, new Value[] {one, object}), null))));
+                                true, new Row(new String[] {"a", "b"}, new Value[] {one, object}), List.of()))));
         Patch patch = Patch.of(Map.of(
                 "a",
                 Edit.CLEAR,
@@ -104,8 +105,8 @@ class StoredFormatTest {
 
     @Test
     void whatFormat2Adds() throws IOException {
-        Moment start = new Moment(-7, 3);
-        Step imported = new Step(-7, null, List.of(new SourceRow(true, Row.EMPTY, start)));
+        Imported start = new Imported(new Moment(-7, 3), List.of(), null);
+        Step imported = new Step(-7, null, List.of(new SourceRow(true, Row.EMPTY, List.of(start))));
         Change change = new Change(PLAIN, Change.Kind.FULL, Patch.EMPTY, null, start, new Moment(-6, 0));
         assertStoredAs(
                 StoredFormat.PAGE,
@@ -119,7 +120,8 @@ class StoredFormatTest {
 
     @Test
     void aStepOfSeveralSources() throws IOException {
-        SourceRow second = new SourceRow(true, new Row(new String[] {"a"}, new Value[] {Literal.ofJson("1")}), null);
+        SourceRow second =
+                new SourceRow(true, new Row(new String[] {"a"}, new Value[] {Literal.ofJson("1")}), List.of());
         List<SourceRow> rows = List.of(SourceRow.NONE, second);
 
         assertStoredAs(

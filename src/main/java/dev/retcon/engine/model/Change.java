@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param patch empty for a delete and an erase
  * @param origin only where the table has lineage, and never on the delete that ends an imported row
- * @param imported on an imported row that has an end, and on that end: when the row starts
+ * @param imported on a row that was read with {@code until}, and on its end
  * @param movedFrom the change's own time, if {@code sequence_wins} has moved it to a later one
  */
 public record Change(
@@ -16,7 +16,7 @@ public record Change(
         Kind kind,
         Patch patch,
         @Nullable Origin origin,
-        @Nullable Moment imported,
+        @Nullable Imported imported,
         @Nullable Moment movedFrom) {
     public Change(Position position, Kind kind, Patch patch, @Nullable Origin origin) {
         this(position, kind, patch, origin, null, null);
@@ -57,6 +57,8 @@ public record Change(
         PARTIAL,
         /** Patches nothing. */
         FULL,
+        /** A full row of an input with {@code include}. It replaces the columns that it names, and leaves the others. */
+        COLUMNS,
         DELETE,
         /** Patches the row, or the last one that the key had. */
         RESTORE,

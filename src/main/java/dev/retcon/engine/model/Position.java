@@ -29,10 +29,14 @@ public record Position(long time, long nanos, List<Ordinal> sequence, LogPlace p
     }
 
     public int compareSequences(Position other) {
+        return compareSequences(sequence, other.sequence);
+    }
+
+    static int compareSequences(List<Ordinal> one, List<Ordinal> other) {
         int order = 0;
-        int fields = Math.max(sequence.size(), other.sequence.size());
+        int fields = Math.max(one.size(), other.size());
         for (int i = 0; order == 0 && i < fields; i++) {
-            order = ordinal(i).compareTo(other.ordinal(i));
+            order = ordinal(one, i).compareTo(ordinal(other, i));
         }
         return order;
     }
@@ -44,7 +48,7 @@ public record Position(long time, long nanos, List<Ordinal> sequence, LogPlace p
         return nanos != other.nanos ? Long.compare(nanos, other.nanos) : compareSequences(other);
     }
 
-    private Ordinal ordinal(int index) {
+    private static Ordinal ordinal(List<Ordinal> sequence, int index) {
         return index < sequence.size() ? sequence.get(index) : Ordinal.MISSING;
     }
 }

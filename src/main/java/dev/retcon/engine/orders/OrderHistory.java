@@ -1,6 +1,6 @@
 package dev.retcon.engine.orders;
 
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

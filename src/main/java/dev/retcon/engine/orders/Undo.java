@@ -2,7 +2,7 @@ package dev.retcon.engine.orders;
 
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

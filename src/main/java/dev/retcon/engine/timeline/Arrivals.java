@@ -2,7 +2,7 @@ package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Position;
-import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.rules.Sources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.Row;
-import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.rules.Rules;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;

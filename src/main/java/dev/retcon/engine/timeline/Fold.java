@@ -1,7 +1,7 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.rules.Sources;
 
 /**
  * All that the changes up to some point mean for those after it. It says nothing of where the version began, so two

@@ -3,7 +3,7 @@ package dev.retcon.engine.timeline;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Position;
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.DirectoryNode.Entry;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,7 +90,7 @@ final class Pages {
     /** Of the version that is under way where the page starts. */
     @Nullable
     Opening openingBefore(Held held) {
-        if (held.page().start().settled().merged(rules.sources()) == null) {
+        if (held.page().start().settled().merged(rules) == null) {
             return null;
         }
         if (held.isTail() && tailOpening != null) {

@@ -2,7 +2,7 @@ package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Corrections;
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.Pages.Draft;
 import dev.retcon.engine.timeline.Pages.Held;
 import java.util.ArrayList;

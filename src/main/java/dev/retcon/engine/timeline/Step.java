@@ -3,7 +3,8 @@ package dev.retcon.engine.timeline;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Row;
-import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.timeline.rows.Merge;
 import dev.retcon.engine.timeline.rows.SourceRow;
 import java.util.List;
@@ -23,9 +24,10 @@ public record Step(long time, @Nullable Origin origin, List<SourceRow> rows) {
         return source < rows.size() ? rows.get(source) : SourceRow.NONE;
     }
 
-    /** The table's row; null if the key is gone. */
-    public @Nullable Row merged(Sources sources) {
-        return Merge.of(rows, sources);
+    /** The table's row; null if the key is gone, or {@code keep_when} keeps it out. */
+    public @Nullable Row merged(Rules rules) {
+        Row row = Merge.of(rows, rules.sources());
+        return row == null || rules.keepWhen().holds(row) ? row : null;
     }
 
     /** This very step, if the change no longer counts. */

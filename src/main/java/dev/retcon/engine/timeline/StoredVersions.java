@@ -1,7 +1,7 @@
 package dev.retcon.engine.timeline;
 
-import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.Pages.Held;
 import java.util.ArrayDeque;
 import java.util.Queue;

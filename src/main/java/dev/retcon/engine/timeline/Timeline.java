@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Position;
-import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.rules.KeepWhen;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.text.JsonText;
 import dev.retcon.engine.timeline.Pages.Held;
 import dev.retcon.engine.timeline.ends.EndKeeper;
@@ -52,9 +54,13 @@ public final class Timeline {
         this.closes = closes;
     }
 
-    /** The same rules for a key that extracts or truncates may end. Any batch, also an empty one, brings in those that are due. */
-    public Timeline with(KeyCloses ofKey) {
-        return ofKey.equals(closes) ? this : new Timeline(rules, paging, clock, fingerprint, ofKey);
+    /** The rules as they hold for one key. Any batch, also an empty one, brings in the closes that are due. */
+    public Timeline of(Key key, KeyCloses ofKey) {
+        KeepWhen keepWhen = rules.keepWhen().of(key);
+        boolean sameRules = keepWhen.equals(rules.keepWhen());
+        return sameRules && ofKey.equals(closes)
+                ? this
+                : new Timeline(sameRules ? rules : rules.with(keepWhen), paging, clock, fingerprint, ofKey);
     }
 
     /** Puts one key's changes, given as they arrived, in their places, and reports their net effect. Some may have to wait. */
@@ -143,8 +149,8 @@ public final class Timeline {
     }
 
     /** Hands on all of a key's versions in order of time, whatever rules its pages were written under. */
-    public void versions(PageStore store, Consumer<Version> out) {
-        Walk walk = new Walk(rules, Fold.START, null, out);
+    public void versions(Key key, PageStore store, Consumer<Version> out) {
+        Walk walk = new Walk(of(key, closes).rules, Fold.START, null, out);
         changes(store, walk::take);
         walk.finish();
     }
@@ -179,6 +185,9 @@ public final class Timeline {
                 .forEach(input -> checksum.update(input.getBytes(UTF_8)));
         if (rules.sources().anyNamed()) {
             checksum.update(rules.sources().spelled().getBytes(UTF_8));
+        }
+        if (!rules.keepWhen().columns().isEmpty()) {
+            checksum.update(rules.keepWhen().spelled().getBytes(UTF_8));
         }
         return (int) checksum.getValue();
     }

@@ -1,7 +1,7 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import java.util.List;
 
 /**

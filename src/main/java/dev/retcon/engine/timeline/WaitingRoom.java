@@ -5,7 +5,7 @@ import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Position;
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.ends.KeyCloses;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -167,7 +167,7 @@ final class WaitingRoom {
 
     /** An imported row that starts after the erase, and was due before that arrived, stays. So it must still end. */
     private static boolean endsSurvivingRow(Change erase, Change change, Map<InputId, Rules.Wait> waits) {
-        Moment start = change.imported();
+        Moment start = change.imported() == null ? null : change.imported().start();
         Rules.Wait wait = waits.get(change.position().place().input());
         return start != null
                 && wait != null

@@ -2,8 +2,8 @@ package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Row;
-import dev.retcon.engine.model.Rules;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.rules.Rules;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +86,7 @@ final class Walk {
     private @Nullable Row rowOf(Step step) {
         if (step != merged) {
             merged = step;
-            mergedRow = step.merged(rules.sources());
+            mergedRow = step.merged(rules);
         }
         return mergedRow;
     }

@@ -4,7 +4,7 @@ import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.text.Names;
 import java.util.Collection;
 import java.util.EnumSet;

@@ -4,17 +4,16 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
-import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Ordinal;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.ends.CloseRecord;
-import dev.retcon.engine.timeline.ends.KeyScope;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.format.SourceFormat;
 import dev.retcon.input.value.BadRecord;
@@ -61,7 +60,7 @@ public final class ChangeReader {
         fillers = new Fillers(table, input);
         patches = new PatchReader(table, input, values);
         positions = new Positions(table, input, times);
-        extract = input.isExtract() ? new ExtractTimes(positions) : null;
+        extract = input.isExtract() ? new ExtractTimes(table, input, positions) : null;
         formatTime = format.timeField();
         time = input.time() == null ? null : new SourceField(input.time());
         until = input.until() == null ? null : new SourceField(input.until());
@@ -81,7 +80,6 @@ public final class ChangeReader {
             fillers.checkDelete(event, () -> keyOf(event, record) != null);
         }
         Key key = keys.read(event, record);
-        long recordTime = record.record().timestamp();
         Position start = start(event, record, place);
         if (event.kind() == Change.Kind.MERGE) {
             out.add(new Keyed(key, merge(out, start)));
@@ -95,17 +93,51 @@ public final class ChangeReader {
         }
 
         Patch patch = shared(patches.read(event, kind, record), out);
-        Position end = until == null ? null : positions.end(until.find(event, record), until.name(), recordTime, start);
+        Change row = new Change(
+                start, kind == Change.Kind.FULL && patches.isLimited() ? Change.Kind.COLUMNS : kind, patch, origin);
+        if (until == null) {
+            add(key, row, record, out);
+        } else {
+            Position end = positions.end(
+                    until.find(event, record), until.name(), record.record().timestamp(), start);
+            imported(row, end).forEach(change -> out.add(new Keyed(key, change)));
+        }
+    }
+
+    /**
+     * The changes of a row that was read with {@code until}. Its end is a delete, or under {@code last_seen} the row again.
+     *
+     * @param end null if the row is still open
+     */
+    private List<Change> imported(Change row, @Nullable Position end) {
+        Position start = row.position();
+        Imported named = row.kind() == Change.Kind.FULL || row.kind() == Change.Kind.COLUMNS
+                ? new Imported(start.moment(), start.sequence(), lastSeen && end != null ? end.time() : null)
+                : null;
+        Change opening = new Change(start, row.kind(), row.patch(), row.origin(), named, null);
         boolean instantaneous = end != null && end.time() == start.time();
-        Moment imported = end == null || instantaneous || kind != Change.Kind.FULL ? null : start.moment();
-        if (lastSeen || !instantaneous) {
-            add(key, new Change(start, kind, patch, origin, imported, null), record, out);
+        if (end == null || (lastSeen && instantaneous)) {
+            return List.of(opening);
         }
-        if (end != null && !lastSeen) {
-            out.add(new Keyed(key, new Change(end, Change.Kind.DELETE, Patch.EMPTY, null, imported, null)));
-        } else if (end != null && !instantaneous) {
-            out.add(new Keyed(key, new Change(end, Change.Kind.FULL, patch, origin, imported, null)));
+        if (lastSeen) {
+            return List.of(
+                    opening,
+                    new Change(
+                            end,
+                            named == null ? Change.Kind.FULL : row.kind(),
+                            row.patch(),
+                            row.origin(),
+                            named,
+                            null));
         }
+        if (!instantaneous) {
+            return List.of(opening, new Change(end, Change.Kind.DELETE, Patch.EMPTY, null, named, null));
+        }
+        // It ends the version before it. With a sequence, it also takes back the older statements of its own row.
+        Change endsEarlier = new Change(end, Change.Kind.DELETE, Patch.EMPTY, null);
+        return named == null || start.sequence().isEmpty()
+                ? List.of(endsEarlier)
+                : List.of(endsEarlier, new Change(start, Change.Kind.DELETE, Patch.EMPTY, null, named, null));
     }
 
     /** A key holds one change at each position, so a merge stands just behind the change that may create its key. */
@@ -127,12 +159,21 @@ public final class ChangeReader {
     }
 
     public CloseRecord readTruncate(Event event, RecordParts record, LogPlace place) {
-        return CloseRecord.ofTruncate(start(event, record, place), KeyScope.ALL);
+        return CloseRecord.ofTruncate(start(event, record, place), keys.scopeInEnvelope(event, record));
     }
 
     /** For the record that ends an extract. */
-    public CloseRecord readClose(InputRecord record, LogPlace place) {
+    public List<CloseRecord> readClose(InputRecord record, LogPlace place) {
         return Objects.requireNonNull(extract).closing(record, place);
+    }
+
+    /**
+     * What a row adds to the close of its extract: null unless it is the first of a scope.
+     *
+     * @throws BadRecord if the extract has too many scopes
+     */
+    public @Nullable CloseRecord readScope(Key key, InputRecord record, LogPlace place) {
+        return extract == null ? null : extract.firstOfScope(key, record, place);
     }
 
     /** What a key gets whose row in an extract is rejected. Null for any other record. */

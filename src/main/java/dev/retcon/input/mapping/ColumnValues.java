@@ -3,6 +3,7 @@ package dev.retcon.input.mapping;
 import dev.retcon.config.ColumnType;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.rules.Match;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Epoch;
@@ -13,17 +14,12 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Converts a value to a column's declared type where it plainly fits. Nothing is rounded. */
 final class ColumnValues {
     private static final Pattern WITH_COMMA = Pattern.compile("[-+]?[0-9][0-9.]*+,[0-9][0-9.,]*+");
-
-    /** How databases write null in an unload, and MySQL's zero date. */
-    private static final Pattern NULL =
-            Pattern.compile("\"(?:\\\\\\\\N|NULL|null|0000-00-00(?:[ T]00:00(?::00(?:\\.0+)?)?Z?)?)?\"");
 
     /** As Java, PostgreSQL, Python and Debezium spell what is no finite number. */
     private static final Pattern NOT_FINITE =
@@ -44,23 +40,15 @@ final class ColumnValues {
         this.datesCountDays = fromDebezium && !times.hasUnit();
     }
 
-    /** Whether text, in a place where no text belongs, is empty or one of the words for null. */
     static boolean spellsNull(Node node) {
-        return node instanceof Leaf leaf
-                && leaf.isText()
-                && "\"\\Nn0".indexOf(leaf.literal().json()[1]) >= 0
-                && NULL.matcher(leaf.literal().toString()).matches();
-    }
-
-    static boolean takesText(ColumnType type) {
-        return type.kind() == ColumnType.Kind.STRING || type.kind() == ColumnType.Kind.JSON;
+        return node instanceof Leaf leaf && Match.spellsNull(leaf.literal());
     }
 
     /** Null where the value stands for null. */
     @Nullable
     Literal convert(Node node, ColumnType type, String field) {
         ColumnType.Kind kind = type.kind();
-        if (node instanceof Node.Null || (!takesText(type) && spellsNull(node))) {
+        if (node instanceof Node.Null || (!type.takesText() && spellsNull(node))) {
             return null;
         }
         Literal converted =
@@ -145,14 +133,10 @@ final class ColumnValues {
         return number;
     }
 
-    /** Databases without a boolean type, and Salesforce's weekly export, write 1 and 0. PostgreSQL writes t and f. */
-    static @Nullable Literal truth(Node node) {
+    private static @Nullable Literal truth(Node node) {
         Leaf leaf = Node.scalar(node);
-        return switch (leaf == null ? "" : leaf.text().strip().toLowerCase(Locale.ROOT)) {
-            case "true", "t", "1" -> Leaf.TRUE.literal();
-            case "false", "f", "0" -> Leaf.FALSE.literal();
-            default -> null;
-        };
+        Boolean truth = leaf == null ? null : Match.truth(leaf.text());
+        return truth == null ? null : (truth ? Leaf.TRUE : Leaf.FALSE).literal();
     }
 
     /** Many sources send a date as its midnight. Any other time of day would be lost, so it does not fit. */

@@ -4,18 +4,14 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
-import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.rules.Match;
 import dev.retcon.engine.text.Names;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
-import dev.retcon.input.value.Numbers;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,63 +21,28 @@ final class Condition {
 
     private final List<Clause> clauses = new ArrayList<>();
 
-    /**
-     * @param numbers those of the texts that are numeric, in the one spelling that a record's numbers have
-     * @param truths those of the texts that stand for every spelling of a boolean
-     * @param readsUnloads whether an unload's words for null count as null, as they do in a column that takes no text
-     */
-    private record Clause(
-            SourceField field,
-            List<String> texts,
-            Set<String> numbers,
-            Set<Literal> truths,
-            boolean negated,
-            boolean readsUnloads) {
+    private record Clause(SourceField field, Match match, boolean negated) {
         /** A value that the source left out as unchanged is not known, so it matches neither way. */
         boolean accepts(Node node) {
-            boolean listed = isListed(node) || (readsUnloads && ColumnValues.spellsNull(node) && isListed(Node.NULL));
-            return !isUnchanged(node) && listed != negated;
-        }
-
-        private boolean isListed(Node node) {
             Leaf leaf = Node.scalar(node);
-            if (leaf == null && !(node instanceof Node.Null)) {
-                return false;
+            if (leaf != null || node instanceof Node.Null) {
+                return match.accepts(leaf == null ? null : leaf.literal());
             }
-            String found = leaf == null ? "null" : leaf.text();
-            for (int i = 0; i < texts.size(); i++) {
-                if (texts.get(i).equalsIgnoreCase(found)) {
-                    return true;
-                }
-            }
-            return leaf != null
-                    && ((leaf.isNumber() && numbers.contains(found))
-                            || (!truths.isEmpty() && truths.contains(ColumnValues.truth(leaf))));
+            return !isUnchanged(node) && match.acceptsObjects();
         }
     }
 
     private Condition(Input.Condition condition, Table table, Input input) {
         condition.values().forEach((field, texts) -> {
-            Set<String> numbers = new HashSet<>();
-            Set<Literal> truths = new HashSet<>();
-            boolean isText = isDeclaredText(field, table, input);
-            for (String text : texts) {
-                if (!isText && text.matches("(?i)true|false")) {
-                    truths.add(Literal.ofJson(text.toLowerCase(Locale.ROOT)));
-                }
-                Leaf number = Numbers.of(Leaf.ofText(text));
-                if (number != null) {
-                    numbers.add(number.text());
-                }
-            }
             boolean negated = condition.negated().contains(field);
-            clauses.add(new Clause(new SourceField(field), texts, numbers, truths, negated, negated && !isText));
+            clauses.add(new Clause(
+                    new SourceField(field), new Match(texts, negated, isDeclaredText(field, table, input)), negated));
         });
     }
 
     private static boolean isDeclaredText(String field, Table table, Input input) {
         return table.columns().entrySet().stream()
-                .filter(column -> ColumnValues.takesText(column.getValue()))
+                .filter(column -> column.getValue().takesText())
                 .flatMap(column -> input.field(column.getKey()).from().stream())
                 .anyMatch(source -> Names.alike(inRow(source, input), inRow(field, input)));
     }

@@ -1,19 +1,28 @@
 package dev.retcon.input.mapping;
 
+import dev.retcon.config.Input;
+import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Ordinal;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.engine.timeline.ends.KeyScope;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Leaf;
+import dev.retcon.input.value.Limits;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** When the records of an extract count, by the header that says when it was taken. */
 final class ExtractTimes {
@@ -23,8 +32,19 @@ final class ExtractTimes {
     private static final int NANOS_SCALE = 15;
 
     private final Positions positions;
+    private final List<Integer> scopeColumns;
 
-    ExtractTimes(Positions positions) {
+    /** For each file that is being read, the last row so far of each scope. */
+    private final Map<Sending, Map<KeyScope, LogPlace>> lastRows = new HashMap<>();
+
+    private record Sending(
+            int partition,
+            Moment taken,
+            @Nullable String load,
+            @Nullable String name) {}
+
+    ExtractTimes(Table table, Input input, Positions positions) {
+        scopeColumns = input.scope().stream().map(table.key()::indexOf).toList();
         this.positions = positions;
     }
 
@@ -39,7 +59,8 @@ final class ExtractTimes {
         return positions.start(Leaf.ofText(text), InputRecord.TAKEN_HEADER, record.timestamp(), sequence, place);
     }
 
-    CloseRecord closing(InputRecord record, LogPlace place) {
+    /** The record's own part in the close, after the last row of each scope that this partition has had. */
+    List<CloseRecord> closing(InputRecord record, LogPlace place) {
         String partitions =
                 Objects.requireNonNull(record.header(InputRecord.CLOSE_HEADER)).strip();
         String load = Objects.requireNonNullElse(record.header(InputRecord.LOAD_HEADER), "");
@@ -51,7 +72,43 @@ final class ExtractTimes {
                     "the header " + InputRecord.CLOSE_HEADER + " needs the topic's number of partitions as text, and "
                             + InputRecord.LOAD_HEADER + " at most " + LONGEST_LOAD + " characters");
         }
-        return CloseRecord.ofExtract(taken(record, List.of(), place), load, Integer.parseInt(partitions), false);
+        Position taken = taken(record, List.of(), place);
+        List<CloseRecord> records = new ArrayList<>();
+        for (Sending file : List.copyOf(lastRows.keySet())) {
+            if (file.partition() == record.partition() && file.taken().equals(taken.moment())) {
+                Objects.requireNonNull(lastRows.remove(file))
+                        .forEach((scope, row) -> records.add(CloseRecord.ofScopeRow(
+                                new Position(taken.time(), taken.nanos(), List.of(), row), scope)));
+            }
+        }
+        records.add(CloseRecord.ofExtract(taken, load, Integer.parseInt(partitions), !scopeColumns.isEmpty()));
+        return records;
+    }
+
+    /**
+     * The first and the last row of a scope stand for all its rows, so an extract costs each subtask two records for each
+     * scope. An undo that covers both has nearly always covered those between.
+     */
+    @Nullable
+    CloseRecord firstOfScope(Key key, InputRecord record, LogPlace place) {
+        if (scopeColumns.isEmpty()) {
+            return null;
+        }
+        Position taken = taken(record, List.of(), place);
+        Map<KeyScope, LogPlace> scopes = lastRows.computeIfAbsent(
+                new Sending(
+                        record.partition(),
+                        taken.moment(),
+                        record.header(InputRecord.LOAD_HEADER),
+                        record.header(InputRecord.FILE_HEADER)),
+                first -> new HashMap<>());
+        KeyScope scope = KeyScope.of(scopeColumns, key);
+        if (scopes.size() >= Limits.SCOPES && !scopes.containsKey(scope)) {
+            throw Limits.passed(
+                    "the extract has more than " + Limits.SCOPES
+                            + " values of its scope; load it in parts with different times, or choose coarser columns under scope");
+        }
+        return scopes.put(scope, place) == null ? CloseRecord.ofScopeRow(taken, scope) : null;
     }
 
     /** Keeps a key from ending with an extract in which its row does not count. */

@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.engine.text.Names;
+import dev.retcon.engine.timeline.ends.KeyScope;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
@@ -20,9 +23,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds an event's key, spelled as rows write it. */
@@ -38,6 +43,7 @@ public final class KeyReader {
     private final List<Part> parts = new ArrayList<>();
     private final ColumnValues values;
     private final boolean takesBareKey;
+    private final Input input;
 
     private record Part(
             String column, List<SourceField> sources, Cleaner cleaner, ColumnType type, boolean shortSalesforceId) {
@@ -48,6 +54,7 @@ public final class KeyReader {
 
     KeyReader(Table table, Input input, ColumnValues values) {
         this.values = values;
+        this.input = input;
         for (String column : table.key()) {
             parts.add(new Part(
                     column,
@@ -126,6 +133,33 @@ public final class KeyReader {
             }
         }
         return Leaf.ofText(text);
+    }
+
+    /**
+     * The keys that a truncate ends: those that agree with the key columns which {@code fields} takes from its envelope or
+     * its headers. A row or a Kafka key says nothing, since tools fill those with anything.
+     */
+    KeyScope scopeInEnvelope(Event truncate, RecordParts record) {
+        Fields envelope = truncate.envelope().only(name -> Stream.of("before", "after", input.row())
+                .noneMatch(row -> row != null && Names.alike(row, name)));
+        Event bare = new Event(Change.Kind.END, Fields.EMPTY, envelope, null, List.of(), false);
+        List<Integer> columns = new ArrayList<>();
+        List<Literal> found = new ArrayList<>();
+        for (int i = 0; i < parts.size(); i++) {
+            Part part = parts.get(i);
+            List<SourceField> outside = part.sources().stream()
+                    .filter(source -> !source.isInKafkaKey()
+                            && isUsable(Objects.requireNonNullElse(source.find(bare, record), Node.NULL)))
+                    .toList();
+            if (input.fields().containsKey(part.column()) && !outside.isEmpty()) {
+                columns.add(i);
+                found.add(value(
+                        new Part(part.column(), outside, part.cleaner(), part.type(), part.shortSalesforceId()),
+                        bare,
+                        record));
+            }
+        }
+        return new KeyScope(columns, found);
     }
 
     /** Null where the event lacks a part of the key, or has one that cannot be used. */

@@ -7,7 +7,7 @@ import dev.retcon.config.NameUse;
 import dev.retcon.config.Spelling;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Patch;
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
@@ -49,6 +49,10 @@ public final class NameWatch {
             table.rules().sources().prefer().keySet().stream()
                     .sorted()
                     .forEach(name -> columns.add(new Awaited("prefer", new SourceField(name))));
+            table.rules().keepWhen().columns().keySet().stream()
+                    .filter(name -> !table.key().contains(name) && !name.contains("."))
+                    .sorted()
+                    .forEach(name -> columns.add(new Awaited("keep_when", new SourceField(name))));
             requireNonNullElse(input.include(), List.<String>of()).stream()
                     .filter(name -> !input.fields().containsKey(name))
                     .forEach(name -> fields.add(new Awaited("include", new SourceField(name))));

@@ -18,6 +18,7 @@ import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Node;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
@@ -37,6 +38,7 @@ final class PatchReader {
     private final ColumnValues values;
     private final boolean nullsClear;
     private final boolean declared;
+    private final boolean limited;
 
     /** The columns that {@code columns} or {@code fields} name, without the key's, in the order of their names. */
     private final List<Column> named = new ArrayList<>();
@@ -73,6 +75,7 @@ final class PatchReader {
 
     PatchReader(Table table, Input input, ColumnValues values) {
         this.values = values;
+        limited = input.include() != null;
         nullsClear = input.nulls() == Input.Nulls.CLEAR;
         declared = !table.columns().isEmpty() || input.include() != null || hashesEveryValue(input);
         Collection<String> columns = table.columns().isEmpty()
@@ -185,7 +188,19 @@ final class PatchReader {
                 add(named.get(i), included, event, record, edits);
             }
         }
-        return edits.patch();
+        return limited && kind == Change.Kind.FULL ? clearingTheRest(edits.patch()) : edits.patch();
+    }
+
+    /** Whether the input has {@code include}, so that its full rows say nothing of the other columns. */
+    boolean isLimited() {
+        return limited;
+    }
+
+    private Patch clearingTheRest(Patch given) {
+        String[] names = named.stream().map(Column::name).toArray(String[]::new);
+        Edit[] edits = new Edit[names.length];
+        Arrays.setAll(edits, i -> requireNonNullElse(given.get(names[i]), Edit.CLEAR));
+        return new Patch(names, edits);
     }
 
     private static @Nullable Node[] without(Fields row, List<FieldPath> paths, boolean dropEmptied) {
@@ -235,7 +250,7 @@ final class PatchReader {
     }
 
     private static void checkHoldsText(ColumnType type, SourceField source) {
-        if (!ColumnValues.takesText(type)) {
+        if (!type.takesText()) {
             throw new BadRecord(
                     Reason.BAD_VALUE,
                     "field " + BadRecord.show(source.name()) + " is the diff of a long text, which does not fit the"

@@ -59,6 +59,10 @@ final class SourceField {
         return source == Source.EVENT;
     }
 
+    boolean isInKafkaKey() {
+        return source == Source.KEY || source == Source.KEY_FIELD;
+    }
+
     FieldPath path() {
         return path;
     }

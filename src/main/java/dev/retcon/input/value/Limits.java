@@ -10,6 +10,9 @@ public final class Limits {
     public static final int KEY_BYTES = 4 << 10;
     public static final int DIGITS = 1_000;
 
+    /** In one extract. Every subtask holds them all. */
+    public static final int SCOPES = 10_000;
+
     private Limits() {}
 
     public static BadRecord passed(String message) {

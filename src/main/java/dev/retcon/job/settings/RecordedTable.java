@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.rules.Sources;
 import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.commits.Commits;
 import java.util.LinkedHashMap;

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /**
  * The offsets from which an input has been read under its present settings. A command that decodes such a record again
- * gets the same keys as the job did. For earlier records, and for all that release 0.1.0 read, it cannot be sure.
+ * gets the same keys as the job did. For earlier records, and for all that an earlier release read, it cannot be sure.
  *
  * @param offsets by partition; a partition without an entry was read this way from its start
  * @param earlier the other settings that it has been read under since its last rebuild; {@link SettingValues#UNKNOWN}
@@ -109,7 +109,8 @@ public record SettingsSince(
         return commits.one(CommitRecords.sinceKey(table, input), SettingsSince.class);
     }
 
+    /** An earlier release, whose settings are text, read some records in another way under the very same settings. */
     private boolean isOf(Input input, String id) {
-        return topicId.equals(id) && settings.sameAs(TableSettings.of(input));
+        return topicId.equals(id) && settings.isTyped() && settings.sameAs(TableSettings.of(input));
     }
 }

@@ -4,7 +4,7 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.config.secret.Hmac;
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.job.settings.RecordedTable.Column;
 import dev.retcon.job.settings.RecordedTable.RecordedOutput;
 import dev.retcon.kafka.client.TopicFacts;
@@ -77,6 +77,7 @@ public final class TableSettings {
                 .put("open_end", table.openEnd())
                 .put("max_row_bytes", table.maxRowBytes());
         rules.sources().prefer().forEach((column, order) -> settings.put("prefer." + column, order));
+        rules.keepWhen().columns().forEach((column, match) -> settings.put("keep_when." + column, match.listed()));
         return settings.build();
     }
 
@@ -93,6 +94,7 @@ public final class TableSettings {
                 .putEvenIfEmpty("sequence", input.sequence())
                 .put("sequence_wins", input.sequenceWins())
                 .put("rows", input.rows())
+                .put("scope", input.scope())
                 .put("until", input.until())
                 .put("nulls", input.nulls())
                 .putEvenIfEmpty("fields", input.fields())

@@ -32,7 +32,7 @@ final class RecordJoin extends KeyedProcessFunction<Long, Piece, Piece> {
 
     private static final long serialVersionUID = 1L;
     private static final Set<Change.Kind> GIVING_A_ROW =
-            Set.of(Change.Kind.PARTIAL, Change.Kind.FULL, Change.Kind.RESTORE);
+            Set.of(Change.Kind.PARTIAL, Change.Kind.FULL, Change.Kind.COLUMNS, Change.Kind.RESTORE);
 
     private final Scope scope;
     private transient ChangePacker packer;

@@ -6,7 +6,7 @@ import dev.retcon.engine.TableKey;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Corrections;
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;

@@ -2,7 +2,7 @@ package dev.retcon.mend.rebuild;
 
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Rules;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.Erasure;
 import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.PageStore;

@@ -50,7 +50,7 @@ final class StateRows extends KeyedStateReaderFunction<String, Sighting> {
         TableKey key = TableKey.parse(text);
         Deriver table = tables.get(key.table());
         if (table != null) {
-            table.timeline().versions(store, version -> table.outputs()
+            table.timeline().versions(key.key(), store, version -> table.outputs()
                     .forEach((output, rows) -> emit(key, version, output, rows, out)));
         }
         // Every key must give something: for one that gives nothing, Flink's state reader emits null.

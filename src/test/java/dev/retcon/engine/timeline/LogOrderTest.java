@@ -11,10 +11,11 @@ import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Ordinal;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
-import dev.retcon.engine.model.Reach;
-import dev.retcon.engine.model.Rules;
-import dev.retcon.engine.model.Sources;
 import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.rules.KeepWhen;
+import dev.retcon.engine.rules.Reach;
+import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.rules.Sources;
 import dev.retcon.state.SerializedPageStore;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -39,7 +40,8 @@ class LogOrderTest {
             Rules.ValidTo.NEXT_START,
             Map.of(new InputId("in", 0), new Reach(Duration.ofDays(1), TimeType.TIMESTAMP, ZoneOffset.UTC)),
             Map.of(),
-            Sources.ONE);
+            Sources.ONE,
+            KeepWhen.ALWAYS);
 
     private final Timeline timeline = new Timeline(RULES);
     private final SerializedPageStore store = new SerializedPageStore(new HashMap<>());

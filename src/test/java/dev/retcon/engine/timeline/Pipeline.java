@@ -90,7 +90,7 @@ final class Pipeline implements Decoded {
         next.orders.resume(orders.standings(), new OrderHistory(given, List.of()));
         state.forEach((key, cells) -> {
             Corrections corrections = next.writerOf(key);
-            next.timeline.versions(new SerializedPageStore(cells), version -> {
+            next.timeline.versions(key, new SerializedPageStore(cells), version -> {
                 corrections.history(null, version, false);
                 if (version.current()) {
                     corrections.current(null, version.row(), false);

@@ -8,8 +8,9 @@ import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
-import dev.retcon.engine.model.Rules;
-import dev.retcon.engine.model.Sources;
+import dev.retcon.engine.rules.KeepWhen;
+import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.rules.Sources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,8 @@ class TrackedColumnsTest {
                 Rules.ValidTo.NEXT_START,
                 Map.of(),
                 Map.of(),
-                Sources.ONE);
+                Sources.ONE,
+                KeepWhen.ALWAYS);
         List<Long> starts = new ArrayList<>();
         Walk walk = new Walk(rules, Fold.START, null, version -> starts.add(version.from()));
 

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  *
  * @param end what the keys get that it ends
  * @param places those of the records that end it. It is void if any is taken back
- * @param rows the first of its scope in each file and partition, if it has a scope. It is void if all are taken back
+ * @param rows the first and the last of its scope in each file and partition, if it has a scope. It is void if all are taken back
  */
 public record Close(Change end, boolean isExtract, List<LogPlace> places, KeyScope scope, List<LogPlace> rows) {
     /** All that was sent to one input as taken at one time. */

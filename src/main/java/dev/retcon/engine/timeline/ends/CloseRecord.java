@@ -22,7 +22,7 @@ public record CloseRecord(Kind kind, Change end, String load, int partitions, Ke
         EXTRACT_END,
         /** The same for an extract with a {@code scope}, which ends only keys of the scopes that its rows have shown. */
         SCOPED_END,
-        /** The first row of one scope in such an extract. */
+        /** The first or the last row of one scope in such an extract. */
         SCOPE_ROW
     }
 

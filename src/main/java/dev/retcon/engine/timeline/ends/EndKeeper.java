@@ -5,7 +5,7 @@ import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Position;
-import dev.retcon.engine.model.Reach;
+import dev.retcon.engine.rules.Reach;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -2,8 +2,8 @@ package dev.retcon.engine.timeline.rows;
 
 import dev.retcon.engine.model.Members;
 import dev.retcon.engine.model.Row;
-import dev.retcon.engine.model.Sources;
 import dev.retcon.engine.model.Value;
+import dev.retcon.engine.rules.Sources;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;

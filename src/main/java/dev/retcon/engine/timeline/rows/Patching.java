@@ -7,6 +7,8 @@ import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Value;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a patch to a row, in one pass over the sorted names of both. */
@@ -26,6 +28,17 @@ final class Patching {
     /** A full row: the old one only serves the edits that refer to it. */
     static Row replace(Row row, Patch patch) {
         return apply(row, patch, false);
+    }
+
+    /** A full row of some columns: each of them is replaced whole, and the others stay. */
+    static Row replaceColumns(Row row, Patch patch) {
+        Map<String, Edit> objects = new HashMap<>();
+        for (int i = 0; i < patch.size(); i++) {
+            if (patch.value(i) instanceof Patch) {
+                objects.put(patch.name(i), Edit.CLEAR);
+            }
+        }
+        return merge(objects.isEmpty() ? row : merge(row, Patch.of(objects)), patch);
     }
 
     /** The usual patch only gives new values to columns that the row has. Null for any other. */

@@ -1,28 +1,32 @@
 package dev.retcon.engine.timeline.rows;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Row;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What one source says of a key.
  *
  * @param row if the source no longer has the key, its last fields, which a restore brings back
- * @param imported when the last full row started, if it was imported with an end; only that row's end still counts
+ * @param imported the rows from {@code until} that no later row has replaced. Only their ends still count
  */
-public record SourceRow(boolean present, Row row, @Nullable Moment imported) {
+public record SourceRow(boolean present, Row row, List<Imported> imported) {
     /** Before the source's first change. */
-    public static final SourceRow NONE = new SourceRow(false, Row.EMPTY, null);
+    public static final SourceRow NONE = new SourceRow(false, Row.EMPTY, List.of());
 
-    /** Whether the change makes no step, as the end of an imported row that a later full row has replaced does not. */
+    /** Whether the change does not count here, and so makes no step. */
     public boolean voids(Change change) {
-        Moment start = change.imported();
+        Imported own = change.imported();
         return switch (change.kind()) {
             case MERGE, SPARED -> true;
             case END -> !present;
-            default -> start != null && change.isEnd() && !start.equals(imported);
+            default ->
+                own != null
+                        && (change.isEnd() ? !stillEnds(own) : change.kind() == Change.Kind.DELETE && !cancels(own));
         };
     }
 
@@ -31,6 +35,11 @@ public record SourceRow(boolean present, Row row, @Nullable Moment imported) {
         return switch (change.kind()) {
             case PARTIAL -> new SourceRow(true, Patching.merge(visible(), patch), imported);
             case FULL -> new SourceRow(true, Patching.replace(visible(), patch), importedAfter(change));
+            case COLUMNS ->
+                new SourceRow(
+                        true,
+                        Patching.replaceColumns(visible(), patch),
+                        change.imported() == null ? imported : importedAfter(change));
             case RESTORE -> new SourceRow(true, Patching.merge(row, patch), imported);
             case DELETE, END -> new SourceRow(false, row, imported);
             case ERASE, MERGE, SPARED -> throw new IllegalArgumentException("Not folded: " + change.kind());
@@ -42,8 +51,29 @@ public record SourceRow(boolean present, Row row, @Nullable Moment imported) {
         return present ? row : Row.EMPTY;
     }
 
-    /** A row of the same start leaves the end standing: one export may have it open, and the next one closed. */
-    private @Nullable Moment importedAfter(Change full) {
-        return imported != null && imported.equals(full.position().moment()) ? imported : full.imported();
+    private boolean stillEnds(Imported ending) {
+        return imported.contains(ending) && imported.stream().noneMatch(other -> other.outlasts(ending));
+    }
+
+    /** A row that ends as it starts has no version. It takes away the row that it revises, but not one of its own rank. */
+    private boolean cancels(Imported empty) {
+        return !imported.contains(empty) && imported.stream().anyMatch(other -> other.isRevisedBy(empty));
+    }
+
+    /**
+     * A row replaces those that started before it, except that under {@code last_seen} their later ends stay. Of the rows
+     * of its own start it replaces only those that it revises, since one export may have a row open, and the next closed.
+     */
+    private List<Imported> importedAfter(Change full) {
+        Imported own = full.imported();
+        if (full.isEnd() || (own == null && imported.isEmpty())) {
+            return imported;
+        }
+        Moment start = full.position().moment();
+        Stream<Imported> kept = imported.stream()
+                .filter(other -> other.start().equals(start)
+                        ? own == null || !other.isRevisedBy(own)
+                        : other.lastSeen() != null && other.lastSeen() > start.time());
+        return Stream.concat(kept, Stream.ofNullable(own)).distinct().toList();
     }
 }

@@ -1,5 +1,7 @@
-package dev.retcon.engine.model;
+package dev.retcon.engine.rules;
 
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.InputId;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,9 @@
-package dev.retcon.engine.model;
+package dev.retcon.engine.rules;
 
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.Position;
+import dev.retcon.engine.model.TimeType;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,7 +26,8 @@ public record Rules(
         ValidTo validTo,
         Map<InputId, Reach> reaches,
         Map<InputId, Wait> waits,
-        Sources sources)
+        Sources sources,
+        KeepWhen keepWhen)
         implements Serializable {
     public static final Rules DEFAULT = new Rules(
             Tracking.ALL_BUT_LISTED,
@@ -31,7 +36,8 @@ public record Rules(
             ValidTo.NEXT_START,
             Map.of(),
             Map.of(),
-            Sources.ONE);
+            Sources.ONE,
+            KeepWhen.ALWAYS);
 
     /** Which columns open a version when they change. */
     public enum Tracking {
@@ -70,11 +76,15 @@ public record Rules(
     }
 
     public Rules with(Sources otherSources, Map<InputId, Wait> otherWaits) {
-        return new Rules(tracking, listed, newVersion, validTo, reaches, otherWaits, otherSources);
+        return new Rules(tracking, listed, newVersion, validTo, reaches, otherWaits, otherSources, keepWhen);
+    }
+
+    public Rules with(KeepWhen other) {
+        return new Rules(tracking, listed, newVersion, validTo, reaches, waits, sources, other);
     }
 
     public Rules withVersionForEachStep() {
-        return new Rules(tracking, listed, NewVersion.ON_EVENT, ValidTo.NEXT_START, reaches, waits, sources);
+        return new Rules(tracking, listed, NewVersion.ON_EVENT, ValidTo.NEXT_START, reaches, waits, sources, keepWhen);
     }
 
     public boolean tracksAll() {

@@ -1,5 +1,7 @@
-package dev.retcon.engine.model;
+package dev.retcon.engine.rules;
 
+import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.TimeType;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
