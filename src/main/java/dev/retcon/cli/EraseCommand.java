@@ -11,10 +11,12 @@ import dev.retcon.cli.print.OrderListings;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Order;
 import dev.retcon.input.files.KeyFile;
 import dev.retcon.input.mapping.Times;
 import dev.retcon.kafka.orders.OrderLog;
@@ -74,7 +76,8 @@ final class EraseCommand implements Callable<Integer> {
             Set<Key> unknown = new CommittedRows(job, terminal::progress).neverWritten(table, keys);
             terminal.result(OrderListings.erase(job, table, keys, unknown, last));
             if (write) {
-                List<Erase> order = Erase.of(table.name(), keys, last);
+                List<Erase> order =
+                        Erase.of(Order.newId(), System.currentTimeMillis(), table.name(), keys, Erasure.upTo(last));
                 OrderLog.append(job, order);
                 terminal.result(OrderListings.given(order.get(0).id()));
             } else {

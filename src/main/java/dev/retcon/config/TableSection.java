@@ -91,7 +91,12 @@ final class TableSection {
                         .filter(input -> input.future() == Input.Future.WAIT)
                         .collect(Collectors.toMap(Input::id, input -> new Rules.Wait(timeType, input.timeZone()))),
                 sources(inputs),
-                keepWhen());
+                keepWhen(),
+                inputs.stream()
+                        .filter(Input::isExtract)
+                        .collect(Collectors.toMap(
+                                Input::id,
+                                input -> input.time() == null ? Rules.ExtractRows.UNDATED : Rules.ExtractRows.DATED)));
     }
 
     private KeepWhen keepWhen() {

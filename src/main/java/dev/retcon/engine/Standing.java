@@ -12,6 +12,9 @@ import java.util.Set;
  * @param tasks those that have yet to reach all of its keys
  */
 public record Standing(long offset, String order, Set<Task> tasks) {
+    /** Of a table that has state, but has not been kept up with the orders: an earlier release or a rebuild wrote it. */
+    public static final Standing UNKNOWN = new Standing(-1, "", Set.of(Task.ERASURES));
+
     /** What holds for the keys of two subtasks together. */
     public Standing and(Standing other) {
         Set<Task> all = new HashSet<>(tasks);

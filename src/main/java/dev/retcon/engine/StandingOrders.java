@@ -56,7 +56,7 @@ public final class StandingOrders {
 
     /**
      * Goes on from a checkpoint, whose closings must have been added before. A table that it does not know has every order
-     * and close still to meet. That is how the state of an earlier release is taken over.
+     * still to take.
      */
     public void resume(Map<String, Standing> saved, OrderHistory history) {
         history.undos().forEach(this::filterBy);
@@ -123,7 +123,7 @@ public final class StandingOrders {
         Set<String> ids = new TreeSet<>(deferred);
         tasks().values().stream()
                 .flatMap(Set::stream)
-                .filter(task -> task.kind() != Task.Kind.CLOSE)
+                .filter(task -> task.kind() == Task.Kind.UNDO)
                 .forEach(task -> ids.add(task.name()));
         return ids;
     }

@@ -3,15 +3,14 @@ package dev.retcon.engine;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.UndoIndex;
-import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.Outcome;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Carries out the visits to one table's keys, under its rules and the standing orders. For one thread. */
@@ -36,12 +35,12 @@ public final class TableEngine {
         Outcome outcome = visit.rechecks()
                 ? ofKey.remove(store, change -> orders.undos().coveringStored(table, key, change) != null, out)
                 : ofKey.apply(store, withoutUndone(key, visit.changes()), out);
-        return followUp(outcome, store);
+        return followUp(key, outcome);
     }
 
     /** Lets the changes count that have waited for this time. An undo that is still on its way to the key holds already. */
     public Outcome release(Key key, long due, PageStore store, Corrections out) {
-        return followUp(timelineOf(key).release(store, due, changes -> withoutUndone(key, changes), out), store);
+        return followUp(key, timelineOf(key).release(store, due, changes -> withoutUndone(key, changes), out));
     }
 
     private Timeline timelineOf(Key key) {
@@ -60,12 +59,15 @@ public final class TableEngine {
         return changes;
     }
 
-    /** The keys that had been merged into an erased one are erased just as far. */
-    private Outcome followUp(Outcome outcome, PageStore store) {
-        Head head = outcome.mergedKeys().isEmpty() ? null : store.head();
-        if (head != null) {
-            Erase.ofMerged(table, outcome.mergedKeys(), Objects.requireNonNull(head.erasure()))
-                    .forEach(followUps);
+    /** The keys that had been merged into an erased one are erased just as far, and the orders topic learns of each erasure. */
+    private Outcome followUp(Key key, Outcome outcome) {
+        if (!outcome.mergedKeys().isEmpty()) {
+            Erase.ofMerged(table, outcome.mergedKeys(), outcome.erasure()).forEach(followUps);
+        }
+        if (outcome.erasureIsNews() || orders.of(table).lacks(key, outcome.erasure())) {
+            // Just before the record's own arrival, so that it drops no waiting change that the record has spared.
+            long arrival = Math.max(LogPlace.UNSTAMPED, outcome.eraseArrival() - 1);
+            followUps.accept(Erase.noting(Order.newId(), table, key, outcome.erasure(), arrival));
         }
         return outcome;
     }

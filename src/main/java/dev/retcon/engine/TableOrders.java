@@ -1,5 +1,6 @@
 package dev.retcon.engine;
 
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.OrderHistory;
@@ -9,8 +10,10 @@ import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.ends.CloseRecord;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One table's share of the {@link StandingOrders}. */
 final class TableOrders {
@@ -18,6 +21,10 @@ final class TableOrders {
     private final Rules rules;
     private final StandingCloses closes;
     private final Set<Task> tasks = new HashSet<>();
+
+    /** What the orders topic has, for as long as {@link Task#ERASURES} is under way. */
+    private @Nullable Map<Key, Erasure> recorded;
+
     private long offset = -1;
     private String order = "";
 
@@ -29,8 +36,11 @@ final class TableOrders {
 
     /** Goes on from a checkpoint. If the orders topic is no longer the one that it knew, all orders are taken anew. */
     void resume(Standing saved, OrderHistory history) {
-        tasks.clear();
+        if (!saved.equals(Standing.UNKNOWN)) {
+            tasks.clear();
+        }
         tasks.addAll(saved.tasks());
+        recorded = tasks.contains(Task.ERASURES) ? history.erasures(table) : null;
         closes.forgetWhatIsDue();
         if (history.has(saved.offset(), saved.order())) {
             offset = saved.offset();
@@ -48,7 +58,17 @@ final class TableOrders {
 
     void finish(Set<Task> done) {
         tasks.removeAll(done);
+        recorded = tasks.contains(Task.ERASURES) ? recorded : null;
         closes.forgetWhatIsDue();
+    }
+
+    /** Whether the orders topic is found to lack some of this erasure. It is taken to have it from now on. */
+    boolean lacks(Key key, Erasure erasure) {
+        if (recorded == null || erasure.equals(Erasure.NONE)) {
+            return false;
+        }
+        Erasure known = recorded.getOrDefault(key, Erasure.NONE);
+        return !recorded.merge(key, erasure, Erasure::and).equals(known);
     }
 
     StandingCloses closes() {

@@ -13,8 +13,12 @@ public record Task(Kind kind, String name) {
     /** What the keys have to meet. */
     public enum Kind {
         UNDO,
-        CLOSE
+        CLOSE,
+        /** Puts on record each erasure that only the state knows. */
+        ERASURES
     }
+
+    public static final Task ERASURES = new Task(Kind.ERASURES, "");
 
     static Task of(Undo undo) {
         return new Task(Kind.UNDO, undo.id());

@@ -40,7 +40,7 @@ final class SubtaskOrders implements Serializable {
     private transient List<byte[]> arrived;
     private transient @Nullable List<byte[]> storedCloses;
 
-    /** @param tables null in the state of format 2, whose tables therefore meet every order once more */
+    /** @param tables null in format 2. Such a state, like a rebuilt one, meets every order once more */
     private record Saved(@Nullable Map<String, Standing> tables) {}
 
     SubtaskOrders(Submission submission, SerializableSupplier<OrderHistory> history) {
@@ -68,14 +68,18 @@ final class SubtaskOrders implements Serializable {
         return standing;
     }
 
-    void restore(OperatorStateStore store) throws Exception {
+    void restore(OperatorStateStore store, boolean hasState) throws Exception {
         standings = store.getUnionListState(Uids.standings());
         closes = store.getUnionListState(Uids.closes());
         standing = new StandingOrders(submission.job().rules(), TopicFacts.ids(submission.topics()));
         arrived = new ArrayList<>();
         closes.get().forEach(arrived::add);
         admitCloses();
-        standing.resume(join(standings.get()), history.get());
+        Map<String, Standing> saved = join(standings.get());
+        if (hasState && saved.isEmpty()) {
+            submission.job().tables().forEach(table -> saved.put(table.name(), Standing.UNKNOWN));
+        }
+        standing.resume(saved, history.get());
     }
 
     /** All subtasks know the same closes at a barrier, so only the first stores them. */

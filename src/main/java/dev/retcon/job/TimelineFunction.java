@@ -14,6 +14,7 @@ import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.timeline.Outcome;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
+import dev.retcon.job.progress.ReturnedKey;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
@@ -93,7 +94,7 @@ final class TimelineFunction extends KeyedProcessFunction<String, Visit, OutputR
             floor = Math.max(floor, revision);
         }
         revisions = new Revisions(floor);
-        orders.restore(state.getOperatorStateStore());
+        orders.restore(state.getOperatorStateStore(), state.isRestored());
     }
 
     @Override
@@ -133,6 +134,9 @@ final class TimelineFunction extends KeyedProcessFunction<String, Visit, OutputR
 
     private void count(Visit visit, Parts table, Outcome outcome) {
         table.metrics().count(outcome);
+        if (outcome.returned() != null) {
+            out.collect(ReturnedKey.report(submission.job(), visit.table(), visit.key(), outcome.returned()));
+        }
         outcome.waiting().forEach((due, more) -> waiting.note(visit.table(), due, more, context.timerService()));
     }
 

@@ -5,6 +5,7 @@ import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
@@ -16,7 +17,6 @@ import dev.retcon.engine.model.Version;
 import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.text.JsonText;
 import dev.retcon.engine.text.Names;
-import dev.retcon.engine.timeline.Erasure;
 import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.output.Cells;
 import dev.retcon.output.TimeText;
@@ -82,7 +82,7 @@ public final class Explanation {
     /** Adds an erase that no record of the key itself has brought, as that of a key which it was merged into. */
     void erase(Erasure erasure) {
         if (!erasure.equals(replay().erasure())) {
-            add(new FoundChange(erasure.change(), null, null, false));
+            add(new FoundChange(erasure.change(LogPlace.UNSTAMPED), null, null, false));
         }
     }
 

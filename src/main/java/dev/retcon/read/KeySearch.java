@@ -100,8 +100,9 @@ public final class KeySearch {
 
     private void readOrders() {
         history.all(Erase.class).stream()
-                .filter(erase ->
-                        erase.table().equals(table.name()) && erase.keys().contains(key.json()))
+                .filter(erase -> !erase.noted()
+                        && erase.table().equals(table.name())
+                        && erase.keys().contains(key.json()))
                 .forEach(erase -> found.add(Map.entry(erase.at(), new FoundChange(erase.change(), null, null, false))));
     }
 

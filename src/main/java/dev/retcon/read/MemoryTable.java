@@ -10,10 +10,10 @@ import dev.retcon.engine.TableEngine;
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
-import dev.retcon.engine.timeline.Erasure;
 import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.MemoryPageStore;
 import dev.retcon.engine.timeline.Timeline;
@@ -85,7 +85,7 @@ final class MemoryTable {
     @Nullable
     Erasure erasure(Key key) {
         Head head = state.getOrDefault(key, new MemoryPageStore()).head();
-        return head == null ? null : head.erasure();
+        return head == null || !head.isErased() ? null : head.erasure();
     }
 
     /** Ends the table's life: the state makes room for the listing. */

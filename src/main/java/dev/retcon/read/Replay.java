@@ -5,6 +5,7 @@ import dev.retcon.engine.TableEngine;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Position;
@@ -13,7 +14,6 @@ import dev.retcon.engine.model.Version;
 import dev.retcon.engine.rules.KeepWhen;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
-import dev.retcon.engine.timeline.Erasure;
 import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.MemoryPageStore;
 import dev.retcon.engine.timeline.Timeline;
@@ -61,7 +61,7 @@ final class Replay {
         timeline.versions(visit.key(), store, version -> versions.put(version.from(), version));
         new Timeline(rules.withVersionForEachStep()).versions(visit.key(), store, step -> rows.put(step.from(), step));
         Head head = store.head();
-        erasure = head == null ? null : head.erasure();
+        erasure = head == null || !head.isErased() ? null : head.erasure();
         Waiting.in(store).forEach(waiting -> due.put(ChangeId.of(waiting.change()), waiting.due()));
         lastEraseArrival = visit.changes().stream()
                 .filter(change -> change.kind() == Change.Kind.ERASE)
@@ -84,7 +84,8 @@ final class Replay {
                 Map.of(),
                 Map.of(),
                 Sources.ONE,
-                KeepWhen.ALWAYS);
+                KeepWhen.ALWAYS,
+                Map.of());
         List<Change> own = steps.values().stream()
                 .flatMap(List::stream)
                 .filter(change -> sources().indexOf(change) == source)
@@ -144,8 +145,7 @@ final class Replay {
     /** Of a change that was undone, whether an erase may have dropped it otherwise, also while it waited. */
     boolean wouldBeErased(Change change) {
         return erasure != null
-                && (erasure.covers(change.position())
-                        || change.position().place().arrival() <= lastEraseArrival);
+                && (rules.erases(erasure, change) || change.position().place().arrival() <= lastEraseArrival);
     }
 
     private void place(Change change) {

@@ -3,6 +3,7 @@ package dev.retcon.state;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Change.Kind;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Moment;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  *            256  imported (the rest of what is known of that row)
  *             16  moment   (where it was moved from)
  *             32  nothing more: in place of its patch is a count, of how many changes back the same patch lies
+ *             64  nothing more: an extract restates the row
+ *            512  the whole erasure, as {@link ErasureFormat} has it, ahead of where it was moved from
  *            128  nothing more: the full row is one of some columns
  * imported  count, then that many ordinals, then count 0 | count 1, signed last seen
  * moment    signed time, signed nanos
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * edit      count 0, patch | count 1 (clear) | count 2 (keep) | count 3, text diff | count 8 + n, n bytes of JSON
  * </pre>
  *
- * The flag 64 and the edits 4 to 7 are free for what later formats need.
+ * The edits 4 to 7 are free for what later formats need.
  */
 public final class ChangeFormat {
     private static final List<Kind> KINDS =
@@ -39,6 +42,8 @@ public final class ChangeFormat {
     private static final int IMPORTED = 8;
     private static final int MOVED = 16;
     private static final int REPEATED = 32;
+    private static final int RESTATED = 64;
+    private static final int ERASURE = 512;
     private static final int OF_COLUMNS = 128;
     private static final int IMPORTED_IN_FULL = 256;
 
@@ -61,6 +66,8 @@ public final class ChangeFormat {
         int repeat = repeat(change.patch(), earlier);
         out.count((change.kind() == Kind.COLUMNS ? KINDS.indexOf(Kind.FULL) | OF_COLUMNS : KINDS.indexOf(change.kind()))
                 | (inFull ? IMPORTED_IN_FULL : 0)
+                | (change.detail() == Change.Restated.ROW ? RESTATED : 0)
+                | (change.detail() instanceof Erasure ? ERASURE : 0)
                 | (imported == null ? 0 : IMPORTED)
                 | (movedFrom == null ? 0 : MOVED)
                 | (repeat == 0 ? 0 : REPEATED));
@@ -73,6 +80,8 @@ public final class ChangeFormat {
         }
         if (imported != null) {
             writeImported(out, imported, inFull);
+        } else if (change.detail() instanceof Erasure erasure) {
+            ErasureFormat.write(out, erasure, true);
         }
         writeIfAny(out, movedFrom);
     }
@@ -88,8 +97,18 @@ public final class ChangeFormat {
                         ? readPatch(in)
                         : earlier.get(earlier.size() - in.smallCount()).patch(),
                 origin,
-                (flags & IMPORTED) == 0 ? null : readImported(in, (flags & IMPORTED_IN_FULL) != 0),
+                readDetail(in, flags),
                 readMomentIf(in, (flags & MOVED) != 0));
+    }
+
+    private static Change.@Nullable Detail readDetail(StateInput in, int flags) {
+        if ((flags & IMPORTED) != 0) {
+            return readImported(in, (flags & IMPORTED_IN_FULL) != 0);
+        }
+        if ((flags & ERASURE) != 0) {
+            return ErasureFormat.read(in, true);
+        }
+        return (flags & RESTATED) != 0 ? Change.Restated.ROW : null;
     }
 
     private static Position before(List<Change> earlier) {

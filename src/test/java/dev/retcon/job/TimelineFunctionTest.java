@@ -9,6 +9,7 @@ import dev.retcon.engine.TableKey;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.orders.Erase;
@@ -66,7 +67,12 @@ class TimelineFunctionTest {
         try (var flink = harness()) {
             flink.open();
             flink.processElement(Visit.of("t", key("a").key(), List.of(merge)), 0);
-            flink.processElement(Visit.of("t", key("a").key(), List.of(Change.erase(new Moment(20, 0), 1))), 0);
+            flink.processElement(
+                    Visit.of(
+                            "t",
+                            key("a").key(),
+                            List.of(Erasure.upTo(new Moment(20, 0)).change(1))),
+                    0);
 
             assertThat(flink.extractOutputValues())
                     .filteredOn(record ->

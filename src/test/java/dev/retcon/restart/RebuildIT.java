@@ -105,7 +105,7 @@ class RebuildIT {
                 job.job(),
                 List.of(
                         new Undo(Order.newId(), 0, "a record", null, null, List.of(), List.of(first), Map.of()),
-                        new Erase(Order.newId(), 0, "t", List.of("[\"gone\"]"), 5, 0, false)));
+                        new Erase(Order.newId(), 0, "t", List.of("[\"gone\"]"), 5, 0, false, null, null, false)));
         job.runOnce();
         assertThat(job.command("explain", "--key", "gone").succeeded().out())
                 .contains("erased")
@@ -225,7 +225,9 @@ class RebuildIT {
         long until = Instant.parse("2025-06-01T00:00:00Z").toEpochMilli() * 1000;
         for (String table : List.of("t", "other")) {
             OrderLog.append(
-                    job.job(), List.of(new Erase(Order.newId(), 1, table, List.of("[\"z\"]"), until, 0, false)));
+                    job.job(),
+                    List.of(new Erase(
+                            Order.newId(), 1, table, List.of("[\"z\"]"), until, 0, false, null, null, false)));
         }
         job.sendTo(
                 job.topic("hub"),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Literal;
@@ -18,7 +19,6 @@ import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Value;
 import dev.retcon.engine.timeline.DirectoryNode;
-import dev.retcon.engine.timeline.Erasure;
 import dev.retcon.engine.timeline.Fold;
 import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.Opening;
@@ -73,7 +73,7 @@ class StoredFormatTest {
                         new Change(RICH, Change.Kind.DELETE, Patch.EMPTY, null),
                         new Change(RICH, Change.Kind.RESTORE, Patch.EMPTY, null)));
 
-        Head head = new Head(-3, new Erasure(-9, 8), 2, 300, tail, new Opening(-8, ORIGIN));
+        Head head = new Head(-3, Erasure.upTo(new Moment(-9, 8_000)), 2, 300, tail, new Opening(-8, ORIGIN));
         HeadFormat format = new HeadFormat();
 
         assertThat(format.read(format.write(head))).isEqualTo(head);

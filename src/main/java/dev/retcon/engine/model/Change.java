@@ -1,6 +1,5 @@
 package dev.retcon.engine.model;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param patch empty for a delete and an erase
  * @param origin only where the table has lineage, and never on the delete that ends an imported row
- * @param imported on a row that was read with {@code until}, and on its end
+ * @param detail what only a few changes have
  * @param movedFrom the change's own time, if {@code sequence_wins} has moved it to a later one
  */
 public record Change(
@@ -16,20 +15,32 @@ public record Change(
         Kind kind,
         Patch patch,
         @Nullable Origin origin,
-        @Nullable Imported imported,
+        @Nullable Detail detail,
         @Nullable Moment movedFrom) {
     public Change(Position position, Kind kind, Patch patch, @Nullable Origin origin) {
         this(position, kind, patch, origin, null, null);
     }
 
-    /** An erase that no input record has brought. Like any erase it is never stored, so it needs no place of its own. */
-    public static Change erase(Moment until, long arrival) {
-        LogPlace nowhere = new LogPlace(new InputId("", 0), 0, 0, 0, arrival);
-        return new Change(new Position(until.time(), until.nanos(), List.of(), nowhere), Kind.ERASE, Patch.EMPTY, null);
+    /** What only a few changes have, and none more than one of. */
+    public sealed interface Detail permits Imported, Erasure, Restated {}
+
+    /** Marks an extract's row as it counts again when the extract was taken. Its own time then starts its sequence. */
+    public enum Restated implements Detail {
+        ROW
+    }
+
+    /** On a row that was read with {@code until}, and on its end. */
+    public @Nullable Imported imported() {
+        return detail instanceof Imported row ? row : null;
+    }
+
+    /** Whether its patch gives values to columns. */
+    public boolean holdsRow() {
+        return kind == Kind.PARTIAL || kind == Kind.FULL || kind == Kind.COLUMNS || kind == Kind.RESTORE;
     }
 
     public Change with(Patch edits, @Nullable Origin source) {
-        return new Change(position, kind, edits, source, imported, movedFrom);
+        return new Change(position, kind, edits, source, detail, movedFrom);
     }
 
     /** At its own time, as it was read. */
@@ -38,12 +49,12 @@ public record Change(
             return this;
         }
         Position own = new Position(movedFrom.time(), movedFrom.nanos(), position.sequence(), position.place());
-        return new Change(own, kind, patch, origin, imported, null);
+        return new Change(own, kind, patch, origin, detail, null);
     }
 
     public Change movedTo(Moment later) {
         Position moved = new Position(later.time(), later.nanos(), position.sequence(), position.place());
-        return new Change(moved, kind, patch, origin, imported, movedFrom == null ? position.moment() : movedFrom);
+        return new Change(moved, kind, patch, origin, detail, movedFrom == null ? position.moment() : movedFrom);
     }
 
     /** Whether it stands for the end of an imported row. */

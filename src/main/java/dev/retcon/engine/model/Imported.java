@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastSeen the row's end under {@code valid_to: last_seen}; null for any other row, and in formats 1 and 2
  */
 public record Imported(
-        Moment start, List<Ordinal> sequence, @Nullable Long lastSeen) {
+        Moment start, List<Ordinal> sequence, @Nullable Long lastSeen) implements Change.Detail {
     /** Whether the other is a newer statement of this very row. */
     public boolean isRevisedBy(Imported other) {
         return start.equals(other.start)

@@ -1,5 +1,7 @@
 package dev.retcon.engine.model;
 
+import java.io.Serializable;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -11,7 +13,10 @@ import java.time.temporal.ChronoUnit;
  * @param time the step that it belongs to, in the unit of the table's {@link TimeType}
  * @param nanos what is finer than {@code time}, as in {@link Position}
  */
-public record Moment(long time, long nanos) implements Comparable<Moment> {
+public record Moment(long time, long nanos) implements Comparable<Moment>, Serializable {
+    /** So that the nanoseconds of a day stay below half a unit. */
+    private static final int NANOS_SCALE = 15;
+
     private static final long DAY_SECONDS = 86_400;
 
     /** For a table of timestamps or dates. The zone says where a day starts. */
@@ -34,6 +39,11 @@ public record Moment(long time, long nanos) implements Comparable<Moment> {
         return Instant.EPOCH
                 .plus(time, type == TimeType.TIMESTAMP ? ChronoUnit.MICROS : ChronoUnit.DAYS)
                 .plusNanos(nanos);
+    }
+
+    /** As one number that sorts as moments do, for a sequence. */
+    public BigDecimal number() {
+        return BigDecimal.valueOf(time).add(BigDecimal.valueOf(nanos, NANOS_SCALE));
     }
 
     public boolean isAfter(Moment other) {

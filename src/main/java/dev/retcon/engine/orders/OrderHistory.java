@@ -1,6 +1,9 @@
 package dev.retcon.engine.orders;
 
+import dev.retcon.engine.model.Erasure;
+import dev.retcon.engine.model.Key;
 import dev.retcon.engine.rules.Rules;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,6 +42,14 @@ public record OrderHistory(List<Entry> entries, List<Long> unreadable) {
         Map<String, Undo> undos = new LinkedHashMap<>();
         all(Undo.class).forEach(undo -> undos.putIfAbsent(undo.id(), undo.visiting(Map.of())));
         return List.copyOf(undos.values());
+    }
+
+    /** All that is erased in a table, by key. The job puts on record what the records of its inputs erase, so those are here too. */
+    public Map<Key, Erasure> erasures(String table) {
+        Map<Key, Erasure> erasures = new HashMap<>();
+        all(Erase.class).stream().filter(erase -> erase.table().equals(table)).forEach(erase -> erase.keys()
+                .forEach(key -> erasures.merge(new Key(key), erase.erasure(), Erasure::and)));
+        return erasures;
     }
 
     /** The last receipt of each file, oldest first. */

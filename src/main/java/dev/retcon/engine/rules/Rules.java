@@ -1,10 +1,14 @@
 package dev.retcon.engine.rules;
 
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.Ordinal;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.TimeType;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -27,7 +31,8 @@ public record Rules(
         Map<InputId, Reach> reaches,
         Map<InputId, Wait> waits,
         Sources sources,
-        KeepWhen keepWhen)
+        KeepWhen keepWhen,
+        Map<InputId, ExtractRows> extracts)
         implements Serializable {
     public static final Rules DEFAULT = new Rules(
             Tracking.ALL_BUT_LISTED,
@@ -37,7 +42,8 @@ public record Rules(
             Map.of(),
             Map.of(),
             Sources.ONE,
-            KeepWhen.ALWAYS);
+            KeepWhen.ALWAYS,
+            Map.of());
 
     /** Which columns open a version when they change. */
     public enum Tracking {
@@ -55,6 +61,12 @@ public record Rules(
     public enum ValidTo {
         NEXT_START,
         LAST_SEEN
+    }
+
+    /** Whether the rows of an input with {@code rows: extract} have a time of their own. */
+    public enum ExtractRows {
+        DATED,
+        UNDATED
     }
 
     /** How an input's times are held against the clock. The zone says where a day starts. */
@@ -76,15 +88,40 @@ public record Rules(
     }
 
     public Rules with(Sources otherSources, Map<InputId, Wait> otherWaits) {
-        return new Rules(tracking, listed, newVersion, validTo, reaches, otherWaits, otherSources, keepWhen);
+        return new Rules(tracking, listed, newVersion, validTo, reaches, otherWaits, otherSources, keepWhen, extracts);
     }
 
     public Rules with(KeepWhen other) {
-        return new Rules(tracking, listed, newVersion, validTo, reaches, waits, sources, other);
+        return new Rules(tracking, listed, newVersion, validTo, reaches, waits, sources, other, extracts);
     }
 
     public Rules withVersionForEachStep() {
-        return new Rules(tracking, listed, NewVersion.ON_EVENT, ValidTo.NEXT_START, reaches, waits, sources, keepWhen);
+        return new Rules(
+                tracking, listed, NewVersion.ON_EVENT, ValidTo.NEXT_START, reaches, waits, sources, keepWhen, extracts);
+    }
+
+    /** Whether the erasure keeps a change out of the table. It never takes an erase, and an end only for its time. */
+    public boolean erases(Erasure erasure, Change change) {
+        return switch (change.kind()) {
+            case ERASE -> false;
+            case END -> erasure.coversTime(change.position());
+            default -> erasure.covers(change.position()) || bars(erasure, change);
+        };
+    }
+
+    /** Whether the change is a row of an extract that merely still holds an erased key. */
+    public boolean bars(Erasure erasure, Change change) {
+        Position position = change.position();
+        ExtractRows rows = extracts.get(position.place().input());
+        if (rows == null
+                || !change.holdsRow()
+                || !erasure.barsRowsOf(position.place().arrival())) {
+            return false;
+        }
+        BigDecimal own = change.detail() == Change.Restated.ROW
+                ? ((Ordinal.Numeric) position.sequence().get(0)).value()
+                : position.moment().number();
+        return rows == ExtractRows.UNDATED || own.compareTo(erasure.newest().number()) <= 0;
     }
 
     public boolean tracksAll() {

@@ -1,13 +1,13 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.rules.Sources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The changes of a batch that are yet to be put in their places, in order, and the erase or the removals that they come with. */
@@ -20,37 +20,49 @@ final class Arrivals {
     private final Outcome outcome;
     private final NavigableSet<Position> removals;
     private final boolean erases;
-    private @Nullable Erasure erasure;
+    private Erasure erasure;
     private int next;
 
     /** A change, and the key's newest time when it arrived. */
     private record Arrival(Change change, long newest) {}
 
-    /** @param removals where the stored changes lie that are to go */
-    Arrivals(Sources sources, Head head, List<Change> batch, NavigableSet<Position> removals, Outcome outcome) {
+    /**
+     * @param sifted the key's erasure, with what orders in the batch have added
+     * @param removals where the stored changes lie that are to go
+     * @param removesErased whether an erase has taken any of those
+     */
+    Arrivals(
+            Sources sources,
+            Head head,
+            Erasure sifted,
+            List<Change> batch,
+            NavigableSet<Position> removals,
+            boolean removesErased,
+            Outcome outcome) {
         this.outcome = outcome;
         this.sources = sources;
         this.removals = removals;
-        this.erasure = head.erasure();
+        this.erasure = sifted;
         this.sorted = new ArrayList<>(batch.size());
         List<Change> tail = head.tail().changes();
         long newest = tail.isEmpty()
                 ? Long.MIN_VALUE
                 : tail.get(tail.size() - 1).position().time();
         for (Change change : batch) {
-            if (isErased(change)) {
+            if (change.detail() instanceof Erasure) {
+                outcome.countNew(change, Long.MIN_VALUE);
+            } else if (isErased(change)) {
                 outcome.countErased(change);
             } else if (change.kind() == Change.Kind.ERASE) {
-                erasure = Erasure.through(change.position());
+                erasure = erasure.and(Erasure.of(change));
+                outcome.noteEraseRecord(change);
                 outcome.countNew(change, newest);
             } else {
                 sorted.add(new Arrival(change, newest));
                 newest = Math.max(newest, change.position().time());
             }
         }
-        // What goes along with an erase is erased too, even if the key was already erased that far.
-        this.erases = !Objects.equals(erasure, head.erasure())
-                || (!removals.isEmpty() && batch.stream().anyMatch(change -> change.kind() == Change.Kind.ERASE));
+        this.erases = removesErased || erasure.moment().isAfter(head.erasure().moment());
         if (erases) {
             sorted.stream()
                     .filter(arrival -> isErased(arrival.change))
@@ -69,7 +81,6 @@ final class Arrivals {
         return erases;
     }
 
-    @Nullable
     Erasure erasure() {
         return erasure;
     }
@@ -120,6 +131,6 @@ final class Arrivals {
     }
 
     boolean isErased(Change change) {
-        return erasure != null && erasure.covers(change.position());
+        return erasure.coversTime(change.position());
     }
 }

@@ -1,6 +1,6 @@
 package dev.retcon.engine.timeline;
 
-import dev.retcon.engine.model.Position;
+import dev.retcon.engine.model.Erasure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Head(
         int rules,
-        @Nullable Erasure erasure,
+        Erasure erasure,
         long root,
         long lastId,
         Page tail,
@@ -22,10 +22,10 @@ public record Head(
     static final long NO_DIRECTORY = 0;
 
     static Head empty(int rules) {
-        return new Head(rules, null, NO_DIRECTORY, 0, Page.EMPTY, null);
+        return new Head(rules, Erasure.NONE, NO_DIRECTORY, 0, Page.EMPTY, null);
     }
 
-    boolean hasErased(Position position) {
-        return erasure != null && erasure.covers(position);
+    public boolean isErased() {
+        return !erasure.equals(Erasure.NONE);
     }
 }

@@ -2,7 +2,9 @@ package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Version;
 import dev.retcon.engine.rules.Sources;
@@ -28,6 +30,10 @@ public final class Outcome {
     private long lateness;
     private long written;
     private long takenBack;
+    private Erasure erasure = Erasure.NONE;
+    private boolean erasureIsNews;
+    private long eraseArrival = LogPlace.UNSTAMPED;
+    private @Nullable Boolean returned;
 
     Outcome() {}
 
@@ -82,6 +88,43 @@ public final class Outcome {
     /** By due time, how many more changes wait than before, or fewer. */
     public Map<Long, Integer> waiting() {
         return waiting;
+    }
+
+    /** How far the key is erased after the visit. */
+    public Erasure erasure() {
+        return erasure;
+    }
+
+    /** Whether the key has been erased further than any order says, as by a record of an input. */
+    public boolean erasureIsNews() {
+        return erasureIsNews;
+    }
+
+    /** When the last such record arrived, or {@link LogPlace#UNSTAMPED}. */
+    public long eraseArrival() {
+        return eraseArrival;
+    }
+
+    /** Whether a key that a command has erased has rows again; null if the visit has not changed that. */
+    public @Nullable Boolean returned() {
+        return returned;
+    }
+
+    void noteEraseRecord(Change erase) {
+        if (!(erase.detail() instanceof Erasure)) {
+            erasureIsNews = true;
+            eraseArrival = Math.max(eraseArrival, erase.position().place().arrival());
+        }
+    }
+
+    void noteErasure(Erasure now, Erasure onRecord, boolean wasBarred, boolean isEmpty) {
+        erasure = now;
+        erasureIsNews |= !now.equals(onRecord);
+        if (now.barsExtracts() && written > 0) {
+            returned = true;
+        } else if (wasBarred && (!now.barsExtracts() || takenBack > 0 && isEmpty)) {
+            returned = false;
+        }
     }
 
     void countWaiting(long due, int more) {

@@ -1,6 +1,7 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.rules.Rules;
@@ -54,7 +55,7 @@ final class Pages {
         this.tailOpening = head.tailOpening();
     }
 
-    Head head(int fingerprint, @Nullable Erasure erasure) {
+    Head head(int fingerprint, Erasure erasure) {
         return new Head(fingerprint, erasure, directory.root(), lastId, tail, tailOpening);
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Version;
@@ -79,8 +80,17 @@ public final class Timeline {
         Predicate<Change> goes =
                 change -> change.kind() == Change.Kind.END ? !closes.gave(change) : undone.test(change);
         WaitingRoom room = roomOf(store, clock.getAsLong());
-        WaitingRoom.dueTimes(store.calendar()).forEach(due -> room.take(due, goes));
-        return change(store, room, List.of(), find(store, goes), out);
+        room.takeAll(goes);
+        Head head = headOf(store);
+        return change(
+                store,
+                head,
+                room,
+                new Sieve(rules, head.erasure(), room.outcome()),
+                List.of(),
+                find(store, goes),
+                false,
+                out);
     }
 
     private WaitingRoom roomOf(PageStore store, long now) {
@@ -88,9 +98,15 @@ public final class Timeline {
     }
 
     private Outcome admit(PageStore store, WaitingRoom room, List<Change> batch, Corrections out) {
-        List<Change> counting = room.admit(batch);
-        return change(
-                store, room, counting, room.hasNewErase() ? find(store, room::isForestalled) : new TreeSet<>(), out);
+        Head head = headOf(store);
+        Sieve sieve = new Sieve(rules, head.erasure(), room.outcome());
+        NavigableSet<Position> erased = new TreeSet<>();
+        List<Change> counting =
+                room.admit(sieve.sift(batch, room, each -> changes(store, page -> page.forEach(each)), erased));
+        if (room.hasNewErase()) {
+            erased.addAll(find(store, room::isForestalled));
+        }
+        return change(store, head, room, sieve, counting, erased, !erased.isEmpty(), out);
     }
 
     private NavigableSet<Position> find(PageStore store, Predicate<Change> fits) {
@@ -100,9 +116,15 @@ public final class Timeline {
     }
 
     private Outcome change(
-            PageStore store, WaitingRoom room, List<Change> batch, NavigableSet<Position> removals, Corrections out) {
+            PageStore store,
+            Head head,
+            WaitingRoom room,
+            Sieve sieve,
+            List<Change> batch,
+            NavigableSet<Position> removals,
+            boolean removesErased,
+            Corrections out) {
         Outcome outcome = room.outcome();
-        Head head = headOf(store);
         Pages pages = new Pages(rules, store, head, paging.fanOut());
         if (head.rules() != fingerprint) {
             // A repair has brought the outputs in line with the new rules, so nothing is written for this.
@@ -114,14 +136,17 @@ public final class Timeline {
                 pages::lastUpTo,
                 LogOrder.move(batch, rules.reaches(), pages),
                 removals,
-                head::hasErased));
+                sieve.erasure()::coversTime));
         if (placed.isEmpty()
                 && removals.isEmpty()
                 && head.rules() == fingerprint
+                && sieve.erasure().equals(head.erasure())
                 && !head.tail().changes().isEmpty()) {
+            outcome.noteErasure(head.erasure(), head.erasure(), false, false);
             return outcome;
         }
-        Arrivals arrivals = new Arrivals(rules.sources(), head, placed, removals, outcome);
+        Arrivals arrivals =
+                new Arrivals(rules.sources(), head, sieve.erasure(), placed, removals, removesErased, outcome);
         if (arrivals.erases()) {
             new Rewrite(rules, paging, pages, arrivals, pages.first(), out).run();
         }
@@ -130,9 +155,10 @@ public final class Timeline {
             new Rewrite(rules, paging, pages, arrivals, page, out).run();
         }
         Erasure erasure = arrivals.erasure();
-        if (erasure != null && arrivals.erases()) {
-            out.erased(erasure.time());
+        if (arrivals.erases() && erasure.reach() != Erasure.NEVER) {
+            out.erased(erasure.reach());
         }
+        outcome.noteErasure(erasure, sieve.onRecord(), head.erasure().barsExtracts(), pages.newest() == null);
         keep(store, pages.head(fingerprint, erasure));
         return outcome;
     }
@@ -140,7 +166,7 @@ public final class Timeline {
     /** A key that holds nothing is dropped, so that no sweep visits it. One whose changes all wait needs its head to be found. */
     private static void keep(PageStore store, Head head) {
         if (head.tail().changes().isEmpty()
-                && head.erasure() == null
+                && !head.isErased()
                 && store.calendar().times().isEmpty()) {
             store.removeHead();
         } else {

@@ -1,6 +1,7 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Moment;
@@ -12,6 +13,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +113,17 @@ final class WaitingRoom {
         outcome.countWaiting(due, changes.size());
     }
 
+    void forEach(Consumer<Change> waiting) {
+        dueTimes(calendar).forEach(due -> calendar.get(due).forEach(waiting));
+    }
+
+    /** Takes out all that fit, and returns them without the ends. */
+    List<Change> takeAll(Predicate<Change> fits) {
+        return dueTimes(calendar).stream()
+                .flatMap(due -> take(due, fits).stream())
+                .toList();
+    }
+
     /** Takes out those of one due time that fit, and returns them without the ends. */
     List<Change> take(long due, Predicate<Change> fits) {
         List<Change> taken = new ArrayList<>();
@@ -151,6 +164,7 @@ final class WaitingRoom {
             erases().add(erase);
             calendar.put(ERASES, List.copyOf(erases()));
             erased = true;
+            outcome.noteEraseRecord(erase);
         }
     }
 
@@ -162,7 +176,7 @@ final class WaitingRoom {
         boolean caughtWaiting = arrivedBefore && due > erasing.arrival() && !endsSurvivingRow(erase, change, waits);
         return change.kind() != Change.Kind.ERASE
                 && change.kind() != Change.Kind.END
-                && (caughtWaiting || Erasure.through(erase.position()).covers(change.position()));
+                && (caughtWaiting || Erasure.of(erase).coversTime(change.position()));
     }
 
     /** An imported row that starts after the erase, and was due before that arrived, stays. So it must still end. */

@@ -16,7 +16,6 @@ import dev.retcon.engine.timeline.ends.KeyScope;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Limits;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** When the records of an extract count, by the header that says when it was taken. */
 final class ExtractTimes {
     private static final int LONGEST_LOAD = 200;
-
-    /** So that the nanoseconds of a day stay below half a unit. */
-    private static final int NANOS_SCALE = 15;
 
     private final Positions positions;
     private final List<Integer> scopeColumns;
@@ -121,7 +117,7 @@ final class ExtractTimes {
         Position own = row.position();
         // Of several rows for one key, the newest wins when the extract was taken.
         List<Ordinal> sequence = new ArrayList<>(own.sequence());
-        sequence.add(0, new Ordinal.Numeric(number(own)));
+        sequence.add(0, new Ordinal.Numeric(own.moment().number()));
         Position taken = taken(record, sequence, own.place());
         if (row.kind() == Change.Kind.ERASE) {
             return List.of(row);
@@ -129,18 +125,14 @@ final class ExtractTimes {
         if (own.moment().isAfter(taken.moment())) {
             return List.of(row, spared(record, own.place()));
         }
-        Change again = new Change(taken, row.kind(), row.patch(), row.origin());
+        Change again = new Change(taken, row.kind(), row.patch(), row.origin(), Change.Restated.ROW, null);
         if (own.moment().equals(taken.moment())) {
             return List.of(again);
         }
         // Where extracts disagree about a row of one time, the earliest says how it was then.
         List<Ordinal> earliestLast = new ArrayList<>(own.sequence());
-        earliestLast.add(new Ordinal.Numeric(number(taken).negate()));
+        earliestLast.add(new Ordinal.Numeric(taken.moment().number().negate()));
         Position then = new Position(own.time(), own.nanos(), earliestLast, own.place());
         return List.of(new Change(then, row.kind(), row.patch(), row.origin()), again);
-    }
-
-    private static BigDecimal number(Position position) {
-        return BigDecimal.valueOf(position.time()).add(BigDecimal.valueOf(position.nanos(), NANOS_SCALE));
     }
 }

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * outputs/TABLE                        an OutputsInStep
  * since/TABLE/TOPIC/ORDINAL            a SettingsSince
  * extract/TABLE/TOPIC/ORDINAL/PARTITION/TIME   an OpenExtract
+ * returned/TABLE/KEY                   a ReturnedKey
  * orders/SUBTASK                       an OrderProgress
  * settings/TABLE                       a RecordedTable, for commands that cannot see the state
  * run/WRITER                           a RunCounts
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CommitRecords {
     public static final String REPAIR = "repair";
+    public static final String RETURNED = "returned/";
     public static final String PULSE = "pulse";
     public static final String MARK = "mark/";
     public static final String READ = "read/";

@@ -3,17 +3,16 @@ package dev.retcon.mend.rebuild;
 import dev.retcon.config.Table;
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Patch;
-import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.UndoIndex;
-import dev.retcon.engine.timeline.Erasure;
 import dev.retcon.engine.timeline.Waiting;
 import dev.retcon.input.mapping.Refit;
 import dev.retcon.job.ChangePacker;
@@ -86,7 +85,7 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
         private final Scope.@Nullable Subject subject;
         private ChangePacker.Pack pack = new ChangePacker.Pack();
         private long batches;
-        private @Nullable Erasure erasure;
+        private Erasure erasure = Erasure.NONE;
         private boolean erasedBefore;
 
         /** The erases that a record or an order gives for this key, and those that were only carried to it. */
@@ -130,9 +129,14 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
             carried.sort(
                     Comparator.comparingLong(erase -> -erase.position().place().arrival()));
             for (Change erase : carried) {
-                if (given.stream().noneMatch(other -> standsFor(other.position(), erase.position()))) {
+                if (given.stream().noneMatch(other -> standsFor(other, erase))) {
                     given.add(erase);
-                    Erase order = Erase.repeating(orderId, key.table(), key.key(), erase.position());
+                    Erase order = Erase.noting(
+                            orderId,
+                            key.table(),
+                            key.key(),
+                            Erasure.of(erase),
+                            erase.position().place().arrival());
                     out.collect(Piece.finding(Role.UNRECORDED, order));
                 }
             }
@@ -145,9 +149,9 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
                     != null) {
                 return;
             }
-            boolean erased = erasure != null && erasure.covers(change.position());
+            boolean erased = of.table().rules().erases(erasure, change);
             if (change.kind() == Change.Kind.ERASE) {
-                erasure = erased ? erasure : Erasure.through(change.position());
+                erasure = erasure.and(Erasure.of(change));
                 erasedBefore |= role == Role.CARRIED || role == Role.ORDERED;
                 (role == Role.CARRIED ? carried : given).add(change);
             } else if (erased && change.kind() == Change.Kind.MERGE) {
@@ -170,7 +174,7 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
             List<Key> keys = IntStream.range(0, merge.size())
                     .mapToObj(i -> new Key(merge.name(i)))
                     .toList();
-            return Erase.ofMerged(key.table(), keys, Objects.requireNonNull(erasure));
+            return Erase.ofMerged(key.table(), keys, erasure);
         }
 
         private void requireNotErased(LogPlace place) {
@@ -236,10 +240,12 @@ final class KeyCheck extends KeyedProcessFunction<String, Piece, Piece> {
     }
 
     /** The erase in a key's head has lost its arrival. */
-    private static boolean standsFor(Position given, Position carried) {
-        long arrival = carried.place().arrival();
-        return Erasure.through(given).equals(Erasure.through(carried))
-                && (arrival == LogPlace.UNSTAMPED || arrival == given.place().arrival());
+    private static boolean standsFor(Change given, Change carried) {
+        long arrival = carried.position().place().arrival();
+        Erasure known = Erasure.of(given);
+        return known.and(Erasure.of(carried)).equals(known)
+                && (arrival == LogPlace.UNSTAMPED
+                        || arrival == given.position().place().arrival());
     }
 
     /** A change that was stored without lineage no longer knows its file. */

@@ -2,8 +2,8 @@ package dev.retcon.mend.rebuild;
 
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.rules.Rules;
-import dev.retcon.engine.timeline.Erasure;
 import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
@@ -57,9 +57,8 @@ final class StoredPieces extends KeyedStateReaderFunction<String, Piece> {
         seen.update(true);
         TableKey key = TableKey.parse(text);
         Tally.STORED_KEYS.add(getRuntimeContext(), key.table(), 1);
-        Erasure erasure = head.erasure();
-        if (erasure != null) {
-            erase(scope, Role.CARRIED, key, erasure.change(), packer, out::collect);
+        if (head.isErased()) {
+            erase(scope, Role.CARRIED, key, head.erasure().change(LogPlace.UNSTAMPED), packer, out::collect);
         }
         if (scope.subjects().containsKey(key.table())) {
             // The ends follow from the closings, and are made again.

@@ -2,9 +2,9 @@ package dev.retcon.mend.repair;
 
 import dev.retcon.config.Output;
 import dev.retcon.engine.TableKey;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Version;
-import dev.retcon.engine.timeline.Erasure;
 import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
@@ -55,9 +55,8 @@ final class StateRows extends KeyedStateReaderFunction<String, Sighting> {
         }
         // Every key must give something: for one that gives nothing, Flink's state reader emits null.
         Head head = store.head();
-        Erasure erasure = head == null ? null : head.erasure();
-        Source source = erasure == null ? Source.KEY : Source.ERASURE;
-        long time = erasure == null ? 0 : erasure.time();
+        long time = head == null ? Erasure.NEVER : head.erasure().reach();
+        Source source = time == Erasure.NEVER ? Source.KEY : Source.ERASURE;
         out.collect(new Sighting(source, key.table(), key.key().json(), "", 0, new byte[0], null, time));
     }
 

@@ -41,7 +41,8 @@ class LogOrderTest {
             Map.of(new InputId("in", 0), new Reach(Duration.ofDays(1), TimeType.TIMESTAMP, ZoneOffset.UTC)),
             Map.of(),
             Sources.ONE,
-            KeepWhen.ALWAYS);
+            KeepWhen.ALWAYS,
+            Map.of());
 
     private final Timeline timeline = new Timeline(RULES);
     private final SerializedPageStore store = new SerializedPageStore(new HashMap<>());

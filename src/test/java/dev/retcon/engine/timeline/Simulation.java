@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Erasure;
+import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.orders.Erase;
@@ -123,7 +125,8 @@ final class Simulation {
         int erasuresBefore = model.erasures();
         model.erase(key, String.valueOf(number ? tick : instant.toEpochMilli()));
         written.clear();
-        product.take(new Erase("", timed ? now : 0, "t", List.of(asArray(key)), until.time(), until.nanos(), false));
+        product.take(Erase.of("", timed ? now : 0, "t", List.of(new Key(asArray(key))), Erasure.upTo(until))
+                .get(0));
         compareTables();
         checkErasures(model.erasures() - erasuresBefore, true);
     }

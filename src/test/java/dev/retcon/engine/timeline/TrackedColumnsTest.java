@@ -38,7 +38,8 @@ class TrackedColumnsTest {
                 Map.of(),
                 Map.of(),
                 Sources.ONE,
-                KeepWhen.ALWAYS);
+                KeepWhen.ALWAYS,
+                Map.of());
         List<Long> starts = new ArrayList<>();
         Walk walk = new Walk(rules, Fold.START, null, version -> starts.add(version.from()));
 

@@ -3,6 +3,7 @@ package dev.retcon.engine.timeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Moment;
@@ -32,6 +33,6 @@ class WaitingRoomTest {
         return WaitingRoom.isForestalled(
                 Map.of(INPUT, new Rules.Wait(TimeType.DATE, ZoneOffset.UTC)),
                 new Change(position, Change.Kind.DELETE, Patch.EMPTY, null),
-                () -> List.of(Change.erase(new Moment(10, 0), arrivalOfErase)));
+                () -> List.of(Erasure.upTo(new Moment(10, 0)).change(arrivalOfErase)));
     }
 }

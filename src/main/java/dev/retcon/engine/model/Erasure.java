@@ -1,0 +1,160 @@
+package dev.retcon.engine.model;
+
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the erases of one key have said. Each component only ever rises, so erases add up to the same in any order, and
+ * one that comes again changes nothing. The names of the components are stored in the orders topic.
+ *
+ * <p>An erase <em>takes</em> every change up to its time. One that a command gave without a time also takes all that had
+ * arrived by then, and <em>bars</em> later rows of extracts that are not newer than what it took. A block takes all that
+ * comes. The times of arrivals and commands are epoch milliseconds, and {@link #NEVER} stands for none.
+ *
+ * @param time up to and including which every change is taken
+ * @param micros within that day, for a table of dates; otherwise 0
+ * @param arrivedBy every change that had arrived by then is taken, whatever its time
+ * @param newest the latest moment among the erase and the changes that it took for their arrival
+ * @param barredAt when the last command without a time was given
+ * @param blockedAt when the last block was given
+ * @param liftedAt when the bar and the block were last lifted
+ * @param timeless whether the table's times are numbers, which have no present. Its time then rises with {@code newest}
+ */
+public record Erasure(
+        long time,
+        long micros,
+        long arrivedBy,
+        Moment newest,
+        long barredAt,
+        long blockedAt,
+        long liftedAt,
+        boolean timeless)
+        implements Change.Detail, Serializable {
+    public static final long NEVER = Long.MIN_VALUE;
+
+    private static final Moment NO_MOMENT = new Moment(NEVER, 0);
+
+    /** Of a key that has not been erased. */
+    public static final Erasure NONE = upTo(NO_MOMENT);
+
+    public static Erasure upTo(Moment last) {
+        return new Erasure(
+                last.time(), Math.floorDiv(last.nanos(), 1000), NEVER, NO_MOMENT, NEVER, NEVER, NEVER, false);
+    }
+
+    /**
+     * Of a command without a time.
+     *
+     * @param present null in a table of numbers
+     */
+    public static Erasure ofAll(@Nullable Moment present, long at, boolean blocks) {
+        Erasure byTime = present == null ? NONE : upTo(present);
+        return new Erasure(
+                byTime.time,
+                byTime.micros,
+                at,
+                present == null ? NO_MOMENT : present,
+                at,
+                blocks ? at : NEVER,
+                NEVER,
+                present == null);
+    }
+
+    /** What a change of the kind {@code ERASE} says. */
+    public static Erasure of(Change erase) {
+        return erase.detail() instanceof Erasure whole
+                ? whole
+                : upTo(erase.position().moment());
+    }
+
+    /** What ends this bar or block. All that a block has kept out stays out. */
+    public Erasure lifting(long at) {
+        return new Erasure(NEVER, 0, blocks() ? at : NEVER, NO_MOMENT, NEVER, NEVER, at, false);
+    }
+
+    public Erasure and(Erasure other) {
+        Erasure later = other.moment().isAfter(moment()) ? other : this;
+        return new Erasure(
+                later.time,
+                later.micros,
+                Math.max(arrivedBy, other.arrivedBy),
+                other.newest.isAfter(newest) ? other.newest : newest,
+                Math.max(barredAt, other.barredAt),
+                Math.max(blockedAt, other.blockedAt),
+                Math.max(liftedAt, other.liftedAt),
+                timeless || other.timeless);
+    }
+
+    /** The erasure once it has met this change. Under a block, later changes count for this only where times are numbers. */
+    public Erasure after(Change change) {
+        Moment moment = change.position().moment();
+        boolean raises = (change.holdsRow() || change.kind() == Change.Kind.DELETE)
+                && moment.isAfter(newest)
+                && (hasArrived(change.position()) || (timeless && blocks()));
+        return raises
+                ? new Erasure(
+                        timeless ? Math.max(time, moment.time()) : time,
+                        micros,
+                        arrivedBy,
+                        moment,
+                        barredAt,
+                        blockedAt,
+                        liftedAt,
+                        timeless)
+                : this;
+    }
+
+    /** The last moment up to which it takes every change. */
+    public Moment moment() {
+        return new Moment(time, micros * 1000);
+    }
+
+    /** The latest time of any change that it has taken; {@link #NEVER} if that is not known. */
+    public long reach() {
+        return Math.max(time, newest.time());
+    }
+
+    public boolean blocks() {
+        return blockedAt > liftedAt;
+    }
+
+    public boolean barsExtracts() {
+        return barredAt > liftedAt;
+    }
+
+    /** Whether it says no more than its time. */
+    public boolean saysOnlyTime() {
+        return barredAt == NEVER && liftedAt == NEVER;
+    }
+
+    public boolean coversTime(Position position) {
+        return position.time() == time ? Math.floorDiv(position.nanos(), 1000) <= micros : position.time() < time;
+    }
+
+    /** Whether it takes a change at this position, be that for its time, for its arrival or for a block. */
+    public boolean covers(Position position) {
+        return coversTime(position) || hasArrived(position) || blocks();
+    }
+
+    /** Whether the rows of extracts that arrived then must be newer than {@link #newest}. */
+    public boolean barsRowsOf(long arrival) {
+        return barsExtracts() || (barredAt != NEVER && arrival <= liftedAt);
+    }
+
+    /** A change that says all of this. No record has brought it, and like any erase it is never stored in a page. */
+    public Change change(long arrival) {
+        LogPlace nowhere = new LogPlace(new InputId("", 0), 0, 0, 0, arrival);
+        return new Change(
+                new Position(time, micros * 1000, List.of(), nowhere),
+                Change.Kind.ERASE,
+                Patch.EMPTY,
+                null,
+                this,
+                null);
+    }
+
+    private boolean hasArrived(Position position) {
+        return position.place().arrival() <= arrivedBy;
+    }
+}
