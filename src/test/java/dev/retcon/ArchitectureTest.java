@@ -13,9 +13,14 @@ import dev.retcon.engine.model.Change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.annotation.Experimental;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.annotation.Public;
+import org.apache.flink.annotation.PublicEvolving;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
@@ -65,6 +70,7 @@ class ArchitectureTest {
             new Layer("kafka.orders", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("kafka.connector", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("kafka.client", KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
+            new Layer("state.savepoint", FLINK),
             new Layer("state", FLINK, JACKSON),
             new Layer("output", JACKSON),
             new Layer("output.avro"),
@@ -136,6 +142,31 @@ class ArchitectureTest {
     }
 
     @Test
+    void flinksInternalClassesStayInAFewPackages() {
+        assertThat(packagesThatUse(ArchitectureTest::isFlinkInternal))
+                .containsExactlyInAnyOrder(
+                        // The streaming operators, and their access to keyed state.
+                        "dev.retcon.job",
+                        "dev.retcon.job.commit",
+                        "dev.retcon.state",
+                        // The wrappers of the Kafka source and sink.
+                        "dev.retcon.kafka.connector",
+                        "dev.retcon.state.savepoint",
+                        // The embedded cluster.
+                        "dev.retcon.local");
+    }
+
+    @Test
+    void theInternalsOfSavepointsStayInOnePackage() {
+        Predicate<JavaClass> ofSavepoints = type -> type.getPackageName().startsWith("org.apache.flink.state.api")
+                || type.getPackageName().startsWith("org.apache.flink.runtime.checkpoint.metadata")
+                || type.getSimpleName().matches("Checkpoints|Operator(Subtask)?State|.*StateHandle");
+
+        assertThat(packagesThatUse(ofSavepoints.and(ArchitectureTest::isFlinkInternal)))
+                .containsExactly("dev.retcon.state.savepoint");
+    }
+
+    @Test
     void theJobJarNeedsNothingThatItLeavesOut() {
         String[] leftOut = {
             "dev.retcon.cli..",
@@ -155,6 +186,26 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage(leftOut)
                 .check(PRODUCT);
+    }
+
+    private static Set<String> packagesThatUse(Predicate<JavaClass> used) {
+        return PRODUCT.stream()
+                .filter(user ->
+                        user.getDirectDependenciesFromSelf().stream().anyMatch(use -> used.test(use.getTargetClass())))
+                .map(JavaClass::getPackageName)
+                .collect(Collectors.toSet());
+    }
+
+    /** Flink promises nothing of a class without one of these annotations. A nested class is as stable as its owner. */
+    private static boolean isFlinkInternal(JavaClass type) {
+        JavaClass base = type.getBaseComponentType();
+        return base.getName().startsWith("org.apache.flink.")
+                && Stream.of(Public.class, PublicEvolving.class, Experimental.class)
+                        .noneMatch(base::isAnnotatedWith)
+                && (base.isAnnotatedWith(Internal.class)
+                        || base.getEnclosingClass()
+                                .map(ArchitectureTest::isFlinkInternal)
+                                .orElse(true));
     }
 
     private static Stream<JavaClass> topLevel() {

@@ -7,7 +7,7 @@ import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.config.RegistrySettings;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.job.commit.Admission;
+import dev.retcon.job.settings.SettingsCheck;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.TopicUse;
 import dev.retcon.kafka.client.Topics;
@@ -67,7 +67,7 @@ final class CheckCommand implements Callable<Integer> {
     private static @Nullable Refusal refusalOfRun(Job job) {
         Commits commits = Commits.readStable(job);
         try {
-            Admission.rehearseEdits(job, commits);
+            SettingsCheck.rehearse(job, commits);
         } catch (Refusal refusal) {
             return refusal;
         }

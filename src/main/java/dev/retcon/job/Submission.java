@@ -23,8 +23,8 @@ import java.util.Objects;
  * @param id when it was submitted, in epoch milliseconds
  * @param local whether it keeps its state in a state folder
  * @param topics as they were then
- * @param revisionFloor the last of a repair, which may have run on a machine whose clock is ahead of the job's
- * @param parked by {@link InputId#path}, where the inputs start that are back in the job file, or rebuilt
+ * @param revisionFloor the highest {@code _revision} of a repair, whose machine's clock may be ahead of the job's
+ * @param parked the offsets at which an input starts after a rebuild or a return to the job file, by {@link InputId#path}
  *
  */
 public record Submission(

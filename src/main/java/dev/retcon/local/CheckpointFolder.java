@@ -1,5 +1,6 @@
 package dev.retcon.local;
 
+import dev.retcon.state.savepoint.CheckpointFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -34,7 +35,7 @@ final class CheckpointFolder {
         for (Path run : newestFirst(folder, "")) {
             for (Path checkpoint : newestFirst(run, CHECKPOINT_PREFIX)) {
                 if (Files.exists(checkpoint.resolve(METADATA))) {
-                    new CheckpointFiles(folder, checkpoint).followMove();
+                    followMove(checkpoint);
                     return Optional.of(new ResumePoint(checkpoint.toString(), true));
                 }
             }
@@ -97,6 +98,14 @@ final class CheckpointFolder {
             }
         } catch (IOException e) {
             throw StateFiles.unusable(folder, e);
+        }
+    }
+
+    private void followMove(Path checkpoint) {
+        try {
+            new CheckpointFiles(folder, checkpoint).followMove();
+        } catch (IOException e) {
+            throw StateFiles.unusable(checkpoint.resolve(METADATA), e);
         }
     }
 

@@ -3,7 +3,7 @@ package dev.retcon.restart;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retcon.job.commit.Admission;
+import dev.retcon.job.settings.SettingsCheck;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestJob;
@@ -59,7 +59,7 @@ class SourcesIT {
 
         // This is all that check can do for a job whose state is out of reach.
         job.edit(edited.formatted(String.join(", ", crm.replace("ts", "at"), crm, billing)));
-        assertThatThrownBy(() -> Admission.rehearseEdits(job.job(), Commits.readStable(job.job())))
+        assertThatThrownBy(() -> SettingsCheck.rehearse(job.job(), Commits.readStable(job.job())))
                 .hasMessageContaining("could take over the offsets of another");
     }
 

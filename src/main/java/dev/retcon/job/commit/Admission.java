@@ -1,36 +1,27 @@
 package dev.retcon.job.commit;
 
-import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.settings.Parking;
 import dev.retcon.job.settings.RecordedSources;
 import dev.retcon.job.settings.RecordedTable;
-import dev.retcon.job.settings.SettingsEdit;
+import dev.retcon.job.settings.SettingsCheck;
 import dev.retcon.job.settings.SettingsSince;
-import dev.retcon.job.settings.TableSettings;
-import dev.retcon.kafka.client.Notices;
 import dev.retcon.kafka.client.TopicFacts;
-import dev.retcon.kafka.client.TopicHistory;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.client.Transactions;
 import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.commits.Commits;
-import dev.retcon.kafka.connector.InputLoss;
 import dev.retcon.output.OutputRecord;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
@@ -48,14 +39,17 @@ public final class Admission implements Serializable {
     private final boolean resumesParkedInput;
 
     /**
-     * The job may go on.
+     * What a job that may go on has to store.
      *
      * @param tables the settings to keep in state from now on
      * @param records what the commits topic gets with the first checkpoint
      */
     record Admitted(Map<String, RecordedTable> tables, List<OutputRecord> records) {}
 
-    /** @param topics as they were when the job was submitted */
+    /**
+     * @param topics as they were when the job was submitted
+     * @param resumesParkedInput whether some source was wired to start at stored offsets, which is only right with state
+     */
     public Admission(Job job, Map<String, TopicFacts> topics, boolean resumesParkedInput) {
         this.job = job;
         this.topics = topics;
@@ -69,45 +63,26 @@ public final class Admission implements Serializable {
      */
     public static void rehearse(Job job, long checkpoint, @Nullable Ledger saved) {
         Map<String, TopicFacts> topics = Topics.inspect(job);
-        // Looked at first, as the marks of a transaction that is open now may be committed in a moment, or by the
-        // start.
+        // While a transaction is open, the marks cannot be compared: it may be committed in a moment, or by the start.
+        // So this is looked at before the marks are read.
         boolean settled = Transactions.open(job).isEmpty();
         Commits commits = Commits.readStable(job);
-        Admission admission = new Admission(RecordedSources.withFormerInputs(job, commits), topics, false);
-        if (saved == null) {
-            admission.checkTables(Map.of(), commits);
-        } else {
+        Map<String, RecordedTable> recorded = Map.of();
+        if (saved != null) {
             requireNothingAfter(checkpoint, commits);
-            admission.checkTables(settled ? admission.requireAgreement(saved, commits) : saved.tables(), commits);
+            recorded = settled ? requireAgreement(job, saved, commits) : saved.tables();
         }
-    }
-
-    /** Refuses the edits that a start would, for a job whose state is out of reach: it is running, or on a cluster. */
-    public static void rehearseEdits(Job job, Commits commits) {
-        Map<String, TopicFacts> topics = Topics.inspect(job);
-        for (Table table : RecordedSources.withFormerInputs(job, commits).tables()) {
-            RecordedTable.in(commits, table)
-                    .ifPresent(written -> requireFit(
-                            table,
-                            new SettingsEdit(table.name(), written, TableSettings.record(table, topics)),
-                            commits));
-        }
-    }
-
-    private static void requireFit(Table table, SettingsEdit edits, Commits commits) {
-        edits.requireAllowed();
-        edits.requireOwnOffsets(input -> new JobProgress(commits).offsets(table.name(), input));
-        edits.requireRepaired();
+        SettingsCheck.atStart(RecordedSources.withFormerInputs(job, commits), topics, recorded, commits);
     }
 
     /**
-     * Refuses what shows at once. The sink is about to abort every transaction after the restored checkpoint, which
-     * for old state takes long, and could cost the right state its last transaction.
+     * Runs before the sink recovers, and refuses what is already plain then. The sink is about to abort every transaction
+     * after the restored checkpoint. If this state is too old, that could be the last transaction of the right state.
      */
     public void checkBeforeRecovery(OptionalLong restoredCheckpoint) {
         try {
             if (restoredCheckpoint.isEmpty()) {
-                job.tables().forEach(table -> requireNoOutput(job, table));
+                job.tables().forEach(table -> SettingsCheck.requireNoOutput(job, table));
             } else {
                 requireNothingAfter(restoredCheckpoint.getAsLong(), Commits.readStable(job));
             }
@@ -120,8 +95,9 @@ public final class Admission implements Serializable {
     Admitted admit(@Nullable Ledger restored) {
         try {
             Commits commits = Commits.read(job);
-            Map<String, RecordedTable> recorded = restored == null ? Map.of() : requireAgreement(restored, commits);
-            Map<String, RecordedTable> tables = checkTables(recorded, commits);
+            Map<String, RecordedTable> recorded =
+                    restored == null ? Map.of() : requireAgreement(job, restored, commits);
+            Map<String, RecordedTable> tables = SettingsCheck.atStart(job, topics, recorded, commits);
             List<String> obsolete = new ArrayList<>();
             List<OutputRecord> records = new JobProgress(commits).housekeeping(job);
             if (restored == null) {
@@ -145,7 +121,7 @@ public final class Admission implements Serializable {
         }
     }
 
-    /** What the commits topic holds is of tables that the job no longer has, or that never wrote a row. */
+    /** At a start without state, old marks and offsets can only be of tables that are gone, or that never wrote a row. */
     private void clearAwayEarlierState(Commits commits) {
         Map<String, @Nullable Object> deletions = commits.deletionOfMarks();
         deletions.putAll(commits.deletionOfOffsets());
@@ -165,8 +141,8 @@ public final class Admission implements Serializable {
         }
     }
 
-    /** Returns the settings that the outputs are in line with. */
-    private Map<String, RecordedTable> requireAgreement(Ledger restored, Commits commits) {
+    /** Refuses state that did not write what the outputs hold. Returns the settings that they were written under. */
+    private static Map<String, RecordedTable> requireAgreement(Job job, Ledger restored, Commits commits) {
         Optional<RepairNote> repair = RepairNote.in(commits);
         if (repair.filter(note -> note.rebuilt() != null && !(note.finished() && note.holdsFor(restored)))
                 .isPresent()) {
@@ -183,47 +159,5 @@ public final class Admission implements Serializable {
                     + " this state. Run " + REPAIR + " to write what is missing, and start again.");
         }
         return restored.writtenUnder(commits);
-    }
-
-    private Map<String, RecordedTable> checkTables(Map<String, RecordedTable> recorded, Commits commits) {
-        Map<String, TopicFacts> topicsNow = Topics.inspect(job);
-        Map<String, RecordedTable> tables = new HashMap<>(recorded);
-        for (Table table : job.tables()) {
-            RecordedTable submitted = TableSettings.record(table, topics);
-            if (!recorded.containsKey(table.name())) {
-                // Not only before the recovery, when an open transaction may still have hidden what lies behind it.
-                requireNoOutput(job, table);
-            }
-            SettingsEdit edits = new SettingsEdit(
-                    table.name(),
-                    recorded.getOrDefault(table.name(), submitted),
-                    TableSettings.record(table, topicsNow));
-            requireFit(table, edits, commits);
-            for (String topic : edits.replacedInputs()) {
-                InputLoss.report(
-                        job,
-                        "the topic " + topic + " was deleted and made anew, so the saved offsets mean nothing in it");
-            }
-            Set<InputId> returning = table.inputs().stream()
-                    .filter(input -> !recorded.isEmpty()
-                            && !Parking.offsets(commits, table, input, topics).isEmpty())
-                    .map(Input::id)
-                    .collect(Collectors.toSet());
-            edits.notices(returning).forEach(Notices::tell);
-            tables.put(table.name(), submitted);
-        }
-        return tables;
-    }
-
-    /** For a table that has no state. */
-    public static void requireNoOutput(Job job, Table table) {
-        for (Output output : table.outputs()) {
-            if (TopicHistory.hasHadRecords(job.kafka(), output.topic())) {
-                throw new Refusal("The topic " + output.topic() + " has committed output, but there is no state for the"
-                        + " table " + table.name()
-                        + ". Start from a savepoint. If the state is lost, `retcon rebuild JOB --write` derives it"
-                        + " again from the inputs. A new table needs output topics of its own.");
-            }
-        }
     }
 }

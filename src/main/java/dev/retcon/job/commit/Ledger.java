@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * What the state knows of the outputs. Each subtask stores its part as a JSON document in union state.
  *
  * @param format the version of this document
- * @param marks those that the commits topic holds once this state's transactions are committed, by their keys there
+ * @param marks what the commits topic holds under each mark's key, once this state's transactions are committed
  * @param tables every table that has had state, also one that the job file no longer has
- * @param rebuilt only in a savepoint that a rebuild has made
+ * @param rebuilt null except in a savepoint that a rebuild has made
  */
 public record Ledger(
         int format,
@@ -27,10 +27,11 @@ public record Ledger(
     public static final String STATE_NAME = "ledger";
 
     /**
-     * A rebuild's savepoint has no state of sources. Its offsets reach them through the {@link RepairNote}.
+     * Where a rebuilt state came from, and how far it has read. Its savepoint has no state for the sources, so they get
+     * their offsets from the copy of this in the {@link RepairNote}.
      *
      * @param from the marks of the state that it was made from
-     * @param offsets by an input's path and then by partition, the next to read
+     * @param offsets the next offset to read, by an input's path and then by partition
      */
     public record Rebuilt(Map<String, Mark> from, Map<String, Map<Integer, Long>> offsets) {}
 
@@ -38,7 +39,7 @@ public record Ledger(
         return new Ledger(StoredSerializer.VERSION, marks, tables, null);
     }
 
-    /** Whether the outputs are as this state left them, or the state that it was rebuilt from. */
+    /** Whether the outputs were last written by this state, or by the state that it was rebuilt from. */
     public boolean agreesWith(Commits commits) {
         return Mark.allIn(commits).equals(marks)
                 || (rebuilt != null && Mark.allIn(commits).equals(rebuilt.from()));
@@ -65,15 +66,13 @@ public record Ledger(
         Map<String, Mark> marks = new HashMap<>();
         Map<String, RecordedTable> tables = new HashMap<>();
         Rebuilt rebuilt = null;
-        int format = StoredSerializer.VERSION;
         for (byte[] json : parts) {
             Ledger part = Documents.read(json, Ledger.class);
             StoredSerializerSnapshot.requireKnown(part.format);
-            format = part.format;
             marks.putAll(part.marks);
             tables.putAll(part.tables);
             rebuilt = part.rebuilt == null ? rebuilt : part.rebuilt;
         }
-        return new Ledger(format, marks, tables, rebuilt);
+        return new Ledger(StoredSerializer.VERSION, marks, tables, rebuilt);
     }
 }

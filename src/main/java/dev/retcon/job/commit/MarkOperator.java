@@ -27,12 +27,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Adds a {@link Mark} to each transaction that holds anything, and keeps the {@link Ledger}.
  *
- * <p>At a start, the first subtask holds the ledger against the commits topic. No checkpoint is taken until it is
- * through, so nothing is committed by a job that it refuses. Its first transaction then clears away the marks of
- * earlier attempts, and it alone keeps the tables' settings and runs the {@link SegmentRoller}.
+ * <p>At a start, the first subtask asks {@link Admission} whether the job may go on. Flink takes no checkpoint before it
+ * has the answer, so a job that is refused commits nothing. That subtask's first transaction deletes the marks of
+ * earlier attempts. It alone keeps the tables' settings, and runs the {@link SegmentRoller}.
  *
- * <p>Records for the commits topic wait for the barrier. A subtask that started sooner would otherwise open a transaction
- * there, which the first could not read past, and which only a checkpoint ends.
+ * <p>Records for the commits topic are held back until a barrier. Otherwise another subtask could open a transaction
+ * there while the first is still reading that topic. The first would wait for that transaction to end, which takes a
+ * checkpoint, and the checkpoint would wait for the first.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in initializeState().
 public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
@@ -82,7 +83,7 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
             tables = admitted.tables();
             held.addAll(admitted.records());
             roller = new SegmentRoller(job);
-            // The settings may be new, and a mark tells this state from the one before it.
+            // The settings may have changed, so even an idle job writes a mark that tells this state from the last.
             transactionHasRecords = true;
         }
     }
@@ -110,7 +111,7 @@ public final class MarkOperator extends AbstractStreamOperator<OutputRecord>
         pulse();
     }
 
-    /** After {@code flink stop --drain}, nothing may be sent with the last barrier. */
+    /** Under {@code flink stop --drain}, nothing may be emitted after this call, so the last mark is written now. */
     @Override
     public void finish() {
         nextPulse = Long.MAX_VALUE;

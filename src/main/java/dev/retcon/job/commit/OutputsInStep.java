@@ -6,7 +6,8 @@ import dev.retcon.kafka.commits.Commits;
 import java.util.List;
 import java.util.Optional;
 
-/** The outputs of a table that got all that was last written to it. Any other has missed something. */
+/** The output topics that a table was last written to. A topic that is not listed was out of the job file at that time,
+ * and so has missed some corrections. */
 public record OutputsInStep(List<String> topics) {
     /** Empty for a table that only release 0.1.0 has written. */
     public static Optional<OutputsInStep> in(Commits commits, Table table) {

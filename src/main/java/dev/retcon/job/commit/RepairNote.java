@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  * What a repair leaves for the job, since it cannot change the saved state. The job's next checkpoint takes it over.
  *
  * @param finished false while the repair writes, and after one that crashed
- * @param marks those of the state that it started from, which is the only one that it holds for
+ * @param marks the marks of the state that the repair started from; the note holds for no other state
  * @param revision the highest {@code _revision} that it wrote
  * @param tables the settings that the outputs are now in line with
- * @param rebuilt as the state's ledger has it
+ * @param rebuilt a copy from that state's ledger; null unless the repair was the last step of a rebuild
  */
 public record RepairNote(
         boolean finished,

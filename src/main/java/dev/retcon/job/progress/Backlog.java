@@ -14,11 +14,11 @@ import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * What a job's inputs held at one moment, to hold against what it has committed. Offsets alone cannot tell whether
+ * What a job's inputs held at one moment, to compare with how far the job has read. Offsets alone cannot tell whether
  * anything is left, since a transactional input ends in markers that the job never reads.
  */
 public final class Backlog {
-    /** Up to here, the records that are left are counted one by one. */
+    /** Up to this many, the records that are left are counted by reading them. */
     private static final long EXACT_LIMIT = 10_000;
 
     private final Job job;
@@ -75,12 +75,13 @@ public final class Backlog {
                 && done.orderProgress().filter(this::hasDoneAllOrders).isPresent();
     }
 
-    /** The commits must be older than this backlog, or a running job could seem to be past the end. */
+    /** Read the progress before making this backlog, or a running job could seem to be past an input's end. */
     public List<Lag> lags(JobProgress done) {
         return sources.stream().map(source -> lag(source, done)).toList();
     }
 
-    /** Only the run's own word counts: it may have started from older state than the last one ended with. */
+    /** Whether a run has committed all of this backlog. What earlier runs reported does not count, because this one may
+     * have started from older state. */
     public boolean isTakenInBy(long run, JobProgress done) {
         return sources.stream()
                         .allMatch(source ->
@@ -96,7 +97,8 @@ public final class Backlog {
                         .isPresent();
     }
 
-    /** Up to the topic's present end, since the job gives itself orders too. A load's receipt is none. */
+    /** This looks up to the present end of the orders topic, because the job writes orders there too. The receipts of
+     * loads on that topic are not orders. */
     private boolean hasDoneAllOrders(OrderProgress progress) {
         return !progress.sweeping() && !OrderLog.hasOrdersFrom(job, progress.read());
     }

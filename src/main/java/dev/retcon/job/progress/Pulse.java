@@ -1,10 +1,9 @@
 package dev.retcon.job.progress;
 
-import dev.retcon.job.commit.Mark;
 import java.time.Duration;
 
 /**
- * The sign of life of a job, which also an idle one commits. It needs no {@link Mark}, as nothing rests on it.
+ * A job's sign of life, which it commits even when it is idle. Losing one does no harm, so it needs no mark.
  *
  * @param at in epoch milliseconds
  * @param intervalMillis how soon the next one is due

@@ -6,11 +6,11 @@ import java.util.TreeMap;
 /**
  * The changes that wait for their time under {@code future: wait}.
  *
- * @param tables those that have any
+ * @param tables only the tables that have such changes
  */
 public record WaitingChanges(long run, int subtasks, Map<String, Count> tables) implements SubtaskReport {
     /**
-     * Of one table.
+     * The waiting changes of one table.
      *
      * @param next when the first is due, in epoch milliseconds
      */

@@ -13,11 +13,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * How a table's inputs were grouped. Changes do not store their source, so this outlives the inputs themselves.
+ * Which source each input of a table belongs to. A stored change names its input and not its source, so this record is
+ * kept for an input even after it has left the job file.
  *
  * @param byInput the source of every input that the table has had
- * @param order those sources, as they rank
- * @param waitZones of the inputs with {@code future: wait}, whose changes must still wait when a rebuild keeps them
+ * @param order those sources, highest rank first
+ * @param waitZones the time zone of each input with {@code future: wait}, which tells when its stored changes are due
  */
 public record RecordedSources(Map<String, String> byInput, List<String> order, Map<String, String> waitZones) {
     static RecordedSources of(Rules rules) {
@@ -55,7 +56,7 @@ public record RecordedSources(Map<String, String> byInput, List<String> order, M
         return byInput.getOrDefault(input, Sources.UNNAMED);
     }
 
-    /** The edits that give stored changes another meaning. A new input or source has none, wherever it stands. */
+    /** The edits that give stored changes another meaning. A new input or source has no stored changes, so it is none. */
     List<String> editsTo(RecordedSources after) {
         List<String> edits = new ArrayList<>();
         byInput.keySet().stream()

@@ -138,7 +138,7 @@ public final class SettingsEdit {
      *
      * @param offsets how far an input has been read, by partition
      */
-    public void requireOwnOffsets(Function<InputId, Map<Integer, Long>> offsets) {
+    void requireOwnOffsets(Function<InputId, Map<Integer, Long>> offsets) {
         for (String topic : after.inputTopicIds().keySet()) {
             List<SettingValues> old = inputsOn(before, topic);
             List<SettingValues> now = inputsOn(after, topic);
@@ -213,7 +213,7 @@ public final class SettingsEdit {
      *
      * @param returning the inputs that were parked, and go on where they were
      */
-    public List<String> notices(Set<InputId> returning) {
+    List<String> notices(Set<InputId> returning) {
         List<String> notices = new ArrayList<>();
         after.inputs().forEach((input, settings) -> {
             SettingValues old = before.inputs().get(input);

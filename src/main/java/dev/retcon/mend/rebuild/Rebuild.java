@@ -2,7 +2,7 @@ package dev.retcon.mend.rebuild;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
-import dev.retcon.engine.model.Refusal;
+import dev.retcon.job.TaskFailure;
 import dev.retcon.job.progress.ReadOffset;
 import dev.retcon.job.settings.SettingsSince;
 import dev.retcon.kafka.client.TopicFacts;
@@ -21,7 +21,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One rebuild of some of a job's tables. It lists or writes once, and takes its files away unless they are in use. */
@@ -117,10 +116,7 @@ public final class Rebuild implements AutoCloseable {
                             findings::add,
                             soFar -> report.say(soFar.progress(tables)));
         } catch (Exception failure) {
-            throw ExceptionUtils.findSerializedThrowable(
-                            failure, Refusal.class, getClass().getClassLoader())
-                    .map(Exception.class::cast)
-                    .orElse(failure);
+            throw TaskFailure.unwrap(failure);
         }
         for (Table table : tables) {
             counts.requireSchemas(table, new Losses(job, report));

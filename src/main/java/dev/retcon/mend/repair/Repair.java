@@ -5,12 +5,12 @@ import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.FlinkOptions;
-import dev.retcon.job.commit.Admission;
 import dev.retcon.job.commit.Ledger;
 import dev.retcon.job.commit.Mark;
 import dev.retcon.job.commit.OutputsInStep;
 import dev.retcon.job.commit.RepairNote;
 import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.job.settings.SettingsCheck;
 import dev.retcon.job.settings.SettingsEdit;
 import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.DirectWriter;
@@ -168,7 +168,7 @@ public final class Repair {
             RecordedTable now = TableSettings.record(table, topics);
             if (known == null) {
                 // Comparing would take all its rows back.
-                Admission.requireNoOutput(job, table);
+                SettingsCheck.requireNoOutput(job, table);
             }
             SettingsEdit edits = new SettingsEdit(table.name(), known == null ? now : known, now);
             edits.requireAllowed();

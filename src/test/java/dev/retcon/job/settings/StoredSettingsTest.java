@@ -148,8 +148,10 @@ class StoredSettingsTest {
         for (Input input : job.table("all").inputs()) {
             assertThat(stored.sources().of(input.id().toString())).isEqualTo(input.source());
             for (RecordComponent component : Input.class.getRecordComponents()) {
-                String name = new PropertyNamingStrategies.SnakeCaseStrategy().translate(component.getName());
-                Object value = component.getAccessor().invoke(input);
+                // What nulls mean is stored, and not whether the job file said so.
+                String accessor = component.getName().replace("statedNulls", "nulls");
+                String name = new PropertyNamingStrategies.SnakeCaseStrategy().translate(accessor);
+                Object value = Input.class.getMethod(accessor).invoke(input);
                 Optional<Object> back = Set.of("id", "source", "hmac_key").contains(name)
                         ? Optional.ofNullable(value)
                         : stored.inputs().get(input.id().toString()).get(name, typeOf(component));

@@ -1,29 +1,39 @@
-package dev.retcon.mend.rebuild;
+package dev.retcon.state.savepoint;
 
-import dev.retcon.mend.rebuild.Piece.Role;
+import java.io.Serializable;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.state.api.output.SnapshotUtils;
 import org.apache.flink.state.api.output.TaggedOperatorSubtaskState;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.InstantiationUtil;
 
 /**
- * Runs the {@link Seeder}, and at the end of its input saves its state and emits the handles.
+ * Runs a keyed function in a batch job. At the end of its input, each subtask saves its state into a savepoint's folder,
+ * and emits the handles that {@link SavepointFolder#addSaved} needs.
  *
  * <p>Flink's own {@code SavepointWriter} does this on a second thread whose failure nobody hears. Its job then hangs, or
  * ends well with a savepoint that lacks a subtask's keys.
  */
-final class SavingOperator extends KeyedProcessOperator<String, Piece, Piece> implements BoundedOneInput {
+public final class SavingOperator<T> extends KeyedProcessOperator<String, T, T> implements BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
     private final long checkpoint;
     private final String target;
+    private final Receipt<T> receipt;
 
-    SavingOperator(Seeder seeder, long checkpoint, String target) {
-        super(seeder);
+    /** Wraps a subtask's handles as an element of the stream. */
+    public interface Receipt<T> extends Serializable {
+        T of(int subtask, byte[] handles);
+    }
+
+    public SavingOperator(
+            KeyedProcessFunction<String, T, T> function, long checkpoint, String target, Receipt<T> receipt) {
+        super(function);
+        this.receipt = receipt;
         this.checkpoint = checkpoint;
         this.target = target;
     }
@@ -40,7 +50,6 @@ final class SavingOperator extends KeyedProcessOperator<String, Piece, Piece> im
                 false,
                 getContainingTask().getJobConfiguration(),
                 new Path(target));
-        output.collect(
-                new StreamRecord<>(Piece.of(Role.SAVED, "", subtask, InstantiationUtil.serializeObject(saved.state))));
+        output.collect(new StreamRecord<>(receipt.of(subtask, InstantiationUtil.serializeObject(saved.state))));
     }
 }

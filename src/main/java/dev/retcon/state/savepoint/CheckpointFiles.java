@@ -1,4 +1,4 @@
-package dev.retcon.local;
+package dev.retcon.state.savepoint;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -19,23 +19,25 @@ import org.apache.flink.runtime.state.IncrementalRemoteKeyedStateHandle;
 import org.apache.flink.runtime.state.filesystem.RelativeFileStateHandle;
 
 /**
- * The files of an incremental checkpoint that lie in {@code RUN/shared/} of any run: all of RocksDB's, also those that
- * Flink calls private. Its metadata names them by absolute path, and its other files relative to its own folder.
+ * The shared files of an incremental checkpoint on a local disk. These are all of RocksDB's files, also those that Flink
+ * calls private, and they lie in {@code ROOT/RUN/shared/} of this run or an earlier one. The metadata names them by
+ * absolute path, while it names the checkpoint's other files relative to its own folder.
  */
-final class CheckpointFiles {
+public final class CheckpointFiles {
     private static final int DEPTH_OF_SHARED_FILES = 3;
 
     private final Path root;
     private final Path checkpoint;
     private final Path metadata;
 
-    CheckpointFiles(Path root, Path checkpoint) {
+    public CheckpointFiles(Path root, Path checkpoint) {
         this.root = root;
         this.checkpoint = checkpoint;
-        this.metadata = checkpoint.resolve(CheckpointFolder.METADATA);
+        this.metadata = checkpoint.resolve(SavepointFolder.METADATA);
     }
 
-    Set<Path> shared() {
+    /** Where the files are under the present root. */
+    public Set<Path> shared() {
         return named().stream().map(this::here).collect(Collectors.toSet());
     }
 
@@ -43,26 +45,23 @@ final class CheckpointFiles {
      * Points the metadata at the shared files of this folder, if it was written elsewhere. Otherwise a folder that was
      * moved could not be restored, and a run on a copy would delete the original's files.
      */
-    void followMove() {
+    public void followMove() throws IOException {
         List<org.apache.flink.core.fs.Path> moved = named().stream()
                 .filter(name -> !Path.of(name.getPath()).equals(here(name)))
                 .toList();
         if (moved.isEmpty()) {
             return;
         }
-        try {
-            // The format has no offsets and no checksum, so a path can be replaced by one of another length.
-            String bytes = Files.readString(metadata, ISO_8859_1);
-            for (org.apache.flink.core.fs.Path name : moved) {
-                bytes = bytes.replace(
-                        asWritten(name),
-                        asWritten(new org.apache.flink.core.fs.Path(here(name).toUri())));
-            }
-            Path draft = Files.writeString(checkpoint.resolve("draft"), bytes, ISO_8859_1);
-            Files.move(draft, metadata, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw StateFiles.unusable(metadata, e);
+        // The metadata has no offsets and no checksum, so a path can be replaced by one of another length.
+        // ISO 8859-1 maps each byte to one character, and so leaves all other bytes as they are.
+        String bytes = Files.readString(metadata, ISO_8859_1);
+        for (org.apache.flink.core.fs.Path name : moved) {
+            bytes = bytes.replace(
+                    asWritten(name),
+                    asWritten(new org.apache.flink.core.fs.Path(here(name).toUri())));
         }
+        Path draft = Files.writeString(checkpoint.resolve("draft"), bytes, ISO_8859_1);
+        Files.move(draft, metadata, StandardCopyOption.ATOMIC_MOVE);
     }
 
     private Path here(org.apache.flink.core.fs.Path name) {

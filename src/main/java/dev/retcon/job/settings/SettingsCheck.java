@@ -1,0 +1,92 @@
+package dev.retcon.job.settings;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.Output;
+import dev.retcon.config.Table;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.Refusal;
+import dev.retcon.job.progress.JobProgress;
+import dev.retcon.kafka.client.Notices;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.client.TopicHistory;
+import dev.retcon.kafka.client.Topics;
+import dev.retcon.kafka.commits.Commits;
+import dev.retcon.kafka.connector.InputLoss;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Holds a job file against the settings that its tables were written under, and refuses a start that does not fit. */
+public final class SettingsCheck {
+    private SettingsCheck() {}
+
+    /**
+     * Refuses an edit that needs more than a start, and tells the user about the others.
+     *
+     * @param topics as they were when the job was submitted; a restart may find that one has been made anew since
+     * @param recorded the settings in the state, by table
+     * @return the settings to keep in state from now on, which still include the tables that have left the job file
+     */
+    public static Map<String, RecordedTable> atStart(
+            Job job, Map<String, TopicFacts> topics, Map<String, RecordedTable> recorded, Commits commits) {
+        Map<String, TopicFacts> topicsNow = Topics.inspect(job);
+        Map<String, RecordedTable> tables = new HashMap<>(recorded);
+        for (Table table : job.tables()) {
+            RecordedTable submitted = TableSettings.record(table, topics);
+            if (!recorded.containsKey(table.name())) {
+                // This was checked before the sink recovered, but an open transaction may then have hidden some output.
+                requireNoOutput(job, table);
+            }
+            SettingsEdit edit = new SettingsEdit(
+                    table.name(),
+                    recorded.getOrDefault(table.name(), submitted),
+                    TableSettings.record(table, topicsNow));
+            requireFit(table, edit, commits);
+            for (String topic : edit.replacedInputs()) {
+                InputLoss.report(
+                        job,
+                        "the topic " + topic + " was deleted and made anew, so the saved offsets mean nothing in it");
+            }
+            Set<InputId> returning = table.inputs().stream()
+                    .filter(input -> !recorded.isEmpty()
+                            && !Parking.offsets(commits, table, input, topics).isEmpty())
+                    .map(Input::id)
+                    .collect(Collectors.toSet());
+            edit.notices(returning).forEach(Notices::tell);
+            tables.put(table.name(), submitted);
+        }
+        return tables;
+    }
+
+    /** Refuses the edits that a start would, for a job whose state cannot be read: it is running, or on a cluster. */
+    public static void rehearse(Job job, Commits commits) {
+        Map<String, TopicFacts> topics = Topics.inspect(job);
+        for (Table table : RecordedSources.withFormerInputs(job, commits).tables()) {
+            RecordedTable.in(commits, table)
+                    .ifPresent(written -> requireFit(
+                            table,
+                            new SettingsEdit(table.name(), written, TableSettings.record(table, topics)),
+                            commits));
+        }
+    }
+
+    /** Refuses a table that has no state, if its outputs already hold rows. */
+    public static void requireNoOutput(Job job, Table table) {
+        for (Output output : table.outputs()) {
+            if (TopicHistory.hasHadRecords(job.kafka(), output.topic())) {
+                throw new Refusal("The topic " + output.topic() + " has committed output, but there is no state for the"
+                        + " table " + table.name()
+                        + ". Start from a savepoint. If the state is lost, `retcon rebuild JOB --write` derives it"
+                        + " again from the inputs. A new table needs output topics of its own.");
+            }
+        }
+    }
+
+    private static void requireFit(Table table, SettingsEdit edit, Commits commits) {
+        edit.requireAllowed();
+        edit.requireOwnOffsets(input -> new JobProgress(commits).offsets(table.name(), input));
+        edit.requireRepaired();
+    }
+}
