@@ -12,6 +12,7 @@ import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Key;
 import dev.retcon.input.mapping.Times;
+import dev.retcon.kafka.inputs.BrokerInputs;
 import dev.retcon.local.Broker;
 import dev.retcon.mend.undo.Choice;
 import dev.retcon.mend.undo.Footprint;
@@ -124,7 +125,7 @@ final class UndoCommand implements Callable<Integer> {
         if (last < first) {
             throw new WrongCall("--offsets needs the lower offset first.");
         }
-        return job -> Choice.ofOffsets(job, topics.get(0), number, first, last);
+        return job -> Choice.ofOffsets(new BrokerInputs(job), topics.get(0), number, first, last);
     }
 
     private static Function<Job, Choice> byArrival(List<String> topics, String given) {
@@ -139,6 +140,6 @@ final class UndoCommand implements Callable<Integer> {
         if (until < since) {
             throw new WrongCall("--arrived needs the earlier time first.");
         }
-        return job -> Choice.ofArrivals(job, topics, Math.max(0, since), until);
+        return job -> Choice.ofArrivals(new BrokerInputs(job), topics, Math.max(0, since), until);
     }
 }

@@ -4,18 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
-import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
-import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.text.Sha256;
-import dev.retcon.engine.timeline.ends.CloseRecord;
-import dev.retcon.input.Decoded;
-import dev.retcon.input.RecordDecoder;
+import dev.retcon.input.DecodedRecord;
+import dev.retcon.input.TopicDecoder;
 import dev.retcon.input.files.OpenFile;
 import java.io.File;
 import java.util.HashMap;
@@ -25,7 +22,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A file that is an extract or a part of one. It is shown what its records give, and so learns whether it is whole. */
-public final class ExtractFile implements Decoded {
+public final class ExtractFile {
     private final String topic;
     private final String taken;
     private final boolean last;
@@ -44,11 +41,12 @@ public final class ExtractFile implements Decoded {
         this.taken = taken;
         this.last = last;
         for (Table table : tables) {
-            for (Input input : table.inputsOf(topic)) {
-                if (input.isExtract()) {
-                    new RecordDecoder(table, input).decode(closeRecord(0, 0, now, 1, Map.of()), this);
-                }
+            DecodedRecord close =
+                    new TopicDecoder(table, topic, Input::isExtract).decode(closeRecord(0, 0, now, 1, Map.of()));
+            if (!close.rejections().isEmpty()) {
+                throw new Refusal(close.rejections().get(0).message());
             }
+            close.closeRecords().forEach(closeRecord -> end = closeRecord.end().position());
         }
     }
 
@@ -60,7 +58,7 @@ public final class ExtractFile implements Decoded {
         return last;
     }
 
-    /** It has a key, by which {@link #rejected} tells it from a row. */
+    /** The record that ends the extract in one partition. It has a Kafka key, since a compacted topic refuses others. */
     public InputRecord closeRecord(int partition, long offset, long now, int partitions, Map<String, byte[]> others) {
         Map<String, byte[]> headers = new HashMap<>(others);
         headers.put(InputRecord.TAKEN_HEADER, taken.getBytes(UTF_8));
@@ -109,33 +107,22 @@ public final class ExtractFile implements Decoded {
         return rows == 0 ? "has no rows" : null;
     }
 
-    @Override
-    public void change(Key key, Change change) {
-        LogPlace place = change.position().place();
-        if (lastRow == null || place.offset() > lastRow.offset() || place.element() > lastRow.element()) {
-            lastRow = place;
-            rows++;
+    /** Counts the rows that a record of the file gives the inputs with {@code rows: extract}, and those without a key. */
+    public void see(DecodedRecord decoded) {
+        for (DecodedRecord.KeyedChange change : decoded.changes()) {
+            LogPlace place = change.place();
+            boolean isNewRow =
+                    lastRow == null || place.offset() > lastRow.offset() || place.element() > lastRow.element();
+            if (isNewRow && decoded.inputAt(place).isExtract()) {
+                lastRow = place;
+                rows++;
+            }
         }
-    }
-
-    @Override
-    public void closing(CloseRecord closing) {
-        end = closing.end().position();
-    }
-
-    @Override
-    public void rejected(Rejection rejection) {
-
-        if (rejection.key() != null) {
-            throw new Refusal(rejection.message());
+        for (Rejection rejection : decoded.rejections()) {
+            if (rejection.entities().isEmpty()
+                    && decoded.inputAt(rejection.place()).isExtract()) {
+                missed();
+            }
         }
-        if (rejection.entities().isEmpty()) {
-            missed();
-        }
-    }
-
-    @Override
-    public void skipped() {
-        // It is no row of this extract.
     }
 }

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
-import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.Receipt;
-import dev.retcon.input.RecordDecoder;
+import dev.retcon.input.DecodedRecord;
+import dev.retcon.input.TopicDecoder;
 import dev.retcon.input.files.FileRecords;
 import dev.retcon.input.files.OpenFile;
 import dev.retcon.input.files.RecordFiles;
@@ -19,9 +19,8 @@ import dev.retcon.kafka.client.Clients;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.client.Topics;
-import java.util.ArrayList;
+import dev.retcon.output.Cells;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +43,8 @@ public final class Loader implements AutoCloseable {
     private final Remarks remarks;
     private final String topic;
     private final RecordFiles files;
-    private final List<Reader> readers = new ArrayList<>();
+    private final List<TopicDecoder> decoders;
+    private final List<Input> inputs;
     private final KafkaProducer<byte[], byte[]> producer;
     private final Receipts receipts;
     private final AtomicLong sent = new AtomicLong();
@@ -54,23 +54,23 @@ public final class Loader implements AutoCloseable {
     private long read;
     private @Nullable Boolean compacted;
 
-    private record Reader(Table table, Input input, RecordDecoder decoder) {}
-
     /** Creates the topic if it is missing. */
     public Loader(Job job, String topic, RecordFiles files, Remarks remarks) {
         this.job = job;
         this.remarks = remarks;
         this.topic = topic;
         this.files = files;
-        for (Table table : job.tables()) {
-            table.inputsOf(topic)
-                    .forEach(input -> readers.add(new Reader(table, input, new RecordDecoder(table, input))));
-        }
+        decoders = job.tables().stream()
+                .filter(table -> !table.inputsOf(topic).isEmpty())
+                .map(table -> new TopicDecoder(table, topic))
+                .toList();
+        inputs = job.tables().stream()
+                .flatMap(table -> table.inputsOf(topic).stream())
+                .toList();
         TopicFacts facts = Topics.prepareInput(job, topic);
         this.producer = Clients.producer(job.kafka());
         this.receipts =
-                new Receipts(job, id, topic, facts, producer, readers.stream().anyMatch(reader -> reader.input()
-                        .isExtract()));
+                new Receipts(job, id, topic, facts, producer, inputs.stream().anyMatch(Input::isExtract));
     }
 
     /** By which {@code undo} knows this load. */
@@ -125,12 +125,9 @@ public final class Loader implements AutoCloseable {
 
     /** What looks like a slip in the job file, by the records that were sent. */
     public List<String> warnings() {
-        Map<Table, List<RecordDecoder>> decoders = new LinkedHashMap<>();
-        readers.forEach(reader -> decoders.computeIfAbsent(reader.table(), table -> new ArrayList<>())
-                .add(reader.decoder()));
-        List<String> warnings = new ArrayList<>();
-        decoders.forEach((table, own) -> warnings.addAll(InputWarnings.afterLoad(job, table, own)));
-        return warnings;
+        return decoders.stream()
+                .flatMap(decoder -> InputWarnings.afterLoad(job, decoder.table(), decoder.decoders()).stream())
+                .toList();
     }
 
     public long sent() {
@@ -171,6 +168,18 @@ public final class Loader implements AutoCloseable {
         return compacted ? ("{\"" + InputRecord.LOAD_HEADER + "\":\"" + id + "/" + read + "\"}").getBytes(UTF_8) : null;
     }
 
+    /** A record's Kafka key is the key of its first change, as a JSON object. */
+    private static byte @Nullable [] kafkaKeyOf(List<DecodedRecord> byTable) {
+        for (DecodedRecord decoded : byTable) {
+            if (!decoded.changes().isEmpty()) {
+                return Cells.ofKey(decoded.table(), decoded.changes().get(0).key())
+                        .toString()
+                        .getBytes(UTF_8);
+            }
+        }
+        return null;
+    }
+
     private void throwIfFailed() {
         Exception cause = failure.get();
         if (cause != null) {
@@ -209,33 +218,34 @@ public final class Loader implements AutoCloseable {
 
         @Override
         public void record(long line, byte[] json) {
-            DecodedRecord decoded = read(json, extract);
-            decoded.rejected.forEach(rejection -> report(
-                    line,
-                    rejection.reason(),
-                    rejection.message() + (readers.size() > 1 ? " (table " + rejection.table() + ")" : "")));
-            send(line, decoded.key, json);
+            List<DecodedRecord> byTable = decode(json);
+            for (DecodedRecord decoded : byTable) {
+                if (extract != null) {
+                    extract.see(decoded);
+                }
+                decoded.rejections()
+                        .forEach(rejection -> report(
+                                line,
+                                rejection.reason(),
+                                rejection.message() + (inputs.size() > 1 ? " (table " + rejection.table() + ")" : "")));
+            }
+            send(line, kafkaKeyOf(byTable), json);
         }
 
         @Override
         public void bad(long line, Reason reason, String message, byte[] bytes) {
             miss(line, reason, message);
             // A bad line of CSV can happen to be good JSON, which must not change a table.
-            DecodedRecord decoded = read(bytes, null);
-            if (decoded.key == null && !decoded.truncates) {
+            if (decode(bytes).stream()
+                    .allMatch(decoded -> decoded.changes().isEmpty()
+                            && decoded.closeRecords().isEmpty())) {
                 send(line, null, bytes);
             }
         }
 
-        private DecodedRecord read(byte[] value, @Nullable ExtractFile partOf) {
+        private List<DecodedRecord> decode(byte[] value) {
             InputRecord record = new InputRecord(topic, 0, read++, System.currentTimeMillis(), null, value, headers);
-            DecodedRecord decoded = new DecodedRecord();
-            for (Reader reader : readers) {
-                decoded.table = reader.table();
-                decoded.extract = reader.input().isExtract() ? partOf : null;
-                reader.decoder().decode(record, decoded);
-            }
-            return decoded;
+            return decoders.stream().map(decoder -> decoder.decode(record)).toList();
         }
 
         private void send(long line, byte @Nullable [] key, byte[] value) {

@@ -3,16 +3,13 @@ package dev.retcon.load;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
-import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.engine.model.Rejection;
-import dev.retcon.input.Decoded;
+import dev.retcon.input.InputTopics;
 import dev.retcon.input.RecordDecoder;
+import dev.retcon.input.TopicDecoder;
 import dev.retcon.input.registry.RegistryDown;
-import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.inputs.BrokerInputs;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.common.errors.AuthorizationException;
 
@@ -33,24 +30,10 @@ final class Samples {
 
     /** A decoder that has seen those records. */
     static RecordDecoder decoded(Job job, Table table, Input input) {
-        RecordDecoder decoder = new RecordDecoder(table, input);
-        Decoded nobody = new Nobody();
+        InputTopics topics = new BrokerInputs(job);
+        TopicDecoder decoder = new TopicDecoder(table, input.topic(), input::equals);
         int[] read = {0};
-        TopicReader.scan(job.kafka(), Map.of(), TopicReader.stableEnds(job.kafka(), input.topic()), record -> {
-            decoder.decode(TopicReader.inputOf(record), nobody);
-            return ++read[0] < RECORDS;
-        });
-        return decoder;
-    }
-
-    private static final class Nobody implements Decoded {
-        @Override
-        public void change(Key key, Change change) {}
-
-        @Override
-        public void rejected(Rejection rejection) {}
-
-        @Override
-        public void skipped() {}
+        decoder.scan(topics, topics.ends(input.topic()), decoded -> ++read[0] < RECORDS);
+        return decoder.decoders().get(0);
     }
 }

@@ -15,17 +15,18 @@ import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.engine.timeline.ends.CloseRecord;
-import dev.retcon.input.Decoded;
-import dev.retcon.input.RecordDecoder;
+import dev.retcon.input.DecodedRecord;
+import dev.retcon.input.InputTopics;
+import dev.retcon.input.TopicDecoder;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.progress.ReadOffset;
 import dev.retcon.job.settings.RecordedSources;
 import dev.retcon.job.settings.SettingsSince;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.TopicHistory;
-import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.commits.Commits;
+import dev.retcon.kafka.inputs.BrokerInputs;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.Cells;
 import dev.retcon.output.TimeText;
@@ -38,7 +39,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Finds all that a table's inputs and the orders say of one key. It needs no state, so the job may be running. */
 public final class KeySearch {
@@ -80,7 +80,9 @@ public final class KeySearch {
     private Explanation run() {
         readOrders();
         table.inputs().stream()
-                .filter(input -> topics.containsKey(input.topic()))
+                .map(Input::topic)
+                .distinct()
+                .filter(topics::containsKey)
                 .forEach(this::read);
         table.rules().sources().byInput().keySet().stream()
                 .filter(id ->
@@ -106,21 +108,56 @@ public final class KeySearch {
                 .forEach(erase -> found.add(Map.entry(erase.at(), new FoundChange(erase.change(), null, null, false))));
     }
 
-    private void read(Input input) {
-        if (TopicHistory.hasLostRecords(job.kafka(), input.topic())) {
-            lacks("Part of the input " + input.topic() + " has expired");
-        } else if (TopicHistory.mayBeCompacted(job.kafka(), input.topic())) {
-            lacks("Part of the input " + input.topic() + " may have been compacted away");
+    private void read(String topic) {
+        if (TopicHistory.hasLostRecords(job.kafka(), topic)) {
+            lacks("Part of the input " + topic + " has expired");
+        } else if (TopicHistory.mayBeCompacted(job.kafka(), topic)) {
+            lacks("Part of the input " + topic + " may have been compacted away");
         }
-        RecordDecoder decoder = new RecordDecoder(table, input);
+        InputTopics inputs = new BrokerInputs(job);
         Map<Integer, Long> clocks = new HashMap<>();
         ReadProgress read = new ReadProgress(progress);
-        TopicReader.readStable(job.kafka(), input.topic(), fetched -> {
-            InputRecord record = TopicReader.inputOf(fetched);
-            long clock = clocks.merge(record.partition(), record.timestamp(), Math::max);
-            decoder.decode(record, new KeyFilter(input, record, clock));
-            read.count(input.topic());
+        new TopicDecoder(table, topic).scan(inputs, inputs.ends(topic), decoded -> {
+            take(
+                    decoded,
+                    clocks.merge(decoded.record().partition(), decoded.record().timestamp(), Math::max));
+            read.count(topic);
+            return true;
         });
+    }
+
+    /** Keeps what one record says of the key. */
+    private void take(DecodedRecord decoded, long clock) {
+        for (DecodedRecord.KeyedChange keyed : decoded.changes()) {
+            if (keyed.key().equals(key)) {
+                found.add(Map.entry(clock, describe(decoded, keyed.change())));
+            }
+        }
+        for (CloseRecord closeRecord : decoded.closeRecords()) {
+            explanation.add(closeRecord, describe(decoded, closeRecord.end()));
+        }
+        for (Rejection rejection : decoded.rejections()) {
+            if (rejection.entities().contains(key)) {
+                explanation.add(rejection, decoded.record().header(InputRecord.FILE_HEADER));
+            }
+        }
+    }
+
+    private FoundChange describe(DecodedRecord decoded, Change change) {
+        LogPlace place = change.position().place();
+        Input input = decoded.inputAt(place);
+        long next = new JobProgress(commits)
+                .offset(table, input, place.partition())
+                .map(ReadOffset::offset)
+                .orElse(0L);
+        String topicId = Objects.requireNonNull(topics.get(input.topic())).id();
+        boolean unread = place.offset() >= next;
+        if (!unread && !SettingsSince.holds(commits, table, input, topicId, place.partition(), place.offset())) {
+            readOtherwise.add(place);
+        }
+        Undo undo = undos.coveringFresh(table.name(), key, change);
+        return new FoundChange(
+                change, decoded.record().header(InputRecord.FILE_HEADER), undo == null ? null : undo.id(), unread);
     }
 
     private void lacks(String cause) {
@@ -156,60 +193,5 @@ public final class KeySearch {
         Long from =
                 versions.isEmpty() ? null : TimeText.read(table.timeType(), new Validity(table).from(versions.get(0)));
         return from == null ? Long.MAX_VALUE : from;
-    }
-
-    /** Keeps what one record says of the key. */
-    private final class KeyFilter implements Decoded {
-        private final Input input;
-        private final InputRecord record;
-        private final long clock;
-
-        KeyFilter(Input input, InputRecord record, long clock) {
-            this.input = input;
-            this.record = record;
-            this.clock = clock;
-        }
-
-        @Override
-        public void change(Key entity, Change change) {
-            if (entity.equals(key)) {
-                found.add(Map.entry(clock, describe(change)));
-            }
-        }
-
-        @Override
-        public void closing(CloseRecord closing) {
-            explanation.add(closing, describe(closing.end()));
-        }
-
-        private FoundChange describe(Change change) {
-            long next = new JobProgress(commits)
-                    .offset(table, input, record.partition())
-                    .map(ReadOffset::offset)
-                    .orElse(0L);
-            String topicId = Objects.requireNonNull(topics.get(input.topic())).id();
-            boolean unread = record.offset() >= next;
-            if (!unread && !SettingsSince.holds(commits, table, input, topicId, record.partition(), record.offset())) {
-                readOtherwise.add(change.position().place());
-            }
-            Undo undo = undos.coveringFresh(table.name(), key, change);
-            return new FoundChange(change, file(), undo == null ? null : undo.id(), unread);
-        }
-
-        @Override
-        public void rejected(Rejection rejection) {
-            if (rejection.entities().contains(key)) {
-                explanation.add(rejection, file());
-            }
-        }
-
-        @Override
-        public void skipped() {
-            // It is of no key.
-        }
-
-        private @Nullable String file() {
-            return record.header(InputRecord.FILE_HEADER);
-        }
     }
 }

@@ -14,8 +14,9 @@ import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Extract;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.timeline.ends.CloseRecord;
-import dev.retcon.input.Decoded;
+import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.RecordDecoder;
+import dev.retcon.input.TopicDecoder;
 import dev.retcon.input.files.FileRecords;
 import dev.retcon.input.files.OpenFile;
 import dev.retcon.input.files.RecordFiles;
@@ -40,7 +41,7 @@ public final class Preview {
     private final InstantSource clock;
     private final Query query;
     private final Remarks remarks;
-    private final Map<String, List<RecordDecoder>> decoders = new LinkedHashMap<>();
+    private final Map<String, TopicDecoder> decoders = new LinkedHashMap<>();
     private final MemoryTable table;
     private final RejectedRows rejectedRows = new RejectedRows();
 
@@ -66,7 +67,7 @@ public final class Preview {
                 ? null
                 : new Explanation(table, explained, StandingOrders.none(table.name(), table.rules()), false, clock);
         for (Input input : table.inputs()) {
-            decoders.computeIfAbsent(input.topic(), first -> new ArrayList<>()).add(new RecordDecoder(table, input));
+            decoders.computeIfAbsent(input.topic(), topic -> new TopicDecoder(table, topic));
         }
     }
 
@@ -86,7 +87,7 @@ public final class Preview {
         }
         table.take(
                 changes.batches,
-                changes.closings,
+                changes.closeRecords,
                 (key, tooLarge) ->
                         reject(file, changes.lastLines.getOrDefault(key, 0L), Reason.OVER_LIMIT, tooLarge, null));
     }
@@ -117,8 +118,9 @@ public final class Preview {
     }
 
     private void remark() {
-        List<RecordDecoder> all =
-                decoders.values().stream().flatMap(List::stream).toList();
+        List<RecordDecoder> all = decoders.values().stream()
+                .flatMap(topic -> topic.decoders().stream())
+                .toList();
         InputWarnings.of(declared, all).forEach(remarks::warning);
         LongSummaryStatistics waiting = table.dueTimes();
         if (waiting.getCount() > 0) {
@@ -143,7 +145,7 @@ public final class Preview {
     }
 
     /** The changes of one file, by key in order of first appearance. */
-    private final class FileChanges implements FileRecords, Decoded {
+    private final class FileChanges implements FileRecords {
         private final OpenFile file;
         private final String topic;
         private final Map<String, byte[]> headers;
@@ -152,7 +154,7 @@ public final class Preview {
         private final Map<Key, Long> lastLines = new HashMap<>();
         private long currentLine;
 
-        private final List<CloseRecord> closings = new ArrayList<>();
+        private final List<CloseRecord> closeRecords = new ArrayList<>();
         private final @Nullable ExtractFile extract;
 
         FileChanges(OpenFile file, String topic, @Nullable ExtractFile extract) {
@@ -172,7 +174,14 @@ public final class Preview {
         }
 
         void decode(InputRecord record) {
-            Objects.requireNonNull(decoders.get(topic)).forEach(decoder -> decoder.decode(record, this));
+            DecodedRecord decoded = Objects.requireNonNull(decoders.get(topic)).decode(record);
+            if (extract != null) {
+                extract.see(decoded);
+            }
+            decoded.changes().forEach(keyed -> add(keyed.key(), keyed.change()));
+            decoded.closeRecords().forEach(this::add);
+            decoded.rejections().forEach(this::add);
+            skipped += decoded.skipped();
         }
 
         @Override
@@ -180,14 +189,6 @@ public final class Preview {
             reject(file, line, reason, message, bytes);
             if (extract != null) {
                 extract.missed();
-            }
-        }
-
-        @Override
-        public void closing(CloseRecord closing) {
-            closings.add(closing);
-            if (explanation != null) {
-                explanation.add(closing, new FoundChange(closing.end(), file.label(), null, false));
             }
         }
 
@@ -201,11 +202,7 @@ public final class Preview {
             doubt.ifPresent(remarks::warning);
         }
 
-        @Override
-        public void change(Key key, Change change) {
-            if (extract != null) {
-                extract.change(key, change);
-            }
+        private void add(Key key, Change change) {
             // The key may be erased along with another that it was merged into.
             boolean reachesOthers = change.kind() == Change.Kind.ERASE || change.kind() == Change.Kind.MERGE;
             if (query.key() == null || query.key().equals(key) || reachesOthers) {
@@ -217,20 +214,19 @@ public final class Preview {
             }
         }
 
-        @Override
-        public void rejected(Rejection rejection) {
-            reject(file, currentLine, rejection.reason(), rejection.message(), rejection.value());
-            if (extract != null) {
-                extract.rejected(rejection);
-            }
-            if (explanation != null && rejection.entities().contains(query.key())) {
-                explanation.add(rejection, file.label() + ":" + currentLine);
+        private void add(CloseRecord closeRecord) {
+            closeRecords.add(closeRecord);
+            if (explanation != null) {
+                explanation.add(closeRecord, new FoundChange(closeRecord.end(), file.label(), null, false));
             }
         }
 
-        @Override
-        public void skipped() {
-            skipped++;
+        private void add(Rejection rejection) {
+            reject(file, currentLine, rejection.reason(), rejection.message(), rejection.value());
+
+            if (explanation != null && rejection.entities().contains(query.key())) {
+                explanation.add(rejection, file.label() + ":" + currentLine);
+            }
         }
     }
 }

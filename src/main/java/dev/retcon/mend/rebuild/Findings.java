@@ -7,6 +7,7 @@ import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.kafka.client.DirectWriter;
 import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.mend.rebuild.steps.Finding;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
 import java.io.BufferedOutputStream;
@@ -31,7 +32,7 @@ final class Findings implements AutoCloseable {
     private final Path file;
     private final OutputStream records;
 
-    /** By table and key. */
+    /** The furthest erase of each key that was merged into an erased one, by table and key. */
     private final Map<String, Erase> erases = new HashMap<>();
 
     Findings(Job job, Path file) throws IOException {
@@ -40,16 +41,16 @@ final class Findings implements AutoCloseable {
         records = new BufferedOutputStream(file.getFileSystem().create(file, FileSystem.WriteMode.NO_OVERWRITE));
     }
 
-    void add(Piece finding) {
-        if (finding.role() == Piece.Role.MERGED) {
-            Erase erase = Documents.read(finding.bytes(), Erase.class);
-            erase.keys()
-                    .forEach(key -> erases.merge(
-                            erase.table() + key, erase, (one, other) -> one.reachesAsFarAs(other) ? one : other));
-        } else if (finding.role() == Piece.Role.UNRECORDED) {
-            add(Documents.read(finding.bytes(), Erase.class));
-        } else {
-            keep(finding.bytes());
+    void add(Finding finding) {
+        switch (finding.kind()) {
+            case REJECTION -> keep(finding.document());
+            case UNRECORDED_ERASE -> add(Documents.read(finding.document(), Erase.class));
+            case ERASE_OF_MERGED -> {
+                Erase erase = Documents.read(finding.document(), Erase.class);
+                erase.keys()
+                        .forEach(key -> erases.merge(
+                                erase.table() + key, erase, (one, other) -> one.reachesAsFarAs(other) ? one : other));
+            }
         }
     }
 

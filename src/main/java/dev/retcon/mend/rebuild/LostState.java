@@ -14,6 +14,7 @@ import dev.retcon.kafka.client.TopicHistory;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.mend.rebuild.steps.Losses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;

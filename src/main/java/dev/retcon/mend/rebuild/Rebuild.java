@@ -9,6 +9,9 @@ import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.commits.Commits;
+import dev.retcon.mend.rebuild.steps.Counts;
+import dev.retcon.mend.rebuild.steps.Losses;
+import dev.retcon.mend.rebuild.steps.Scope;
 import dev.retcon.mend.repair.Repair;
 import dev.retcon.mend.repair.Report;
 import dev.retcon.mend.repair.SavedRun;
@@ -101,15 +104,16 @@ public final class Rebuild implements AutoCloseable {
         Survey survey = new Survey(job, tables, topics, saved, report);
         Scope scope = survey.scope(findings::add);
         report.say("Reading the inputs again, " + (from == null ? "with no state." : "beside the state at " + from));
-        Seeder seeder = new Seeder(
+        SeedFunction seeder = new SeedFunction(
                 scope,
                 saved == null ? 0 : saved.revision(),
                 saved == null ? List.of() : saved.standings(),
-                survey.closings());
+                survey.closeRecords(scope));
         Counts counts;
         try {
-            counts = new SavepointJob(environments.get(), job, scope)
+            counts = new SavepointJob(environments.get(), job)
                     .run(
+                            scope,
                             from,
                             seeder,
                             new NewSavepoint(target, survey.checkpoint(), survey.ledger()),
@@ -118,10 +122,7 @@ public final class Rebuild implements AutoCloseable {
         } catch (Exception failure) {
             throw TaskFailure.unwrap(failure);
         }
-        for (Table table : tables) {
-            counts.requireSchemas(table, new Losses(job, report));
-            counts.requireErasesHit(table, scope);
-        }
+        tables.forEach(table -> counts.requireSound(table, scope, new Losses(job, report)));
         tables.forEach(table -> report.state(counts.summary(table)));
         return scope;
     }
@@ -139,8 +140,8 @@ public final class Rebuild implements AutoCloseable {
             table.inputs().forEach(input -> scope.logs()
                     .get(scope.logOf(table.name(), input.topic()))
                     .ends()
-                    .forEach((partition, end) -> documents.put(
-                            CommitRecords.progressKey(table, input, partition.partition()), new ReadOffset(end, 0))));
+                    .forEach((partition, end) ->
+                            documents.put(CommitRecords.progressKey(table, input, partition), new ReadOffset(end, 0))));
         }
         Commits.write(job, documents);
     }

@@ -1,6 +1,5 @@
 package dev.retcon.mend.rebuild;
 
-import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
@@ -19,11 +18,14 @@ import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsEdit;
 import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.TopicFacts;
-import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.connector.InputSource;
+import dev.retcon.kafka.inputs.BrokerInputs;
 import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.mend.rebuild.steps.CloseSearch;
+import dev.retcon.mend.rebuild.steps.Losses;
+import dev.retcon.mend.rebuild.steps.Scope;
 import dev.retcon.mend.repair.Report;
 import dev.retcon.mend.repair.SavedRun;
 import dev.retcon.state.CloseFormat;
@@ -34,9 +36,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** What a rebuild settles before it starts Flink: whether it may, what it reads, and the ledger of the new state. */
@@ -90,14 +89,12 @@ final class Survey {
     }
 
     /** Those of all tables, as the new state is to hold them. It reads the inputs that can have any. */
-    byte[] closings() {
-        Map<String, List<CloseRecord>> closings = new HashMap<>();
+    Map<String, List<CloseRecord>> closeRecords(Scope scope) {
+        Map<String, List<CloseRecord>> stored = new HashMap<>();
         if (saved != null) {
-            saved.closings().forEach(stored -> closings.putAll(CloseFormat.read(stored)));
+            saved.closings().forEach(bytes -> stored.putAll(CloseFormat.read(bytes)));
         }
-        logs.forEach(log ->
-                CloseSearch.renew(job, log, closings.computeIfAbsent(log.table().name(), first -> new ArrayList<>())));
-        return CloseFormat.write(closings);
+        return CloseSearch.renew(scope, new BrokerInputs(job), stored);
     }
 
     /** Of the new state. It is not below any that has been committed, so that the state counts as the newest. */
@@ -144,21 +141,14 @@ final class Survey {
             edits.replacedInputs().forEach(topic -> losses.unread("the topic " + topic + " was deleted and made anew"));
         }
         tables.put(table.name(), now.withOutputs(before.outputs()));
-        Map<String, String> types = texts(before.types(), ColumnType::toString);
-        Map<String, Map<String, String>> fields = new HashMap<>();
-        for (String input : before.inputs().keySet()) {
-            fields.put(input, texts(edits.oldSourceFields(input), from -> String.join(" or ", from)));
-        }
-        subjects.put(table.name(), new Scope.Subject(table, hasState, types, fields, edits.changesValidTo()));
+        subjects.put(table.name(), Scope.Subject.of(table, hasState, before, edits));
         for (String topic : table.inputs().stream().map(Input::topic).distinct().toList()) {
             logs.add(log(table, topic, lost, edits.replacedInputs().contains(topic)));
         }
     }
 
     private Scope.Log log(Table table, String topic, boolean lost, boolean replaced) throws IOException {
-        Map<TopicPartition, Long> ends = TopicReader.stableEnds(job.kafka(), topic);
-        Map<Integer, Long> next = new HashMap<>();
-        ends.forEach((partition, end) -> next.put(partition.partition(), end));
+        Map<Integer, Long> next = new BrokerInputs(job).ends(topic);
         Map<InputId, Map<Integer, Long>> read = new HashMap<>();
         for (Input input : table.inputs().stream()
                 .filter(each -> each.topic().equals(topic))
@@ -177,15 +167,10 @@ final class Survey {
                 InputSource.losses(job, splits).forEach(losses::unread);
             }
         }
-        return new Scope.Log(table, topic, ends, read, replaced);
+        return new Scope.Log(table, topic, next, read, replaced);
     }
 
     private List<byte[]> splits(Table table, Input input) throws IOException {
         return saved == null ? List.of() : saved.splits(table, input);
-    }
-
-    private static <T> Map<String, String> texts(Map<String, T> byColumn, Function<T, String> spell) {
-        return byColumn.entrySet().stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, entry -> spell.apply(entry.getValue())));
     }
 }

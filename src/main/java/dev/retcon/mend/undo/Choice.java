@@ -1,9 +1,8 @@
 package dev.retcon.mend.undo;
 
-import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Span;
-import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.input.InputTopics;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,19 +12,21 @@ import java.util.stream.Collectors;
 /**
  * The records that a user means.
  *
- * @param what in words
- * @param known those whose offsets are known
- * @param lost where others have gone from their topic, which only the arrival times in the state can tell apart
+ * @param what says in words how the user named them
+ * @param known the records whose offsets are known
+ * @param lost ranges in which further ones may have expired or been compacted away. The job picks those out by the
+ *     arrival times that it has stored
  * @param files the receipts of the loaded files among them, by name
  * @param notes what the user should know of them
  */
 public record Choice(String what, List<Span> known, List<Span> lost, List<String> files, List<String> notes) {
     /** Offsets past the partition's end are left out, as the records that will take them are not meant. */
-    public static Choice ofOffsets(Job job, String topicName, int partition, long first, long last) {
-        InputTopic topic = InputTopic.of(job, topicName);
-        long[] run = {first, Math.min(last, topic.end(partition) - 1)};
+    public static Choice ofOffsets(InputTopics inputs, String topicName, int partition, long first, long last) {
+        InputTopic topic = InputTopic.of(inputs, topicName);
+        long[] run = {first, Math.min(last, topic.extent().end(partition) - 1)};
         List<Span> held = topic.find(Map.of(partition, first), last, record -> true);
-        boolean whole = first >= topic.start(partition) && !topic.compacted();
+        boolean whole =
+                first >= topic.extent().start(partition) && !topic.extent().compacted();
         if (run[0] > run[1] || (whole && held.isEmpty())) {
             throw new Refusal("There are no records at these offsets. " + offsetsOf(topic));
         }
@@ -39,20 +40,20 @@ public record Choice(String what, List<Span> known, List<Span> lost, List<String
     }
 
     /** By Kafka timestamps, with both ends included. */
-    public static Choice ofArrivals(Job job, List<String> topics, long since, long until) {
+    public static Choice ofArrivals(InputTopics inputs, List<String> topics, long since, long until) {
         List<Span> known = new ArrayList<>();
         List<Span> lost = new ArrayList<>();
         List<String> there = new ArrayList<>();
         for (String name : topics) {
-            InputTopic topic = InputTopic.of(job, name);
-            Map<Integer, Long> first = topic.firstSince(since);
-            Map<Integer, Long> oldest = topic.firstSince(0);
+            InputTopic topic = InputTopic.of(inputs, name);
+            Map<Integer, Long> first = inputs.firstSince(name, since);
+            Map<Integer, Long> oldest = inputs.firstSince(name, 0);
             known.addAll(topic.find(
                     first, Long.MAX_VALUE, record -> record.timestamp() >= since && record.timestamp() <= until));
-            topic.ends().forEach((partition, end) -> {
-                boolean reachesExpired = topic.start(partition) > 0
+            topic.extent().ends().forEach((partition, end) -> {
+                boolean reachesExpired = topic.extent().start(partition) > 0
                         && first.getOrDefault(partition, end).equals(oldest.getOrDefault(partition, end));
-                if (end > 0 && (reachesExpired || topic.compacted())) {
+                if (end > 0 && (reachesExpired || topic.extent().compacted())) {
                     lost.add(new Span(name, topic.id(), partition, new long[] {0, end - 1}, since, until, false));
                 }
             });
@@ -66,7 +67,7 @@ public record Choice(String what, List<Span> known, List<Span> lost, List<String
     }
 
     private static String offsetsOf(InputTopic topic) {
-        String partitions = topic.ends().entrySet().stream()
+        String partitions = topic.extent().ends().entrySet().stream()
                 .map(end ->
                         (end.getValue() == 0 ? "none" : "0-" + (end.getValue() - 1)) + " in partition " + end.getKey())
                 .collect(Collectors.joining(", "));
@@ -74,8 +75,7 @@ public record Choice(String what, List<Span> known, List<Span> lost, List<String
     }
 
     private static String arrivalsOf(InputTopic topic) {
-        var ends = TopicReader.stableEnds(topic.job().kafka(), topic.name());
-        return TopicReader.oldest(topic.job().kafka(), Map.of(), ends).stream()
+        return topic.oldest().stream()
                 .mapToObj(oldest -> topic.name() + " has records from " + Instant.ofEpochMilli(oldest) + " on.")
                 .findAny()
                 .orElse(topic.name() + " has no records.");

@@ -4,20 +4,19 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.Span;
 import dev.retcon.engine.orders.Undo;
-import dev.retcon.engine.timeline.ends.CloseRecord;
-import dev.retcon.input.Decoded;
-import dev.retcon.input.RecordDecoder;
+import dev.retcon.input.DecodedRecord;
+import dev.retcon.input.InputTopics;
+import dev.retcon.input.TopicDecoder;
 import dev.retcon.input.registry.SchemaId;
 import dev.retcon.job.settings.SettingsSince;
 import dev.retcon.kafka.commits.Commits;
+import dev.retcon.kafka.inputs.BrokerInputs;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.read.ReadProgress;
 import java.util.ArrayList;
@@ -44,17 +43,36 @@ public final class Footprint {
     private long erases;
     private boolean incomplete;
 
-    /** @param onlyKey goes with one table */
-    public Footprint(Job job, List<Table> tables, @Nullable Key onlyKey, Choice choice, Consumer<String> progress) {
+    /** Tells whether the job has read a span's records, or will read them, under the settings that an input has now. */
+    @FunctionalInterface
+    public interface ReadAsNow {
+        boolean holds(Table table, Input input, Span span);
+
+        /** By what the job has noted in its commits topic. */
+        static ReadAsNow of(Commits commits) {
+            return (table, input, span) ->
+                    SettingsSince.holds(commits, table, input, span.topicId(), span.partition(), span.first());
+        }
+    }
+
+    /** @param onlyKey null for all keys; with a key, {@code tables} has just one table */
+    public Footprint(
+            Job job,
+            List<Table> tables,
+            @Nullable Key onlyKey,
+            Choice choice,
+            InputTopics inputs,
+            ReadAsNow readAsNow,
+            Consumer<String> progress) {
         this.read = new ReadProgress(progress);
         this.job = job;
         this.choice = choice;
         this.onlyKey = onlyKey;
         this.tables = tables.stream().map(Reached::new).toList();
-        Commits commits = Commits.readStable(job);
+
         Map<String, InputTopic> topics = new HashMap<>();
         for (Span span : choice.known()) {
-            trace(span, topics.computeIfAbsent(span.topic(), name -> InputTopic.of(job, name)), commits);
+            trace(span, topics.computeIfAbsent(span.topic(), name -> InputTopic.of(inputs, name)), readAsNow);
         }
         choice.lost().forEach(this::noteLost);
         spans.addAll(choice.lost());
@@ -66,7 +84,12 @@ public final class Footprint {
         }
     }
 
-    /** Of those that the topics still hold. */
+    /** The same on the job's broker. */
+    public Footprint(Job job, List<Table> tables, @Nullable Key onlyKey, Choice choice, Consumer<String> progress) {
+        this(job, tables, onlyKey, choice, new BrokerInputs(job), ReadAsNow.of(Commits.readStable(job)), progress);
+    }
+
+    /** How many of the chosen records the topics still hold. */
     public long records() {
         return records;
     }
@@ -80,7 +103,7 @@ public final class Footprint {
         return incomplete;
     }
 
-    /** Those that read any of the records. */
+    /** The tables that read any of the records. */
     public List<Reached> tables() {
         return tables.stream()
                 .filter(table ->
@@ -88,20 +111,24 @@ public final class Footprint {
                 .toList();
     }
 
-    /** Appends the order, and returns its id. */
+    /** Appends the order to the job's orders topic, and returns its id. */
     public String give() {
+        String id = Order.newId();
+        OrderLog.append(job, order(id, System.currentTimeMillis()));
+        return id;
+    }
+
+    /**
+     * The records of the order, which must be appended together.
+     *
+     * @param at when it is given, in epoch milliseconds
+     */
+    public List<Undo> order(String id, long at) {
         String only = tables.size() == job.tables().size() && onlyKey == null
                 ? null
                 : tables.get(0).table.name();
         Undo undo = new Undo(
-                Order.newId(),
-                System.currentTimeMillis(),
-                choice.what(),
-                only,
-                onlyKey == null ? null : onlyKey.json(),
-                choice.files(),
-                spans,
-                Map.of());
+                id, at, choice.what(), only, onlyKey == null ? null : onlyKey.json(), choice.files(), spans, Map.of());
         List<Undo> parts = new ArrayList<>();
         for (Reached table : tables()) {
             if (!table.isSwept()) {
@@ -109,27 +136,22 @@ public final class Footprint {
                         .forEach(keys -> parts.add(undo.visiting(Map.of(table.table.name(), keys))));
             }
         }
-        OrderLog.append(job, parts.isEmpty() ? List.of(undo) : parts);
-        return undo.id();
+        return parts.isEmpty() ? List.of(undo) : parts;
     }
 
-    private void trace(Span span, InputTopic topic, Commits commits) {
+    private void trace(Span span, InputTopic topic, ReadAsNow readAsNow) {
         long before = read.records();
         topic.read(span, record -> {
-            take(record, span);
+            take(record);
             read.count(span.topic());
         });
-        boolean mayLack = !topic.id().equals(span.topicId())
-                || topic.compacted()
-                || span.first() < topic.start(span.partition())
-                || span.last() >= topic.end(span.partition());
-        if (mayLack && read.records() - before < span.length()) {
+        if (topic.mayLack(span) && read.records() - before < span.length()) {
             noteLost(span);
         }
         boolean asNow = true;
         for (Reached table : tables) {
             for (Input input : table.inputsOf(span)) {
-                if (!SettingsSince.holds(commits, table.table, input, span.topicId(), span.partition(), span.first())) {
+                if (!readAsNow.holds(table.table, input, span)) {
                     table.unsure = true;
                     asNow = false;
                 }
@@ -138,24 +160,12 @@ public final class Footprint {
         spans.add(asNow ? span : span.withUnstamped());
     }
 
-    /**
-     * The keys that a record gives today are those that it was stored under only if nothing can have changed in between.
-     * That is not sure of a record that is rejected now, or that another input may have claimed, or whose schema comes from
-     * a registry.
-     */
-    private void take(InputRecord record, Span span) {
+    private void take(InputRecord record) {
         boolean counts = onlyKey == null;
         for (Reached table : tables) {
-            table.hit = false;
-            table.gave = false;
-            table.inputsOf(span).forEach(input -> table.decoders
-                    .computeIfAbsent(input.id(), first -> new RecordDecoder(table.table, input))
-                    .decode(record, table));
-            counts |= table.hit;
-            boolean mayBeClaimed = !table.gave
-                    && record.value() != null
-                    && table.table.inputs().size() > 1;
-            table.unsure |= !table.inputsOf(span).isEmpty() && (mayBeClaimed || SchemaId.isNamedBy(record));
+            if (!table.table.inputsOf(record.topic()).isEmpty()) {
+                counts |= table.take(record);
+            }
         }
         records += counts ? 1 : 0;
     }
@@ -166,13 +176,11 @@ public final class Footprint {
     }
 
     /** The keys of one table that the records went to. */
-    public final class Reached implements Decoded {
+    public final class Reached {
         private final Table table;
-        private final Map<InputId, RecordDecoder> decoders = new HashMap<>();
+        private final Map<String, TopicDecoder> decoders = new HashMap<>();
         private final Set<Key> keys = new LinkedHashSet<>();
         private boolean unsure;
-        private boolean hit;
-        private boolean gave;
 
         private Reached(Table table) {
             this.table = table;
@@ -192,34 +200,38 @@ public final class Footprint {
             return onlyKey == null && (unsure || keys.size() > MOST_KEYS);
         }
 
-        @Override
-        public void change(Key key, Change change) {
-            gave = true;
-            if (onlyKey != null && !onlyKey.equals(key)) {
-                return;
+        /** Notes the keys of a record, and returns whether it concerns any that the undo is for. */
+        private boolean take(InputRecord record) {
+            DecodedRecord decoded = decoders.computeIfAbsent(record.topic(), topic -> new TopicDecoder(table, topic))
+                    .decode(record);
+            unsure |= mayHaveOtherKeys(decoded);
+            boolean hit = !decoded.closeRecords().isEmpty();
+            for (DecodedRecord.KeyedChange keyed : decoded.changes()) {
+                if (onlyKey == null || onlyKey.equals(keyed.key())) {
+                    hit = true;
+                    if (keyed.change().kind() == Change.Kind.ERASE) {
+                        erases++;
+                    } else if (keys.size() <= MOST_KEYS) {
+                        keys.add(keyed.key());
+                    }
+                }
             }
-            hit = true;
-            if (change.kind() == Change.Kind.ERASE) {
-                erases++;
-            } else if (keys.size() <= MOST_KEYS) {
-                keys.add(key);
-            }
+            return hit;
         }
 
-        @Override
-        public void closing(CloseRecord closing) {
-            hit = true;
-            unsure = true;
-        }
-
-        @Override
-        public void rejected(Rejection rejection) {
-            unsure = true;
-        }
-
-        @Override
-        public void skipped() {
-            // It changed nothing.
+        /**
+         * Whether the state may hold the record's changes under keys that it does not give today. A close reaches any key. A
+         * record that is rejected now may have counted before a column was added. One that gives nothing may have been claimed
+         * by another input. And a registry may have given another schema.
+         */
+        private boolean mayHaveOtherKeys(DecodedRecord decoded) {
+            boolean mayBeClaimed = decoded.changes().isEmpty()
+                    && decoded.record().value() != null
+                    && table.inputs().size() > 1;
+            return !decoded.closeRecords().isEmpty()
+                    || !decoded.rejections().isEmpty()
+                    || mayBeClaimed
+                    || SchemaId.isNamedBy(decoded.record());
         }
 
         private List<Input> inputsOf(Span span) {

@@ -8,6 +8,8 @@ import dev.retcon.engine.orders.Extract;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.orders.Span;
+import dev.retcon.input.InputTopics;
+import dev.retcon.kafka.inputs.BrokerInputs;
 import dev.retcon.kafka.orders.OrderLog;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,18 +33,35 @@ public final class Loads {
     private static final long PAUSE_MILLIS = Duration.ofMinutes(1).toMillis();
 
     private final Job job;
+    private final InputTopics inputs;
     private final List<String> topics;
     private final @Nullable String id;
     private final @Nullable String file;
     private final OrderHistory orders;
 
-    /** With both an id and a file's name, that file of that load. */
-    public Loads(Job job, List<String> topics, @Nullable String id, @Nullable String file) {
+    /**
+     * Given both an id and a file's name, it finds that file of that load.
+     *
+     * @param topics the input topics to look in
+     */
+    public Loads(
+            Job job,
+            InputTopics inputs,
+            OrderHistory orders,
+            List<String> topics,
+            @Nullable String id,
+            @Nullable String file) {
+        this.inputs = inputs;
         this.job = job;
         this.topics = topics;
         this.id = id;
         this.file = file;
-        orders = OrderLog.read(job);
+        this.orders = orders;
+    }
+
+    /** The same on the job's broker. */
+    public Loads(Job job, List<String> topics, @Nullable String id, @Nullable String file) {
+        this(job, new BrokerInputs(job), OrderLog.read(job), topics, id, file);
     }
 
     public Choice choose() {
@@ -101,12 +120,13 @@ public final class Loads {
     }
 
     private List<Span> searchFrom(Receipt receipt, List<String> notes) {
-        InputTopic topic = InputTopic.of(job, receipt.topic());
+        InputTopic topic = InputTopic.of(inputs, receipt.topic());
         if (!receipt.hasEnded()) {
             notes.add("The load of " + receipt.file() + " has not ended. This covers what it has sent so far.");
         }
         if (!topic.id().equals(receipt.topicId())
-                || receipt.from().entrySet().stream().anyMatch(from -> from.getValue() < topic.start(from.getKey()))) {
+                || receipt.from().entrySet().stream()
+                        .anyMatch(from -> from.getValue() < topic.extent().start(from.getKey()))) {
             throw new Refusal("The records of " + receipt.file() + " have expired from " + receipt.topic()
                     + ", and its load did not note where they lay. Name them with --arrived: it started at "
                     + Instant.ofEpochMilli(receipt.at()) + ".");
@@ -124,8 +144,8 @@ public final class Loads {
         NavigableMap<Long, Long> bursts = new TreeMap<>();
         Set<String> files = new TreeSet<>();
         for (String name : topics) {
-            InputTopic topic = InputTopic.of(job, name);
-            topic.group(topic.starts(), Long.MAX_VALUE, record -> loadOf(record, bursts, files))
+            InputTopic topic = InputTopic.of(inputs, name);
+            topic.group(topic.extent().starts(), Long.MAX_VALUE, record -> loadOf(record, bursts, files))
                     .forEach((load, spans) -> loads.computeIfAbsent(load, first -> new ArrayList<>())
                             .addAll(spans));
         }

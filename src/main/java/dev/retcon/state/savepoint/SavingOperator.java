@@ -18,12 +18,12 @@ import org.apache.flink.util.InstantiationUtil;
  * <p>Flink's own {@code SavepointWriter} does this on a second thread whose failure nobody hears. Its job then hangs, or
  * ends well with a savepoint that lacks a subtask's keys.
  */
-public final class SavingOperator<T> extends KeyedProcessOperator<String, T, T> implements BoundedOneInput {
+public final class SavingOperator<T, R> extends KeyedProcessOperator<String, T, R> implements BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
     private final long checkpoint;
     private final String target;
-    private final Receipt<T> receipt;
+    private final Receipt<R> receipt;
 
     /** Wraps a subtask's handles as an element of the stream. */
     public interface Receipt<T> extends Serializable {
@@ -31,7 +31,7 @@ public final class SavingOperator<T> extends KeyedProcessOperator<String, T, T> 
     }
 
     public SavingOperator(
-            KeyedProcessFunction<String, T, T> function, long checkpoint, String target, Receipt<T> receipt) {
+            KeyedProcessFunction<String, T, R> function, long checkpoint, String target, Receipt<R> receipt) {
         super(function);
         this.receipt = receipt;
         this.checkpoint = checkpoint;

@@ -1,13 +1,13 @@
-package dev.retcon.mend.rebuild;
+package dev.retcon.mend.rebuild.steps;
 
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.mend.repair.Report;
 
 /** What happens when a rebuild would go on without some of the input: it refuses, or says so if the job file accepts that. */
-record Losses(Job job, Report report) {
+public record Losses(Job job, Report report) {
     /** @param what as the job would say it at a start */
-    void unread(String what) {
+    public void unread(String what) {
         note(
                 "Unread input may be lost: " + what + ".",
                 "",
@@ -15,7 +15,7 @@ record Losses(Job job, Report report) {
     }
 
     /** The remedy and the advice are empty, or start with a space. */
-    void note(String loss, String remedy, String advice) {
+    public void note(String loss, String remedy, String advice) {
         if (!job.acceptInputLoss()) {
             throw new Refusal(
                     loss + remedy + " To go on regardless, set accept_input_loss: true for this rebuild." + advice);

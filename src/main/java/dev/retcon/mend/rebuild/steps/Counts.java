@@ -1,4 +1,4 @@
-package dev.retcon.mend.rebuild;
+package dev.retcon.mend.rebuild.steps;
 
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
@@ -6,11 +6,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** What the batch job has counted of each {@link Tally}, and what follows from that. */
-record Counts(Map<String, Object> accumulators) {
+/** What the steps have counted of each {@link Tally}, and what follows from that. */
+public record Counts(Map<String, ?> sums) {
+    /** Refuses a rebuild that has lost records' schemas, or under which an erase or an undo could miss its key. */
+    public void requireSound(Table table, Scope scope, Losses losses) {
+        requireSchemas(table, losses);
+        requireErasesHit(table, scope);
+    }
 
-    /** Nothing is stored of an erased record, so only the other records can show that keys are now found elsewhere. */
-    void requireErasesHit(Table table, Scope scope) {
+    /**
+     * The state holds nothing of an erased record, so it cannot tell which key that record had. If other records get other
+     * keys now, the erased ones may too.
+     */
+    private void requireErasesHit(Table table, Scope scope) {
         boolean rekeyed = of(Tally.OTHER_KEY, table) > 0 || of(Tally.SAME_KEY, table) == 0;
         boolean ordersByKey = of(Tally.ERASED_KEYS, table) > 0
                 || scope.undos().stream()
@@ -24,7 +32,7 @@ record Counts(Map<String, Object> accumulators) {
         }
     }
 
-    void requireSchemas(Table table, Losses losses) {
+    private void requireSchemas(Table table, Losses losses) {
         long records = of(Tally.LOST_SCHEMAS, table);
         if (records > 0) {
             losses.note(
@@ -35,7 +43,7 @@ record Counts(Map<String, Object> accumulators) {
         }
     }
 
-    String summary(Table table) {
+    public String summary(Table table) {
         long dropped = of(Tally.DROPPED, table);
         return String.format(
                 Locale.ROOT,
@@ -52,7 +60,7 @@ record Counts(Map<String, Object> accumulators) {
                 of(Tally.OLD_REJECTIONS, table));
     }
 
-    String progress(List<Table> tables) {
+    public String progress(List<Table> tables) {
         return String.format(
                 Locale.ROOT,
                 "So far: %,d keys read from the state, %,d records held against it, %,d keys derived again.",
@@ -66,6 +74,6 @@ record Counts(Map<String, Object> accumulators) {
     }
 
     private long of(Tally tally, Table table) {
-        return tally.in(accumulators, table.name());
+        return tally.in(sums, table.name());
     }
 }

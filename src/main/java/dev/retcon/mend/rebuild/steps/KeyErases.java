@@ -1,0 +1,127 @@
+package dev.retcon.mend.rebuild.steps;
+
+import dev.retcon.engine.TableKey;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Erasure;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Patch;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.timeline.Head;
+import dev.retcon.engine.timeline.PageStore;
+import dev.retcon.engine.timeline.Waiting;
+import dev.retcon.job.ChangePacker;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The erases of one key in a rebuild. All that takes an erase from the old state to the new one is here: {@link #carry} and
+ * {@link #order} send erases to their keys as changes, ahead of all others, and an instance gathers those that arrive. They
+ * then go into the new timeline like any change.
+ */
+public final class KeyErases {
+    /** Those that a record or an order gives for this very key. */
+    private final List<Change> onRecord = new ArrayList<>(0);
+
+    private final List<Change> carried = new ArrayList<>(0);
+    private Erasure erasure = Erasure.NONE;
+    private boolean erasedBefore;
+
+    KeyErases() {}
+
+    /** Sends the erases that a key's old state holds. A table that is not rebuilt brings its whole calendar along anyway. */
+    static void carry(Scope scope, TableKey key, PageStore old, ChangePacker packer, Consumer<KeyPart> out) {
+        Head head = old.head();
+        if (head != null && head.isErased()) {
+            send(scope, KeyPart.Kind.CARRIED_ERASE, key, head.erasure().change(LogPlace.UNSTAMPED), packer, out);
+        }
+        if (scope.subjects().containsKey(key.table())) {
+            Waiting.erasesIn(old).forEach(erase -> send(scope, KeyPart.Kind.CARRIED_ERASE, key, erase, packer, out));
+        }
+    }
+
+    /** Sends an erase of the orders topic. A table that is not rebuilt has it in its state, or gets it from the job. */
+    public static void order(Scope scope, Erase erase, ChangePacker packer, Consumer<KeyPart> out) {
+        if (scope.subjects().containsKey(erase.table())) {
+            for (String key : erase.keys()) {
+                TableKey erased = new TableKey(erase.table(), new Key(key));
+                send(scope, KeyPart.Kind.ORDERED_ERASE, erased, erase.change(), packer, out);
+            }
+        }
+    }
+
+    /** An erase holds for its key, and for the key that the present job file's cleaning makes of that. */
+    private static void send(
+            Scope scope, KeyPart.Kind kind, TableKey key, Change erase, ChangePacker packer, Consumer<KeyPart> out) {
+        out.accept(KeyPart.of(kind, key, KeyPart.FIRST, erase, packer));
+        TableKey cleaned = scope.cleaned(key);
+        if (!cleaned.equals(key)) {
+            out.accept(KeyPart.of(KeyPart.Kind.CARRIED_ERASE, cleaned, KeyPart.FIRST, erase, packer));
+        }
+    }
+
+    void add(KeyPart.Kind kind, Change erase) {
+        erasure = erasure.and(Erasure.of(erase));
+        erasedBefore |= kind == KeyPart.Kind.CARRIED_ERASE || kind == KeyPart.Kind.ORDERED_ERASE;
+        (kind == KeyPart.Kind.CARRIED_ERASE ? carried : onRecord).add(erase);
+    }
+
+    /** Whether the key had been erased before this rebuild, and not only by a record as it is read now. */
+    boolean wereGivenBefore() {
+        return erasedBefore;
+    }
+
+    /** Whether they take the change, as it is dated now. */
+    boolean cover(Change change, Rules rules) {
+        return rules.erases(erasure, change);
+    }
+
+    /** Whether one of them drops a change of a later time, because it found that change waiting. */
+    boolean dropWaiting(Change change, Rules rules) {
+        return Stream.concat(onRecord.stream(), carried.stream())
+                .anyMatch(erase -> Waiting.isDroppedBy(erase, change, rules));
+    }
+
+    /** The orders for the keys that a covered change had merged into this one. */
+    List<Erase> ofMerged(String table, Patch merge) {
+        List<Key> keys = IntStream.range(0, merge.size())
+                .mapToObj(i -> new Key(merge.name(i)))
+                .toList();
+        return Erase.ofMerged(table, keys, erasure);
+    }
+
+    /** The orders for the erases that only the old state knew. {@code explain} and a rebuild without state need them. */
+    List<Erase> unrecorded(Scope scope, TableKey key, String orderId) {
+        if (carried.isEmpty() || !scope.cleaned(key).equals(key)) {
+            return List.of();
+        }
+        List<Erase> orders = new ArrayList<>();
+        carried.sort(Comparator.comparingLong(erase -> -erase.position().place().arrival()));
+        for (Change erase : carried) {
+            if (onRecord.stream().noneMatch(other -> standsFor(other, erase))) {
+                onRecord.add(erase);
+                orders.add(Erase.noting(
+                        orderId,
+                        key.table(),
+                        key.key(),
+                        Erasure.of(erase),
+                        erase.position().place().arrival()));
+            }
+        }
+        return orders;
+    }
+
+    /** A key's head does not store when its erase arrived, so an erase from there matches any arrival. */
+    private static boolean standsFor(Change onRecord, Change carried) {
+        long arrival = carried.position().place().arrival();
+        Erasure known = Erasure.of(onRecord);
+        return known.and(Erasure.of(carried)).equals(known)
+                && (arrival == LogPlace.UNSTAMPED
+                        || arrival == onRecord.position().place().arrival());
+    }
+}
