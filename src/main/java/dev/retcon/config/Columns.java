@@ -1,5 +1,6 @@
 package dev.retcon.config;
 
+import dev.retcon.engine.text.Spelling;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashSet;

@@ -13,6 +13,7 @@ import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.text.JsonText;
 import dev.retcon.engine.text.Names;
+import dev.retcon.engine.text.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

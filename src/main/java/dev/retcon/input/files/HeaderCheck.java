@@ -1,8 +1,8 @@
 package dev.retcon.input.files;
 
-import dev.retcon.config.Spelling;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.text.JsonText;
+import dev.retcon.engine.text.Spelling;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.NameUse;
-import dev.retcon.config.Spelling;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.text.Spelling;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;

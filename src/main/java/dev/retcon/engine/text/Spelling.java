@@ -1,4 +1,4 @@
-package dev.retcon.config;
+package dev.retcon.engine.text;
 
 import java.util.Collection;
 import java.util.Collections;
@@ -16,7 +16,7 @@ public final class Spelling {
     }
 
     /** Whether the one could be a slip for the other. */
-    static boolean isClose(String typed, String name) {
+    public static boolean isClose(String typed, String name) {
         return distance(typed, name) <= Math.max(2, name.length() / 3);
     }
 
