@@ -207,6 +207,33 @@ class AvroTest {
                 .isEqualTo(reason);
     }
 
+    @ParameterizedTest
+    @CsvSource({"local-timestamp-micros, 1969-12-31T23", "timestamp-micros, 1970-01-01T00"})
+    void onlyALocalTimestampIsInTheInputsZone(String type, String hour) {
+        Trial paris = trial("key: id, inputs: {topic: in, time: t, time_unit: s, rows: full, time_zone: Europe/Paris}");
+        Schema schema = withField("{'type':'long','logicalType':'" + type + "'}");
+        byte[] record = Avro.framed(registry.add("s", schema.toString()), schema, "{'id':1,'t':1,'v':0}");
+
+        assertThat(paris.send(null, record, Map.of())).endsWith("{v='" + hour + ":00:00.000000Z'}");
+    }
+
+    @Test
+    void aFieldsDefaultInADeletedKeyIsAFiller() {
+        Trial tenants = trial("key: [tenant, id], inputs: {topic: in, format: debezium}");
+        Schema schema = Avro.schema("""
+            {'type':'record','name':'E','fields':[{'name':'op','type':'string'},
+              {'name':'source','type':{'type':'map','values':'long'}},
+              {'name':'before','type':{'type':'record','name':'V','fields':[{'name':'id','type':'int'},
+                {'name':'tenant','type':'int','default':1},{'name':'plan','type':'string','default':'free'}]}}]}""");
+        int id = registry.add("s", schema.toString());
+        String delete = "{'op':'d','source':{'ts_ms':1,'lsn':1},'before':{'id':4,'tenant':1,'plan':'%s'}}";
+
+        assertThat(tenants.send(null, Avro.framed(id, schema, delete.formatted("free")), Map.of()))
+                .isEqualTo("missing_key");
+        assertThat(tenants.send(null, Avro.framed(id, schema, delete.formatted("pro")), Map.of()))
+                .startsWith("DELETE");
+    }
+
     @Test
     void noDamageThrows() {
         Schema schema = withField("""
