@@ -52,8 +52,8 @@ class DebeziumKeysIT {
             TestJob job =
                     run(server, "delete from customer where id = 1", "alter table customer replica identity full");
 
-            assertThat(job.records("rejected")).singleElement().satisfies(rejected -> assertThat(
-                            new String(rejected.headers().lastHeader("retcon.message").value(), UTF_8))
+            assertThat(job.records("rejected")).singleElement().satisfies(rejected -> assertThat(new String(
+                            rejected.headers().lastHeader("retcon.message").value(), UTF_8))
                     .contains("tenant", "REPLICA IDENTITY FULL"));
             assertThat(currentKeys(job)).containsExactlyInAnyOrder("7/1", "7/3", "8/5");
         }

@@ -12,6 +12,7 @@ import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
+import dev.retcon.input.value.WallClocks;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -71,7 +72,8 @@ final class AvroFile {
                 if (count < 0 || count > BLOCK_BYTES || !Arrays.equals(sync, take(SYNC_BYTES))) {
                     throw damaged();
                 }
-                readBlock(reader, new AvroBytes(unpack(header.getOrDefault("avro.codec", "null"), block), 0), count);
+                byte[] unpacked = unpack(header.getOrDefault("avro.codec", "null"), block);
+                readBlock(reader, new AvroBytes(unpacked, 0), count, expected.hasZone());
             }
         } catch (BadRecord schema) {
             throw new Refusal("In " + fileName + ", " + schema.message() + ". " + TextFile.EXPORT);
@@ -98,14 +100,17 @@ final class AvroFile {
     }
 
     /** Nothing marks where a record ends, so one that cannot be read costs the rest of its block. */
-    private void readBlock(AvroReader reader, AvroBytes block, long count) {
+    private void readBlock(AvroReader reader, AvroBytes block, long count, boolean hasZone) {
         long last = records + count;
         try {
             while (records < last) {
                 records++;
                 Node record = reader.readNext(block, Limits.RECORD_BYTES);
                 if (record instanceof Fields) {
-                    out.record(records, CanonicalJson.of(record).json());
+                    out.record(
+                            records,
+                            CanonicalJson.of(hasZone ? WallClocks.asText(record) : record)
+                                    .json());
                 } else {
                     bad(Reason.MALFORMED, "found another value where an Avro record should be");
                 }

@@ -6,6 +6,7 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.text.Names;
+import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -40,6 +41,7 @@ final class SourceFields {
     private boolean keepsEveryField;
     private boolean hashes;
     private boolean isExtract;
+    private boolean hasZone;
     private boolean sharesRow;
     private boolean leavesAvroNullsOpen;
 
@@ -112,6 +114,11 @@ final class SourceFields {
         return leavesAvroNullsOpen;
     }
 
+    /** Whether some input reads times in another zone than UTC, so that a time without a zone must not be given one. */
+    boolean hasZone() {
+        return hasZone;
+    }
+
     boolean keepsEveryField() {
         return keepsEveryField;
     }
@@ -144,6 +151,7 @@ final class SourceFields {
         keepsEveryField |= table.columns().isEmpty() && input.include() == null;
         sharesRow |= input.source().equals(Sources.UNNAMED) && table.inputs().size() > 1;
         hashes |= input.hmacKey() != null;
+        hasZone |= !input.timeZone().normalized().equals(ZoneOffset.UTC);
         isExtract |= input.isExtract();
         leavesAvroNullsOpen |= input.leavesAvroNullsOpen();
         emptyIsNull.add(input.nullValues().contains(""));

@@ -103,6 +103,36 @@ class AvroFileTest {
         assertThat(reading.results).singleElement().asString().startsWith("1 {'v':");
     }
 
+    @Test
+    void aLocalTimestampIsLeftToTheInputsZone() throws IOException {
+        Schema schema = new Schema.Parser().parse("""
+                {"type":"record","name":"R","fields":[
+                  {"name":"local","type":{"type":"long","logicalType":"local-timestamp-millis"}},
+                  {"name":"ts","type":{"type":"long","logicalType":"timestamp-millis"}}]}""");
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
+            writer.create(schema, bytes)
+                    .append(new GenericRecordBuilder(schema)
+                            .set("local", 0L)
+                            .set("ts", 0L)
+                            .build());
+        }
+        String job = "{name: j, tables: {t: {key: id, inputs: {topic: in, time: ts, time_zone: Europe/Paris}}}}";
+        Reading reading = new Reading();
+
+        new RecordFiles(
+                        JobFile.parse(job, Path.of(""), Map.of()).tables(),
+                        "in",
+                        Map.of(),
+                        UTF_8,
+                        CsvOptions.NONE,
+                        false)
+                .read("data", new ByteArrayInputStream(bytes.toByteArray()), reading);
+
+        assertThat(reading.results)
+                .containsExactly("1 {'local':'1970-01-01T00:00:00.000000','ts':'1970-01-01T00:00:00.000000Z'}");
+    }
+
     private static List<String> read(byte[] file) {
         return Reading.of(new ByteArrayInputStream(file), Map.of(), UTF_8).results;
     }
