@@ -1,7 +1,7 @@
 package dev.retcon.config;
 
-import java.util.Collections;
 import dev.retcon.engine.text.Spelling;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
