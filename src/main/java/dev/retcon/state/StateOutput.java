@@ -71,8 +71,7 @@ public final class StateOutput {
     }
 
     void bytes(byte[] bytes) {
-        count(bytes.length);
-        raw(bytes);
+        out.addVarint(bytes.length).add(bytes);
     }
 
     public void text(String text) {

@@ -55,11 +55,14 @@ public final class ByteBuilder {
     /** Adds a number as 7 bits a byte, lowest first. A byte's high bit says that another follows. */
     public ByteBuilder addVarint(long number) {
         reserve(LONGEST_VARINT);
+        byte[] out = bytes;
+        int at = length;
         long rest = number;
         for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            bytes[length++] = (byte) (rest | 0x80);
+            out[at++] = (byte) (rest | 0x80);
         }
-        bytes[length++] = (byte) rest;
+        out[at] = (byte) rest;
+        length = at + 1;
         return this;
     }
 
