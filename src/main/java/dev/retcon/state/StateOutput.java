@@ -17,12 +17,11 @@ import java.util.Map;
  * name    the first time in a value, count 0 and text; after that, count n for the value's nth name
  * </pre>
  */
-public final class StateOutput {
+public final class StateOutput extends ByteBuilder {
     private static final int USUAL_CAPACITY = 1 << 16;
     private static final int MAX_KNOWN_NAMES = 4096;
 
     private final Map<String, Name> known = new HashMap<>();
-    private ByteBuilder out = new ByteBuilder(USUAL_CAPACITY);
     private long valueNumber;
     private int namesInValue;
 
@@ -37,41 +36,42 @@ public final class StateOutput {
         }
     }
 
+    public StateOutput() {
+        super(USUAL_CAPACITY);
+    }
+
     /** Starts a value that can be read on its own. */
     public void begin() {
-        out.cutTo(0);
+        reset(USUAL_CAPACITY);
         valueNumber++;
         namesInValue = 0;
-        if (out.array().length > USUAL_CAPACITY) {
-            out = new ByteBuilder(USUAL_CAPACITY);
-        }
         if (known.size() > MAX_KNOWN_NAMES) {
             known.clear();
         }
     }
 
     public byte[] buffer() {
-        return out.array();
+        return array();
     }
 
     public int size() {
-        return out.length();
+        return length();
     }
 
     void count(long count) {
-        out.addVarint(count);
+        addVarint(count);
     }
 
     void signed(long number) {
-        out.addZigzag(number);
+        addZigzag(number);
     }
 
     void raw(byte[] bytes) {
-        out.add(bytes);
+        add(bytes);
     }
 
     void bytes(byte[] bytes) {
-        out.addVarint(bytes.length).add(bytes);
+        addVarint(bytes.length).add(bytes);
     }
 
     public void text(String text) {

@@ -6,7 +6,7 @@ import java.util.Arrays;
  * A byte array that grows as it is written, for one thread. Unlike a {@code ByteArrayOutputStream} it takes no lock and
  * can be cut back, so a writer keeps one for all its records and allocates only each finished copy.
  */
-public final class ByteBuilder {
+public class ByteBuilder {
     private static final int LONGEST_VARINT = 10;
 
     private byte[] bytes;
@@ -33,6 +33,14 @@ public final class ByteBuilder {
     public ByteBuilder cutTo(int kept) {
         length = kept;
         return this;
+    }
+
+    /** Drops all bytes, and gives up an array that one large value has grown past {@code capacity}. */
+    public void reset(int capacity) {
+        length = 0;
+        if (bytes.length > capacity) {
+            bytes = new byte[capacity];
+        }
     }
 
     public ByteBuilder add(byte one) {
