@@ -65,6 +65,7 @@ class ArchitectureTest {
             new Layer("mend.repair", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("job", FLINK, "org.rocksdb.."),
             new Layer("job.commit", FLINK),
+            new Layer("mend.erase", KAFKA_COMMON),
             new Layer("job.settings", JACKSON, KAFKA_COMMON),
             new Layer("job.progress", KAFKA_COMMON),
             new Layer("kafka.commits", KAFKA_CLIENTS),

@@ -9,6 +9,9 @@ import dev.retcon.engine.timeline.ends.CloseRecord;
 public interface Decoded {
     void change(Key key, Change change);
 
+    /** The next message of the record starts. Under {@code row}, one message can hold many elements. */
+    default void message(int firstElement) {}
+
     /** A truncate, or the end of an extract. Whoever only looks at single changes can pass over it. */
     default void closing(CloseRecord closing) {
         skipped();

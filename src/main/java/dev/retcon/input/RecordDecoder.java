@@ -134,6 +134,7 @@ public final class RecordDecoder {
         /** Every input of a topic stumbles here alike, and the table should report it once. */
         @Override
         public void bad(BadRecord fault, byte[] bytes) {
+            out.message(done);
             LogPlace place = nextPlace();
             if (input.id().ordinal() == 0) {
                 reject(fault, place, bytes);
@@ -142,6 +143,7 @@ public final class RecordDecoder {
 
         @Override
         public void message(Fields sent, Supplier<byte[]> bytes) {
+            out.message(done);
             Fields message = (Fields) WallClocks.inZone(sent, input.timeZone());
             RowMember member = rowMember;
             if (member == null) {

@@ -47,6 +47,23 @@ class StoredSettingsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"all", "seasons", "untracked"})
+    void anInputIsMadeAgainFromWhatWasStored(String name) throws RestoredTable.Unknown {
+        Table table = job.table(name);
+
+        for (RecordedTable recorded : List.of(TableSettings.record(table, topics), oldTable(name))) {
+            for (Input input : table.inputs()) {
+                Table restored = new RestoredTable(job, name, recorded)
+                        .with(input.id(), recorded.inputs().get(input.id().toString()));
+
+                assertThat(TableSettings.of(restored.inputs().get(0))).isEqualTo(TableSettings.of(input));
+                assertThat(restored.key()).isEqualTo(table.key());
+                assertThat(restored.timeType()).isEqualTo(table.timeType());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"all", "seasons", "untracked"})
     void theTablesOfFormat2AreUnedited(String name) {
         Table table = job.table(name);
         Ledger ledger = Ledger.join(List.of(Documents.write(old.get("ledger"))));
