@@ -89,6 +89,8 @@ class ArchitectureTest {
             new Layer("engine"),
             new Layer("engine.orders"),
             new Layer("engine.timeline"),
+            new Layer("engine.timeline.report"),
+            new Layer("engine.timeline.prune"),
             new Layer("engine.timeline.ends"),
             new Layer("engine.timeline.rows", "com.github.difflib.."),
             new Layer("engine.rules"),

@@ -97,7 +97,11 @@ final class TableSection {
                         .filter(Input::isExtract)
                         .collect(Collectors.toMap(
                                 Input::id,
-                                input -> input.time() == null ? Rules.ExtractRows.UNDATED : Rules.ExtractRows.DATED)));
+                                input -> input.time() == null ? Rules.ExtractRows.UNDATED : Rules.ExtractRows.DATED)),
+                inputs.stream()
+                        .filter(input -> input.include() != null)
+                        .map(Input::id)
+                        .collect(Collectors.toSet()));
     }
 
     private KeepWhen keepWhen() {

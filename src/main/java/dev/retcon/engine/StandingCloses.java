@@ -1,24 +1,31 @@
 package dev.retcon.engine;
 
+import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.ends.Close;
 import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.engine.timeline.ends.KeyCloses;
 import dev.retcon.engine.timeline.ends.KeyScope;
+import dev.retcon.engine.timeline.prune.Horizon;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The closes of one table that no undo has voided. It works out once which of them hold for the keys of a scope, so that
@@ -97,17 +104,65 @@ final class StandingCloses {
                 .filter(byScope::containsKey)
                 .toList();
         KeyCloses closes = cache.computeIfAbsent(scopes, this::standingIn);
-        List<Undo> own = undos.onlyFor(key).stream().filter(this::isHitBy).toList();
-        return own.isEmpty()
+        boolean hasOwn = undos.onlyFor(key).stream().anyMatch(this::isHitBy);
+        return !hasOwn
                 ? closes
-                : closes.without(place -> own.stream().anyMatch(undo -> undo.names(table, place)));
+                : closes.without(close -> close.places().stream()
+                        .map(place ->
+                                undos.idOf(table, key, place, close.position().time()))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    /**
+     * The records that are no longer needed under a horizon. Of the closes up to it, each input and scope needs only its last,
+     * which ends all that an earlier one would. That does not hold if the rows between them replace only some columns. A close
+     * that has been taken back stays, since its ends are found by it.
+     */
+    Set<CloseRecord> outdatedBy(Horizon horizon, Rules rules) {
+        Set<LogPlace> outdated = new HashSet<>();
+        Set<LogPlace> needed = new HashSet<>();
+        for (List<Close> ofScope : byScope.values()) {
+            Set<InputId> hasLater = new HashSet<>();
+            for (Close close : ofScope.stream()
+                    .sorted(Comparator.comparing(Close::position).reversed())
+                    .toList()) {
+                InputId input = close.place().input();
+                boolean old = horizon.compacts(close.end()) && undoOf(close) == null && !isHitForAKey(close);
+                boolean goes = old
+                        && !hasLater.add(input)
+                        && !(close.isExtract() && rules.partlyFed().contains(input));
+                (goes ? outdated : needed).addAll(close.places());
+                (goes ? outdated : needed).addAll(close.rows());
+            }
+        }
+        outdated.removeAll(needed);
+        return closings.stream()
+                .filter(record -> outdated.contains(record.place()))
+                .collect(Collectors.toSet());
+    }
+
+    void remove(Set<CloseRecord> records) {
+        closings.removeAll(records);
+        List<CloseRecord> left = List.copyOf(closings);
+        places.clear();
+        add(left);
+    }
+
+    private boolean isHitForAKey(Close close) {
+        return close.places().stream().anyMatch(place -> undos.coversForAnyKey(table, place));
+    }
+
+    private @Nullable String undoOf(Close close) {
+        return close.undo(
+                place -> undos.idOf(table, null, place, close.position().time()));
     }
 
     private KeyCloses standingIn(List<KeyScope> scopes) {
-        List<Close> standing = scopes.stream()
+        List<Close> all = scopes.stream()
                 .flatMap(scope -> byScope.getOrDefault(scope, List.of()).stream())
-                .filter(close -> close.standsWithout(place -> undos.coversWhole(table, place)))
                 .toList();
-        return new KeyCloses(standing, standing.stream().filter(isDue).toList());
+        return new KeyCloses(all, all.stream().filter(isDue).toList(), Map.of()).without(this::undoOf);
     }
 }

@@ -1,7 +1,9 @@
 package dev.retcon.engine;
 
 import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.orders.Prune;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.engine.rules.Rules;
@@ -13,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
@@ -39,6 +42,7 @@ public final class StandingOrders {
     private final Set<String> deferred = new HashSet<>();
 
     private List<OrderHistory.Entry> backlog = List.of();
+    private long closingsChanged;
 
     /**
      * @param rules by table
@@ -59,7 +63,7 @@ public final class StandingOrders {
      * still to take.
      */
     public void resume(Map<String, Standing> saved, OrderHistory history) {
-        history.undos().forEach(this::filterBy);
+        history.entries().forEach(entry -> know(entry.order()));
         saved.forEach((table, standing) -> {
             if (tables.containsKey(table)) {
                 of(table).resume(standing, history);
@@ -82,19 +86,41 @@ public final class StandingOrders {
         return Collections.unmodifiableMap(closings);
     }
 
+    /** How often {@link #closings} has changed, so that a checkpoint need not write them anew each time. */
+    public long closingsChanged() {
+        return closingsChanged;
+    }
+
     /** Lets truncates and the ends of extracts hold. The rows that came ahead of them must be at hand by now. */
     public void add(String table, List<CloseRecord> more) {
         closings.computeIfAbsent(table, first -> new ArrayList<>()).addAll(more);
+        closingsChanged += more.size();
         if (tables.containsKey(table) && !more.isEmpty()) {
             of(table).add(more);
         }
     }
 
-    /** Lets an undo hold for the changes and closes that come from now on. */
-    public void filterBy(Undo undo) {
-        if (undos.add(undo)) {
+    /** Lets an undo or a prune hold for every key that is visited from now on. */
+    public void know(Order order) {
+        if (order instanceof Undo undo && undos.add(undo)) {
             tables.values().forEach(table -> table.closes().meet(undo));
+        } else if (order instanceof Prune prune && tables.containsKey(prune.table())) {
+            of(prune.table()).raiseHorizon(prune);
         }
+    }
+
+    /**
+     * Has every key of a table taken to its present settings.
+     *
+     * @param earlier the rules that keys may have been written under, each for the editions from its number on. The first is 0
+     */
+    public void edit(String table, NavigableMap<Integer, Rules> earlier, int present) {
+        of(table).edit(earlier, present);
+    }
+
+    /** Whether some keys of the table may still be as an earlier edition wrote them. */
+    public boolean isEditing(String table) {
+        return !of(table).earlier().isEmpty();
     }
 
     /** Takes the orders that were given while the job was stopped. Only the first call has anything to do. */
@@ -107,9 +133,8 @@ public final class StandingOrders {
     /** Hands on the visits that an order calls for at once, to the keys of all subtasks. */
     public void take(OrderHistory.Entry entry, Consumer<Visit> visits) {
         catchUp(visits);
-        if (entry.order() instanceof Undo undo) {
-            filterBy(undo);
-        } else if (entry.order() instanceof Erase erase && !tables.containsKey(erase.table())) {
+        know(entry.order());
+        if (entry.order() instanceof Erase erase && !tables.containsKey(erase.table())) {
             Standing standing = absent.get(erase.table());
             if (standing == null || standing.offset() < entry.offset()) {
                 deferred.add(erase.id());
@@ -123,7 +148,7 @@ public final class StandingOrders {
         Set<String> ids = new TreeSet<>(deferred);
         tasks().values().stream()
                 .flatMap(Set::stream)
-                .filter(task -> task.kind() == Task.Kind.UNDO)
+                .filter(task -> task.kind() == Task.Kind.UNDO || task.kind() == Task.Kind.PRUNE)
                 .forEach(task -> ids.add(task.name()));
         return ids;
     }
@@ -134,6 +159,15 @@ public final class StandingOrders {
         tables.forEach((table, orders) -> tasks.put(table, orders.tasks()));
         tasks.values().removeIf(Set::isEmpty);
         return tasks;
+    }
+
+    void finish(String table, Set<Task> done) {
+        of(table).finish(done);
+        Set<CloseRecord> outdated = of(table).dropOutdatedCloses();
+        if (!outdated.isEmpty()) {
+            Objects.requireNonNull(closings.get(table)).removeAll(outdated);
+            closingsChanged++;
+        }
     }
 
     UndoIndex undos() {

@@ -54,14 +54,14 @@ public final class Sweep implements AutoCloseable {
     /** Visits the next key. If there is none left, it ends the pass and returns false. */
     public boolean step() {
         if (!rest.hasNext()) {
-            tasks.forEach((table, done) -> orders.of(table).finish(done));
+            tasks.forEach(orders::finish);
             tasks = Map.of();
             close();
             return false;
         }
         TableKey key = rest.next();
         if (tasks.containsKey(key.table())) {
-            visitor.accept(new Visit(key.table(), key.key(), List.of(), rechecked.contains(key.table())));
+            visitor.accept(new Visit(key.table(), key.key(), List.of(), rechecked.contains(key.table()), ""));
         }
         swept++;
         return true;

@@ -1,16 +1,21 @@
 package dev.retcon.engine;
 
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.UndoIndex;
+import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.Outcome;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
+import dev.retcon.engine.timeline.Turn;
+import dev.retcon.engine.timeline.report.Corrections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Carries out the visits to one table's keys, under its rules and the standing orders. For one thread. */
@@ -28,23 +33,29 @@ public final class TableEngine {
         this.followUps = followUps;
     }
 
-    /** Puts the new changes in their places, or takes out what has been undone. Either way the key meets the closes that are due. */
+    /** Puts the new changes in their places, or takes out what has been undone. Either way the key meets all tasks that are due. */
     public Outcome visit(Visit visit, PageStore store, Corrections out) {
         Key key = visit.key();
-        Timeline ofKey = timelineOf(key);
-        Outcome outcome = visit.rechecks()
-                ? ofKey.remove(store, change -> orders.undos().coveringStored(table, key, change) != null, out)
-                : ofKey.apply(store, withoutUndone(key, visit.changes()), out);
-        return followUp(key, outcome);
+        Turn turn = open(key, store, out);
+        return followUp(
+                key, visit.rechecks() ? turn.recheck() : turn.add(withoutUndone(key, visit.changes()), visit.order()));
     }
 
     /** Lets the changes count that have waited for this time. An undo that is still on its way to the key holds already. */
     public Outcome release(Key key, long due, PageStore store, Corrections out) {
-        return followUp(key, timelineOf(key).release(store, due, changes -> withoutUndone(key, changes), out));
+        return followUp(key, open(key, store, out).release(due, changes -> withoutUndone(key, changes)));
     }
 
-    private Timeline timelineOf(Key key) {
-        return timeline.of(key, orders.of(table).closes().of(key));
+    /** A key is taken to the present settings first, so that all else is written under those. */
+    private Turn open(Key key, PageStore store, Corrections out) {
+        TableOrders own = orders.of(table);
+        Head head = own.earlier().isEmpty() ? null : store.head();
+        if (head != null && head.edition() < timeline.edition()) {
+            Map.Entry<Integer, Rules> earlier =
+                    Objects.requireNonNull(own.earlier().floorEntry(head.edition()));
+            timeline.edit(key, store, earlier.getValue(), out.since(earlier.getKey()));
+        }
+        return timeline.open(key, store, own.of(key), out);
     }
 
     private List<Change> withoutUndone(Key key, List<Change> changes) {

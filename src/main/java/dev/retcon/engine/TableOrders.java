@@ -1,16 +1,23 @@
 package dev.retcon.engine;
 
+import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.orders.Prune;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.timeline.KeyOrders;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.engine.timeline.ends.KeyCloses;
+import dev.retcon.engine.timeline.prune.Horizon;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +26,18 @@ import org.jspecify.annotations.Nullable;
 final class TableOrders {
     private final String table;
     private final Rules rules;
+    private final UndoIndex undos;
     private final StandingCloses closes;
     private final Set<Task> tasks = new HashSet<>();
 
     /** What the orders topic has, for as long as {@link Task#ERASURES} is under way. */
     private @Nullable Map<Key, Erasure> recorded;
+
+    private Horizon horizon = Horizon.NONE;
+    private String prune = "";
+
+    /** The rules of the editions that some keys may still have, each from its number on. */
+    private NavigableMap<Integer, Rules> earlier = Collections.emptyNavigableMap();
 
     private long offset = -1;
     private String order = "";
@@ -31,6 +45,7 @@ final class TableOrders {
     TableOrders(String table, Rules rules, UndoIndex undos) {
         this.table = table;
         this.rules = rules;
+        this.undos = undos;
         closes = new StandingCloses(table, undos, close -> tasks.contains(Task.of(close)));
     }
 
@@ -60,6 +75,46 @@ final class TableOrders {
         tasks.removeAll(done);
         recorded = tasks.contains(Task.ERASURES) ? recorded : null;
         closes.forgetWhatIsDue();
+        if (tasks.stream().noneMatch(task -> task.kind() == Task.Kind.EDIT)) {
+            earlier = Collections.emptyNavigableMap();
+        }
+    }
+
+    /** Forgets the closes that the horizon has outdated, once every key has met them. Returns their records. */
+    Set<CloseRecord> dropOutdatedCloses() {
+        Set<CloseRecord> outdated =
+                tasks.isEmpty() && !horizon.equals(Horizon.NONE) ? closes.outdatedBy(horizon, rules) : Set.of();
+        if (!outdated.isEmpty()) {
+            closes.remove(outdated);
+        }
+        return outdated;
+    }
+
+    void edit(NavigableMap<Integer, Rules> editions, int present) {
+        earlier = editions;
+        tasks.add(new Task(Task.Kind.EDIT, Integer.toString(present)));
+    }
+
+    NavigableMap<Integer, Rules> earlier() {
+        return earlier;
+    }
+
+    void raiseHorizon(Prune order) {
+        horizon = horizon.and(order.horizon());
+        prune = order.id();
+    }
+
+    KeyOrders of(Key key) {
+        KeyCloses ofKey = closes.of(key);
+        return new KeyOrders(ofKey, change -> undoOf(key, change, ofKey), horizon, prune);
+    }
+
+    private @Nullable String undoOf(Key key, Change stored, KeyCloses ofKey) {
+        if (stored.kind() == Change.Kind.END) {
+            return ofKey.undoOf(stored);
+        }
+        Undo undo = undos.coveringStored(table, key, stored);
+        return undo == null ? null : undo.id();
     }
 
     /** Whether the orders topic is found to lack some of this erasure. It is taken to have it from now on. */
@@ -89,8 +144,12 @@ final class TableOrders {
         order = entry.order().id();
         if (entry.order() instanceof Undo undo && undo.concerns(table, rules)) {
             undo(undo, opensOrder, visits);
+        } else if (entry.order() instanceof Prune given && given.table().equals(table)) {
+            tasks.add(new Task(Task.Kind.PRUNE, given.id()));
         } else if (entry.order() instanceof Erase erase && erase.table().equals(table)) {
-            erase.keys().forEach(key -> visits.accept(Visit.of(table, new Key(key), List.of(erase.change()))));
+            erase.keys()
+                    .forEach(key ->
+                            visits.accept(new Visit(table, new Key(key), List.of(erase.change()), false, erase.id())));
         }
     }
 

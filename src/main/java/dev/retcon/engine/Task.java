@@ -14,6 +14,9 @@ public record Task(Kind kind, String name) {
     public enum Kind {
         UNDO,
         CLOSE,
+        PRUNE,
+        /** Takes each key to the table's present settings, whose number is the name. */
+        EDIT,
         /** Puts on record each erasure that only the state knows. */
         ERASURES
     }

@@ -38,7 +38,7 @@ final class SubtaskOrders implements Serializable {
     private transient ListState<byte[]> standings;
     private transient ListState<byte[]> closes;
     private transient List<byte[]> arrived;
-    private transient @Nullable List<byte[]> storedCloses;
+    private transient long closesStoredAt;
 
     /** @param tables null in format 2. Such a state, like a rebuilt one, meets every order once more */
     private record Saved(@Nullable Map<String, Standing> tables) {}
@@ -73,6 +73,7 @@ final class SubtaskOrders implements Serializable {
         closes = store.getUnionListState(Uids.closes());
         standing = new StandingOrders(submission.job().rules(), TopicFacts.ids(submission.topics()));
         arrived = new ArrayList<>();
+        closesStoredAt = -1;
         closes.get().forEach(arrived::add);
         admitCloses();
         Map<String, Standing> saved = join(standings.get());
@@ -85,10 +86,10 @@ final class SubtaskOrders implements Serializable {
     /** All subtasks know the same closes at a barrier, so only the first stores them. */
     void snapshot(boolean first) throws Exception {
         standings.update(List.of(Documents.write(new Saved(standing.standings()))));
-        if (storedCloses == null) {
-            storedCloses = first ? List.of(CloseFormat.write(standing.closings())) : List.of();
+        if (closesStoredAt != standing.closingsChanged()) {
+            closesStoredAt = standing.closingsChanged();
+            closes.update(first ? List.of(CloseFormat.write(standing.closings())) : List.of());
         }
-        closes.update(storedCloses);
     }
 
     /**
@@ -108,7 +109,6 @@ final class SubtaskOrders implements Serializable {
             CloseFormat.read(records)
                     .forEach((table, more) -> byTable.computeIfAbsent(table, first -> new ArrayList<>())
                             .addAll(more));
-            storedCloses = null;
         }
         arrived.clear();
         byTable.forEach(standing::add);

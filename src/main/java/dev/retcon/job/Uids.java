@@ -22,7 +22,7 @@ public final class Uids {
     }
 
     /** The union state of {@link #TIMELINES} with how far each subtask is with the orders, as {@link SubtaskOrders} writes it. */
-    public static ListStateDescriptor<byte[]> standings() {
+    static ListStateDescriptor<byte[]> standings() {
         return new ListStateDescriptor<>("orders", BytePrimitiveArraySerializer.INSTANCE);
     }
 

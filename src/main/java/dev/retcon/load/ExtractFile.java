@@ -11,6 +11,7 @@ import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.text.Sha256;
+import dev.retcon.engine.timeline.ends.KeyScope;
 import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.TopicDecoder;
 import dev.retcon.input.files.OpenFile;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A file that is an extract or a part of one. It is shown what its records give, and so learns whether it is whole. */
@@ -28,6 +30,8 @@ public final class ExtractFile {
     private final boolean last;
     private @Nullable Position end;
     private @Nullable LogPlace lastRow;
+    private final Map<KeyScope, Long> scopeRows = new HashMap<>();
+
     private long rows;
     private long keyless;
     private boolean cutShort;
@@ -94,7 +98,12 @@ public final class ExtractFile {
                         .toAbsolutePath()
                         .normalize()
                         .toString());
-        return new Receipt.Part(taken, time.time(), time.nanos(), path, rows, fault(), closes);
+        // A receipt names a scope by a hash, which is short and holds no part of a key.
+        Map<String, Long> scopes = scopeRows.entrySet().stream()
+                .collect(Collectors.toMap(
+                        scope -> Sha256.hex(scope.getKey().toString()).substring(0, 16), Map.Entry::getValue));
+        return new Receipt.Part(
+                taken, time.time(), time.nanos(), path, rows, fault(), closes, scopes.isEmpty() ? null : scopes);
     }
 
     private @Nullable String fault() {
@@ -116,6 +125,7 @@ public final class ExtractFile {
             if (isNewRow && decoded.inputAt(place).isExtract()) {
                 lastRow = place;
                 rows++;
+                countInScope(decoded, change);
             }
         }
         for (Rejection rejection : decoded.rejections()) {
@@ -123,6 +133,15 @@ public final class ExtractFile {
                     && decoded.inputAt(rejection.place()).isExtract()) {
                 missed();
             }
+        }
+    }
+
+    private void countInScope(DecodedRecord decoded, DecodedRecord.KeyedChange row) {
+        List<Integer> columns = decoded.inputAt(row.place()).scope().stream()
+                .map(decoded.table().key()::indexOf)
+                .toList();
+        if (!columns.isEmpty()) {
+            scopeRows.merge(KeyScope.of(columns, row.key()), 1L, Long::sum);
         }
     }
 }

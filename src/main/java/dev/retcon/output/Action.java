@@ -4,5 +4,6 @@ package dev.retcon.output;
 public enum Action {
     INSERT,
     DELETE,
-    ERASE
+    ERASE,
+    PRUNE
 }

@@ -231,7 +231,9 @@ final class AvroRowCodec implements RowCodec {
 
     /** Leaves out the null columns that the same record in JSON would not have, so that both encodings read alike. */
     private Cells cells(Fields record) {
-        boolean erase = Action.ERASE.name().equals(record.text(OwnColumn.ACTION));
+        String action = record.text(OwnColumn.ACTION);
+        boolean notice =
+                Action.ERASE.name().equals(action) || Action.PRUNE.name().equals(action);
         boolean tooLarge = Leaf.TRUE.equals(record.get(OwnColumn.TOO_LARGE));
         Map<String, Literal> cells = new LinkedHashMap<>();
         for (String name : record.namesAsSent()) {
@@ -240,7 +242,7 @@ final class AvroRowCodec implements RowCodec {
                     ? !tooLarge
                     : !own.isEmpty() && table.names().containsValue(name);
             AvroColumn column = byName.get(name);
-            if (!(value instanceof Node.Null) || (usual && !erase)) {
+            if (!(value instanceof Node.Null) || (usual && !notice)) {
                 cells.put(name, column == null ? CanonicalJson.of(value) : plain(column, value));
             }
         }

@@ -80,4 +80,9 @@ public record Cells(Map<String, Literal> values) {
         values.forEach((name, value) -> json.add(JsonText.quote(name) + ":" + value));
         return json.toString();
     }
+
+    /** Whether it is a record of a retract log that tells of an erase or a prune, and so holds no row. */
+    public boolean isNotice() {
+        return is(Action.ERASE) || is(Action.PRUNE);
+    }
 }

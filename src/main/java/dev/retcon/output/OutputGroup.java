@@ -6,6 +6,7 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.output.RowCodec.Encoded;
 import java.util.Arrays;
 import java.util.List;
@@ -17,37 +18,51 @@ import org.jspecify.annotations.Nullable;
 final class OutputGroup {
     private final Table table;
     private final RowCodec codec;
+
+    /** What the rows in the topics were written with; null if the outputs are new, and have none yet. */
+    private final @Nullable RowCodec written;
+
+    private final boolean edits;
     private final List<OutputTopic> topics;
     private final boolean retracts;
 
-    OutputGroup(Table table, List<Output> members, Revisions revisions) {
+    /** @param earlier the table as its rows were written, for an edit; otherwise null */
+    OutputGroup(Table table, @Nullable Table earlier, List<Output> members, Revisions revisions) {
         this.table = table;
         codec = RowCodec.of(table, members.get(0));
+        edits = earlier != null;
+        written = earlier == null
+                ? codec
+                : earlier.outputs().contains(members.get(0)) ? RowCodec.of(earlier, members.get(0)) : null;
         topics = members.stream()
-                .map(output -> new OutputTopic(table, output, codec, revisions))
+                .map(output ->
+                        new OutputTopic(table, output, codec, Objects.requireNonNullElse(written, codec), revisions))
                 .toList();
         retracts = topics.stream().anyMatch(OutputTopic::retracts);
     }
 
     /** @return whether the version has just become too large */
     boolean history(
-            Key key, @Nullable Version before, @Nullable Version after, boolean erasing, Consumer<OutputRecord> out) {
+            Key key, @Nullable Version before, @Nullable Version after, Cause cause, Consumer<OutputRecord> out) {
         Encoded now = after == null ? null : codec.row(key, after.row(), after);
-        boolean mayLookAlike = before != null && after != null && !endsDiffer(before, after);
-        Encoded old = before != null && (mayLookAlike || needsOld(now)) ? codec.row(key, before.row(), before) : null;
+        boolean mayLookAlike = before != null && after != null && (edits || !endsDiffer(before, after));
+        Encoded old = before != null && written != null && (mayLookAlike || needsOld(now))
+                ? written.row(key, before.row(), before)
+                : null;
         long from = Objects.requireNonNull(after != null ? after : before).from();
-        return write(key, codec.key(key, from), old, now, erasing, out);
+        return write(key, codec.key(key, from), old, now, cause, out);
     }
 
     /** @return whether the row has just become too large */
-    boolean current(Key key, @Nullable Row before, @Nullable Row after, boolean erasing, Consumer<OutputRecord> out) {
+    boolean current(Key key, @Nullable Row before, @Nullable Row after, Cause cause, Consumer<OutputRecord> out) {
         Encoded now = after == null ? null : codec.row(key, after, null);
-        Encoded old = before != null && needsOld(now) ? codec.row(key, before, null) : null;
-        return write(key, codec.key(key, null), old, now, erasing, out);
+        Encoded old =
+                before != null && written != null && (edits || needsOld(now)) ? written.row(key, before, null) : null;
+        return write(key, codec.key(key, null), old, now, cause, out);
     }
 
-    void erased(Key key, long time, Consumer<OutputRecord> out) {
-        topics.forEach(topic -> topic.erased(key, time, out));
+    void forgot(Key key, long time, Cause cause, Consumer<OutputRecord> out) {
+        topics.forEach(topic -> topic.forgot(key, time, cause, out));
     }
 
     private boolean needsOld(@Nullable Encoded now) {
@@ -67,13 +82,13 @@ final class OutputGroup {
             byte[] rowKey,
             @Nullable Encoded old,
             @Nullable Encoded now,
-            boolean erasing,
+            Cause cause,
             Consumer<OutputRecord> out) {
-        if (old != null && now != null && Arrays.equals(old.bytes(), now.bytes())) {
+        if (now == null ? written == null : old != null && Arrays.equals(old.bytes(), now.bytes())) {
             return false;
         }
         for (OutputTopic topic : topics) {
-            topic.amend(key, rowKey, old == null ? null : old.bytes(), now == null ? null : now.bytes(), erasing, out);
+            topic.amend(key, rowKey, old == null ? null : old.bytes(), now == null ? null : now.bytes(), cause, out);
         }
         return now != null && now.tooLarge() && (old == null || !old.tooLarge());
     }

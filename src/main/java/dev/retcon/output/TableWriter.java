@@ -2,11 +2,14 @@ package dev.retcon.output;
 
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.timeline.report.Cause;
+import dev.retcon.engine.timeline.report.Corrections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -26,10 +29,23 @@ public final class TableWriter {
     private final List<OutputGroup> history;
     private final List<OutputGroup> current;
 
+    /** By its number, what takes rows from an earlier edition to this one. */
+    private final Map<Integer, TableWriter> edits = new HashMap<>();
+
     public TableWriter(Table table, Revisions revisions) {
+        this(table, Map.of(), revisions);
+    }
+
+    /** @param editions by their numbers, the table as some keys may still have been written */
+    public TableWriter(Table table, Map<Integer, Table> editions, Revisions revisions) {
+        this(table, (Table) null, revisions);
+        editions.forEach((number, earlier) -> edits.put(number, new TableWriter(table, earlier, revisions)));
+    }
+
+    private TableWriter(Table table, @Nullable Table earlier, Revisions revisions) {
         this.table = table;
-        history = groupsOf(Output.Rows.HISTORY, revisions);
-        current = groupsOf(Output.Rows.CURRENT, revisions);
+        history = groupsOf(Output.Rows.HISTORY, earlier, revisions);
+        current = groupsOf(Output.Rows.CURRENT, earlier, revisions);
     }
 
     /** The size of record that an output's topic, and the producer, must take. */
@@ -44,13 +60,17 @@ public final class TableWriter {
         return new KeyWriter(key, out, tooLarge);
     }
 
-    private List<OutputGroup> groupsOf(Output.Rows rows, Revisions revisions) {
+    private List<OutputGroup> groupsOf(Output.Rows rows, @Nullable Table earlier, Revisions revisions) {
         return table.outputs().stream()
                 .filter(output -> output.rows() == rows)
-                .collect(Collectors.groupingBy(TableWriter::encoding, TreeMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        output -> encoding(output)
+                                + (earlier != null && earlier.outputs().contains(output)),
+                        TreeMap::new,
+                        Collectors.toList()))
                 .values()
                 .stream()
-                .map(members -> new OutputGroup(table, members, revisions))
+                .map(members -> new OutputGroup(table, earlier, members, revisions))
                 .toList();
     }
 
@@ -75,10 +95,10 @@ public final class TableWriter {
         }
 
         @Override
-        public void history(@Nullable Version before, @Nullable Version after, boolean erasing) {
+        public void history(@Nullable Version before, @Nullable Version after, Cause cause) {
             boolean grewTooLarge = false;
             for (OutputGroup group : history) {
-                grewTooLarge |= group.history(key, before, after, erasing, out);
+                grewTooLarge |= group.history(key, before, after, cause, out);
             }
             if (grewTooLarge) {
                 long from = Objects.requireNonNull(after).from();
@@ -87,10 +107,10 @@ public final class TableWriter {
         }
 
         @Override
-        public void current(@Nullable Row before, @Nullable Row after, boolean erasing) {
+        public void current(@Nullable Row before, @Nullable Row after, Cause cause) {
             boolean grewTooLarge = false;
             for (OutputGroup group : current) {
-                grewTooLarge |= group.current(key, before, after, erasing, out);
+                grewTooLarge |= group.current(key, before, after, cause, out);
             }
             // A history output has reported it already, since the open version holds the same values and more.
             if (grewTooLarge && history.isEmpty()) {
@@ -99,9 +119,14 @@ public final class TableWriter {
         }
 
         @Override
-        public void erased(long time) {
-            history.forEach(group -> group.erased(key, time, out));
-            current.forEach(group -> group.erased(key, time, out));
+        public void forgot(long time, Cause cause) {
+            history.forEach(group -> group.forgot(key, time, cause, out));
+            current.forEach(group -> group.forgot(key, time, cause, out));
+        }
+
+        @Override
+        public Corrections since(int edition) {
+            return Objects.requireNonNull(edits.get(edition)).forKey(key, out, tooLarge);
         }
 
         private void reportTooLarge(String which, Row row) {

@@ -41,7 +41,7 @@ final class OutputReader {
         source.read(output, wantedEntity, (key, value) -> {
             boolean upserts = output.style() == Output.Style.UPSERT;
             Cells record = upserts ? parse(key, identity) : parseLogged(value);
-            if (record != null && (upserts || !record.is(Action.ERASE))) {
+            if (record != null && (upserts || !record.isNotice())) {
                 boolean holds = upserts || record.is(Action.INSERT);
                 records.add(record.get(identity), holds && value != null ? value : TAKEN_BACK);
             }

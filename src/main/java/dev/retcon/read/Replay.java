@@ -4,7 +4,6 @@ import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.TableEngine;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Moment;
@@ -18,6 +17,7 @@ import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.MemoryPageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;
+import dev.retcon.engine.timeline.report.Corrections;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +86,8 @@ final class Replay {
                 Map.of(),
                 Sources.ONE,
                 KeepWhen.ALWAYS,
-                Map.of());
+                Map.of(),
+                Set.of());
         List<Change> own = steps.values().stream()
                 .flatMap(List::stream)
                 .filter(change -> sources().indexOf(change) == source)

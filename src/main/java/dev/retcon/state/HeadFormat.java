@@ -1,9 +1,12 @@
 package dev.retcon.state;
 
 import dev.retcon.engine.model.Erasure;
+import dev.retcon.engine.model.Opening;
 import dev.retcon.engine.timeline.Head;
-import dev.retcon.engine.timeline.Opening;
+import dev.retcon.engine.timeline.prune.Horizon;
+import dev.retcon.engine.timeline.prune.Pruned;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A key's head.
@@ -12,13 +15,22 @@ import java.util.Arrays;
  * head  count flags, signed rules, count root, count last id, then by flag, then the tail as a page
  *         1  the time of the erasure
  *         4  the whole erasure
- *         2  signed from, origin          (the tail's opening)
+ *         2  opening                      (the tail's)
+ *         8  count edition
+ *        16  signed time, signed arrived by   (the horizon)
+ *        32  signed through               (the time of the last compacted change)
+ *        64  opening                      (the pinned one)
+ * opening  signed from, origin
  * </pre>
  */
 final class HeadFormat {
     private static final int ERASURE = 1;
     private static final int OPENING = 2;
     private static final int WHOLE_ERASURE = 4;
+    private static final int EDITION = 8;
+    private static final int HORIZON = 16;
+    private static final int COMPACTED = 32;
+    private static final int PIN = 64;
 
     private final StateOutput out = new StateOutput();
     private final StateInput in = new StateInput();
@@ -28,17 +40,32 @@ final class HeadFormat {
         Erasure erasure = head.erasure();
         int erased = !head.isErased() ? 0 : erasure.saysOnlyTime() ? ERASURE : WHOLE_ERASURE;
         Opening opening = head.tailOpening();
-        out.count(erased | (opening != null ? OPENING : 0));
+        Pruned pruned = head.pruned();
+        int flags = erased
+                | (opening != null ? OPENING : 0)
+                | (head.edition() != 0 ? EDITION : 0)
+                | (pruned.horizon().equals(Horizon.NONE) ? 0 : HORIZON)
+                | (pruned.through() == Pruned.NONE.through() ? 0 : COMPACTED)
+                | (pruned.pin() != null ? PIN : 0);
+        out.count(flags);
         out.signed(head.rules());
         out.count(head.root());
         out.count(head.lastId());
         if (erased != 0) {
             ErasureFormat.write(out, erasure, erased == WHOLE_ERASURE);
         }
-        if (opening != null) {
-            out.signed(opening.from());
-            ChangeFormat.writeOrigin(out, opening.origin());
+        writeIfAny(opening);
+        if ((flags & EDITION) != 0) {
+            out.count(head.edition());
         }
+        if ((flags & HORIZON) != 0) {
+            out.signed(pruned.horizon().time());
+            out.signed(pruned.horizon().arrivedBy());
+        }
+        if ((flags & COMPACTED) != 0) {
+            out.signed(pruned.through());
+        }
+        writeIfAny(pruned.pin());
         PageFormat.write(out, head.tail());
         return Arrays.copyOf(out.buffer(), out.size());
     }
@@ -52,7 +79,25 @@ final class HeadFormat {
         Erasure erasure = (flags & (ERASURE | WHOLE_ERASURE)) == 0
                 ? Erasure.NONE
                 : ErasureFormat.read(in, (flags & WHOLE_ERASURE) != 0);
-        Opening opening = (flags & OPENING) != 0 ? new Opening(in.signed(), ChangeFormat.readOrigin(in)) : null;
-        return new Head(rules, erasure, root, lastId, PageFormat.read(in), opening);
+        Opening opening = readOpeningIf((flags & OPENING) != 0);
+        int edition = (flags & EDITION) != 0 ? in.smallCount() : 0;
+        Pruned pruned = (flags & HORIZON) == 0
+                ? Pruned.NONE
+                : new Pruned(
+                        new Horizon(in.signed(), in.signed()),
+                        (flags & COMPACTED) != 0 ? in.signed() : Pruned.NONE.through(),
+                        readOpeningIf((flags & PIN) != 0));
+        return new Head(rules, edition, erasure, pruned, root, lastId, PageFormat.read(in), opening);
+    }
+
+    private void writeIfAny(@Nullable Opening opening) {
+        if (opening != null) {
+            out.signed(opening.from());
+            ChangeFormat.writeOrigin(out, opening.origin());
+        }
+    }
+
+    private @Nullable Opening readOpeningIf(boolean written) {
+        return written ? new Opening(in.signed(), ChangeFormat.readOrigin(in)) : null;
     }
 }

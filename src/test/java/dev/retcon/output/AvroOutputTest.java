@@ -10,12 +10,12 @@ import dev.retcon.config.JobFile;
 import dev.retcon.config.Output;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.timeline.report.Corrections;
 import dev.retcon.testkit.Avro;
 import dev.retcon.testkit.MemoryRegistry;
 import java.math.BigInteger;
@@ -55,7 +55,7 @@ class AvroOutputTest {
     void valuesHaveRealLogicalTypes() {
         out.writer(table("key: id, lineage: true, " + COLUMNS + "}"))
                 .apply(C1)
-                .history(null, new Version(FULL, 1, null, true, new Origin("f", 2)), false);
+                .history(null, new Version(FULL, 1, null, true, new Origin("f", 2)), Tables.CHANGE);
         GenericRecord row = decode(on("avro.history.upsert").get(0).value());
         assertThat(List.of("id", "s", "n", "d", "b", "day", "at", "j", "valid_from", "valid_to", "_loaded_at"))
                 .map(name -> String.valueOf(row.get(name)))
@@ -95,14 +95,14 @@ class AvroOutputTest {
         Row large = row("j", "'" + "x".repeat(3000) + "'");
         Version open = new Version(FULL, 1, null, true, new Origin("f", 2));
         Version closed = new Version(FULL, 1, 3L, false, null);
-        corrections.history(null, open, false);
-        corrections.history(open, closed, false);
-        corrections.history(null, new Version(large, 3, null, true, null), false);
-        corrections.history(closed, null, false);
-        corrections.current(null, FULL, false);
-        corrections.current(FULL, large, false);
-        corrections.current(large, null, false);
-        corrections.erased(4);
+        corrections.history(null, open, Tables.CHANGE);
+        corrections.history(open, closed, Tables.CHANGE);
+        corrections.history(null, new Version(large, 3, null, true, null), Tables.CHANGE);
+        corrections.history(closed, null, Tables.CHANGE);
+        corrections.current(null, FULL, Tables.CHANGE);
+        corrections.current(FULL, large, Tables.CHANGE);
+        corrections.current(large, null, Tables.CHANGE);
+        corrections.forgot(4, Tables.ERASE);
 
         for (Output output : table.outputs().subList(0, 4)) {
             RowCodec codec = RowCodec.of(table, output);
@@ -119,7 +119,7 @@ class AvroOutputTest {
     void anErasingDeleteHoldsNoValues() {
         out.writer(table("key: id, " + COLUMNS + "}"))
                 .apply(C1)
-                .history(new Version(FULL, 1, null, true, null), null, true);
+                .history(new Version(FULL, 1, null, true, null), null, Tables.ERASE);
         GenericRecord delete = decode(on("avro.history.retract").get(0).value());
         assertThat(delete.get("_action")).hasToString("DELETE");
         assertThat(delete.get("valid_from")).isEqualTo(1L);
@@ -129,7 +129,7 @@ class AvroOutputTest {
     @Test
     void aNewColumnKeepsTheKeysAndIsCompatibleBothWays() {
         for (String more : List.of("}", ", tier: string}")) {
-            out.writer(table("key: id, " + COLUMNS + more)).apply(C1).current(null, FULL, false);
+            out.writer(table("key: id, " + COLUMNS + more)).apply(C1).current(null, FULL, Tables.CHANGE);
         }
         List<OutputRecord> records = on("avro.current.upsert");
         assertThat(records.get(0).key()).isEqualTo(records.get(1).key());

@@ -7,11 +7,11 @@ import static dev.retcon.output.Tables.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.config.Table;
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.timeline.report.Corrections;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Date;
@@ -45,7 +45,7 @@ class ConnectTest {
     @Test
     void readsEveryTypeOfColumn() {
         Table table = table("key: [id], lineage: true, " + COLUMNS + OUTPUTS);
-        out.writer(table).apply(C1).history(null, new Version(FULL, 1, null, true, new Origin("f", 0)), false);
+        out.writer(table).apply(C1).history(null, new Version(FULL, 1, null, true, new Origin("f", 0)), Tables.CHANGE);
 
         Struct row = values("h").get(0);
         assertThat(row.getString("id")).isEqualTo("c1");
@@ -69,7 +69,7 @@ class ConnectTest {
     void readsEveryTypeOfKey() {
         out.writer(table("key: [s, n, d, m, b, day, at], time_type: date, " + COLUMNS + OUTPUTS))
                 .apply(new Key(json("['a',1,1.5,2.50,false,'1970-01-02','2025-03-26T12:31:45.822001Z']")))
-                .history(null, new Version(Row.EMPTY, 2, null, true, null), false);
+                .history(null, new Version(Row.EMPTY, 2, null, true, null), Tables.CHANGE);
 
         Struct key = struct(records("h").get(0).key());
         assertThat(key.schema().fields())
@@ -90,9 +90,9 @@ class ConnectTest {
     void versionsAMicrosecondApartHaveTheirOwnKeysAndTombstones() {
         Corrections c1 = out.writer(table("key: [id], " + COLUMNS + OUTPUTS)).apply(C1);
         Version first = new Version(FULL, 1, 2L, false, null);
-        c1.history(null, first, false);
-        c1.history(null, new Version(Row.EMPTY, 2, null, true, null), false);
-        c1.history(first, null, false);
+        c1.history(null, first, Tables.CHANGE);
+        c1.history(null, new Version(Row.EMPTY, 2, null, true, null), Tables.CHANGE);
+        c1.history(first, null, Tables.CHANGE);
 
         List<Struct> keys =
                 records("h").stream().map(record -> struct(record.key())).toList();
@@ -106,11 +106,11 @@ class ConnectTest {
                 .apply(C1);
         Row large = row("s", "'" + "x".repeat(3000) + "'");
         Version version = new Version(large, 1, null, true, null);
-        c1.history(null, version, false);
-        c1.current(null, large, false);
-        c1.history(version, null, true);
-        c1.current(large, null, true);
-        c1.erased(4);
+        c1.history(null, version, Tables.CHANGE);
+        c1.current(null, large, Tables.CHANGE);
+        c1.history(version, null, Tables.ERASE);
+        c1.current(large, null, Tables.ERASE);
+        c1.forgot(4, Tables.ERASE);
 
         for (String log : List.of("l", "c")) {
             List<Struct> values = values(log);

@@ -6,13 +6,13 @@ import static dev.retcon.output.Tables.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.model.Value;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.timeline.report.Corrections;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -35,8 +35,8 @@ class TableWriterTest {
             row("city", "'Oslo'", "zip", "150"), row("e", "'a@example.com'").value(0)
         });
         Corrections c1 = writer("key: [id]");
-        c1.history(null, new Version(row, 1_742_992_305_822_000L, null, true, null), false);
-        c1.current(null, row, false);
+        c1.history(null, new Version(row, 1_742_992_305_822_000L, null, true, null), Tables.CHANGE);
+        c1.current(null, row, Tables.CHANGE);
 
         String values = "{'id':'c1','address':{'city':'Oslo','zip':150},'email':'a@example.com'";
         String history = values + ",'valid_from':'2025-03-26T12:31:45.822000Z','valid_to':null,'is_current':true,"
@@ -54,7 +54,7 @@ class TableWriterTest {
         out.writer(table("key: [k, n], columns: {z: string, n: long, a: long}, time_type: date, lineage: true,"
                         + " open_end: 9999-12-31, names: {valid_from: START, is_current: null}"))
                 .apply(new Key("[\"a,\\\"é\",7]"))
-                .history(null, new Version(SMALL, 1, null, true, new Origin("f.csv", 1500)), false);
+                .history(null, new Version(SMALL, 1, null, true, new Origin("f.csv", 1500)), Tables.CHANGE);
 
         assertThat(out.on("history"))
                 .containsExactly("{'k':'a,\\'é','n':7,'START':'1970-01-02'} {'k':'a,\\'é','n':7,'z':null,'a':1,"
@@ -66,8 +66,8 @@ class TableWriterTest {
     @Test
     void updatesByAPairAndRemovesByATombstone() {
         Corrections c1 = writer(BRIEF);
-        c1.history(open(SMALL), closed(SMALL), false);
-        c1.history(closed(SMALL), null, false);
+        c1.history(open(SMALL), closed(SMALL), Tables.CHANGE);
+        c1.history(closed(SMALL), null, Tables.CHANGE);
 
         assertThat(out.on("history"))
                 .containsExactly(
@@ -85,9 +85,9 @@ class TableWriterTest {
     void anEraseRepeatsNoValueOnAnyLog() {
         Corrections c1 = writer(BRIEF + ", columns: {a: long}, outputs: [{topic: changes, rows: history, style:"
                 + " retract}, {topic: log, rows: current, style: retract}]");
-        c1.history(open(SMALL), null, true);
-        c1.current(SMALL, Row.EMPTY, true);
-        c1.erased(3);
+        c1.history(open(SMALL), null, Tables.ERASE);
+        c1.current(SMALL, Row.EMPTY, Tables.ERASE);
+        c1.forgot(3, Tables.ERASE);
 
         String erase = "{'id':'c1'} {'id':'c1','valid_to':3,'_action':'ERASE','_is_update':false}";
         assertThat(out.on("changes"))
@@ -104,12 +104,12 @@ class TableWriterTest {
     @Test
     void writesNothingForADifferenceThatRowsDoNotShow() {
         writer("key: [id], time_type: number, names: {is_current: null, valid_to: null}")
-                .history(open(SMALL), closed(SMALL), false);
+                .history(open(SMALL), closed(SMALL), Tables.CHANGE);
         writer(BRIEF + ", valid_to: last_seen, outputs: [{topic: history, rows: history, style: upsert}]")
-                .history(new Version(SMALL, 1, 5L, true, null), closed(SMALL), false);
+                .history(new Version(SMALL, 1, 5L, true, null), closed(SMALL), Tables.CHANGE);
         Corrections limited = writer(BRIEF + ", max_row_bytes: 2000");
-        limited.history(open(LARGE), open(OTHER_LARGE), false);
-        limited.current(LARGE, OTHER_LARGE, false);
+        limited.history(open(LARGE), open(OTHER_LARGE), Tables.CHANGE);
+        limited.current(LARGE, OTHER_LARGE, Tables.CHANGE);
 
         assertThat(out.records).isEmpty();
         assertThat(out.reports).isEmpty();
@@ -118,9 +118,9 @@ class TableWriterTest {
     @Test
     void reportsATooLargeVersionOnce() {
         Corrections c1 = writer(BRIEF + ", max_row_bytes: 2000");
-        c1.history(null, open(LARGE), false);
-        c1.current(null, LARGE, false);
-        c1.history(open(LARGE), closed(LARGE), false);
+        c1.history(null, open(LARGE), Tables.CHANGE);
+        c1.current(null, LARGE, Tables.CHANGE);
+        c1.history(open(LARGE), closed(LARGE), Tables.CHANGE);
 
         assertThat(out.reports).singleElement().asString().contains("[\"c1\"]", "max_row_bytes (2000)", "column is a");
         assertThat(out.on("history"))
@@ -131,11 +131,11 @@ class TableWriterTest {
     @Test
     void aRowOfExactlyTheLimitIsWholeAndATableWithoutHistoryReportsItsCurrentRow() {
         int size = "{'id':'c1','a':''}".length() + 2000;
-        writer("key: [id], max_row_bytes: " + size + CURRENT_LOG).current(null, LARGE, false);
+        writer("key: [id], max_row_bytes: " + size + CURRENT_LOG).current(null, LARGE, Tables.CHANGE);
         assertThat(out.on("log").get(0)).contains("xxx");
         assertThat(out.reports).isEmpty();
 
-        writer("key: [id], max_row_bytes: " + (size - 1) + CURRENT_LOG).current(null, LARGE, false);
+        writer("key: [id], max_row_bytes: " + (size - 1) + CURRENT_LOG).current(null, LARGE, Tables.CHANGE);
         assertThat(out.on("log").get(1)).contains("'_too_large':true").doesNotContain("xxx");
         assertThat(out.reports).singleElement().asString().startsWith("The current row");
     }

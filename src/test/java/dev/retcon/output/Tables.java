@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Value;
+import dev.retcon.engine.timeline.report.Cause;
+import dev.retcon.engine.timeline.report.Corrections;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,9 @@ import java.util.function.Function;
 
 /** Small tables and rows, and a record of what is written for them. */
 public final class Tables {
+    public static final Cause CHANGE = new Cause(Cause.Kind.CHANGE, "in/0/7");
+    public static final Cause ERASE = new Cause(Cause.Kind.ERASE, "e1");
+
     public static final Key C1 = new Key("[\"c1\"]");
 
     public final List<OutputRecord> records = new ArrayList<>();

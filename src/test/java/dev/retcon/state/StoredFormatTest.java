@@ -11,6 +11,7 @@ import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.Opening;
 import dev.retcon.engine.model.Ordinal;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Patch;
@@ -21,9 +22,9 @@ import dev.retcon.engine.model.Value;
 import dev.retcon.engine.timeline.DirectoryNode;
 import dev.retcon.engine.timeline.Fold;
 import dev.retcon.engine.timeline.Head;
-import dev.retcon.engine.timeline.Opening;
 import dev.retcon.engine.timeline.Page;
 import dev.retcon.engine.timeline.Step;
+import dev.retcon.engine.timeline.prune.Pruned;
 import dev.retcon.engine.timeline.rows.SourceRow;
 import dev.retcon.job.commit.Ledger;
 import java.io.IOException;
@@ -73,7 +74,8 @@ class StoredFormatTest {
                         new Change(RICH, Change.Kind.DELETE, Patch.EMPTY, null),
                         new Change(RICH, Change.Kind.RESTORE, Patch.EMPTY, null)));
 
-        Head head = new Head(-3, Erasure.upTo(new Moment(-9, 8_000)), 2, 300, tail, new Opening(-8, ORIGIN));
+        Head head = new Head(
+                -3, 0, Erasure.upTo(new Moment(-9, 8_000)), Pruned.NONE, 2, 300, tail, new Opening(-8, ORIGIN));
         HeadFormat format = new HeadFormat();
 
         assertThat(format.read(format.write(head))).isEqualTo(head);

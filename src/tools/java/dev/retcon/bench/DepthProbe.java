@@ -1,7 +1,6 @@
 package dev.retcon.bench;
 
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
@@ -12,6 +11,8 @@ import dev.retcon.engine.model.Version;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
+import dev.retcon.engine.timeline.report.Cause;
+import dev.retcon.engine.timeline.report.Corrections;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,14 +93,14 @@ record DepthProbe(Order order, boolean changing, int storedSteps, int timedChang
         private int count;
 
         @Override
-        public void history(@Nullable Version before, @Nullable Version after, boolean erasing) {
+        public void history(@Nullable Version before, @Nullable Version after, Cause cause) {
             count += (after == null ? 0 : 1) - (before == null ? 0 : 1);
         }
 
         @Override
-        public void current(@Nullable Row before, @Nullable Row after, boolean erasing) {}
+        public void current(@Nullable Row before, @Nullable Row after, Cause cause) {}
 
         @Override
-        public void erased(long time) {}
+        public void forgot(long time, Cause cause) {}
     }
 }

@@ -46,7 +46,7 @@ final class CorrectionFinder {
         boolean update = record.isTrue(OwnColumn.IS_UPDATE);
         boolean inserts = record.is(Action.INSERT);
         Cells before = update && inserts ? previous : null;
-        if (record.is(Action.ERASE)) {
+        if (record.isNotice()) {
             erase(record);
             return;
         }

@@ -6,7 +6,6 @@ import dev.retcon.config.Job;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
-import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.progress.OrderProgress;
@@ -32,7 +31,7 @@ final class OrderSection {
         history.entries().forEach(entry -> {
             Order order = entry.order();
             long offset = entry.offset();
-            if (!(order instanceof Receipt)) {
+            if (order instanceof Undo || order instanceof Erase) {
                 orders.merge(
                         order.id(),
                         new Given(

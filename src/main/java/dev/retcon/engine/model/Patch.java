@@ -12,6 +12,11 @@ public final class Patch extends Members<Edit> implements Edit {
         super(names, edits);
     }
 
+    /** The same names with other edits. Takes over the array. */
+    public Patch with(Edit[] edits) {
+        return new Patch(names, edits);
+    }
+
     public static Patch of(Map<String, ? extends Edit> edits) {
         String[] names = edits.keySet().toArray(new String[0]);
         Arrays.sort(names, NAME_ORDER);

@@ -66,14 +66,37 @@ public record Extract(List<Receipt> receipts) {
                         file.file() + (file.id().equals(last.id()) ? "" : " of the load " + file.id()) + " " + fault);
             }
         }
-        return all.stream()
+        List<Extract> earlier = all.stream()
                 .filter(other -> other.isClosed()
                         && other.topic().equals(own.topic())
                         && own.moment().isAfter(other.moment()))
-                .max(Comparator.comparing(Extract::moment).thenComparing(Extract::rows))
-                .filter(before -> 2 * own.rows() < before.rows())
-                .map(before -> "it has fewer than half the rows of the extract before it: " + own.rows()
-                        + " against the " + before.rows() + " of " + before.taken());
+                .sorted(Comparator.comparing(Extract::moment)
+                        .thenComparing(Extract::rows)
+                        .reversed())
+                .toList();
+        return own.shortfall(earlier);
+    }
+
+    /** Each scope is held against the last extract that had it. An extract without scopes is one scope. */
+    private Optional<String> shortfall(List<Extract> newestFirst) {
+        Map<String, Long> unmatched = new HashMap<>(scopes());
+        long rows = 0;
+        long rowsBefore = 0;
+        String taken = null;
+        for (Extract before : newestFirst) {
+            for (Map.Entry<String, Long> scope : before.scopes().entrySet()) {
+                Long now = unmatched.remove(scope.getKey());
+                if (now != null) {
+                    rows += now;
+                    rowsBefore += scope.getValue();
+                    taken = Objects.requireNonNullElse(taken, before.taken());
+                }
+            }
+        }
+        return 2 * rows < rowsBefore
+                ? Optional.of("it has fewer than half the rows of the extract before it: " + rows + " against the "
+                        + rowsBefore + " of " + taken)
+                : Optional.empty();
     }
 
     /**
@@ -85,7 +108,9 @@ public record Extract(List<Receipt> receipts) {
                 .filter(other -> other.equals(this)
                         || (other.topic().equals(topic())
                                 && other.moment().equals(moment())
-                                && 2 * other.rows() < rows()));
+                                && other.scopes().entrySet().stream()
+                                        .anyMatch(scope ->
+                                                2 * scope.getValue() < scopes().getOrDefault(scope.getKey(), 0L))));
     }
 
     public String topic() {
@@ -111,6 +136,17 @@ public record Extract(List<Receipt> receipts) {
 
     private long rows() {
         return files().stream().mapToLong(file -> partOf(file).rows()).sum();
+    }
+
+    /** How many rows it has of each scope. */
+    private Map<String, Long> scopes() {
+        Map<String, Long> scopes = new HashMap<>();
+        for (Receipt file : files()) {
+            Receipt.Part part = partOf(file);
+            Objects.requireNonNullElse(part.scopes(), Map.of("", part.rows()))
+                    .forEach((scope, rows) -> scopes.merge(scope, rows, Long::sum));
+        }
+        return scopes;
     }
 
     /** A file that a later load has sent again counts once. */

@@ -3,12 +3,14 @@ package dev.retcon.engine.orders;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.timeline.prune.Horizon;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * All that the orders topic holds, as one read has found it.
@@ -50,6 +52,11 @@ public record OrderHistory(List<Entry> entries, List<Long> unreadable) {
         all(Erase.class).stream().filter(erase -> erase.table().equals(table)).forEach(erase -> erase.keys()
                 .forEach(key -> erasures.merge(new Key(key), erase.erasure(), Erasure::and)));
         return erasures;
+    }
+
+    /** By table, for those that have been pruned. */
+    public Map<String, Horizon> horizons() {
+        return all(Prune.class).stream().collect(Collectors.toMap(Prune::table, Prune::horizon, Horizon::and));
     }
 
     /** The last receipt of each file, oldest first. */

@@ -42,6 +42,7 @@ public record Receipt(
      * @param path tells the file from others of its name; empty for standard input
      * @param fault why the extract must not be closed unasked
      * @param closes whether these are the records that close it, and no rows
+     * @param scopes how many rows it has of each scope; null for an input without scopes
      */
     public record Part(
             String taken,
@@ -50,7 +51,8 @@ public record Receipt(
             String path,
             long rows,
             @Nullable String fault,
-            boolean closes) {
+            boolean closes,
+            @Nullable Map<String, Long> scopes) {
         Moment moment() {
             return new Moment(time, nanos);
         }

@@ -3,6 +3,7 @@ package dev.retcon.engine.orders;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.timeline.prune.Horizon;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param files the loaded files among the records, each as {@link Receipt#name}
  * @param visits by table, the keys that may hold such changes. Each record of the order has a part of them. In a table
  *     without an entry, every key is looked at
+ * @param horizons by table, as they were when it was given. It spares what they had compacted. Null in format 2
  */
 public record Undo(
         String id,
@@ -27,7 +29,8 @@ public record Undo(
         @Nullable String onlyKey,
         List<String> files,
         List<Span> spans,
-        Map<String, List<String>> visits)
+        Map<String, List<String>> visits,
+        @Nullable Map<String, Horizon> horizons)
         implements Order, Serializable {
     public Undo {
         Objects.requireNonNull(id);
@@ -35,6 +38,28 @@ public record Undo(
         files = List.copyOf(files);
         spans = List.copyOf(spans);
         visits.values().forEach(Order::requireKeys);
+    }
+
+    /** For tables that have never been pruned. */
+    public Undo(
+            String id,
+            long at,
+            String what,
+            @Nullable String table,
+            @Nullable String onlyKey,
+            List<String> files,
+            List<Span> spans,
+            Map<String, List<String>> visits) {
+        this(id, at, what, table, onlyKey, files, spans, visits, null);
+    }
+
+    public Undo sparing(Map<String, Horizon> pruned) {
+        return new Undo(id, at, what, table, onlyKey, files, spans, visits, pruned);
+    }
+
+    /** Whether a prune had compacted such a change, which can then no longer be told from the changes that it has replaced. */
+    public boolean spares(String name, long time, LogPlace place) {
+        return horizons != null && horizons.getOrDefault(name, Horizon.NONE).compacts(time, place);
     }
 
     /** Whether it may take anything out of this table. */
@@ -69,7 +94,15 @@ public record Undo(
     /** A new order for the same records and another key. */
     public Undo forKey(String tableName, Key key) {
         return new Undo(
-                Order.newId(), at, what, tableName, key.json(), files, spans, Map.of(tableName, List.of(key.json())));
+                Order.newId(),
+                at,
+                what,
+                tableName,
+                key.json(),
+                files,
+                spans,
+                Map.of(tableName, List.of(key.json())),
+                horizons);
     }
 
     /** Whether both stem from one command, and are for one key. */
@@ -81,6 +114,6 @@ public record Undo(
     }
 
     public Undo visiting(Map<String, List<String>> keys) {
-        return new Undo(id, at, what, table, onlyKey, files, spans, keys);
+        return new Undo(id, at, what, table, onlyKey, files, spans, keys, horizons);
     }
 }

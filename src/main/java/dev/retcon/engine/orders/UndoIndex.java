@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,19 +81,36 @@ public final class UndoIndex {
     public @Nullable Undo coveringStored(String table, Key key, Change change) {
         return change.kind() == Change.Kind.ERASE
                 ? null
-                : find(table, key, change.position().place(), false);
+                : covering(
+                        table, key, change.position().place(), change.position().time(), false);
     }
 
     /** For a change that has just been read, from the topic that has the name now. */
     public @Nullable Undo coveringFresh(String table, Key key, Change change) {
         return change.kind() == Change.Kind.ERASE
                 ? null
-                : find(table, key, change.position().place(), true);
+                : covering(
+                        table, key, change.position().place(), change.position().time(), true);
     }
 
     /** Whether a record is taken back for all keys. */
     public boolean coversWhole(String table, LogPlace place) {
-        return find(table, null, place, false) != null;
+        return find(place, false, undo -> undo.isFor(table, null)) != null;
+    }
+
+    /** Whether a record is taken back for at least one key. */
+    public boolean coversForAnyKey(String table, LogPlace place) {
+        return find(place, false, undo -> undo.names(table, place)) != null;
+    }
+
+    /**
+     * The id of the undo that takes back what a record has said for this time; null if there is none.
+     *
+     * @param key null to ask for an undo of all keys
+     */
+    public @Nullable String idOf(String table, @Nullable Key key, LogPlace place, long time) {
+        Undo undo = covering(table, key, place, time, false);
+        return undo == null ? null : undo.id();
     }
 
     /** The undos that are limited to this key, in whatever table. */
@@ -100,10 +118,14 @@ public final class UndoIndex {
         return byOnlyKey.getOrDefault(key.json(), List.of());
     }
 
-    private @Nullable Undo find(String table, @Nullable Key key, LogPlace place, boolean onlyCurrent) {
-        Blocks blocks = topics.isEmpty()
+    private @Nullable Undo covering(String table, @Nullable Key key, LogPlace place, long time, boolean onlyCurrent) {
+        return topics.isEmpty()
                 ? null
-                : topics.getOrDefault(place.topic(), Map.of()).get(place.partition());
+                : find(place, onlyCurrent, undo -> undo.isFor(table, key) && !undo.spares(table, time, place));
+    }
+
+    private @Nullable Undo find(LogPlace place, boolean onlyCurrent, Predicate<Undo> fits) {
+        Blocks blocks = topics.getOrDefault(place.topic(), Map.of()).get(place.partition());
         if (blocks == null || place.offset() > blocks.highest) {
             return null;
         }
@@ -111,7 +133,7 @@ public final class UndoIndex {
             for (Indexed indexed : blocks.spans.getOrDefault(new Block(bits, place.offset() >> bits), List.of())) {
                 if ((indexed.current() || !onlyCurrent)
                         && indexed.span().covers(place.offset(), place.arrival())
-                        && indexed.undo().isFor(table, key)) {
+                        && fits.test(indexed.undo())) {
                     return indexed.undo();
                 }
             }

@@ -3,6 +3,7 @@ package dev.retcon.engine.rules;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Ordinal;
 import dev.retcon.engine.model.Position;
@@ -21,6 +22,7 @@ import java.util.function.Predicate;
  *
  * @param listed the columns of {@code track} or {@code track_except}
  * @param reaches of the inputs that have {@code sequence_wins}
+ * @param partlyFed those that have {@code include}
  * @param waits of those that have {@code future: wait}
  */
 public record Rules(
@@ -32,7 +34,8 @@ public record Rules(
         Map<InputId, Wait> waits,
         Sources sources,
         KeepWhen keepWhen,
-        Map<InputId, ExtractRows> extracts)
+        Map<InputId, ExtractRows> extracts,
+        Set<InputId> partlyFed)
         implements Serializable {
     public static final Rules DEFAULT = new Rules(
             Tracking.ALL_BUT_LISTED,
@@ -43,7 +46,8 @@ public record Rules(
             Map.of(),
             Sources.ONE,
             KeepWhen.ALWAYS,
-            Map.of());
+            Map.of(),
+            Set.of());
 
     /** Which columns open a version when they change. */
     public enum Tracking {
@@ -88,16 +92,39 @@ public record Rules(
     }
 
     public Rules with(Sources otherSources, Map<InputId, Wait> otherWaits) {
-        return new Rules(tracking, listed, newVersion, validTo, reaches, otherWaits, otherSources, keepWhen, extracts);
+        return new Rules(
+                tracking,
+                listed,
+                newVersion,
+                validTo,
+                reaches,
+                otherWaits,
+                otherSources,
+                keepWhen,
+                extracts,
+                partlyFed);
     }
 
-    public Rules with(KeepWhen other) {
-        return new Rules(tracking, listed, newVersion, validTo, reaches, waits, sources, other, extracts);
+    /** As they hold for one key, whose own values may fail {@code keep_when}. */
+    public Rules of(Key key) {
+        KeepWhen other = keepWhen.of(key);
+        return other.equals(keepWhen)
+                ? this
+                : new Rules(tracking, listed, newVersion, validTo, reaches, waits, sources, other, extracts, partlyFed);
     }
 
     public Rules withVersionForEachStep() {
         return new Rules(
-                tracking, listed, NewVersion.ON_EVENT, ValidTo.NEXT_START, reaches, waits, sources, keepWhen, extracts);
+                tracking,
+                listed,
+                NewVersion.ON_EVENT,
+                ValidTo.NEXT_START,
+                reaches,
+                waits,
+                sources,
+                keepWhen,
+                extracts,
+                partlyFed);
     }
 
     /** Whether the erasure keeps a change out of the table. It never takes an erase, and an end only for its time. */
@@ -107,6 +134,12 @@ public record Rules(
             case END -> erasure.coversTime(change.position());
             default -> erasure.covers(change.position()) || bars(erasure, change);
         };
+    }
+
+    /** Whether the change is a row as it stood when its extract was taken, which keeps that extract from ending the key. */
+    public boolean listsKey(Change change) {
+        return change.detail() == Change.Restated.ROW
+                || extracts.get(change.position().place().input()) == ExtractRows.UNDATED;
     }
 
     /** Whether the change is a row of an extract that merely still holds an erased key. */

@@ -3,7 +3,9 @@ package dev.retcon.engine.timeline;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Position;
+import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
+import dev.retcon.engine.timeline.report.Cause;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,7 +21,7 @@ final class Arrivals {
     private final Sources sources;
     private final Outcome outcome;
     private final NavigableSet<Position> removals;
-    private final boolean erases;
+
     private Erasure erasure;
     private int next;
 
@@ -27,27 +29,24 @@ final class Arrivals {
     private record Arrival(Change change, long newest) {}
 
     /**
+     * @param last the key's newest stored change
      * @param sifted the key's erasure, with what orders in the batch have added
      * @param removals where the stored changes lie that are to go
-     * @param removesErased whether an erase has taken any of those
+     *
      */
     Arrivals(
             Sources sources,
-            Head head,
+            @Nullable Change last,
             Erasure sifted,
             List<Change> batch,
             NavigableSet<Position> removals,
-            boolean removesErased,
             Outcome outcome) {
         this.outcome = outcome;
         this.sources = sources;
         this.removals = removals;
         this.erasure = sifted;
         this.sorted = new ArrayList<>(batch.size());
-        List<Change> tail = head.tail().changes();
-        long newest = tail.isEmpty()
-                ? Long.MIN_VALUE
-                : tail.get(tail.size() - 1).position().time();
+        long newest = last == null ? Long.MIN_VALUE : last.position().time();
         for (Change change : batch) {
             if (change.detail() instanceof Erasure) {
                 outcome.countNew(change, Long.MIN_VALUE);
@@ -62,8 +61,7 @@ final class Arrivals {
                 newest = Math.max(newest, change.position().time());
             }
         }
-        this.erases = removesErased || erasure.moment().isAfter(head.erasure().moment());
-        if (erases) {
+        if (!erasure.equals(sifted)) {
             sorted.stream()
                     .filter(arrival -> isErased(arrival.change))
                     .forEach(arrival -> outcome.countErased(arrival.change));
@@ -72,13 +70,25 @@ final class Arrivals {
         sorted.sort(ORDER);
     }
 
-    Outcome outcome() {
-        return outcome;
-    }
-
-    /** Whether the batch erases more than had been erased. */
-    boolean erases() {
-        return erases;
+    /** Of the change to add that is last up to this time, or else of the first; null if there is none at all. */
+    @Nullable
+    Cause causeUpTo(long time, Rules rules) {
+        int low = 0;
+        for (int high = sorted.size() - 1; low < high; ) {
+            int middle = (low + high + 1) >>> 1;
+            if (sorted.get(middle).change.position().time() <= time) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        if (sorted.isEmpty()) {
+            return null;
+        }
+        Position position = sorted.get(low).change.position();
+        Cause.Kind kind = position.time() < sorted.get(low).newest ? Cause.Kind.LATE_CHANGE : Cause.Kind.CHANGE;
+        return Cause.of(
+                rules.extracts().containsKey(position.place().input()) ? Cause.Kind.EXTRACT : kind, position.place());
     }
 
     Erasure erasure() {

@@ -1,12 +1,10 @@
 package dev.retcon.engine.timeline;
 
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
 import dev.retcon.engine.rules.Rules;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Objects;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Diff {
     private final Rules rules;
     private final StoredVersions written;
-    private final Corrections out;
-    private final boolean erasing;
-    private final Outcome outcome;
+    private final Listener out;
 
     /** Old versions that have been read, and start where a new one still may. At most two. */
     private final Deque<Version> kept = new ArrayDeque<>(2);
@@ -27,35 +23,38 @@ final class Diff {
     private @Nullable Row currentBefore;
     private @Nullable Row currentAfter;
 
-    Diff(Rules rules, StoredVersions written, Corrections out, boolean erasing, Outcome outcome) {
+    /** Is told of each version that the pages give, and of each that they no longer give. The two may be equal. */
+    interface Listener {
+        void history(@Nullable Version before, @Nullable Version after);
+
+        void current(@Nullable Row before, @Nullable Row after);
+    }
+
+    Diff(Rules rules, StoredVersions written, Listener out) {
         this.rules = rules;
         this.written = written;
         this.out = out;
-        this.erasing = erasing;
-        this.outcome = outcome;
     }
 
     void accept(Version version) {
         passOver(start -> startsBeforeEnd(start, version), start -> start == version.from());
         Version counterpart = !kept.isEmpty() && kept.peek().from() == version.from() ? kept.remove() : null;
-        if (!version.equals(counterpart)) {
-            report(counterpart, version);
-        }
+        out.history(counterpart, version);
         if (version.current()) {
             currentAfter = version.row();
         }
     }
 
-    /** No new version starts before this time, but for the one that is under way and one at the unsettled step. */
-    void catchUp(long time, @Nullable Opening underWay, long unsettled) {
-        passOver(start -> start < time, start -> start == unsettled || (underWay != null && start == underWay.from()));
+    /** No new version starts before this time, but for some that are not whole yet. */
+    void catchUp(long time, LongPredicate unfinished) {
+        passOver(start -> start < time, unfinished);
     }
 
     /** No new version is left at all. */
     void finish() {
         passOver(start -> true, start -> false);
-        if (!Objects.equals(currentBefore, currentAfter)) {
-            out.current(currentBefore, currentAfter, erasing);
+        if (currentBefore != null || currentAfter != null) {
+            out.current(currentBefore, currentAfter);
         }
     }
 
@@ -77,7 +76,7 @@ final class Diff {
         if (keep) {
             kept.add(old);
         } else {
-            report(old, null);
+            out.history(old, null);
         }
     }
 
@@ -87,10 +86,5 @@ final class Diff {
             return true;
         }
         return rules.validTo() == Rules.ValidTo.LAST_SEEN ? start <= to : start < to;
-    }
-
-    private void report(@Nullable Version before, @Nullable Version after) {
-        out.history(before, after, erasing);
-        outcome.countCorrection(before, after);
     }
 }

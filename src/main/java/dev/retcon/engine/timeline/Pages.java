@@ -3,12 +3,17 @@ package dev.retcon.engine.timeline;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.Opening;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.DirectoryNode.Entry;
+import dev.retcon.engine.timeline.prune.Pruned;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +60,8 @@ final class Pages {
         this.tailOpening = head.tailOpening();
     }
 
-    Head head(int fingerprint, Erasure erasure) {
-        return new Head(fingerprint, erasure, directory.root(), lastId, tail, tailOpening);
+    Head head(int fingerprint, int edition, Erasure erasure, Pruned pruned) {
+        return new Head(fingerprint, edition, erasure, pruned, directory.root(), lastId, tail, tailOpening);
     }
 
     Held first() {
@@ -99,12 +104,30 @@ final class Pages {
         }
         Entry entry = Objects.requireNonNull(directory.boundaryBefore(firstOf(held.page())));
         Page earlier = shelf.get(entry.id());
-        Walk walk = new Walk(rules, earlier.start(), null, version -> {});
+        Walk walk = new Walk(rules, Pruned.NONE, earlier.start(), null, version -> {});
         walk.take(earlier.changes());
         if (held.isTail()) {
             tailOpening = walk.opening();
         }
         return walk.opening();
+    }
+
+    /** Hands on the changes of each page in order, as far as the last page that has any up to this time. */
+    void forEach(long upTo, Consumer<List<Change>> out) {
+        for (Held held = first(); ; held = after(held)) {
+            List<Change> changes = held.page().changes();
+            out.accept(changes);
+            if (held.isTail() || changes.get(changes.size() - 1).position().time() > upTo) {
+                return;
+            }
+        }
+    }
+
+    /** The positions of the changes that fit, in the same pages. */
+    NavigableSet<Position> find(long upTo, Predicate<Change> fits) {
+        NavigableSet<Position> found = new TreeSet<>();
+        forEach(upTo, page -> page.stream().filter(fits).forEach(change -> found.add(change.position())));
+        return found;
     }
 
     /** The key's last change, if it has any. */
@@ -155,7 +178,7 @@ final class Pages {
     /** Works the pages' starts and the directory's entries out again, after the rules have changed. */
     void rederive() {
         tailOpening = null;
-        Walk walk = new Walk(rules, Fold.START, null, version -> {});
+        Walk walk = new Walk(rules, Pruned.NONE, Fold.START, null, version -> {});
         for (Held held = first(); held.entry() != null; held = after(held)) {
             Entry entry = held.entry();
             Page page = new Page(walk.fold(), held.page().changes());

@@ -18,7 +18,7 @@ import java.util.List;
  *     without this the state would grow with the row's size times the number of changes
  */
 public record Paging(int pageSize, int fanOut, double share) {
-    static final Paging DEFAULT = new Paging(32, 32, 1.0 / 8);
+    public static final Paging DEFAULT = new Paging(32, 32, 1.0 / 8);
 
     private static final int POSITION_BYTES = 16;
 

@@ -1,13 +1,14 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.model.Opening;
+import dev.retcon.engine.model.Version;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.Pages.Draft;
 import dev.retcon.engine.timeline.Pages.Held;
+import dev.retcon.engine.timeline.prune.Pruned;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * Rewrites neighbouring pages, from the one that a change belongs in to the first that comes out as it was. The old
@@ -21,19 +22,32 @@ final class Rewrite {
     private final Held from;
     private final Diff diff;
     private final Walk walk;
+    private final Pruned pruned;
+    private final boolean unpinned;
     /** What is left of the pages before, if it is too light to be a page. It goes ahead of the next one's changes. */
     private List<Draft> carried = List.of();
 
-    Rewrite(Rules rules, Paging paging, Pages pages, Arrivals arrivals, Held from, Corrections out) {
+    /** @param was what the old versions were pruned to. It differs from {@code pruned} only if an erase takes the pin away */
+    Rewrite(
+            Rules rules,
+            Paging paging,
+            Pages pages,
+            Arrivals arrivals,
+            Held from,
+            Pruned was,
+            Pruned pruned,
+            Diff.Listener out) {
+        this.pruned = pruned;
+        this.unpinned = !was.equals(pruned);
         this.rules = rules;
         this.paging = paging;
         this.pages = pages;
         this.arrivals = arrivals;
         this.from = from;
         Opening opening = pages.openingBefore(from);
-        StoredVersions written = new StoredVersions(rules, pages, from, opening);
-        this.diff = new Diff(rules, written, out, arrivals.erases(), arrivals.outcome());
-        this.walk = new Walk(rules, from.page().start(), opening, diff::accept);
+        StoredVersions written = new StoredVersions(rules, was, pages, from, opening);
+        this.diff = new Diff(rules, written, out);
+        this.walk = new Walk(rules, pruned, from.page().start(), opening, diff::accept);
     }
 
     void run() {
@@ -45,6 +59,7 @@ final class Rewrite {
             boolean last = walk.fold().equals(next.page().start())
                     && !arrivals.anyBefore(pages.end(next))
                     && !arrivals.anyToRemove()
+                    && !(unpinned && walk.fold().settled().time() <= pruned.through())
                     // A page of void changes leaves the fold as it was, though the erase goes further.
                     && !arrivals.isErased(next.page().changes().get(0));
             boolean light =
@@ -68,7 +83,14 @@ final class Rewrite {
         List<Change> old = page.page().changes();
         long reached = Math.max(
                 walk.fold().latest().time(), old.get(old.size() - 1).position().time());
-        diff.catchUp(reached, walk.opening(), walk.fold().latest().time());
+        Opening underWay = walk.opening();
+        Fold fold = walk.fold();
+        diff.catchUp(
+                reached,
+                start -> start == fold.latest().time()
+                        || (underWay != null
+                                && start == pruned.opening(underWay).from())
+                        || pruned.mayYetOpen(start, fold.settled().time()));
         pages.replace(page, drafts);
     }
 
@@ -85,8 +107,10 @@ final class Rewrite {
 
     /** From here on the pages are as they were, but the version under way may have a new start. */
     private void finishVersionUnderWay(Held next) {
-        if (walk.opening() != null) {
-            diff.accept(Objects.requireNonNull(new StoredVersions(rules, pages, next, walk.opening()).peek()));
+        Version version =
+                walk.opening() == null ? null : new StoredVersions(rules, pruned, pages, next, walk.opening()).peek();
+        if (version != null) {
+            diff.accept(version);
         }
     }
 }

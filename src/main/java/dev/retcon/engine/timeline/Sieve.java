@@ -88,9 +88,7 @@ final class Sieve {
     /** An extract still lists the key of a barred row. So it does not end a key that has returned in another way. */
     private Optional<Change> standIn(Change erased) {
         Position position = erased.position();
-        boolean listsKey = erased.detail() == Change.Restated.ROW
-                || rules.extracts().get(position.place().input()) == Rules.ExtractRows.UNDATED;
-        return listsKey && !erasure.covers(position)
+        return rules.listsKey(erased) && !erasure.covers(position)
                 ? Optional.of(new Change(
                         new Position(position.time(), position.nanos(), List.of(), position.place()),
                         Change.Kind.SPARED,

@@ -1,8 +1,10 @@
 package dev.retcon.engine.timeline;
 
+import dev.retcon.engine.model.Opening;
 import dev.retcon.engine.model.Version;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.Pages.Held;
+import dev.retcon.engine.timeline.prune.Pruned;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +16,10 @@ final class StoredVersions {
     private final Walk walk;
     private Held page;
 
-    StoredVersions(Rules rules, Pages pages, Held from, @Nullable Opening opening) {
+    StoredVersions(Rules rules, Pruned pruned, Pages pages, Held from, @Nullable Opening opening) {
         this.pages = pages;
         this.page = from;
-        this.walk = new Walk(rules, from.page().start(), opening, ready::add);
+        this.walk = new Walk(rules, pruned, from.page().start(), opening, ready::add);
         foldPage();
     }
 

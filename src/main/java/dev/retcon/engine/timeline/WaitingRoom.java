@@ -38,20 +38,16 @@ final class WaitingRoom {
     private final Map<InputId, Rules.Wait> waits;
     private final PageStore.Calendar calendar;
     private final long now;
-    private final Outcome outcome = new Outcome();
+    private final Outcome outcome;
     private final List<Position> takenEnds = new ArrayList<>(0);
     private @Nullable List<Change> erases;
     private boolean erased;
 
-    WaitingRoom(Map<InputId, Rules.Wait> waits, PageStore.Calendar calendar, long now) {
+    WaitingRoom(Map<InputId, Rules.Wait> waits, PageStore.Calendar calendar, long now, Outcome outcome) {
+        this.outcome = outcome;
         this.now = now;
         this.waits = waits;
         this.calendar = calendar;
-    }
-
-    /** Of the whole visit, which starts here. */
-    Outcome outcome() {
-        return outcome;
     }
 
     static List<Long> dueTimes(PageStore.Calendar calendar) {

@@ -1,9 +1,11 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Opening;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
 import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.timeline.prune.Pruned;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Walk {
     private final Rules rules;
+    private final Pruned pruned;
     private final Consumer<Version> versions;
     private Fold fold;
     private @Nullable Opening opening;
@@ -22,8 +25,9 @@ final class Walk {
 
     private @Nullable Row mergedRow;
 
-    /** Without an {@code opening}, a version that is under way at {@code start} is not handed on. */
-    Walk(Rules rules, Fold start, @Nullable Opening opening, Consumer<Version> versions) {
+    /** Without an {@code opening}, a version that is under way at {@code start} is not handed on. Neither is one that ends by the horizon. */
+    Walk(Rules rules, Pruned pruned, Fold start, @Nullable Opening opening, Consumer<Version> versions) {
+        this.pruned = pruned;
         this.rules = rules;
         this.fold = start;
         this.opening = opening;
@@ -62,7 +66,7 @@ final class Walk {
         Row row = rowOf(last);
         if (opening != null && row != null) {
             Long to = rules.validTo() == Rules.ValidTo.LAST_SEEN ? last.time() : null;
-            versions.accept(new Version(row, opening.from(), to, true, opening.origin()));
+            handOn(row, opening, to, true);
         }
     }
 
@@ -74,12 +78,17 @@ final class Walk {
         if (!isBoundary(ending, starting)) {
             return false;
         }
-        if (opening != null && ending != null) {
+        if (opening != null && ending != null && step.time() > pruned.horizon().time()) {
             long to = rules.validTo() == Rules.ValidTo.LAST_SEEN ? before.time() : step.time();
-            versions.accept(new Version(ending, opening.from(), to, false, opening.origin()));
+            handOn(ending, opening, to, false);
         }
         opening = starting == null ? null : new Opening(step.time(), step.origin());
         return true;
+    }
+
+    private void handOn(Row row, Opening shown, @Nullable Long to, boolean current) {
+        Opening own = pruned.opening(shown);
+        versions.accept(new Version(row, own.from(), to, current, own.origin()));
     }
 
     @SuppressWarnings("ReferenceEquality") // Comparing two steps would cost as much as merging one.

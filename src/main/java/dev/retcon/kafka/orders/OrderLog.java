@@ -8,6 +8,7 @@ import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.orders.Prune;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.kafka.client.DirectWriter;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OrderLog {
     private static final Map<String, Class<? extends Order>> KINDS =
-            Map.of("undo", Undo.class, "erase", Erase.class, "load", Receipt.class);
+            Map.of("undo", Undo.class, "erase", Erase.class, "prune", Prune.class, "load", Receipt.class);
 
     private static final Pattern KEY = Pattern.compile("([a-z][a-z0-9_-]{0,39})/.+");
 

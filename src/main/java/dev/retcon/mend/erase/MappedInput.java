@@ -122,7 +122,8 @@ final class MappedInput {
                 any.keepWhen(),
                 input.isExtract()
                         ? Map.of(input.id(), input.time() == null ? Rules.ExtractRows.UNDATED : Rules.ExtractRows.DATED)
-                        : Map.of());
+                        : Map.of(),
+                any.partlyFed());
     }
 
     private static Input bare(Input input, List<String> key) {

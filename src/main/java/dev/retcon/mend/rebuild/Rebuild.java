@@ -104,11 +104,8 @@ public final class Rebuild implements AutoCloseable {
         Survey survey = new Survey(job, tables, topics, saved, report);
         Scope scope = survey.scope(findings::add);
         report.say("Reading the inputs again, " + (from == null ? "with no state." : "beside the state at " + from));
-        SeedFunction seeder = new SeedFunction(
-                scope,
-                saved == null ? 0 : saved.revision(),
-                saved == null ? List.of() : saved.standings(),
-                survey.closeRecords(scope));
+        SeedFunction seeder = new SeedFunction(scope, saved == null ? 0 : saved.revision(), survey.closeRecords(scope));
+
         Counts counts;
         try {
             counts = new SavepointJob(environments.get(), job)

@@ -28,16 +28,15 @@ final class SeedFunction extends KeyedProcessFunction<String, Seed, Tuple2<Integ
 
     private final Scope scope;
     private final long revision;
-    private final List<byte[]> standings;
+
     private final byte[] closeRecords;
     private transient PageStore store;
     private transient Seeder seeder;
 
-    /** @param standings as the old state holds them */
-    SeedFunction(Scope scope, long revision, List<byte[]> standings, Map<String, List<CloseRecord>> closeRecords) {
+    SeedFunction(Scope scope, long revision, Map<String, List<CloseRecord>> closeRecords) {
         this.scope = scope;
         this.revision = revision;
-        this.standings = standings;
+
         this.closeRecords = CloseFormat.write(closeRecords);
     }
 
@@ -46,7 +45,7 @@ final class SeedFunction extends KeyedProcessFunction<String, Seed, Tuple2<Integ
         boolean first = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0;
         OperatorStateStore state = context.getOperatorStateStore();
         state.getUnionListState(Uids.revisions()).add(revision);
-        state.getUnionListState(Uids.standings()).update(first ? standings : List.of());
+        // It holds nothing on the orders, so the job takes them all again, and puts new erasures on record.
         state.getUnionListState(Uids.closes()).update(first ? List.of(closeRecords) : List.of());
     }
 

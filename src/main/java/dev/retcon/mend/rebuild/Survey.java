@@ -7,6 +7,8 @@ import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.orders.Prune;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.mapping.Refit;
@@ -74,7 +76,8 @@ final class Survey {
 
     /** @param newOrders gets each undo that must be given again, since its one key is now cleaned to another */
     Scope scope(Consumer<Order> newOrders) {
-        List<Undo> undos = new ArrayList<>(OrderLog.read(job).undos());
+        OrderHistory orders = OrderLog.read(job);
+        List<Undo> undos = new ArrayList<>(orders.undos());
         for (Undo undo : List.copyOf(undos)) {
             Scope.Subject subject = subjects.get(undo.table());
             if (subject != null && undo.onlyKey() != null) {
@@ -85,7 +88,7 @@ final class Survey {
                 }
             }
         }
-        return new Scope(subjects, logs, undos, topics, job.rejectedTopic());
+        return new Scope(subjects, logs, undos, orders.all(Prune.class), topics, job.rejectedTopic());
     }
 
     /** Those of all tables, as the new state is to hold them. It reads the inputs that can have any. */

@@ -5,6 +5,7 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.output.Action;
 import dev.retcon.output.Cells;
 import dev.retcon.output.OutputRecord;
@@ -95,16 +96,16 @@ final class Amendments {
             Key key,
             Entry after,
             byte @Nullable [] before,
-            boolean erasing,
+            Cause cause,
             Revisions revisions,
             Consumer<OutputRecord> out) {
         Cells old = before == null ? null : rowOf(before);
         new OutputTopic(table, output, codec, revisions)
-                .amend(key, after.key(), old == null ? null : codec.row(old.withoutLog()), after.value(), erasing, out);
+                .amend(key, after.key(), old == null ? null : codec.row(old.withoutLog()), after.value(), cause, out);
     }
 
     void erased(Key key, long time, Revisions revisions, Consumer<OutputRecord> out) {
-        new OutputTopic(table, output, codec, revisions).erased(key, time, out);
+        new OutputTopic(table, output, codec, revisions).forgot(key, time, new Cause(Cause.Kind.ERASE, ""), out);
     }
 
     private @Nullable Cells rowOf(byte[] value) {

@@ -2,6 +2,7 @@ package dev.retcon.mend.repair;
 
 import dev.retcon.config.Output;
 import dev.retcon.engine.model.Key;
+import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.kafka.client.DirectWriter;
 import dev.retcon.output.Revisions;
 import java.util.HashMap;
@@ -18,10 +19,12 @@ final class Mender {
 
     private final DirectWriter writer;
     private final Revisions revisions;
+    private final Cause cause;
     private final Map<String, Plan> plans = new HashMap<>();
     private final Map<Output, Amendments> amendments = new HashMap<>();
 
-    Mender(List<Plan> tables, DirectWriter writer, Revisions revisions) {
+    Mender(List<Plan> tables, DirectWriter writer, Revisions revisions, Cause cause) {
+        this.cause = cause;
         this.writer = writer;
         this.revisions = revisions;
         for (Plan plan : tables) {
@@ -59,7 +62,7 @@ final class Mender {
                             key,
                             new Amendments.Entry(subject.rowKey(), difference.after()),
                             difference.before(),
-                            difference.erasing(),
+                            difference.erasing() ? new Cause(Cause.Kind.ERASE, "") : cause,
                             revisions,
                             writer::write);
         }

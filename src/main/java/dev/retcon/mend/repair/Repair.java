@@ -4,6 +4,7 @@ import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.commit.Ledger;
 import dev.retcon.job.commit.Mark;
@@ -103,7 +104,11 @@ public final class Repair {
         Commits.write(job, opening);
 
         try (DirectWriter writer = new DirectWriter(job, topics)) {
-            Mender mender = new Mender(plans, writer, revisions);
+            Mender mender = new Mender(
+                    plans,
+                    writer,
+                    revisions,
+                    new Cause(ledger.rebuilt() == null ? Cause.Kind.REPAIR : Cause.Kind.REBUILD, ""));
             state.compare(plans, report.lister(plans).andThen(mender::mend));
             writer.commit();
         }

@@ -47,10 +47,6 @@ public final class SavedRun {
         return read(Uids.TIMELINES, Uids.closes());
     }
 
-    public List<byte[]> standings() {
-        return read(Uids.TIMELINES, Uids.standings());
-    }
-
     /** Where an input stands. A rebuild's savepoint has no state of sources, and keeps their offsets in its ledger. */
     public List<byte[]> splits(Table table, Input input) throws IOException {
         Ledger.Rebuilt rebuilt = ledger().rebuilt();

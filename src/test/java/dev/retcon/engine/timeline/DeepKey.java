@@ -1,7 +1,6 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
@@ -9,6 +8,7 @@ import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
+import dev.retcon.engine.timeline.report.Corrections;
 import dev.retcon.state.SerializedPageStore;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,6 @@ package dev.retcon.engine.timeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
@@ -16,6 +15,7 @@ import dev.retcon.engine.rules.KeepWhen;
 import dev.retcon.engine.rules.Reach;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
+import dev.retcon.engine.timeline.report.Corrections;
 import dev.retcon.state.SerializedPageStore;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -42,7 +42,8 @@ class LogOrderTest {
             Map.of(),
             Sources.ONE,
             KeepWhen.ALWAYS,
-            Map.of());
+            Map.of(),
+            Set.of());
 
     private final Timeline timeline = new Timeline(RULES);
     private final SerializedPageStore store = new SerializedPageStore(new HashMap<>());

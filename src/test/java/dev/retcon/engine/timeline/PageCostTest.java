@@ -3,7 +3,7 @@ package dev.retcon.engine.timeline;
 import static dev.retcon.engine.timeline.DeepKey.GAP;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.engine.model.Corrections;
+import dev.retcon.engine.timeline.report.Corrections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntToLongFunction;

@@ -12,18 +12,19 @@ import dev.retcon.engine.TableEngine;
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.engine.timeline.report.Corrections;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
+import dev.retcon.output.Tables;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Logged;
 import dev.retcon.reference.Settings;
@@ -91,9 +92,9 @@ final class Pipeline implements Decoded {
         state.forEach((key, cells) -> {
             Corrections corrections = next.writerOf(key);
             next.timeline.versions(key, new SerializedPageStore(cells), version -> {
-                corrections.history(null, version, false);
+                corrections.history(null, version, Tables.CHANGE);
                 if (version.current()) {
-                    corrections.current(null, version.row(), false);
+                    corrections.current(null, version.row(), Tables.CHANGE);
                 }
             });
         });

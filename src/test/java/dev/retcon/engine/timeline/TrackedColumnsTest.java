@@ -11,6 +11,7 @@ import dev.retcon.engine.model.Position;
 import dev.retcon.engine.rules.KeepWhen;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
+import dev.retcon.engine.timeline.prune.Pruned;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,9 +40,10 @@ class TrackedColumnsTest {
                 Map.of(),
                 Sources.ONE,
                 KeepWhen.ALWAYS,
-                Map.of());
+                Map.of(),
+                Set.of());
         List<Long> starts = new ArrayList<>();
-        Walk walk = new Walk(rules, Fold.START, null, version -> starts.add(version.from()));
+        Walk walk = new Walk(rules, Pruned.NONE, Fold.START, null, version -> starts.add(version.from()));
 
         walk.take(List.of(set(1, firstSet), set(2, thenSet)));
         walk.finish();

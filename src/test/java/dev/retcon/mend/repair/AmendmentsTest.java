@@ -36,8 +36,8 @@ class AmendmentsTest {
         Row row = row("j", "{'a':[1.25,null,'é\\n']}");
         Version version = new Version(row, 9, null, true, null);
         Tables out = new Tables();
-        out.writer(table).apply(key).history(null, version, false);
-        out.writer(table).apply(key).current(null, row, false);
+        out.writer(table).apply(key).history(null, version, Tables.CHANGE);
+        out.writer(table).apply(key).current(null, row, Tables.CHANGE);
         List<Amendments> outputs = table.outputs().stream()
                 .map(output -> new Amendments(table, output))
                 .toList();
@@ -103,7 +103,13 @@ class AmendmentsTest {
 
     private static List<String> amended(Amendments output, Key key, Entry after, byte[] before, boolean erasing) {
         List<String> written = new ArrayList<>();
-        output.amend(key, after, before, erasing, new Revisions(0), record -> written.add(Tables.shown(record)));
+        output.amend(
+                key,
+                after,
+                before,
+                erasing ? Tables.ERASE : Tables.CHANGE,
+                new Revisions(0),
+                record -> written.add(Tables.shown(record)));
         return written;
     }
 

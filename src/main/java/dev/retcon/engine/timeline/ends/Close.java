@@ -12,8 +12,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A truncate, or an extract that has ended in all its partitions. An extract with a {@code scope} is one close for each
@@ -83,10 +85,11 @@ public record Close(Change end, boolean isExtract, List<LogPlace> places, KeySco
                 .toList();
     }
 
-    /** Whether it holds although these records have been taken back. */
-    public boolean standsWithout(Predicate<LogPlace> undone) {
-        return places.stream().noneMatch(undone)
-                && (rows.isEmpty() || !rows.stream().allMatch(undone));
+    /** The id of an undo that voids it; null if it stands. */
+    public @Nullable String undo(Function<LogPlace, @Nullable String> undoOf) {
+        boolean lacksRows = !rows.isEmpty() && rows.stream().map(undoOf).allMatch(Objects::nonNull);
+        return (lacksRows ? rows : places)
+                .stream().map(undoOf).filter(Objects::nonNull).findFirst().orElse(null);
     }
 
     public Position position() {

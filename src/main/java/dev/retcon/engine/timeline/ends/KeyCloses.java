@@ -8,47 +8,51 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The closes that hold for a key. Some are <em>due</em>, which means that the key may not have met them yet. */
 public final class KeyCloses {
-    public static final KeyCloses NONE = new KeyCloses(List.of(), List.of());
+    public static final KeyCloses NONE = new KeyCloses(List.of(), List.of(), Map.of());
 
     private final List<Close> all;
     private final List<Close> due;
-    private final Set<LogPlace> places;
+    private final Map<LogPlace, String> voided;
     private final Map<InputId, NavigableMap<Position, Close>> byInput;
     private final Map<InputId, NavigableMap<Position, Close>> dueByInput;
 
-    public KeyCloses(List<Close> all, List<Close> due) {
+    /** @param voided by the place of each close that has been taken back, the id of the undo */
+    public KeyCloses(List<Close> all, List<Close> due, Map<LogPlace, String> voided) {
         this.all = all;
         this.due = due;
-        places = all.stream().map(Close::place).collect(Collectors.toSet());
+        this.voided = voided;
         byInput = sorted(all);
         dueByInput = sorted(due);
     }
 
-    /** Without those that have been taken back for this key alone. */
-    public KeyCloses without(Predicate<LogPlace> undone) {
-        Predicate<Close> stands = close -> close.places().stream().noneMatch(undone);
+    /** @param undoOf the id of the undo that takes a close back; null if it stands */
+    public KeyCloses without(Function<Close, @Nullable String> undoOf) {
+        Map<LogPlace, String> more = new HashMap<>(voided);
+        all.forEach(close -> more.computeIfAbsent(close.place(), place -> undoOf.apply(close)));
+        Predicate<Close> stands = close -> !more.containsKey(close.place());
         return new KeyCloses(
                 all.stream().filter(stands).toList(),
-                due.stream().filter(stands).toList());
+                due.stream().filter(stands).toList(),
+                more);
     }
 
     /** The same, where all from this position on are due again. */
     public KeyCloses dueFrom(Position first) {
         Stream<Close> again = all.stream().filter(close -> close.position().compareTo(first) >= 0);
-        return new KeyCloses(all, Stream.concat(due.stream(), again).toList());
+        return new KeyCloses(all, Stream.concat(due.stream(), again).toList(), voided);
     }
 
-    /** Whether a stored end still has its close. */
-    public boolean gave(Change end) {
-        return places.contains(end.position().place());
+    /** The id of the undo that has voided the close of a stored end; null if there is none. */
+    public @Nullable String undoOf(Change end) {
+        return voided.get(end.position().place());
     }
 
     boolean isEmpty() {

@@ -5,6 +5,7 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.orders.Prune;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.input.mapping.Refit;
@@ -27,6 +28,7 @@ public record Scope(
         Map<String, Subject> subjects,
         List<Log> logs,
         List<Undo> undos,
+        List<Prune> prunes,
         Map<String, TopicFacts> topics,
         String rejectedTopic)
         implements Serializable {

@@ -5,12 +5,12 @@ import dev.retcon.engine.TableEngine;
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Corrections;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.engine.timeline.report.Corrections;
 import dev.retcon.job.ChangePacker;
 import dev.retcon.kafka.client.TopicFacts;
 import java.util.HashMap;
@@ -35,7 +35,8 @@ public final class Seeder {
                 .forEach((table, subject) -> rules.put(table, subject.table().rules()));
         orders = new StandingOrders(rules, TopicFacts.ids(scope.topics()));
         closeRecords.forEach(orders::add);
-        scope.undos().forEach(orders::filterBy);
+        scope.undos().forEach(orders::know);
+        scope.prunes().forEach(orders::know);
     }
 
     /** @param store the new state of the seed's key */

@@ -1,6 +1,5 @@
-package dev.retcon.engine.timeline;
+package dev.retcon.engine.model;
 
-import dev.retcon.engine.model.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** What a version takes from its first step. */

@@ -1,0 +1,94 @@
+package dev.retcon.engine.timeline;
+
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Opening;
+import dev.retcon.engine.model.Position;
+import dev.retcon.engine.model.Version;
+import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.timeline.prune.Compaction;
+import dev.retcon.engine.timeline.prune.Horizon;
+import dev.retcon.engine.timeline.prune.Pruned;
+import dev.retcon.engine.timeline.report.Cause;
+import dev.retcon.engine.timeline.report.Corrections;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What a horizon does to one key's pages. */
+record Pruning(Rules rules, Pages pages, Pruned pruned) {
+    /** What is to be rewritten, and what holds for the key after that. */
+    record Compacted(List<Change> added, NavigableSet<Position> removed, Pruned pruned) {}
+
+    /** Reports the versions that have ended by this horizon and not by the one before, and says whether there were any. */
+    boolean takeOutEnded(Pruned was, Corrections out, Cause cause) {
+        StoredVersions written = new StoredVersions(rules, was, pages, pages.first(), null);
+        Version oldest = written.peek();
+        if (oldest == null
+                || oldest.current()
+                || Objects.requireNonNull(oldest.to()) > pruned.horizon().time()) {
+            return false;
+        }
+        Version first = new StoredVersions(rules, pruned, pages, pages.first(), null).peek();
+        if (oldest.equals(first)) {
+            return false;
+        }
+        for (Version old = oldest; old != null && !old.equals(first); old = written.peek()) {
+            out.history(old, null, cause);
+            written.advance();
+        }
+        out.forgot(first == null ? pruned.horizon().time() : first.from(), cause);
+        return true;
+    }
+
+    /** It holds a page and what is left so far, and only the positions of the rest. */
+    Compacted compact(PageStore store) {
+        Horizon horizon = pruned.horizon();
+        List<Change> left = new ArrayList<>();
+        pages.forEach(horizon.time(), page -> {
+            if (left.size() > 1) {
+                List<Change> soFar = Compaction.of(left, rules, source -> true);
+                left.clear();
+                left.addAll(soFar);
+            }
+            page.stream().filter(horizon::compacts).forEach(left::add);
+        });
+        if (left.size() < 2) {
+            return new Compacted(List.of(), new TreeSet<>(), pruned);
+        }
+        long through =
+                Math.max(pruned.through(), left.get(left.size() - 1).position().time());
+        Set<Change> added = new LinkedHashSet<>(Compaction.of(left, rules, source -> isRestored(source, store)));
+        NavigableSet<Position> removed =
+                pages.find(horizon.time(), change -> horizon.compacts(change) && !added.remove(change));
+        return new Compacted(
+                List.copyOf(added),
+                removed,
+                removed.isEmpty() ? pruned : new Pruned(horizon, through, openingAt(through)));
+    }
+
+    private boolean isRestored(int source, PageStore store) {
+        Predicate<Change> restores = change -> change.kind() == Change.Kind.RESTORE
+                && rules.sources().indexOf(change) == source
+                && !pruned.horizon().compacts(change);
+        return pages.last(any -> true, restores) != null
+                || Waiting.in(store).stream().map(Waiting::change).anyMatch(restores);
+    }
+
+    private @Nullable Opening openingAt(long time) {
+        Walk walk = new Walk(rules, pruned, Fold.START, null, version -> {});
+        pages.forEach(
+                time,
+                page -> walk.take(page.stream()
+                        .filter(change -> change.position().time() <= time)
+                        .toList()));
+        walk.finish();
+        Opening shown = walk.opening();
+        return shown == null ? null : pruned.opening(shown);
+    }
+}
