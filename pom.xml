@@ -458,6 +458,7 @@
                     <exclude>dev/retcon/read/**</exclude>
                     <exclude>dev/retcon/sync/**</exclude>
                     <exclude>dev/retcon/mend/undo/**</exclude>
+                    <exclude>dev/retcon/mend/prune/**</exclude>
                   </excludes>
                 </filter>
                 <filter>

@@ -44,6 +44,7 @@ class ArchitectureTest {
             new Layer("cli.console", LOGGING),
             new Layer("cli.status", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("cli.print", CSV, JLINE, "com.github.mustachejava.."),
+            new Layer("mend.prune", KAFKA_COMMON),
             new Layer("sync", "org.postgresql..", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer(
                     "local",
@@ -178,6 +179,7 @@ class ArchitectureTest {
             "dev.retcon.sync..",
             "dev.retcon.local..",
             "dev.retcon.mend.undo..",
+            "dev.retcon.mend.prune..",
             "dev.retcon.read..",
             "dev.retcon.input.files..",
             "dev.retcon.load..",

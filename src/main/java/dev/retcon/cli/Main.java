@@ -75,6 +75,7 @@ public final class Main {
         commands.put("status", terminal -> new StatusCommand(terminal));
         commands.put("undo", terminal -> new UndoCommand(terminal));
         commands.put("erase", terminal -> new EraseCommand(terminal));
+        commands.put("prune", terminal -> new PruneCommand(terminal));
         commands.put("repair", terminal -> new RepairCommand(terminal));
         commands.put("rebuild", terminal -> new RebuildCommand(terminal));
         return commands;

@@ -42,6 +42,18 @@ public final class Validity {
         return version.get(toColumn);
     }
 
+    /**
+     * When a version gave way to the next or to a delete, as far as the rows tell; null if it is open.
+     *
+     * @param next the key's following version
+     */
+    public @Nullable Literal end(Cells version, @Nullable Cells next) {
+        if (next != null && (!tellsEnd() || endsAtLastStep())) {
+            return from(next);
+        }
+        return isCurrent(version) || !tellsCurrent() ? null : to(version);
+    }
+
     /** False also where the row does not say. */
     public boolean isCurrent(Cells version) {
         return currentColumn != null ? version.isTrue(currentColumn) : tellsCurrent() && to(version) == null;

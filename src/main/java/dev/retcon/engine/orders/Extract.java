@@ -4,6 +4,7 @@ import dev.retcon.engine.model.Moment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,9 @@ import java.util.stream.Stream;
 
 /** The files that {@code load} has sent to one topic as taken at one time, up to and including their close. */
 public record Extract(List<Receipt> receipts) {
+    private static final Comparator<Extract> NEWEST_FIRST =
+            Comparator.comparing(Extract::moment).thenComparing(Extract::rows).reversed();
+
     /**
      * A file belongs to the close of its own load. If that load has none, as with {@code --more}, it belongs to the next
      * close of its time. So two loads that ran at once stay two extracts.
@@ -51,6 +55,21 @@ public record Extract(List<Receipt> receipts) {
         return List.of(receipt.topicId(), partOf(receipt).moment());
     }
 
+    /** The receipts of the open extracts, and of those that a later one would be held against. */
+    public static List<Receipt> stillNeeded(List<Receipt> receipts) {
+        Set<List<String>> seen = new HashSet<>();
+        List<Receipt> needed = new ArrayList<>();
+        for (Extract extract : of(receipts).stream().sorted(NEWEST_FIRST).toList()) {
+            if (!extract.isClosed()
+                    || seen.addAll(extract.scopes().keySet().stream()
+                            .map(scope -> List.of(extract.topic(), scope))
+                            .toList())) {
+                needed.addAll(extract.receipts);
+            }
+        }
+        return needed;
+    }
+
     /** Why the extract of the last receipt looks broken, so that closing it would delete keys that are still there. */
     public static Optional<String> objection(List<Receipt> receipts) {
         List<Extract> all = of(receipts);
@@ -70,9 +89,7 @@ public record Extract(List<Receipt> receipts) {
                 .filter(other -> other.isClosed()
                         && other.topic().equals(own.topic())
                         && own.moment().isAfter(other.moment()))
-                .sorted(Comparator.comparing(Extract::moment)
-                        .thenComparing(Extract::rows)
-                        .reversed())
+                .sorted(NEWEST_FIRST)
                 .toList();
         return own.shortfall(earlier);
     }

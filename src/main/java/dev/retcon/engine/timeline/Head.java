@@ -26,9 +26,15 @@ public record Head(
         @Nullable Opening tailOpening) {
     static final long NO_DIRECTORY = 0;
 
-    /** Of a key that holds nothing. */
-    public static Head empty(int rules, int edition, Pruned pruned) {
-        return new Head(rules, edition, Erasure.NONE, pruned, NO_DIRECTORY, 0, Page.EMPTY, null);
+    /** Of a key that holds nothing yet, under whatever rules it will get. */
+    public static final Head UNRULED = empty(0, 0);
+
+    static Head empty(int rules, int edition) {
+        return new Head(rules, edition, Erasure.NONE, Pruned.NONE, NO_DIRECTORY, 0, Page.EMPTY, null);
+    }
+
+    public Head with(Pruned other) {
+        return new Head(rules, edition, erasure, other, root, lastId, tail, tailOpening);
     }
 
     public boolean isErased() {

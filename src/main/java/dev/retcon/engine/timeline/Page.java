@@ -1,6 +1,7 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.timeline.rows.Fold;
 import java.util.List;
 
 /**

@@ -8,6 +8,7 @@ import dev.retcon.engine.model.Position;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.DirectoryNode.Entry;
 import dev.retcon.engine.timeline.prune.Pruned;
+import dev.retcon.engine.timeline.rows.Fold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;

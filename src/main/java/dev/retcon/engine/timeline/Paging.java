@@ -6,6 +6,7 @@ import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Members;
 import dev.retcon.engine.timeline.Pages.Draft;
 import dev.retcon.engine.timeline.rows.SourceRow;
+import dev.retcon.engine.timeline.rows.Step;
 import java.util.ArrayList;
 import java.util.List;
 

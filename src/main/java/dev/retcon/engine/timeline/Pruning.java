@@ -10,6 +10,7 @@ import dev.retcon.engine.timeline.prune.Horizon;
 import dev.retcon.engine.timeline.prune.Pruned;
 import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.engine.timeline.report.Corrections;
+import dev.retcon.engine.timeline.rows.Fold;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

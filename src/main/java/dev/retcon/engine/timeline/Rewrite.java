@@ -7,6 +7,7 @@ import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.Pages.Draft;
 import dev.retcon.engine.timeline.Pages.Held;
 import dev.retcon.engine.timeline.prune.Pruned;
+import dev.retcon.engine.timeline.rows.Fold;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -8,9 +8,9 @@ import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.text.JsonText;
-import dev.retcon.engine.timeline.prune.Pruned;
 import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.engine.timeline.report.Corrections;
+import dev.retcon.engine.timeline.rows.Fold;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -119,7 +119,7 @@ public final class Timeline {
 
     Head headOf(PageStore store) {
         Head head = store.head();
-        return head != null ? head : Head.empty(fingerprint, edition, Pruned.NONE);
+        return head != null ? head : Head.empty(fingerprint, edition);
     }
 
     private void walk(Key key, Head head, Pages pages, Consumer<Version> out) {

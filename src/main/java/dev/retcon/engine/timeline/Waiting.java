@@ -2,7 +2,6 @@ package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.rules.Rules;
-import dev.retcon.engine.timeline.prune.Pruned;
 import java.util.List;
 
 /**
@@ -33,7 +32,7 @@ public record Waiting(long due, Change change) {
     public static void restore(PageStore store, long time, List<Change> changes) {
         store.calendar().put(time, changes);
         if (store.head() == null) {
-            store.putHead(Head.empty(0, 0, Pruned.NONE));
+            store.putHead(Head.UNRULED);
         }
     }
 }

@@ -6,6 +6,8 @@ import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.prune.Pruned;
+import dev.retcon.engine.timeline.rows.Fold;
+import dev.retcon.engine.timeline.rows.Step;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -17,10 +17,15 @@ import dev.retcon.kafka.client.Topics;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.state.Documents;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.TopicPartition;
@@ -43,12 +48,12 @@ public final class OrderLog {
 
     private OrderLog() {}
 
-    /** Reads the whole topic. It waits for no open transaction. */
+    /** Reads the whole topic, without what has been dropped. It waits for no open transaction. */
     public static OrderHistory read(Job job) {
         List<OrderHistory.Entry> entries = new ArrayList<>();
         List<Long> unreadable = new ArrayList<>();
-        TopicReader.readStable(job.kafka(), job.ordersTopic(), record -> {
-            Order order = parse(TopicReader.inputOf(record));
+        standing(job).forEach(record -> {
+            Order order = parse(record);
             if (order == null) {
                 unreadable.add(record.offset());
             } else {
@@ -56,6 +61,20 @@ public final class OrderLog {
             }
         });
         return new OrderHistory(entries, unreadable);
+    }
+
+    /** Deletes the orders that fit, and returns how many records they were. Kafka's compaction then takes them away. */
+    public static int drop(Job job, Predicate<Order> outdated) {
+        List<InputRecord> records = standing(job).stream()
+                .filter(record ->
+                        Optional.ofNullable(parse(record)).filter(outdated).isPresent())
+                .toList();
+        try (DirectWriter writer = new DirectWriter(job, Map.of(), "orders")) {
+            records.forEach(record ->
+                    writer.tombstone(record.topic(), record.partition(), Objects.requireNonNull(record.key())));
+            writer.commit();
+        }
+        return records.size();
     }
 
     /** Whether anything that the job must carry out lies at this offset or later. */
@@ -111,5 +130,20 @@ public final class OrderLog {
         } catch (UncheckedIOException notOfThisType) {
             return null;
         }
+    }
+
+    private static List<InputRecord> standing(Job job) {
+        List<InputRecord> records = new ArrayList<>();
+        Map<ByteBuffer, Long> dropped = new HashMap<>();
+        TopicReader.readStable(job.kafka(), job.ordersTopic(), record -> {
+            if (record.value() != null) {
+                records.add(TopicReader.inputOf(record));
+            } else if (record.key() != null) {
+                dropped.put(ByteBuffer.wrap(record.key()), record.offset());
+            }
+        });
+        records.removeIf(record ->
+                record.key() != null && record.offset() < dropped.getOrDefault(ByteBuffer.wrap(record.key()), -1L));
+        return records;
     }
 }

@@ -12,6 +12,7 @@ import dev.retcon.engine.rules.KeepWhen;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.timeline.prune.Pruned;
+import dev.retcon.engine.timeline.rows.Fold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

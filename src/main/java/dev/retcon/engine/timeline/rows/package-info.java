@@ -1,4 +1,4 @@
-/** What one change does to its source's row, and how the rows of several sources become the table's. */
+/** What changes do to their sources' rows when they are folded, and how the rows of several sources become the table's. */
 @NullMarked
 package dev.retcon.engine.timeline.rows;
 

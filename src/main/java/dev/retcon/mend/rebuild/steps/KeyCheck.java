@@ -74,7 +74,9 @@ public final class KeyCheck implements SortedStep<KeyPart> {
 
         void take(KeyPart part) {
             if (part.kind() == KeyPart.Kind.CALENDAR) {
-                out.next().accept(new Seed(part.tableKey(), 0, part.due(), part.changes()));
+                out.next().accept(new Seed(Seed.Kind.CALENDAR, part.tableKey(), 0, part.due(), part.changes()));
+            } else if (part.kind() == KeyPart.Kind.PRUNED) {
+                out.next().accept(new Seed(Seed.Kind.PRUNED, part.tableKey(), part.rank(), 0, part.changes()));
             } else if (subject == null) {
                 pack.append(part.changes(), part.changes().length);
             } else {
@@ -158,7 +160,7 @@ public final class KeyCheck implements SortedStep<KeyPart> {
 
         private void send() {
             if (pack.capacity() > 0) {
-                out.next().accept(new Seed(key.text(), batches++, null, pack.toBytes()));
+                out.next().accept(new Seed(Seed.Kind.TIMELINE, key.text(), batches++, 0, pack.toBytes()));
                 pack = new ChangePacker.Pack();
             }
         }

@@ -18,6 +18,8 @@ public record KeyPart(Kind kind, String tableKey, long rank, long due, byte[] ch
     /** The rank of an erase, which must be known before the changes that it covers. */
     static final long FIRST = -1;
 
+    static final long LAST = Long.MAX_VALUE / 2;
+
     /** Where the changes come from. */
     public enum Kind {
         /** A change that a record gives now. */
@@ -33,7 +35,9 @@ public record KeyPart(Kind kind, String tableKey, long rank, long due, byte[] ch
         /** A page of a table that is not rebuilt. */
         PAGE,
         /** An entry in the calendar of a table that is not rebuilt. */
-        CALENDAR
+        CALENDAR,
+        /** What prunes have done to a key, as a document in the place of the changes. */
+        PRUNED
     }
 
     static KeyPart of(Kind kind, TableKey key, long rank, Change change, ChangePacker packer) {

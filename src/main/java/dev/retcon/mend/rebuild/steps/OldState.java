@@ -4,12 +4,16 @@ import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;
+import dev.retcon.engine.timeline.prune.Pruned;
 import dev.retcon.job.ChangePacker;
+import dev.retcon.state.Documents;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the old state apart, key by key. For one thread. */
 public final class OldState {
@@ -25,6 +29,7 @@ public final class OldState {
     /** The changes of a table that is rebuilt must meet their records first. All else goes straight to its key. */
     public void read(TableKey key, PageStore store, Consumer<RecordFact> toJoin, Consumer<KeyPart> toKeys) {
         KeyErases.carry(scope, key, store, packer, toKeys);
+        carryPrunes(key, store.head(), toKeys);
         if (scope.subjects().containsKey(key.table())) {
             // The ends of extracts and truncates are made again from their close records.
             timeline.changes(store, page -> page.stream()
@@ -40,6 +45,18 @@ public final class OldState {
                 byte[] changes = KeyPart.pack(key.key(), store.calendar().get(due), packer);
                 toKeys.accept(new KeyPart(KeyPart.Kind.CALENDAR, key.text(), 0, due, changes));
             }
+        }
+    }
+
+    /**
+     * A rebuilt key needs its pin ahead of its changes, which are compacted as they come. A key of another table is seeded
+     * under the default rules, which would compact it wrongly, so it learns of its horizon only after its changes.
+     */
+    private void carryPrunes(TableKey key, @Nullable Head head, Consumer<KeyPart> toKeys) {
+        if (head != null && !head.pruned().equals(Pruned.NONE)) {
+            long rank = scope.subjects().containsKey(key.table()) ? KeyPart.FIRST : KeyPart.LAST;
+            toKeys.accept(new KeyPart(
+                    KeyPart.Kind.PRUNED, scope.cleaned(key).text(), rank, 0, Documents.write(head.pruned())));
         }
     }
 

@@ -1,12 +1,17 @@
 package dev.retcon.mend.rebuild.steps;
 
-import org.jspecify.annotations.Nullable;
-
 /**
- * Changes that go into the new state as they are. {@link Seeder} needs those of one key in the order of their rank.
+ * What goes into the new state as it is. {@link Seeder} needs the seeds of one key in the order of their rank.
  *
  * @param tableKey as {@link TableKey#text}
- * @param due the time under which they go into the key's calendar; null if they go into its timeline
- * @param changes as {@link ChangePacker} packs them
+ * @param due the time of a {@link Kind#CALENDAR} entry; otherwise 0
+ * @param bytes changes as {@link ChangePacker} packs them, or for {@link Kind#PRUNED} a document
  */
-public record Seed(String tableKey, long rank, @Nullable Long due, byte[] changes) {}
+public record Seed(Kind kind, String tableKey, long rank, long due, byte[] bytes) {
+    /** Where it goes. */
+    public enum Kind {
+        TIMELINE,
+        CALENDAR,
+        PRUNED
+    }
+}

@@ -4,18 +4,21 @@ import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.TableEngine;
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.Visit;
-import dev.retcon.engine.model.Change;
 import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.engine.timeline.prune.Pruned;
 import dev.retcon.engine.timeline.report.Corrections;
 import dev.retcon.job.ChangePacker;
 import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.state.Documents;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 
 /** Writes timelines as the job would have left them. For one thread. */
@@ -42,13 +45,16 @@ public final class Seeder {
     /** @param store the new state of the seed's key */
     public void write(Seed seed, PageStore store) {
         TableKey key = TableKey.parse(seed.tableKey());
-        TableEngine engine = engines.computeIfAbsent(key.table(), this::engineOf);
-        for (List<Change> changes : packer.unpack(seed.changes()).values()) {
-            if (seed.due() != null) {
-                Waiting.restore(store, seed.due(), changes);
-            } else {
-                engine.visit(Visit.of(key.table(), key.key(), changes), store, Corrections.UNHEARD);
-            }
+        switch (seed.kind()) {
+            case TIMELINE ->
+                packer.unpack(seed.bytes()).values().forEach(changes -> engines.computeIfAbsent(
+                                key.table(), this::engineOf)
+                        .visit(Visit.of(key.table(), key.key(), changes), store, Corrections.UNHEARD));
+            case CALENDAR ->
+                packer.unpack(seed.bytes()).values().forEach(changes -> Waiting.restore(store, seed.due(), changes));
+            case PRUNED ->
+                store.putHead(Objects.requireNonNullElse(store.head(), Head.UNRULED)
+                        .with(Documents.read(seed.bytes(), Pruned.class)));
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.retcon.engine.timeline;
+package dev.retcon.engine.timeline.rows;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.rules.Sources;
@@ -13,11 +13,11 @@ import dev.retcon.engine.rules.Sources;
 public record Fold(Step settled, Step latest) {
     public static final Fold START = new Fold(Step.NONE, Step.NONE);
 
-    boolean isSettledBy(Change change) {
+    public boolean isSettledBy(Change change) {
         return change.position().time() != latest.time();
     }
 
-    Fold then(Change change, Sources sources) {
+    public Fold then(Change change, Sources sources) {
         return new Fold(isSettledBy(change) ? latest : settled, latest.then(change, sources));
     }
 }

@@ -1,12 +1,10 @@
-package dev.retcon.engine.timeline;
+package dev.retcon.engine.timeline.rows;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
-import dev.retcon.engine.timeline.rows.Merge;
-import dev.retcon.engine.timeline.rows.SourceRow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
