@@ -1,8 +1,8 @@
 package dev.retcon;
 
 import dev.retcon.config.Job;
-import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Submission;

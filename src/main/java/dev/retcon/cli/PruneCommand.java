@@ -10,7 +10,7 @@ import dev.retcon.cli.print.PruneListing;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.config.Values;
+import dev.retcon.config.file.Values;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.model.TimeType;

@@ -7,7 +7,7 @@ import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.print.Words;
 import dev.retcon.cli.status.Status;
 import dev.retcon.config.Job;
-import dev.retcon.config.Values;
+import dev.retcon.config.file.Values;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.local.Broker;
 import java.time.Duration;

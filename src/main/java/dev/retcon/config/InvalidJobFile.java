@@ -4,7 +4,7 @@ package dev.retcon.config;
 public final class InvalidJobFile extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    InvalidJobFile(String message) {
+    public InvalidJobFile(String message) {
         super(message);
     }
 }

@@ -1,4 +1,4 @@
-/** Turns a job file into checked, immutable records. */
+/** What a job file says, as checked and immutable records. */
 @NullMarked
 package dev.retcon.config;
 

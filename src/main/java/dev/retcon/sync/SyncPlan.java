@@ -2,8 +2,8 @@ package dev.retcon.sync;
 
 import dev.retcon.config.InvalidJobFile;
 import dev.retcon.config.Job;
-import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.local.Broker;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.retcon.config.Job;
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Submission;
 import dev.retcon.job.Topology;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retcon.config.InvalidJobFile;
-import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.input.mapping.KeyReader;
 import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsEdit;

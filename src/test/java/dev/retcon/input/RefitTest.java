@@ -3,8 +3,8 @@ package dev.retcon.input;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;

@@ -3,9 +3,9 @@ package dev.retcon.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.config.JobFile;
 import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
 import dev.retcon.engine.model.InputRecord;

@@ -5,7 +5,7 @@ import static org.apache.flink.state.rocksdb.RocksDBOptions.OPTIONS_FACTORY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Refusal;
 import java.nio.file.Path;
 import java.time.Duration;

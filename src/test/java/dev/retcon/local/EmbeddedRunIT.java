@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.retcon.cluster.JavaProcess;
 import dev.retcon.config.Job;
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.testkit.Outcome;
 import java.io.IOException;

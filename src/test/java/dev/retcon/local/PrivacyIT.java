@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.retcon.cluster.JavaProcess;
-import dev.retcon.config.JobFile;
 import dev.retcon.config.KafkaSettings;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.testkit.Outcome;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retcon.config.Job;
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.settings.JobDigest;
 import dev.retcon.kafka.client.TopicFacts;

@@ -6,10 +6,10 @@ import static dev.retcon.output.Tables.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retcon.config.JobFile;
 import dev.retcon.config.Output;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Refusal;

@@ -2,8 +2,8 @@ package dev.retcon.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Row;

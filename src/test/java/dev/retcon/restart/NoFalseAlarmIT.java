@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.retcon.cluster.JavaProcess;
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.kafka.client.Transactions;
 import dev.retcon.local.EmbeddedBroker;
 import dev.retcon.testkit.Outcome;

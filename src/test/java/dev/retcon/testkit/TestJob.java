@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.config.Job;
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.kafka.client.Clients;
 import dev.retcon.kafka.client.Topics;
 import java.io.ByteArrayOutputStream;

@@ -1,6 +1,6 @@
 package dev.retcon.bench;
 
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.local.StateFolder;
 import dev.retcon.testkit.Outcome;
 import java.io.IOException;

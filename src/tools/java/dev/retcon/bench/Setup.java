@@ -1,8 +1,8 @@
 package dev.retcon.bench;
 
 import dev.retcon.config.Job;
-import dev.retcon.config.JobFile;
 import dev.retcon.config.Output;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.text.JsonText;
 import java.time.Duration;
 import java.util.LinkedHashMap;

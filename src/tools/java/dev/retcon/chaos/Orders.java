@@ -1,6 +1,6 @@
 package dev.retcon.chaos;
 
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.local.Broker;

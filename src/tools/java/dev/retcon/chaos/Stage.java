@@ -2,7 +2,7 @@ package dev.retcon.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.local.Broker;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Feed;

@@ -3,7 +3,7 @@ package dev.retcon.cli.options;
 import dev.retcon.cli.console.WrongCall;
 import dev.retcon.config.InvalidJobFile;
 import dev.retcon.config.Job;
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

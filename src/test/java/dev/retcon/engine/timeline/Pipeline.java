@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Input;
-import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.Sweep;
 import dev.retcon.engine.TableEngine;

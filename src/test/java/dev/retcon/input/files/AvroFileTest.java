@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.testkit.Avro;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

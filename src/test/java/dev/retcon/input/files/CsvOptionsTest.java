@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.retcon.input.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Reason;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;

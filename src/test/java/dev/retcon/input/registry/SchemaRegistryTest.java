@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.retcon.config.InvalidJobFile;
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.testkit.MemoryRegistry;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.retcon.job.commit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.job.progress.ReadOffset;
 import dev.retcon.job.progress.RunCounts;
 import dev.retcon.kafka.commits.CommitRecords;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.retcon.config.JobFile;
 import dev.retcon.config.Table;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.output.Tables;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.retcon.kafka.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.config.JobFile;
+import dev.retcon.config.file.JobFile;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;

@@ -1,4 +1,4 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
 import java.util.Map;
 import java.util.function.Consumer;

@@ -1,5 +1,7 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
+import dev.retcon.config.ColumnType;
+import dev.retcon.config.OwnColumn;
 import dev.retcon.engine.text.Spelling;
 import java.util.Collections;
 import java.util.EnumMap;

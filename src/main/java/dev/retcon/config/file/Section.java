@@ -1,5 +1,6 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
+import dev.retcon.config.Input;
 import dev.retcon.engine.text.Spelling;
 import java.util.Collections;
 import java.util.HashSet;

@@ -1,4 +1,4 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,7 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
+import dev.retcon.config.KafkaSettings;
+import dev.retcon.config.RegistrySettings;
 import dev.retcon.config.secret.Secret;
 import java.net.URI;
 import java.net.URISyntaxException;

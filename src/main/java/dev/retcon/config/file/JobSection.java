@@ -1,7 +1,12 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.KafkaSettings;
+import dev.retcon.config.RegistrySettings;
+import dev.retcon.config.Table;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;

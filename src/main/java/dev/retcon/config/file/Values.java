@@ -1,5 +1,6 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
+import dev.retcon.config.ColumnType;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.TimeType;
 import java.time.DateTimeException;

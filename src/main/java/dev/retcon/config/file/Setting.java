@@ -1,4 +1,4 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
 import dev.retcon.engine.text.JsonText;
 import java.util.ArrayList;

@@ -1,10 +1,16 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.retcon.config.Input;
+import dev.retcon.config.InvalidJobFile;
+import dev.retcon.config.Job;
+import dev.retcon.config.KafkaSettings;
+import dev.retcon.config.Output;
+import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.rules.Rules;

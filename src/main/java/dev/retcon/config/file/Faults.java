@@ -1,5 +1,6 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
+import dev.retcon.config.InvalidJobFile;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.Set;

@@ -1,8 +1,14 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.retcon.config.ColumnType;
+import dev.retcon.config.Input;
+import dev.retcon.config.KafkaSettings;
+import dev.retcon.config.Output;
 import dev.retcon.config.Output.Schema;
+import dev.retcon.config.RegistrySettings;
+import dev.retcon.config.Table;
 import dev.retcon.config.crm.Envelope;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.TimeType;

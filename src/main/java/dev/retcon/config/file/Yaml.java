@@ -1,5 +1,6 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
+import dev.retcon.config.InvalidJobFile;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

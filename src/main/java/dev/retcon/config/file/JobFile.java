@@ -1,7 +1,10 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.config.InvalidJobFile;
+import dev.retcon.config.Job;
+import dev.retcon.config.TextInput;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.AccessDeniedException;

@@ -1,7 +1,10 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.retcon.config.ColumnType;
+import dev.retcon.config.Input;
+import dev.retcon.config.KafkaSettings;
 import dev.retcon.config.crm.HubSpotObjects;
 import dev.retcon.config.secret.Secret;
 import dev.retcon.engine.model.InputId;

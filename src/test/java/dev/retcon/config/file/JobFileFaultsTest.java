@@ -1,12 +1,13 @@
-package dev.retcon.config;
+package dev.retcon.config.file;
 
-import static dev.retcon.config.JobFileTest.EVERYTHING;
-import static dev.retcon.config.JobFileTest.TABLES;
-import static dev.retcon.config.JobFileTest.parse;
+import static dev.retcon.config.file.JobFileTest.EVERYTHING;
+import static dev.retcon.config.file.JobFileTest.TABLES;
+import static dev.retcon.config.file.JobFileTest.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.retcon.config.InvalidJobFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
