@@ -6,6 +6,7 @@ import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
@@ -39,6 +40,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Finds all that a table's inputs and the orders say of one key. It needs no state, so the job may be running. */
 public final class KeySearch {
@@ -90,6 +92,10 @@ public final class KeySearch {
                 .forEach(id -> lacks("The input " + id + " has left the job file"));
         found.sort(Map.Entry.comparingByKey());
         found.forEach(one -> explanation.add(one.getValue()));
+        // An erase that was only put on record is listed just where no record or command gives it any more.
+        if (erases().anyMatch(Erase::noted)) {
+            explanation.erase(erases().map(Erase::erasure).reduce(Erasure.NONE, Erasure::and));
+        }
         if (!readOtherwise.isEmpty()) {
             explanation.note("The job may have read some of these records under other settings. They are explained"
                     + " under the present ones, as `retcon rebuild` would apply them.");
@@ -101,11 +107,14 @@ public final class KeySearch {
     }
 
     private void readOrders() {
-        history.all(Erase.class).stream()
-                .filter(erase -> !erase.noted()
-                        && erase.table().equals(table.name())
-                        && erase.keys().contains(key.json()))
+        erases().filter(erase -> !erase.noted())
                 .forEach(erase -> found.add(Map.entry(erase.at(), new FoundChange(erase.change(), null, null, false))));
+    }
+
+    private Stream<Erase> erases() {
+        return history.all(Erase.class).stream()
+                .filter(erase ->
+                        erase.table().equals(table.name()) && erase.keys().contains(key.json()));
     }
 
     private void read(String topic) {

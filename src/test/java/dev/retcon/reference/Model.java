@@ -21,23 +21,34 @@ import org.jspecify.annotations.Nullable;
 /** The tables that a set of good records must give. Rows are exact JSON text, and sorted as text. */
 public final class Model {
     private final Map<String, List<Fact>> factsByKey = new HashMap<>();
-    private final Map<String, List<Span>> folded = new HashMap<>();
+
+    /** What each key's facts give. An entry is dropped when they change. */
+    private final Map<String, Folded> folded = new HashMap<>();
+
     private final TableEnds ends = new TableEnds();
     private Settings settings;
     private int erasures;
+    private boolean hasEnds;
     private Instant now = Instant.MAX;
+
+    private record Folded(List<String> history, List<String> current, Set<String> erasedNotes, Set<String> keptNotes) {}
 
     public Model(Settings settings) {
         this.settings = settings;
     }
 
     public void add(Logged record) {
+        add(record, settings);
+    }
+
+    /** A record that was read under other settings than the table has now. */
+    public void add(Logged record, Settings readWith) {
         JsonNode value = Json.parse(record.json());
         List<JsonNode> events = value.isArray() ? value.valueStream().toList() : List.of(value);
-        for (JsonNode input : settings.inputs()) {
+        for (JsonNode input : readWith.inputs()) {
             if (input.path("topic").asText().equals(record.topic())) {
                 for (int element = 0; element < events.size(); element++) {
-                    read(input, record, element, events.get(element))
+                    read(readWith, input, record, element, events.get(element))
                             .forEach(fact -> add(fact, settings.sequenceWins(input)));
                 }
             }
@@ -46,10 +57,32 @@ public final class Model {
 
     /** Forgets the records, of one key or without one of all, but for their erases. What they have moved stays moved. */
     public void undo(Predicate<Logged> records, @Nullable String key) {
-        factsByKey.forEach((each, facts) -> facts.removeIf(fact ->
-                fact.effect() != Effect.ERASE && records.test(fact.record()) && (key == null || key.equals(each))));
+        factsByKey.forEach((each, facts) -> {
+            if ((key == null || key.equals(each))
+                    && facts.removeIf(fact -> fact.effect() != Effect.ERASE && records.test(fact.record()))) {
+                folded.remove(each);
+            }
+        });
         ends.undo(records, key);
-        folded.clear();
+        if (hasEnds) {
+            folded.clear();
+        }
+    }
+
+    /** Whether the key has anything from these records that no erase has taken. */
+    public boolean holds(Predicate<Logged> records, String key) {
+        return surviving(factsByKey.getOrDefault(key, List.of())).stream()
+                .anyMatch(fact -> records.test(fact.record()));
+    }
+
+    /** Whether any of these records has erased a key. An erase by command has a record whose topic is empty. */
+    public boolean hasErase(Predicate<Logged> records) {
+        return erasesBy(records).findAny().isPresent();
+    }
+
+    /** Takes over the erases that these records have given in another model, as far as they reach there. */
+    public void addErasesOf(Model other, Predicate<Logged> records) {
+        other.erasesBy(records).forEach(erase -> add(erase, Duration.ZERO));
     }
 
     /** An erase by command. The key is the JSON object of its columns, and the time is as an event would give it. */
@@ -76,7 +109,9 @@ public final class Model {
     /** Until this is called, nothing waits. */
     public void setClock(long millis) {
         now = Instant.ofEpochMilli(millis);
-        folded.clear();
+        if (settings.waits()) {
+            folded.clear();
+        }
     }
 
     /** Those that have been heard of, each as the JSON object of its columns. */
@@ -91,14 +126,11 @@ public final class Model {
     }
 
     public List<String> history() {
-        return spans().map(new RowLayout(settings)::history).sorted().toList();
+        return folded().flatMap(key -> key.history().stream()).sorted().toList();
     }
 
     public List<String> current() {
-        return spans().filter(span -> span.end() == null)
-                .map(new RowLayout(settings)::current)
-                .sorted()
-                .toList();
+        return folded().flatMap(key -> key.current().stream()).sorted().toList();
     }
 
     /** How many erases so far reached further than all earlier ones of their key. */
@@ -109,11 +141,8 @@ public final class Model {
     /** The notes of {@link Events} that only erased changes held. */
     public Set<String> erasedNotes() {
         Set<String> notes = new HashSet<>();
-        factsByKey.values().forEach(facts -> notes.addAll(notesOf(facts)));
-        factsByKey
-                .values()
-                .forEach(facts ->
-                        notes.removeAll(notesOf(Fold.surviving(new Dated(settings, now).kept(facts), settings))));
+        folded().forEach(key -> notes.addAll(key.erasedNotes()));
+        folded().forEach(key -> notes.removeAll(key.keptNotes()));
         return notes;
     }
 
@@ -124,7 +153,7 @@ public final class Model {
         return notes;
     }
 
-    private List<Fact> read(JsonNode input, Logged record, int element, JsonNode event) {
+    private static List<Fact> read(Settings settings, JsonNode input, Logged record, int element, JsonNode event) {
         return switch (input.path("format").asText("json")) {
             case "debezium" -> VendorFacts.debezium(input, record, event);
             case "salesforce" -> VendorFacts.salesforce(record, event);
@@ -151,6 +180,7 @@ public final class Model {
     private void add(Fact sent, Duration reach) {
         if (sent.effect() == Effect.END) {
             ends.add(sent);
+            hasEnds = true;
             folded.clear();
             return;
         }
@@ -168,12 +198,36 @@ public final class Model {
         folded.remove(key);
     }
 
-    private Stream<Span> spans() {
-        factsByKey.forEach((key, facts) -> folded.computeIfAbsent(key, unused -> {
-            ends.moveRows(key, facts, settings);
-            Dated dated = new Dated(settings, now);
-            return Fold.of(dated.due(ends.addedTo(key, dated.due(facts), settings)), settings);
-        }));
-        return folded.values().stream().flatMap(List::stream);
+    private Stream<Fact> erasesBy(Predicate<Logged> records) {
+        return factsByKey.values().stream()
+                .flatMap(List::stream)
+                .filter(fact -> fact.effect() == Effect.ERASE && records.test(fact.record()));
+    }
+
+    private List<Fact> surviving(List<Fact> facts) {
+        return Fold.surviving(new Dated(settings, now).kept(facts), settings);
+    }
+
+    private Stream<Folded> folded() {
+        factsByKey.forEach((key, facts) -> folded.computeIfAbsent(key, unused -> fold(key, facts)));
+        return folded.values().stream();
+    }
+
+    private Folded fold(String key, List<Fact> facts) {
+        ends.moveRows(key, facts, settings);
+        Dated dated = new Dated(settings, now);
+        List<Span> spans = Fold.of(dated.due(ends.addedTo(key, dated.due(facts), settings)), settings);
+        RowLayout layout = new RowLayout(settings);
+        Set<String> kept = notesOf(surviving(facts));
+        Set<String> erased = notesOf(facts);
+        erased.removeAll(kept);
+        return new Folded(
+                spans.stream().map(layout::history).toList(),
+                spans.stream()
+                        .filter(span -> span.end() == null)
+                        .map(layout::current)
+                        .toList(),
+                erased,
+                kept);
     }
 }

@@ -39,6 +39,16 @@ public record Settings(JsonNode table) {
         return texts(table.path("key"));
     }
 
+    /** Those of its inputs, in their order. */
+    public List<String> topics() {
+        return inputs().stream().map(input -> input.path("topic").asText()).toList();
+    }
+
+    /** Whether any input has {@code future: wait}. */
+    public boolean waits() {
+        return inputs().stream().anyMatch(input -> input.path("future").asText().equals("wait"));
+    }
+
     /** Column to type; missing where none are declared. */
     JsonNode columns() {
         return table.path("columns");
@@ -48,7 +58,7 @@ public record Settings(JsonNode table) {
         return table.path("inputs").valueStream().toList();
     }
 
-    JsonNode inputOf(String topic) {
+    public JsonNode inputOf(String topic) {
         return inputs().stream()
                 .filter(input -> input.path("topic").asText().equals(topic))
                 .findFirst()

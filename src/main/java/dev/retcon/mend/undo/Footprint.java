@@ -205,7 +205,11 @@ public final class Footprint {
             DecodedRecord decoded = decoders.computeIfAbsent(record.topic(), topic -> new TopicDecoder(table, topic))
                     .decode(record);
             unsure |= mayHaveOtherKeys(decoded);
-            boolean hit = !decoded.closeRecords().isEmpty();
+            // A record that is rejected today may have counted for its key before.
+            boolean hit = !decoded.closeRecords().isEmpty()
+                    || decoded.rejections().stream()
+                            .anyMatch(rejection ->
+                                    onlyKey != null && rejection.entities().contains(onlyKey));
             for (DecodedRecord.KeyedChange keyed : decoded.changes()) {
                 if (onlyKey == null || onlyKey.equals(keyed.key())) {
                     hit = true;

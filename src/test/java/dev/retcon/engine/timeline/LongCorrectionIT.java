@@ -9,10 +9,12 @@ import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
 import dev.retcon.reference.Settings;
+import dev.retcon.simulation.JobFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.AbstractMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -49,7 +51,8 @@ class LongCorrectionIT {
 
         private void run(RocksDB database) {
             Settings settings = Settings.of("{key: [id], time_type: number, inputs: [{topic: in, time: t}]}");
-            TableWriter writer = new TableWriter(Pipeline.table(settings), new Revisions(0));
+            TableWriter writer =
+                    new TableWriter(JobFiles.job("test", Map.of("t", settings)).table("t"), new Revisions(0));
             DeepKey key =
                     new DeepKey(new Cells(database), writer.forKey(new Key("[\"a\"]"), this::record, this::tooLarge));
             key.fill(VERSIONS, time -> time + "x".repeat(300));

@@ -5,7 +5,11 @@ import dev.retcon.reference.Events;
 import dev.retcon.reference.Events.Shape;
 import dev.retcon.reference.RandomSettings;
 import dev.retcon.reference.Settings;
-import java.time.Instant;
+import dev.retcon.simulation.Author;
+import dev.retcon.simulation.Operation;
+import dev.retcon.simulation.Script;
+import dev.retcon.simulation.Simulation;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -21,12 +25,17 @@ import net.jqwik.api.RandomDistribution;
 
 /**
  * Decoder, timeline, stored formats and writer against the model, with pages and directory nodes so small that a few
- * dozen events make a deep timeline. A failure is shrunk to the fewest events that show it.
+ * dozen events make a deep timeline. It drives the simulation's job, with many more changes of each key than
+ * {@code SimulationTest} has. A failure is shrunk to the fewest events that show it.
  */
 @PropertyDefaults(tries = 120, edgeCases = EdgeCasesMode.NONE)
 class TimelinePropertyTest {
     /** A table, its page sizes, and events in the order of their arrival. */
     record Story(Settings settings, Paging paging, long seed, List<Event> events) {
+        Simulation start() {
+            return new Script(settings, paging, List.of()).start();
+        }
+
         @Override
         public String toString() {
             return events.stream()
@@ -84,24 +93,20 @@ class TimelinePropertyTest {
     @Property(seed = "15", tries = 150)
     void changesDatedAheadCountWhenDueUnlessErasedOrUndone(@ForAll("waiting") Story story) {
         Random random = new Random(story.seed());
-        Simulation simulation = new Simulation(story.settings(), story.paging());
-        long tick = story.settings().table().path("time_type").asText().equals("date") ? 86_400_000 : 1_000;
-        long arrival = Instant.parse("2020-03-01T00:00:00Z").toEpochMilli();
-        long clock = 0;
+        Simulation simulation = story.start();
+        Author author = new Author(simulation, random);
         for (List<Event> rest = story.events(); !rest.isEmpty(); ) {
             int size = Math.min(rest.size(), 1 + random.nextInt(4));
-            arrival += size + 5 + random.nextLong(tick);
-            clock = Math.max(clock, arrival + size + (random.nextInt(8) == 0 ? 5 * tick : 0));
-            simulation.setClock(arrival, clock);
-            simulation.send(rest.subList(0, size));
+            simulation.run(author.pause(1));
+            simulation.run(author.send(rest.subList(0, size)));
             rest = rest.subList(size, rest.size());
             switch (random.nextInt(12)) {
-                case 0 -> simulation.undo(story.settings(), random);
-                case 1 -> simulation.erase(story.settings(), random);
+                case 0 -> simulation.run(author.undo());
+                case 1 -> simulation.run(author.erase());
                 default -> {}
             }
         }
-        simulation.setClock(arrival, clock + 100 * tick);
+        simulation.run(new Operation.Wait(Duration.ofDays(100).toMillis(), 0));
     }
 
     @Property(seed = "16", tries = 200)
@@ -156,26 +161,28 @@ class TimelinePropertyTest {
     }
 
     private static void oneByOne(Story story) {
-        Simulation simulation = new Simulation(story.settings(), story.paging());
-        story.events().forEach(event -> simulation.send(List.of(event)));
+        Simulation simulation = story.start();
+        Author author = new Author(simulation, new Random(story.seed()));
+        story.events().forEach(event -> simulation.run(author.send(List.of(event))));
     }
 
     private static void inBatches(Story story, double editShare) {
         Random random = new Random(story.seed());
-        Simulation simulation = new Simulation(story.settings(), story.paging());
+        Simulation simulation = story.start();
+        Author author = new Author(simulation, random);
         List<Event> rest = story.events();
         while (!rest.isEmpty()) {
             int size = Math.min(rest.size(), 1 + random.nextInt(random.nextBoolean() ? 3 : 15));
-            simulation.send(rest.subList(0, size));
+            simulation.run(author.send(rest.subList(0, size)));
             rest = rest.subList(size, rest.size());
             if (random.nextDouble() < editShare) {
-                simulation.edit(RandomSettings.withOtherRules(story.settings(), random));
+                simulation.run(author.edit(present -> RandomSettings.withOtherRules(story.settings(), random)));
             }
             if (random.nextInt(4) == 0) {
-                simulation.undo(story.settings(), random);
+                simulation.run(author.undo());
             }
             if (random.nextInt(25) == 0) {
-                simulation.erase(story.settings(), random);
+                simulation.run(author.erase());
             }
         }
     }

@@ -1,11 +1,14 @@
 package dev.retcon.engine.timeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.reference.Logged;
+import dev.retcon.engine.model.InputRecord;
 import dev.retcon.reference.OutputChecker;
 import dev.retcon.reference.Settings;
+import dev.retcon.simulation.MemoryJob;
+import dev.retcon.simulation.Product;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +19,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,14 +59,15 @@ class WindowSqlTest {
         Random random = new Random(1);
         List<String> events = new ArrayList<>();
         OutputChecker history = OutputChecker.of(TABLE, "history", "upsert");
-        Pipeline product = new Pipeline(TABLE, Paging.DEFAULT, () -> 0, record -> {
-            if (record.topic().equals("history.upsert")) {
-                history.accept(0, requireNonNull(record.key()), record.value());
-            }
-        });
+        Product product = new MemoryJob(Paging.DEFAULT);
+        product.edit(Map.of("t", TABLE));
         for (int arrival = 0; arrival < 5_000; arrival++) {
             events.add(event(arrival, random));
-            product.apply(List.of(new Logged("in", 0, arrival, 1_750_000_000_000L, events.get(arrival))));
+            byte[] value = events.get(arrival).getBytes(UTF_8);
+            product.append(List.of(new InputRecord("in", 0, arrival, 1_750_000_000_000L, null, value, Map.of())));
+            product.settle().records().stream()
+                    .filter(record -> record.topic().endsWith("history.upsert"))
+                    .forEach(record -> history.accept(0, requireNonNull(record.key()), record.value()));
         }
 
         List<String> expected = query(Files.write(folder.resolve("events.jsonl"), events));

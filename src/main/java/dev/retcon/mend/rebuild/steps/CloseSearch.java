@@ -41,12 +41,15 @@ public final class CloseSearch {
             return;
         }
         TopicDecoder decoder = new TopicDecoder(log.table(), log.topic(), Input::mayClose);
-        boolean truncates = inputs.stream()
-                .anyMatch(input -> input.truncateWhen() != null || input.format() == Input.Format.DEBEZIUM);
+        // A header marks the end of an extract. Any other record must be decoded only if it may be a truncate or show a
+        // scope.
+        boolean decodesAll = inputs.stream()
+                .anyMatch(input -> !input.scope().isEmpty()
+                        || input.truncateWhen() != null
+                        || input.format() == Input.Format.DEBEZIUM);
         List<CloseRecord> found = new ArrayList<>();
         topics.scan(log.topic(), Map.of(), log.ends(), record -> {
-            // Where there are only extracts, a header marks their ends, and their rows need not be decoded.
-            if (truncates || record.headers().containsKey(InputRecord.CLOSE_HEADER)) {
+            if (decodesAll || record.headers().containsKey(InputRecord.CLOSE_HEADER)) {
                 DecodedRecord decoded = decoder.decode(record);
                 if (decoded.lacksSchema()) {
                     return true;

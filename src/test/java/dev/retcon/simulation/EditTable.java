@@ -1,0 +1,47 @@
+package dev.retcon.simulation;
+
+import dev.retcon.engine.model.Refusal;
+import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.job.settings.SettingsEdit;
+import dev.retcon.job.settings.TableSettings;
+import dev.retcon.reference.Settings;
+import java.util.Map;
+
+/** Gives a table other settings, and does what the product says that this needs: nothing, a repair or a rebuild. */
+record EditTable(String table, Settings settings) implements Operation {
+    @Override
+    public void apply(Simulation simulation) {
+        if (!simulation.listed.contains(table)) {
+            return;
+        }
+        ExpectedTable expected = simulation.tables.get(table);
+        SettingsEdit edit =
+                new SettingsEdit(table, recorded(simulation, expected.settings()), recorded(simulation, settings));
+        simulation.writeJobFile(Map.of(table, settings));
+        boolean rebuilds = isRefused(edit::requireAllowed);
+        if (rebuilds && isRefused(() -> simulation.product.rebuild(table))) {
+            simulation.writeJobFile();
+            return;
+        }
+        expected.edit(settings);
+        if (rebuilds) {
+            expected.rebuild();
+        } else if (isRefused(edit::requireRepaired)) {
+            simulation.product.repair();
+        }
+    }
+
+    private RecordedTable recorded(Simulation simulation, Settings of) {
+        return TableSettings.record(
+                JobFiles.job(simulation.product.name(), Map.of(table, of)).table(table), Map.of());
+    }
+
+    private static boolean isRefused(Runnable command) {
+        try {
+            command.run();
+            return false;
+        } catch (Refusal refusal) {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.retcon.simulation;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.retcon.reference.Logged;
+import dev.retcon.reference.Model;
+import dev.retcon.reference.Settings;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The {@link Model} of one table, with what the manual says of edits, rebuilds, rejections and expired input. */
+final class ExpectedTable {
+    /** A field of some events. Its text fits no declared column of this name, so a new column can reject a record. */
+    static final String RANK = "rank";
+
+    final String name;
+
+    private final SentLog log;
+
+    /** The records that the table has read, and the settings that each was read with. Empty for one that gave nothing. */
+    private final Map<SentLog.Entry, Optional<Settings>> read = new IdentityHashMap<>();
+
+    private final Set<String> rejected = new TreeSet<>();
+    private Settings settings;
+    private Model model;
+    private long now;
+    private boolean edited;
+
+    ExpectedTable(String name, Settings settings, SentLog log) {
+        this.name = name;
+        this.settings = settings;
+        this.log = log;
+        model = new Model(settings);
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    Model model() {
+        return model;
+    }
+
+    /** The places of the records that must be in the rejected topic, once each. */
+    List<String> rejected() {
+        return List.copyOf(rejected);
+    }
+
+    boolean wasEdited() {
+        return edited;
+    }
+
+    boolean reads(Logged record) {
+        return settings.topics().contains(record.topic());
+    }
+
+    boolean hasRead(SentLog.Entry entry) {
+        return read.containsKey(entry);
+    }
+
+    void setClock(long millis) {
+        now = millis;
+        model.setClock(now);
+    }
+
+    /** What has been read stays as it was read. */
+    void edit(Settings next) {
+        edited = true;
+        settings = next;
+        model.edit(next);
+    }
+
+    /** Reads the records that are new to the table and have not expired. */
+    void catchUp() {
+        for (SentLog.Entry entry : log.entries()) {
+            if (!hasRead(entry) && reads(entry.logged()) && !log.hasExpired(entry.logged())) {
+                read(entry, true);
+            }
+        }
+    }
+
+    /**
+     * Reads all records again. One that has expired keeps what it gave, less the columns that have been removed. Every
+     * erase stays at least as it was.
+     */
+    void rebuild() {
+        Model old = model;
+        model = new Model(settings);
+        model.setClock(now);
+        for (SentLog.Entry entry : log.entries()) {
+            if (log.hasExpired(entry.logged())) {
+                read.getOrDefault(entry, Optional.empty()).ifPresent(then -> add(entry, withoutRemovedColumns(then)));
+            } else if (reads(entry.logged())) {
+                read(entry, log.undosOf(name, entry.logged()).allMatch(undo -> undo.key() != null));
+            }
+        }
+        model.addErasesOf(old, any -> true);
+    }
+
+    private void read(SentLog.Entry entry, boolean reportsRejection) {
+        Logged record = entry.logged();
+        if (entry.sent().bad()
+                || (settings.table().path("columns").has(RANK) && record.json().contains('"' + RANK + "\":\""))) {
+            read.put(entry, Optional.empty());
+            if (reportsRejection) {
+                rejected.add(record.topic() + "/" + record.partition() + "/" + record.offset());
+            }
+        } else {
+            add(entry, settings);
+        }
+    }
+
+    private void add(SentLog.Entry entry, Settings readWith) {
+        read.put(entry, Optional.of(readWith));
+        model.add(entry.logged(), readWith);
+        log.undosOf(name, entry.logged()).forEach(undo -> model.undo(entry.logged()::equals, undo.key()));
+    }
+
+    private Settings withoutRemovedColumns(Settings then) {
+        ObjectNode table = then.table().deepCopy();
+        if (table.get("columns") instanceof ObjectNode columns) {
+            columns.retain(settings.table()
+                    .path("columns")
+                    .propertyStream()
+                    .map(Map.Entry::getKey)
+                    .toList());
+        }
+        return new Settings(table);
+    }
+}

@@ -1,0 +1,343 @@
+package dev.retcon.simulation;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Job;
+import dev.retcon.config.Table;
+import dev.retcon.engine.TableKey;
+import dev.retcon.engine.Visit;
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Erasure;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.orders.Prune;
+import dev.retcon.engine.orders.Span;
+import dev.retcon.engine.rules.Rules;
+import dev.retcon.engine.timeline.Paging;
+import dev.retcon.engine.timeline.Timeline;
+import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.engine.timeline.report.Corrections;
+import dev.retcon.input.DecodedRecord;
+import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.job.settings.SettingsEdit;
+import dev.retcon.job.settings.TableSettings;
+import dev.retcon.mend.rebuild.steps.Finding;
+import dev.retcon.mend.rebuild.steps.Scope;
+import dev.retcon.mend.undo.Choice;
+import dev.retcon.mend.undo.Footprint;
+import dev.retcon.output.OutputRecord;
+import dev.retcon.output.RejectionWriter;
+import dev.retcon.output.Revisions;
+import dev.retcon.output.TableWriter;
+import dev.retcon.output.Tables;
+import dev.retcon.reference.Json;
+import dev.retcon.reference.Settings;
+import dev.retcon.state.Documents;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The product's decoders, engine, stored formats and writers, and its undo and rebuild, without Flink or Kafka. Only the
+ * repair is not its own: that empties the outputs, and writes all rows again from the state.
+ */
+public final class MemoryJob implements Product {
+    private final Paging paging;
+    private final MemoryTopics topics = new MemoryTopics();
+    private final List<OrderHistory.Entry> orders = new ArrayList<>();
+    private final List<InputRecord> rejected = new ArrayList<>();
+    private final Revisions revisions = new Revisions(0);
+
+    /** By table, the settings that its state was written under. */
+    private final Map<String, RecordedTable> recorded = new HashMap<>();
+
+    private final MemorySources sources = new MemorySources(topics);
+    private final Map<String, TableWriter> writers = new HashMap<>();
+
+    /** Empty while the job is stopped. */
+    private final List<MemorySubtask> subtasks = new ArrayList<>();
+
+    private Job job;
+
+    /** By table, its settings in the job file. */
+    private Map<String, RecordedTable> listed;
+
+    private MemoryState state = new MemoryState();
+    private Written written = nothingWritten();
+    private int parallelism = 1;
+    private int ordersTaken;
+    private long now;
+
+    public MemoryJob(Paging paging) {
+        this.paging = paging;
+    }
+
+    @Override
+    public String name() {
+        return "sim";
+    }
+
+    @Override
+    public void edit(Map<String, Settings> tables) {
+        stop();
+        job = JobFiles.job(name(), tables);
+        listed = job.tables().stream()
+                .collect(Collectors.toMap(Table::name, table -> TableSettings.record(table, Map.of())));
+
+        job.tables().forEach(table -> writers.put(table.name(), new TableWriter(table, revisions)));
+    }
+
+    @Override
+    public void append(List<InputRecord> records) {
+        records.forEach(topics::append);
+    }
+
+    @Override
+    public void expire(String topic, int partition, long offset) {
+        topics.expire(topic, partition, offset);
+    }
+
+    @Override
+    public void undo(Selection records, @Nullable String table, @Nullable String key) {
+        List<Table> tables = table == null ? job.tables() : List.of(job.table(table));
+        List<String> names = tables.stream()
+                .flatMap(each -> topicsOf(each).stream())
+                .distinct()
+                .toList();
+        Choice choice = records.choose(job, topics, history(), names);
+        new Footprint(job, tables, key == null ? null : keyOf(key), choice, topics, this::isReadAsNow, progress -> {})
+                .order("undo-" + orders.size(), now)
+                .forEach(this::give);
+    }
+
+    @Override
+    public void erase(String table, String key, String until) {
+        TimeType type = job.table(table).timeType();
+        Moment last = type == TimeType.NUMBER
+                ? new Moment(Long.parseLong(until), 0)
+                : Moment.of(Instant.parse(until), type, ZoneOffset.UTC);
+        Erase.of("erase-" + orders.size(), now, table, List.of(keyOf(key)), Erasure.upTo(last))
+                .forEach(this::give);
+    }
+
+    @Override
+    public void repair() {
+        stop();
+        Map<String, Rules> rules = job.rules();
+        written.records().removeIf(record -> rules.keySet().stream()
+                .anyMatch(table -> record.topic().startsWith(JobFiles.topic(name(), table, ""))));
+        written.refilled().addAll(rules.keySet());
+        for (TableKey key : state.keys().stream()
+                .filter(each -> rules.containsKey(each.table()))
+                .toList()) {
+            Corrections out = correctionsOf(key);
+            timelineOf(rules.get(key.table())).versions(key.key(), state.storeOf(key), version -> {
+                out.history(null, version, Tables.CHANGE);
+                if (version.current()) {
+                    out.current(null, version.row(), Tables.CHANGE);
+                }
+            });
+        }
+        job.tables().stream()
+                .filter(table -> recorded.containsKey(table.name()))
+                .forEach(table -> recorded.put(table.name(), record(table)));
+    }
+
+    @Override
+    public void rebuild(String name) {
+        stop();
+        Table table = job.table(name);
+        RecordedTable present = record(table);
+        RecordedTable before = recorded.getOrDefault(name, present);
+        List<Scope.Log> logs = new ArrayList<>();
+        for (String topic : topicsOf(table)) {
+            Map<InputId, Map<Integer, Long>> read = new HashMap<>();
+            table.inputsOf(topic).forEach(input -> read.put(input.id(), sources.nextOffsets(table, input)));
+            logs.add(new Scope.Log(table, topic, topics.ends(topic), read, false));
+        }
+        Scope.Subject subject =
+                Scope.Subject.of(table, recorded.containsKey(name), before, new SettingsEdit(name, before, present));
+        Scope scope = new Scope(
+                Map.of(name, subject),
+                logs,
+                history().undos(),
+                history().all(Prune.class),
+                MemoryTopics.facts(job),
+                job.rejectedTopic());
+        List<Finding> findings = new ArrayList<>();
+
+        state = new MemoryRebuild(job, scope, topics, this::timelineOf).run(state, history(), rejected, findings::add);
+
+        for (Finding finding : findings) {
+            if (finding.kind() == Finding.Kind.REJECTION) {
+                reject(Documents.read(finding.document(), OutputRecord.class));
+            } else {
+                give(Documents.read(finding.document(), Erase.class));
+            }
+        }
+        sources.rebuilt(table, present);
+        recorded.put(name, present);
+        repair();
+    }
+
+    @Override
+    public void restore(int newParallelism, int sweptKeys) {
+        read();
+        for (int i = 0; i < subtasks.size(); i++) {
+            // Some subtasks are further than others.
+            subtasks.get(i).sweep(sweptKeys + 2 * i);
+        }
+        stop();
+        parallelism = newParallelism;
+    }
+
+    @Override
+    public void setClock(long millis) {
+        now = millis;
+    }
+
+    @Override
+    public Written settle() {
+        do {
+            read();
+            subtasks.forEach(subtask -> subtask.sweep(Integer.MAX_VALUE));
+        } while (ordersTaken < orders.size());
+        Written all = written;
+        written = nothingWritten();
+        return all;
+    }
+
+    @Override
+    public Optional<String> storedBytes(String table) {
+        return Optional.of(state.bytesOf(table));
+    }
+
+    /** Those that a sweep would visit. */
+    List<TableKey> keys() {
+        return state.keys();
+    }
+
+    private void start() {
+        boolean hasState = !recorded.isEmpty();
+        job.tables().forEach(table -> sources.start(table, record(table), hasState));
+        recorded.putAll(listed);
+        int count = parallelism;
+        for (int index : IntStream.range(0, count).toArray()) {
+            MemorySubtask subtask = new MemorySubtask(
+                    job,
+                    state,
+                    key -> Math.floorMod(key.text().hashCode(), count) == index,
+                    this::timelineOf,
+                    this::correctionsOf,
+                    this::give);
+            state.restore(subtask.orders, history());
+            subtasks.add(subtask);
+        }
+        ordersTaken = orders.size();
+        subtasks.forEach(subtask -> subtask.orders.catchUp(subtask::visit));
+    }
+
+    private void stop() {
+        if (!subtasks.isEmpty()) {
+            state.save(subtasks.stream().map(subtask -> subtask.orders).toList());
+            subtasks.clear();
+        }
+    }
+
+    /** Takes the new orders, the changes that have become due, and then all new records as one batch for each key. */
+    private void read() {
+        if (subtasks.isEmpty()) {
+            start();
+        }
+        while (ordersTaken < orders.size()) {
+            OrderHistory.Entry order = orders.get(ordersTaken++);
+            subtasks.forEach(subtask -> subtask.orders.take(order, subtask::visit));
+        }
+        if (job.tables().stream().anyMatch(table -> !table.rules().waits().isEmpty())) {
+            subtasks.forEach(subtask -> subtask.release(now));
+        }
+        if (job.tables().stream().anyMatch(table -> !table.rules().reaches().isEmpty())) {
+            // Until a sweep has taken it out, an undone change still moves new ones. The model cannot know when that
+            // is.
+            subtasks.forEach(subtask -> subtask.sweep(Integer.MAX_VALUE));
+        }
+        job.tables().forEach(this::read);
+    }
+
+    private void read(Table table) {
+        Map<Key, List<Change>> batches = new LinkedHashMap<>();
+        List<CloseRecord> closeRecords = new ArrayList<>();
+        int changes = 0;
+        for (DecodedRecord decoded : sources.read(table)) {
+            decoded.changes().forEach(keyed -> batches.computeIfAbsent(keyed.key(), first -> new ArrayList<>())
+                    .add(keyed.change()));
+            closeRecords.addAll(decoded.closeRecords());
+            decoded.rejections()
+                    .forEach(rejection -> reject(new RejectionWriter(job.rejectedTopic(), 1 << 20).write(rejection)));
+            changes += decoded.changes().size() + decoded.closeRecords().size();
+        }
+        written.changes().merge(table.name(), changes, Integer::sum);
+        for (MemorySubtask subtask : subtasks) {
+            subtask.orders.add(table.name(), closeRecords);
+            batches.forEach((key, batch) -> subtask.visit(Visit.of(table.name(), key, batch)));
+        }
+    }
+
+    private boolean isReadAsNow(Table table, Input input, Span span) {
+        return sources.hasReadUnder(table, input, record(table), span);
+    }
+
+    /** A row that is too large says so itself, and is compared with the model's. */
+    private Corrections correctionsOf(TableKey key) {
+        return writers.get(key.table())
+                .forKey(key.key(), record -> written.records().add(record), tooLarge -> {});
+    }
+
+    private void reject(OutputRecord record) {
+        written.records().add(record);
+        rejected.add(new InputRecord(
+                record.topic(), 0, rejected.size(), now, record.key(), record.value(), record.headers()));
+    }
+
+    private void give(Order order) {
+        orders.add(new OrderHistory.Entry(orders.size(), order));
+    }
+
+    private OrderHistory history() {
+        return new OrderHistory(List.copyOf(orders), List.of());
+    }
+
+    private Timeline timelineOf(Rules rules) {
+        return new Timeline(rules, paging, () -> now);
+    }
+
+    private RecordedTable record(Table table) {
+        return listed.get(table.name());
+    }
+
+    private static List<String> topicsOf(Table table) {
+        return table.inputs().stream().map(Input::topic).distinct().toList();
+    }
+
+    private static Key keyOf(String columns) {
+        return new Key(Json.parse(columns).valueStream().map(Json::write).collect(Collectors.joining(",", "[", "]")));
+    }
+
+    private static Written nothingWritten() {
+        return new Written(new ArrayList<>(), new HashSet<>(), new HashMap<>());
+    }
+}

@@ -1,0 +1,99 @@
+package dev.retcon.simulation;
+
+import dev.retcon.config.Input;
+import dev.retcon.config.Table;
+import dev.retcon.engine.orders.Span;
+import dev.retcon.input.DecodedRecord;
+import dev.retcon.input.InputTopics;
+import dev.retcon.input.TopicDecoder;
+import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.job.settings.SettingValues;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The sources of a {@link MemoryJob}: how far each table has read each input, and since when under its present settings. */
+final class MemorySources {
+    private final InputTopics topics;
+    private final Map<List<Object>, Source> sources = new HashMap<>();
+
+    /** @param next and {@code since} are offsets by partition */
+    private record Source(
+            TopicDecoder decoder, Map<Integer, Long> next, SettingValues settings, Map<Integer, Long> since) {}
+
+    MemorySources(InputTopics topics) {
+        this.topics = topics;
+    }
+
+    /** A job with state may have read anything that a topic holds, so new settings are vouched for only from its end. */
+    void start(Table table, RecordedTable settings, boolean hasState) {
+        for (Input input : table.inputs()) {
+            Map<Integer, Long> since = hasState ? topics.ends(input.topic()) : Map.of();
+            put(
+                    table,
+                    input,
+                    settings,
+                    nextOffsets(table, input),
+                    hasSettings(table, input, settings) ? of(table, input).since() : since);
+        }
+    }
+
+    /** A rebuild has read all that the topics hold. */
+    void rebuilt(Table table, RecordedTable settings) {
+        table.inputs().forEach(input -> put(table, input, settings, topics.ends(input.topic()), Map.of()));
+    }
+
+    /** The records that are new to a table, in the order of their arrival. */
+    List<DecodedRecord> read(Table table) {
+        List<DecodedRecord> records = new ArrayList<>();
+        for (Input input : table.inputs()) {
+            Source source = of(table, input);
+            Map<Integer, Long> ends = topics.ends(input.topic());
+            if (!source.next().equals(ends)) {
+                topics.scan(
+                        input.topic(),
+                        source.next(),
+                        ends,
+                        record -> records.add(source.decoder().decode(record)));
+                source.next().putAll(ends);
+            }
+        }
+        records.sort(Comparator.comparingLong(decoded -> decoded.record().timestamp()));
+        return records;
+    }
+
+    boolean hasReadUnder(Table table, Input input, RecordedTable settings, Span span) {
+        return hasSettings(table, input, settings)
+                && of(table, input).since().getOrDefault(span.partition(), 0L) <= span.first();
+    }
+
+    Map<Integer, Long> nextOffsets(Table table, Input input) {
+        Source source = of(table, input);
+        return source == null ? Map.of() : source.next();
+    }
+
+    private boolean hasSettings(Table table, Input input, RecordedTable settings) {
+        Source source = of(table, input);
+        return source != null
+                && source.settings().sameAs(settings.inputs().get(input.id().toString()));
+    }
+
+    private void put(
+            Table table, Input input, RecordedTable settings, Map<Integer, Long> next, Map<Integer, Long> since) {
+        TopicDecoder decoder = new TopicDecoder(table, input.topic(), input::equals);
+        sources.put(
+                List.of(table.name(), input.id()),
+                new Source(
+                        decoder,
+                        new HashMap<>(next),
+                        settings.inputs().get(input.id().toString()),
+                        since));
+    }
+
+    private @Nullable Source of(Table table, Input input) {
+        return sources.get(List.of(table.name(), input.id()));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.retcon.simulation;
+
+import dev.retcon.reference.Settings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** A job and its expected tables. It carries out {@link Operation}s on both, and compares them after each. */
+public final class Simulation {
+    /** The name of the table that the job starts with. */
+    public static final String FIRST_TABLE = "t";
+
+    final Product product;
+    final SentLog log = new SentLog();
+
+    /** All that the job has ever had, by name. */
+    final Map<String, ExpectedTable> tables = new TreeMap<>();
+
+    /** The names of those that are in the job file now. */
+    final SortedSet<String> listed = new TreeSet<>();
+
+    private final Map<String, TableReader> readers = new HashMap<>();
+    private long arrival;
+    private long now;
+
+    /** @param start when the first record arrives, in epoch milliseconds */
+    public Simulation(Product product, Settings settings, long start) {
+        this.product = product;
+        arrival = start;
+        setClock(start);
+        add(FIRST_TABLE, settings);
+        writeJobFile();
+    }
+
+    /** @throws AssertionError if the product then differs from the model, or has broken a promise on the way */
+    public void run(Operation operation) {
+        operation.apply(this);
+        Product.Written written = product.settle();
+        listedTables().forEach(ExpectedTable::catchUp);
+        readers.values().forEach(reader -> reader.read(written));
+        for (String table : listed) {
+            readers.get(table).check(product.storedBytes(table));
+            operation.checkWrites(readers.get(table));
+        }
+    }
+
+    /** The keys that a table has heard of, each as the JSON object of its columns. */
+    List<String> keysOf(String table) {
+        return tables.get(table).model().keys();
+    }
+
+    List<ExpectedTable> listedTables() {
+        return listed.stream().map(tables::get).toList();
+    }
+
+    ExpectedTable add(String name, Settings settings) {
+        ExpectedTable table = new ExpectedTable(name, settings, log);
+        table.setClock(now);
+        tables.put(name, table);
+        readers.put(name, new TableReader(product.name(), table));
+        listed.add(name);
+        return table;
+    }
+
+    void writeJobFile() {
+        writeJobFile(Map.of());
+    }
+
+    /** With other settings for some tables. */
+    void writeJobFile(Map<String, Settings> edited) {
+        Map<String, Settings> all = new TreeMap<>();
+        listedTables().forEach(table -> all.put(table.name, edited.getOrDefault(table.name, table.settings())));
+        product.edit(all);
+    }
+
+    /** The job's clock, which is ahead of the arrivals while the job is behind with its input. */
+    long now() {
+        return now;
+    }
+
+    /** Lets time pass, and returns the Kafka timestamp of a record that is sent then. */
+    long pass(long millis, long lag) {
+        arrival += millis;
+        setClock(Math.max(now, arrival + lag));
+        return arrival;
+    }
+
+    private void setClock(long millis) {
+        now = millis;
+        product.setClock(now);
+        tables.values().forEach(table -> table.setClock(now));
+    }
+}

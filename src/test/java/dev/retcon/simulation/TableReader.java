@@ -1,0 +1,181 @@
+package dev.retcon.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.kafka.client.Partitions;
+import dev.retcon.output.OutputRecord;
+import dev.retcon.output.RejectionWriter;
+import dev.retcon.reference.Events;
+import dev.retcon.reference.OutputChecker;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads one table's outputs as a consumer would, and holds them against the expected table. */
+final class TableReader {
+    private static final Pattern VALUES = Pattern.compile("\"(tier|name|note|home)\":");
+
+    private final String job;
+    private final ExpectedTable expected;
+    private final Map<String, OutputChecker> outputs = new HashMap<>();
+    private final List<String> rejected = new ArrayList<>();
+
+    // These tell what the last operation did.
+    private final List<OutputRecord> written = new ArrayList<>();
+    private int changes;
+    private int erasuresBefore;
+    private int erasures;
+
+    TableReader(String job, ExpectedTable expected) {
+        this.job = job;
+        this.expected = expected;
+    }
+
+    void read(Product.Written news) {
+        if (news.refilled().contains(expected.name)) {
+            outputs.clear();
+        }
+        for (String output : JobFiles.OUTPUTS) {
+            outputs.computeIfAbsent(
+                    topicOf(output),
+                    first -> OutputChecker.of(expected.settings(), output.split("\\.")[0], output.split("\\.")[1]));
+        }
+        written.clear();
+        for (OutputRecord record : news.records()) {
+            OutputChecker output = outputs.get(record.topic());
+            if (output != null) {
+                written.add(record);
+                output.accept(
+                        Partitions.of(Objects.requireNonNull(record.entity()), 7),
+                        Objects.requireNonNull(record.key()),
+                        record.value());
+            } else if (header(record, RejectionWriter.TABLE).equals(expected.name)) {
+                rejected.add(Stream.of(RejectionWriter.TOPIC, RejectionWriter.PARTITION, RejectionWriter.OFFSET)
+                        .map(name -> header(record, name))
+                        .collect(Collectors.joining("/")));
+            }
+        }
+        changes = news.changes().getOrDefault(expected.name, Integer.MAX_VALUE);
+        erasures = expected.model().erasures() - erasuresBefore;
+        erasuresBefore = expected.model().erasures();
+    }
+
+    /** Each output replays to the model's table, and no erased value is in a row or in the state. */
+    void check(Optional<String> storedBytes) {
+        Set<String> erased = expected.model().erasedNotes();
+        List<String> history = expected.model().history();
+        List<String> current = expected.model().current();
+        for (String output : JobFiles.OUTPUTS) {
+            OutputChecker reader = outputs.get(topicOf(output));
+            reader.checkComplete();
+            List<String> rows = reader.rows();
+            requireNone(erased, rows, "erased notes in " + topicOf(output));
+            requireEqual(rows, output.startsWith("history") ? history : current, topicOf(output));
+        }
+        requireEqual(
+                rejected.stream().sorted().toList(), expected.rejected(), "the rejected records of " + expected.name);
+        if (storedBytes.isPresent()) {
+            requireNone(erased, List.of(storedBytes.get()), "erased notes in the state of " + expected.name);
+            for (String note : Events.notesIn(String.join("", current))) {
+                require(storedBytes.get().contains(note), "the search of the state is blind to " + note);
+            }
+        }
+    }
+
+    /** How many changes the last operation has brought. */
+    int changes() {
+        return changes;
+    }
+
+    /** A checker sees that each record changes a row. With this, a change that changes no row writes nothing. */
+    void checkNoDetours(int mostWrites) {
+        Map<String, Integer> writes = new HashMap<>();
+        for (OutputRecord record : written) {
+            if (record.topic().endsWith("upsert")) {
+                String row = new String(Objects.requireNonNull(record.key()), UTF_8);
+                require(
+                        writes.merge(row, 1, Integer::sum) <= mostWrites,
+                        "a change wrote a row more than once: " + row);
+            }
+        }
+    }
+
+    /** No record holds an erased value, and the retract log tells of each erase. */
+    void checkErases(boolean oneChange) {
+        requireNone(
+                expected.model().erasedNotes(), valuesOf(topic -> true), "erased notes written to " + expected.name);
+        if (expected.settings().waits()) {
+            return; // The model does not count when an erase that waits has its effect.
+        }
+        List<String> log = valuesOf(topicOf("history.retract")::equals);
+        long announced =
+                log.stream().filter(value -> value.contains("\"ERASE\"")).count();
+        require(
+                announced >= Math.min(erasures, 1) && announced <= erasures,
+                announced + " ERASE records for " + erasures + " erases");
+        if (erasures == 1 && oneChange) {
+            require(
+                    log.stream()
+                            .noneMatch(value -> value.contains("\"DELETE\"")
+                                    && VALUES.matcher(value).find()),
+                    "a row that an erase takes back is not bare");
+        }
+    }
+
+    private List<String> valuesOf(Predicate<String> topics) {
+        return written.stream()
+                .filter(record -> topics.test(record.topic()) && record.value() != null)
+                .map(record -> new String(Objects.requireNonNull(record.value()), UTF_8))
+                .toList();
+    }
+
+    private String topicOf(String output) {
+        return JobFiles.topic(job, expected.name, output);
+    }
+
+    private static String header(OutputRecord record, String name) {
+        return new String(record.headers().getOrDefault(name, new byte[0]), UTF_8);
+    }
+
+    // These run thousands of times a second, for which AssertJ is too slow.
+
+    private static void requireNone(Set<String> notes, List<String> texts, String fault) {
+        for (String note : notes) {
+            if (texts.stream().anyMatch(text -> text.contains(note))) {
+                throw new AssertionError(fault + ": " + note);
+            }
+        }
+    }
+
+    private static void requireEqual(List<String> found, List<String> wanted, String what) {
+        if (!found.equals(wanted)) {
+            throw new AssertionError("%s has %d rows for the model's %d%n  missing: %s%n  extra: %s"
+                    .formatted(
+                            what,
+                            found.size(),
+                            wanted.size(),
+                            wanted.stream()
+                                    .filter(row -> !found.contains(row))
+                                    .limit(3)
+                                    .toList(),
+                            found.stream()
+                                    .filter(row -> !wanted.contains(row))
+                                    .limit(3)
+                                    .toList()));
+        }
+    }
+
+    private static void require(boolean holds, String fault) {
+        if (!holds) {
+            throw new AssertionError(fault);
+        }
+    }
+}
