@@ -26,7 +26,7 @@ record EditTable(String table, Settings settings) implements Operation {
         expected.edit(settings);
         if (rebuilds) {
             expected.rebuild();
-        } else if (isRefused(edit::requireRepaired)) {
+        } else if (!edit.reshaping().isEmpty()) {
             simulation.product.repair();
         }
     }

@@ -59,14 +59,19 @@ public record RecordedSources(Map<String, String> byInput, List<String> order, M
     /** The edits that give stored changes another meaning. A new input or source has no stored changes, so it is none. */
     List<String> editsTo(RecordedSources after) {
         List<String> edits = new ArrayList<>();
-        byInput.keySet().stream()
-                .filter(input -> !of(input).equals(after.of(input)))
-                .sorted()
-                .forEach(input -> edits.add("the source of " + input));
+        regroupedIn(after).forEach(input -> edits.add("the source of " + input));
         if (!orderAmong(after).equals(after.orderAmong(this))) {
             edits.add("the order of sources");
         }
         return edits;
+    }
+
+    /** The inputs that have another source there. */
+    List<String> regroupedIn(RecordedSources after) {
+        return byInput.keySet().stream()
+                .filter(input -> !of(input).equals(after.of(input)))
+                .sorted()
+                .toList();
     }
 
     private List<String> orderAmong(RecordedSources other) {

@@ -6,7 +6,7 @@ import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.job.progress.JobProgress;
+import dev.retcon.job.settings.Need.Step;
 import dev.retcon.kafka.client.Notices;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.client.TopicHistory;
@@ -14,6 +14,7 @@ import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.connector.InputLoss;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -43,7 +44,7 @@ public final class SettingsCheck {
                     table.name(),
                     recorded.getOrDefault(table.name(), submitted),
                     TableSettings.record(table, topicsNow));
-            requireFit(table, edit, commits);
+            requireFit(edit, TablePast.of(job, table, commits));
             for (String topic : edit.replacedInputs()) {
                 InputLoss.report(
                         job,
@@ -54,22 +55,36 @@ public final class SettingsCheck {
                             && !Parking.offsets(commits, table, input, topics).isEmpty())
                     .map(Input::id)
                     .collect(Collectors.toSet());
-            edit.notices(returning).forEach(Notices::tell);
+            edit.inputs().notices(returning).forEach(Notices::tell);
             tables.put(table.name(), submitted);
         }
         return tables;
     }
 
+    /**
+     * What the job file needs, by the commits topic alone, so the job may be running or on a cluster.
+     *
+     * @return by table, in the job file's order
+     */
+    public static Map<String, Need> needs(Job job, Commits commits) {
+        Map<String, TopicFacts> topics = Topics.inspect(job);
+        Map<String, Need> needs = new LinkedHashMap<>();
+        for (Table table : RecordedSources.withFormerInputs(job, commits).tables()) {
+            needs.put(
+                    table.name(),
+                    RecordedTable.in(commits, table)
+                            .map(written ->
+                                    new SettingsEdit(table.name(), written, TableSettings.record(table, topics)))
+                            .map(edit -> edit.need(TablePast.of(job, table, commits)))
+                            .orElseGet(() -> Step.RESTART.because(
+                                    "The table " + table.name() + " is new, and reads its inputs from the start.")));
+        }
+        return needs;
+    }
+
     /** Refuses the edits that a start would, for a job whose state cannot be read: it is running, or on a cluster. */
     public static void rehearse(Job job, Commits commits) {
-        Map<String, TopicFacts> topics = Topics.inspect(job);
-        for (Table table : RecordedSources.withFormerInputs(job, commits).tables()) {
-            RecordedTable.in(commits, table)
-                    .ifPresent(written -> requireFit(
-                            table,
-                            new SettingsEdit(table.name(), written, TableSettings.record(table, topics)),
-                            commits));
-        }
+        needs(job, commits).values().forEach(need -> need.requireAtMost(Step.RESTART));
     }
 
     /** Refuses a table that has no state, if its outputs already hold rows. */
@@ -84,9 +99,11 @@ public final class SettingsCheck {
         }
     }
 
-    private static void requireFit(Table table, SettingsEdit edit, Commits commits) {
-        edit.requireAllowed();
-        edit.requireOwnOffsets(input -> new JobProgress(commits).offsets(table.name(), input));
-        edit.requireRepaired();
+    private static void requireFit(SettingsEdit edit, TablePast past) {
+        edit.need(past).requireAtMost(Step.RESTART);
+        if (!edit.reshaping().isEmpty()) {
+            throw new Refusal("The outputs are not in line with these edits: " + String.join(", ", edit.reshaping())
+                    + ". Run " + SettingsEdit.REPAIR + " and start again, or undo them.");
+        }
     }
 }

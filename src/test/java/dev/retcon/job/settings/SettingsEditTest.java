@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retcon.config.Table;
 import dev.retcon.config.file.JobFile;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.job.settings.Need.Step;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.output.Tables;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -21,6 +24,42 @@ class SettingsEditTest {
     private static final String TABLE = "key: [id], columns: {id: string, a: long, b: string}, max_row_bytes: 9000,"
             + " inputs: [{topic: in, time: ts}], outputs: [{topic: one, rows: history, style: upsert},"
             + " {topic: two, rows: current, style: upsert}]";
+    private static final Past PLAIN = new Past(false, false, false);
+
+    private record Past(boolean isPruned, boolean imported, boolean usedTopics) implements TablePast {
+        @Override
+        public boolean mayHaveImported(RecordedTable recorded) {
+            return imported;
+        }
+
+        @Override
+        public boolean hasHadRecords(String topic) {
+            return usedTopics;
+        }
+
+        @Override
+        public Map<Integer, Long> offsets(InputId input) {
+            return Map.of();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            key: [id]  | key: [id]                              | NOTHING
+            time: ts   | time: at                               | RESTART
+            key: [id]  | key: [id], track: [a]                  | RESTART
+            key: [id]  | key: [id], valid_to: last_seen         | REPAIR
+            topic: two | topic: three                           | REPAIR
+            key: [id]  | key: [id], track: [a], lineage: true   | REBUILD
+            history, style: upsert | history, style: retract    | NEW_OUTPUT
+            key: [id]  | key: [id, a], lineage: true            | NEW_TABLE
+            """)
+    void theGreatestStepCounts(String old, String edited, Step step) {
+        Need need = edit(old, edited).need(new Past(true, true, true));
+
+        assertThat(need.step()).isEqualTo(step);
+        assertThat(need.reasons()).hasSize(step == Step.NOTHING ? 0 : 1);
+    }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -62,7 +101,7 @@ class SettingsEditTest {
         String table = "key: [id], inputs: [{topic: in, time: ts, %s}]";
         SettingsEdit edits = new SettingsEdit("t", recorded(table.formatted(old)), recorded(table.formatted(edited)));
 
-        assertThat(edits.notices(Set.of()))
+        assertThat(edits.inputs().notices(Set.of()))
                 .singleElement()
                 .asString()
                 .contains("from now on: " + old.substring(0, old.indexOf(':')));
@@ -106,10 +145,11 @@ class SettingsEditTest {
             a: long   | a: long, c: date                 | the new column c: date
             topic: two | topic: three                    | the new output three
             """)
-    void whatARepairCanFollowWaitsForOne(String old, String edited, String named) {
+    void whatTheStateCanAnswerNeedsOnlyARestart(String old, String edited, String named) {
         SettingsEdit edits = edit(old, edited);
         assertThatCode(edits::requireAllowed).doesNotThrowAnyException();
-        assertThatThrownBy(edits::requireRepaired).hasMessageContainingAll(named, "--write");
+        assertThat(edits.reshaping()).containsExactly(named);
+        assertThat(edits.need(PLAIN).step()).isEqualTo(Step.RESTART);
     }
 
     @ParameterizedTest
@@ -121,7 +161,7 @@ class SettingsEditTest {
     void whatLeavesTheWrittenRowsAloneGoesThrough(String old, String edited) {
         SettingsEdit edits = edit(old, edited);
         assertThatCode(edits::requireAllowed).doesNotThrowAnyException();
-        assertThatCode(edits::requireRepaired).doesNotThrowAnyException();
+        assertThat(edits.reshaping()).isEmpty();
     }
 
     @ParameterizedTest
@@ -142,15 +182,14 @@ class SettingsEditTest {
     void noInputTakesOverTheOffsetsOfAnother(String before, String after, boolean level, boolean allowed) {
         SettingsEdit edits = new SettingsEdit("t", withInputsTimedBy(before), withInputsTimedBy(after));
 
-        Throwable refusal =
-                catchThrowable(() -> edits.requireOwnOffsets(input -> Map.of(0, level ? 5L : 5L + input.ordinal())));
+        List<Need> needs = edits.inputs().ofOffsets(input -> Map.of(0, level ? 5L : 5L + input.ordinal()));
 
-        assertThat(refusal == null).isEqualTo(allowed);
+        assertThat(needs.isEmpty()).isEqualTo(allowed);
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            # topic=source before | after | the table's settings | what needs a repair
+            # topic=source before | after | the table's settings | what reshapes rows
             a=x b=y | a=x b=y     | prefer: {c: [y]}, | prefer.c
             a=x b=y | a=x b=y     | present_in: x,    | present_in
             a=x b=y | b=y a=x     | ''                | the order of sources
@@ -161,17 +200,16 @@ class SettingsEditTest {
             a=x b=y | c=z a=x b=y | ''                |
             a=      | a= b=y      | ''                |
             """)
-    void onlyWhatRegroupsOrReranksStoredChangesWaitsForARepair(String before, String after, String more, String named) {
+    void onlyWhatRegroupsOrReranksStoredChangesReshapesRows(String before, String after, String more, String named) {
         RecordedTable old = recorded(withSources(before));
         Table edited = old.sources().complete(table(more + withSources(after)));
         SettingsEdit edits = new SettingsEdit("t", old, TableSettings.record(edited, Map.of()));
 
         assertThatCode(edits::requireAllowed).doesNotThrowAnyException();
-        if (named == null) {
-            assertThatCode(edits::requireRepaired).doesNotThrowAnyException();
-        } else {
-            assertThatThrownBy(edits::requireRepaired).hasMessageContaining(": " + named + ". Run");
-        }
+        assertThat(String.join(", ", edits.reshaping())).isEqualTo(named == null ? "" : named);
+        assertThat(edits.need(new Past(true, false, false)).step() == Step.NEW_TABLE)
+                .as("refused once pruned")
+                .isEqualTo(named != null && named.startsWith("the source of"));
     }
 
     @Test

@@ -185,8 +185,8 @@ class StoredSettingsTest {
         RecordedTable now = TableSettings.record(table, topics);
         SettingsEdit edit = new SettingsEdit(table.name(), stored, now);
         edit.requireAllowed();
-        edit.requireRepaired();
-        assertThat(edit.notices(Set.of())).isEmpty();
+        assertThat(edit.reshaping()).isEmpty();
+        assertThat(edit.inputs().notices(Set.of())).isEmpty();
         assertThat(stored.columns()).isEqualTo(now.columns());
         assertThat(stored.outputs()).isEqualTo(now.outputs());
     }
