@@ -42,6 +42,10 @@ class SyncEmbeddedIT {
                 assertThat(sync.awaitSuccess(Duration.ofSeconds(30))).doesNotContain("is compared");
             }
 
+            job.command("status", "--max-lag", "0s").succeeded();
+            loadAndRun("cy", "free");
+            assertThat(job.command("status", "--max-lag", "0s").refused()).contains("The sync to 127.0.0.1:");
+
             FileUtils.deleteDirectory(job.stateFolder().toFile());
             Files.move(backup, job.stateFolder());
             loadAndRun("bo", "gold");

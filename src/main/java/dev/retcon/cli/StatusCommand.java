@@ -6,9 +6,11 @@ import dev.retcon.cli.console.WrongCall;
 import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.print.Words;
 import dev.retcon.cli.status.Status;
+import dev.retcon.cli.status.SyncSection;
 import dev.retcon.config.Job;
 import dev.retcon.config.file.Values;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.kafka.client.Syncs;
 import dev.retcon.local.Broker;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -30,8 +32,14 @@ final class StatusCommand implements Callable<Integer> {
     @Option(
             names = "--max-lag",
             paramLabel = "DURATION",
-            description = "Exit with 1 if input has waited longer than this, such as 5m.")
+            description = "Exit with 1 if input, or a row for a sync, has waited longer than this, such as 5m.")
     private @Nullable String maxLag;
+
+    @Option(
+            names = "--forget-sync",
+            paramLabel = "TARGET",
+            description = "First take this sync, which is gone for good, off the list.")
+    private @Nullable String forgottenSync;
 
     private enum Form {
         TEXT,
@@ -50,7 +58,12 @@ final class StatusCommand implements Callable<Integer> {
             terminal.result(form == Form.JSON ? Status.UNUSED.json() : Broker.nothingYet(job));
             return ExitCode.DONE;
         }
-        Status status = Broker.use(job, terminal::message, Status::of);
+        Status status = Broker.use(job, terminal::message, reachable -> {
+            if (forgottenSync != null) {
+                Syncs.forget(reachable, forgottenSync);
+            }
+            return Status.of(reachable);
+        });
         terminal.result(form == Form.JSON ? status.json() : status.text());
         requireHealthy(status, limit);
         return ExitCode.DONE;
@@ -74,6 +87,15 @@ final class StatusCommand implements Callable<Integer> {
         if (limit != null && status.lag().compareTo(limit) > 0) {
             throw new Refusal("The tables are " + Words.duration(status.lag()) + " behind, more than --max-lag "
                     + maxLag + (status.running() ? "." : ". The job is not running."));
+        }
+        for (Syncs.Lag sync : status.syncs()) {
+            Duration waited = SyncSection.waited(sync);
+            if (limit != null && waited.compareTo(limit) > 0) {
+                throw new Refusal("The sync to " + sync.target() + " is " + Words.duration(waited)
+                        + " behind, more than --max-lag " + maxLag
+                        + ". Start it again. If it is gone for good, run `retcon status JOB --forget-sync "
+                        + sync.target() + "`.");
+            }
         }
     }
 }

@@ -147,6 +147,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         // Nobody administers this broker, so it takes the largest records, and keeps what may be their only copy.
         settings.put("message.max.bytes", String.valueOf(32 << 20));
         settings.put("log.retention.ms", "-1");
+        settings.put("offsets.retention.minutes", String.valueOf(Integer.MAX_VALUE));
         settings.put("log.segment.bytes", String.valueOf(128 << 20));
 
         // A start takes a few heartbeats; after a kill it also waits out the session of the broker that was killed.

@@ -2,6 +2,7 @@ package dev.retcon.sync;
 
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.input.registry.RegistryDown;
+import dev.retcon.kafka.client.SyncReport;
 import dev.retcon.kafka.client.TopicTap;
 import dev.retcon.local.Broker;
 import dev.retcon.local.StopSignal;
@@ -30,6 +31,7 @@ public final class Sync {
     private final DatabaseUrl url;
     private final StopSignal stop;
     private final SyncListener listener;
+    private final SyncReport report;
     private final boolean once;
     private final UUID writer = UUID.randomUUID();
     private boolean whole;
@@ -51,13 +53,14 @@ public final class Sync {
         this.whole = whole;
         this.stop = stop;
         this.listener = listener;
+        report = new SyncReport(plan.job(), url + "/" + plan.schema(), listener::notice);
     }
 
     /** Returns true when a single sync has caught up, and false when the sync was stopped. */
     public boolean run() {
         do {
             try (Database database = new Database(url);
-                    SyncSession session = new SyncSession(plan, database, writer, listener)) {
+                    SyncSession session = new SyncSession(plan, database, writer, listener, report)) {
                 session.keepClaim();
                 hasClaimed = true;
                 return work(session);

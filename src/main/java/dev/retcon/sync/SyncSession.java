@@ -1,5 +1,6 @@
 package dev.retcon.sync;
 
+import dev.retcon.kafka.client.SyncReport;
 import dev.retcon.kafka.client.TopicTap;
 import dev.retcon.kafka.client.TopicTap.Cursor;
 import java.io.IOException;
@@ -23,6 +24,7 @@ final class SyncSession implements AutoCloseable {
     private final Catalog catalog;
     private final Claim claim;
     private final SyncListener listener;
+    private final SyncReport report;
     private final Map<List<SqlTable>, Seen> seen = new HashMap<>();
 
     /** A table's last round. One that met an obstacle is not tried again until the ends of its topics have moved. */
@@ -32,10 +34,11 @@ final class SyncSession implements AutoCloseable {
         }
     }
 
-    SyncSession(SyncPlan plan, Database database, UUID writer, SyncListener listener) {
+    SyncSession(SyncPlan plan, Database database, UUID writer, SyncListener listener, SyncReport report) {
         this.plan = plan;
         this.database = database;
         this.listener = listener;
+        this.report = report;
         catalog = new Catalog(database, plan.schema(), plan.job().name(), listener::notice);
         claim = new Claim(database, catalog, plan, writer);
     }
@@ -59,6 +62,10 @@ final class SyncSession implements AutoCloseable {
                 seen.put(tables, last);
             }
             last.obstacle().ifPresent(obstacles::add);
+            for (int i = 0; i < tables.size() && last.obstacle().isEmpty(); i++) {
+                String topic = tables.get(i).source().topic();
+                ends.get(i).ifPresent(end -> report.reached(tap, topic, end));
+            }
         }
         claim.keep();
         return obstacles;

@@ -7,6 +7,9 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.retcon.cli.status.Status;
 import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.client.SyncReport;
+import dev.retcon.kafka.client.TopicTap;
+import dev.retcon.kafka.client.TopicTap.Cursor;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.local.Outlook;
 import dev.retcon.reference.Json;
@@ -18,6 +21,7 @@ import java.time.Instant;
 import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +70,43 @@ class StatusIT {
         assertThat(Instant.parse(stopped.path("last_commit").asText())).isAfter(started);
         assertThat(stopped.at("/rejections/0").toString()).isEqualTo("{\"reason\":\"malformed\",\"records\":1}");
         job.command("status", "--max-lag", "1s").succeeded();
+    }
+
+    @Test
+    void failsWhileASyncIsBehindUntilItCatchesUpOrIsForgotten(@TempDir Path folder) {
+        TestJob job = new TestJob(folder, TestJob.CUSTOMERS);
+        String history = job.job().tables().get(0).outputs().get(0).topic();
+        job.send(CHANGE);
+        job.runOnce();
+        try (TopicTap tap = new TopicTap(job.job().kafka())) {
+            SyncReport alive = new SyncReport(job.job(), "db:5432/a/public", Assertions::fail);
+            Cursor end = tap.end(history).orElseThrow();
+            alive.reached(tap, history, end);
+            new SyncReport(job.job(), "db:5432/b/public", Assertions::fail).reached(tap, history, end);
+            assertThat(job.command("status", "--max-lag", "0s").succeeded().out())
+                    .contains("db:5432/b/public: caught up");
+
+            try (KafkaProducer<byte[], byte[]> producer =
+                    Clients.producer(TestBroker.shared().settings())) {
+                producer.send(new ProducerRecord<>(
+                        history, 0, System.currentTimeMillis() - 3_600_000, new byte[1], new byte[1]));
+            }
+            assertThat(job.command("status", "--max-lag", "59m").refused())
+                    .contains("sync to db:5432/a/public is 1 hour");
+            alive.reached(tap, history, tap.end(history).orElseThrow());
+        }
+
+        JsonNode syncs = json(job).path("syncs");
+        assertThat(syncs.findValuesAsText("caught_up")).containsExactly("true", "false");
+        assertThat(syncs.at("/1/lag_seconds").asLong()).isBetween(3_600L, 3_700L);
+        assertThat(job.command("status", "--max-lag", "59m").refused()).contains("--forget-sync db:5432/b/public");
+        assertThat(job.command("status", "--forget-sync", "b").refused())
+                .contains("It has: db:5432/a/public, db:5432/b/public.");
+        assertThat(job.command("status", "--max-lag", "59m", "--forget-sync", "db:5432/b/public")
+                        .succeeded()
+                        .out())
+                .contains("db:5432/a/public: caught up")
+                .doesNotContain("db:5432/b/public");
     }
 
     private static JsonNode json(TestJob job) {

@@ -18,6 +18,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.retcon.cluster.JavaProcess;
+import dev.retcon.config.Job;
+import dev.retcon.config.file.JobFile;
+import dev.retcon.kafka.client.Clients;
+import dev.retcon.kafka.client.SyncReport;
+import dev.retcon.kafka.client.Syncs;
+import dev.retcon.kafka.client.TopicTap;
 import dev.retcon.testkit.Outcome;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +36,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -107,6 +117,29 @@ class SecuredBrokerIT {
         Outcome.of("run", job, "--once").succeeded();
 
         assertThat(Outcome.of("show", job).succeeded().out()).contains("c7");
+    }
+
+    @Test
+    void aSyncReportsWithoutTheRightToWriteAndNamesTheRightThatItLacks() throws Exception {
+        broker.grant(TOPIC, "copy", READ, CREATE);
+        Job job = JobFile.read(Path.of(job("copy", Map.of())));
+        String topic = job.tables().get(0).outputs().get(0).topic();
+        List<String> notices = new ArrayList<>();
+        try (Admin admin = Clients.admin(job.kafka());
+                TopicTap tap = new TopicTap(job.kafka())) {
+            admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all().get();
+            TopicTap.Cursor end = Awaitility.await()
+                    .until(() -> tap.end(topic), Optional::isPresent)
+                    .orElseThrow();
+            new SyncReport(job, "db", notices::add).reached(tap, topic, end);
+            assertThat(Syncs.lags(job)).isEmpty();
+
+            broker.grant(GROUP, "copy", READ);
+            new SyncReport(job, "db", notices::add).reached(tap, topic, end);
+        }
+
+        assertThat(notices).singleElement().asString().contains("Read on the group copy.sync.db");
+        assertThat(Syncs.lags(job)).extracting(Syncs.Lag::target).containsExactly("db");
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.progress.Pulse;
 import dev.retcon.job.progress.RunCounts;
 import dev.retcon.job.progress.WaitingChanges;
+import dev.retcon.kafka.client.Syncs;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
@@ -43,6 +44,7 @@ public record Status(
         @Nullable Instant lastCommit,
         Duration lag,
         boolean losesInput,
+        List<Syncs.Lag> syncs,
         List<StatusSection> sections,
         List<String> warnings,
         @Nullable String refusal) {
@@ -52,7 +54,8 @@ public record Status(
             null,
             Duration.ZERO,
             false,
-            Stream.of("inputs", "waiting", "rejections", "orders", "open_extracts", "runs")
+            List.of(),
+            Stream.of("inputs", "syncs", "waiting", "rejections", "orders", "open_extracts", "runs")
                     .map(name -> new StatusSection(name, name, List.of(), false))
                     .toList(),
             List.of(),
@@ -65,8 +68,10 @@ public record Status(
         Map<String, WaitingChanges.Count> waiting =
                 new JobProgress(commits).waiting().map(WaitingChanges::tables).orElse(Map.of());
         OrderHistory orders = OrderLog.read(job);
+        List<Syncs.Lag> syncs = Syncs.lags(job);
         List<StatusSection> sections = List.of(
                 StatusSection.of("inputs", "Inputs", lags, lag -> input(lag, refusal == null)),
+                SyncSection.of(syncs),
                 StatusSection.of("waiting", "Changes that wait for their time", waiting.entrySet(), Status::waiting)
                         .unlessEmpty(),
                 rejections(job),
@@ -82,6 +87,7 @@ public record Status(
                         .max(Comparator.naturalOrder())
                         .orElse(Duration.ZERO),
                 lags.stream().anyMatch(Backlog.Lag::lost),
+                syncs,
                 sections,
                 Stream.concat(
                                 new JobProgress(commits)
@@ -130,7 +136,7 @@ public record Status(
     }
 
     /** Another machine's clock may be ahead. */
-    private static Duration since(Instant time) {
+    static Duration since(Instant time) {
         return Duration.ofMillis(Math.max(0, System.currentTimeMillis() - time.toEpochMilli()));
     }
 

@@ -38,7 +38,7 @@ public final class TopicTap implements AutoCloseable {
                     && IntStream.range(0, offsets.size()).allMatch(i -> offsets.get(i) <= other.offsets.get(i));
         }
 
-        private Map<TopicPartition, Long> in(String topic) {
+        Map<TopicPartition, Long> in(String topic) {
             return IntStream.range(0, offsets.size())
                     .boxed()
                     .collect(Collectors.toMap(partition -> new TopicPartition(topic, partition), offsets::get));
@@ -96,6 +96,10 @@ public final class TopicTap implements AutoCloseable {
         try (admin) {
             consumer.close();
         }
+    }
+
+    Admin admin() {
+        return admin;
     }
 
     private Optional<Cursor> cursor(String topic, OffsetSpec spec) {
