@@ -457,6 +457,7 @@
                     <exclude>META-INF/services/**</exclude>
                     <exclude>dev/retcon/read/**</exclude>
                     <exclude>dev/retcon/sync/**</exclude>
+                    <exclude>dev/retcon/mend/purge/**</exclude>
                     <exclude>dev/retcon/mend/undo/**</exclude>
                     <exclude>dev/retcon/mend/prune/**</exclude>
                   </excludes>

@@ -92,7 +92,7 @@ final class DemoCommand implements Callable<Integer> {
                 } else {
                     send(broker.job(), step);
                 }
-                if (!run.catchUp(new Backlog(broker.job()), counts -> {})) {
+                if (!run.catchUp(new Backlog(broker.job()), counts -> {}, notice -> {})) {
                     return ExitCode.stoppedBy(stop.signal());
                 }
                 show(broker.job());

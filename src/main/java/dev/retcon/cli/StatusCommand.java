@@ -62,7 +62,7 @@ final class StatusCommand implements Callable<Integer> {
             if (forgottenSync != null) {
                 Syncs.forget(reachable, forgottenSync);
             }
-            return Status.of(reachable);
+            return Status.of(reachable, Broker.isEmbedded(job));
         });
         terminal.result(form == Form.JSON ? status.json() : status.text());
         requireHealthy(status, limit);

@@ -110,6 +110,8 @@ public final class RecordDecoder {
                 close();
             } else if (value == null) {
                 tombstone();
+            } else if (value.length == 0 && record.headers().containsKey(InputRecord.listedHeader(table, input.id()))) {
+                purgedRow();
             } else {
                 codecs.read(value, record.headers(), this);
             }
@@ -128,6 +130,23 @@ public final class RecordDecoder {
                 } catch (BadRecord fault) {
                     reject(fault, place, record.value());
                 }
+            }
+        }
+
+        /** The extract still lists the key, and its scope. */
+        private void purgedRow() {
+            LogPlace place = nextPlace();
+            String key = Objects.requireNonNull(record.header(InputRecord.listedHeader(table, input.id())));
+            Change spared = changes.readSpared(record, place);
+            if (spared == null || !key.startsWith("[") || !key.endsWith("]")) {
+                out.skipped();
+                return;
+            }
+            try {
+                noteScope(new Key(key), place);
+                out.change(new Key(key), spared);
+            } catch (BadRecord fault) {
+                reject(fault, place, record.value());
             }
         }
 
@@ -275,6 +294,10 @@ public final class RecordDecoder {
         }
 
         private void reject(BadRecord fault, LogPlace place, byte @Nullable [] bytes, List<Key> keys) {
+            if (record.isPurged()) {
+                out.skipped();
+                return;
+            }
             String message = hashes ? fault.discreetMessage() : fault.message();
             Rejection rejection = new Rejection(
                     fault.reason(),

@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.execution.CancelTaskException;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.streaming.api.SimpleTimerService;
@@ -27,6 +29,7 @@ import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.Either;
 import org.apache.flink.util.Collector;
+import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.OutputTag;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +53,7 @@ final class BatchingOperator
     private final SubtaskOrders orders;
     private final WaitingTimers dated;
     private transient @Nullable OrderRunner runner;
+    private transient @Nullable StateCompactor compactor;
 
     private transient Map<String, Batches> waiting;
     private transient ChangePacker packer;
@@ -69,6 +73,19 @@ final class BatchingOperator
     }
 
     @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        compactor = new StateCompactor(
+                submission, getRuntimeContext().getTaskInfo().getIndexOfThisSubtask(), getKeyedStateBackend(), context);
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        Objects.requireNonNull(compactor).snapshot();
+    }
+
+    @Override
     public void open() throws Exception {
         super.open();
         packer = new ChangePacker();
@@ -85,6 +102,7 @@ final class BatchingOperator
         runner = new OrderRunner(
                 submission,
                 orders.standing(),
+                Objects.requireNonNull(compactor),
                 getRuntimeContext().getTaskInfo(),
                 () -> KeyedPageStore.keys(getKeyedStateBackend()).map(TableKey::parse),
                 getProcessingTimeService(),
@@ -126,9 +144,7 @@ final class BatchingOperator
 
     @Override
     public void close() throws Exception {
-        if (runner != null) {
-            runner.close();
-        }
+        IOUtils.closeAll(runner, compactor);
         super.close();
     }
 
@@ -146,14 +162,12 @@ final class BatchingOperator
         orders.admitCloses();
         runner().catchUp();
         waiting.values().forEach(Batches::flush);
-        Stream.of(
-                        runner().settle(),
-                        dated.settle(
-                                getKeyedStateBackend(),
-                                store,
-                                timers,
-                                getRuntimeContext().getTaskInfo()))
-                .filter(Objects::nonNull)
+        runner().settle().forEach(collector::collect);
+        Stream.ofNullable(dated.settle(
+                        getKeyedStateBackend(),
+                        store,
+                        timers,
+                        getRuntimeContext().getTaskInfo()))
                 .forEach(collector::collect);
     }
 

@@ -14,6 +14,8 @@ import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -34,6 +36,7 @@ final class OrderRunner implements AutoCloseable {
 
     private final Submission submission;
     private final StandingOrders orders;
+    private final StateCompactor compactor;
     private final TaskInfo task;
     private final ProcessingTimeService clock;
     private final Consumer<Visit> visitor;
@@ -44,12 +47,14 @@ final class OrderRunner implements AutoCloseable {
     OrderRunner(
             Submission submission,
             StandingOrders orders,
+            StateCompactor compactor,
             TaskInfo task,
             Supplier<Stream<TableKey>> keys,
             ProcessingTimeService clock,
             Consumer<Visit> visitor) {
         this.submission = submission;
         this.orders = orders;
+        this.compactor = compactor;
         this.task = task;
         this.clock = clock;
         this.visitor = visitor;
@@ -68,15 +73,15 @@ final class OrderRunner implements AutoCloseable {
             Order order = record == null ? null : OrderLog.parse(record);
             if (order != null) {
                 orders.take(new OrderHistory.Entry(read - 1, order), this::visitIfOwn);
+                compactor.take(order);
             }
         } catch (Refusal ofANewerRelease) {
             throw new SuppressRestartsException(ofANewerRelease);
         }
     }
 
-    /** Comes ahead of each barrier. Returns the record for the commits topic, if there is news. */
-    @Nullable
-    OutputRecord settle() {
+    /** Comes ahead of each barrier. Returns the records for the commits topic, if there is news. */
+    List<OutputRecord> settle() {
         sweepIfDue();
         OrderProgress progress = new OrderProgress(
                 submission.id(),
@@ -85,11 +90,16 @@ final class OrderRunner implements AutoCloseable {
                 orders.unfinished(),
                 sweep.isUnderWay(),
                 sweep.swept());
-        if (read < 0 || progress.equals(reported)) {
-            return null;
+        if (read < 0) {
+            return List.of();
         }
-        reported = progress;
-        return CommitRecords.of(submission.job(), CommitRecords.ordersKey(task.getIndexOfThisSubtask()), progress);
+        List<OutputRecord> records = new ArrayList<>(compactor.settle(progress));
+        if (!progress.equals(reported)) {
+            reported = progress;
+            records.add(CommitRecords.of(
+                    submission.job(), CommitRecords.ordersKey(task.getIndexOfThisSubtask()), progress));
+        }
+        return records;
     }
 
     @Override

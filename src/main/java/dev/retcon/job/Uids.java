@@ -31,6 +31,11 @@ public final class Uids {
         return new ListStateDescriptor<>("closes", BytePrimitiveArraySerializer.INSTANCE);
     }
 
+    /** The union state of {@link #TIMELINES} with the compaction that each subtask owes, as {@link StateCompactor} writes it. */
+    static ListStateDescriptor<byte[]> compaction() {
+        return new ListStateDescriptor<>("compaction", BytePrimitiveArraySerializer.INSTANCE);
+    }
+
     /** A new input has a new name, so it is read from the start. */
     public static String source(Table table, Input input) {
         return "source/" + input.id().path(table.name());

@@ -9,18 +9,22 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.jspecify.annotations.Nullable;
 
 /** The broker of a job, for as long as a command needs it: the one that its job file names, or else the embedded one. */
 public final class Broker implements AutoCloseable {
     private final Job job;
+    private final BrokerFolder.@Nullable Host host;
     private final Runnable release;
 
-    private Broker(Job job, Runnable release) {
+    private Broker(Job job, BrokerFolder.@Nullable Host host, Runnable release) {
+        this.host = host;
         this.job = job;
         this.release = release;
     }
@@ -78,9 +82,8 @@ public final class Broker implements AutoCloseable {
 
     /** The sizes of the embedded broker's log files for these topics. They show new records without starting the broker. */
     public static Map<String, Long> logSizes(Job job, List<String> topics) {
-        Path data = Path.of(job.stateDir(), StateFolder.BROKER, "data");
         Map<String, Long> sizes = new HashMap<>();
-        for (File partition : filesIn(data.toFile())) {
+        for (File partition : filesIn(data(job).toFile())) {
             if (topics.contains(StringUtils.substringBeforeLast(partition.getName(), "-"))) {
                 filesIn(partition).stream()
                         .filter(file -> file.getName().endsWith(".log"))
@@ -100,6 +103,21 @@ public final class Broker implements AutoCloseable {
         release.run();
     }
 
+    /** Whether this process runs the broker. */
+    boolean isHosted() {
+        return host != null;
+    }
+
+    /** Stops the hosted broker for some work on its files, and starts it again. */
+    void whileDown(Runnable work) {
+        Objects.requireNonNull(host).whileDown(work);
+    }
+
+    /** The folder of the embedded broker's logs. */
+    static Path data(Job job) {
+        return Path.of(job.stateDir(), StateFolder.BROKER, BrokerFolder.DATA);
+    }
+
     private static List<File> filesIn(File folder) {
         File[] files = folder.listFiles();
         return files == null ? List.of() : List.of(files);
@@ -107,7 +125,7 @@ public final class Broker implements AutoCloseable {
 
     private static Broker own(Job job) {
         BrokerFaults.checkConnection(job.kafka());
-        return new Broker(job, () -> {});
+        return new Broker(job, null, () -> {});
     }
 
     private static Broker embedded(Job job, BrokerFolder.Stay stay) {
@@ -119,6 +137,6 @@ public final class Broker implements AutoCloseable {
                     String.valueOf(EmbeddedBroker.TRANSACTION_TIMEOUT.toMillis()));
         }
         Job reachable = job.withKafka(new KafkaSettings(kafka.common(), kafka.consumer(), Map.copyOf(producer)));
-        return new Broker(reachable, stay.leave());
+        return new Broker(reachable, stay.host(), stay.leave());
     }
 }

@@ -14,6 +14,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets the commands of one job share its embedded broker. One process is the host and runs it; the others are guests.
@@ -24,11 +25,14 @@ import org.apache.kafka.common.utils.Utils;
  * guests/ID   held by a guest; the host does not stop the broker while there is one
  * address     where the host's broker listens
  * client.properties  the same with the login, for any Kafka client
+ * purge.json  how far the topics are purged, and purge-draft, a segment that a purge is writing
  * data/       Kafka's own
  * </pre>
  */
 final class BrokerFolder {
     static final String CLIENT_FILE = "client.properties";
+
+    static final String DATA = "data";
 
     private static final long RETRY_MILLIS = 100;
 
@@ -36,8 +40,36 @@ final class BrokerFolder {
     private final Path guests;
     private final Consumer<String> notices;
 
-    /** One command's use of the broker. */
-    record Stay(Map<String, String> clientSettings, Runnable leave) {}
+    /**
+     * One command's use of the broker.
+     *
+     * @param host null for a guest
+     */
+    record Stay(
+            Map<String, String> clientSettings, @Nullable Host host, Runnable leave) {}
+
+    /** The broker that this process runs. */
+    final class Host {
+        private final BrokerLogin login = new BrokerLogin();
+        private EmbeddedBroker broker = start(0);
+
+        /** The broker comes back on its port and with its login, so its guests and other clients only have to retry. */
+        void whileDown(Runnable work) {
+            atDoor(() -> {
+                broker.close();
+                try {
+                    work.run();
+                } finally {
+                    broker = start(broker.port());
+                }
+                return broker;
+            });
+        }
+
+        private EmbeddedBroker start(int port) {
+            return EmbeddedBroker.start(folder.resolve(DATA), login, port);
+        }
+    }
 
     BrokerFolder(Job job, Consumer<String> notices) {
         this.folder = StateFolder.broker(job, notices);
@@ -67,12 +99,11 @@ final class BrokerFolder {
         return LockFile.tryTake(folder.resolve("host.lock")).map(lock -> {
             try {
                 FullDisk.guardBroker(Objects.requireNonNull(folder.getParent()), LogFile.path(), notices);
-                BrokerLogin login = new BrokerLogin();
-                EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("data"), login);
-                String clientFile = login.clientFile(broker.address());
+                Host host = new Host();
+                String clientFile = host.login.clientFile(host.broker.address());
                 StateFiles.write(folder.resolve(CLIENT_FILE), clientFile);
-                StateFiles.write(folder.resolve("address"), broker.address());
-                return new Stay(BrokerLogin.parse(clientFile), () -> stop(broker, lock));
+                StateFiles.write(folder.resolve("address"), host.broker.address());
+                return new Stay(BrokerLogin.parse(clientFile), host, () -> stop(host.broker, lock));
             } catch (RuntimeException e) {
                 lock.close();
                 throw e;
@@ -87,7 +118,7 @@ final class BrokerFolder {
         // This also clears away the files of earlier guests, which would pile up beside a run that lasts for months.
         hasGuests();
         LockFile lock = LockFile.take(guests.resolve(UUID.randomUUID().toString()));
-        return new Stay(BrokerLogin.parse(clientFile), lock::close);
+        return new Stay(BrokerLogin.parse(clientFile), null, lock::close);
     }
 
     private void stop(EmbeddedBroker broker, LockFile lock) {

@@ -46,13 +46,13 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
 
     /** Starts the broker of a state folder. It may hold the only copy of personal data, so it needs a login and flushes. */
-    static EmbeddedBroker start(Path folder, BrokerLogin login) {
+    static EmbeddedBroker start(Path folder, BrokerLogin login, int port) {
         Map<String, String> settings = new HashMap<>(login.brokerSettings());
         // With no replica, only the disk keeps what the broker has acknowledged through a power cut.
         settings.put("log.flush.interval.messages", "1");
         // As the broker's default, this also holds for the topics of earlier releases.
         settings.put("log.cleaner.max.compaction.lag.ms", String.valueOf(TopicUse.COMPACTION_LAG.toMillis()));
-        return start(folder, 0, settings);
+        return start(folder, port, settings);
     }
 
     /**
@@ -85,6 +85,10 @@ public final class EmbeddedBroker implements AutoCloseable {
     /** The value for {@code bootstrap.servers}. */
     public String address() {
         return LOOPBACK + ":" + port;
+    }
+
+    int port() {
+        return port;
     }
 
     @Override

@@ -3,9 +3,11 @@ package dev.retcon.local;
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.FlinkOptions;
+import dev.retcon.job.StateCompactor;
 import dev.retcon.job.Submission;
 import dev.retcon.job.Topology;
 import dev.retcon.job.progress.Backlog;
+import dev.retcon.job.progress.CompactionDebt;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.progress.RunCounts;
 import dev.retcon.kafka.commits.CommitRecords;
@@ -96,6 +98,11 @@ public final class LocalRun implements AutoCloseable {
         return flink.webHeader();
     }
 
+    /** Whether the folder's resume point is of this run. */
+    public boolean hasCheckpoint() {
+        return running.look().checkpoints() > 0;
+    }
+
     /** Notes in the commits topic that this run ended before it had taken in its backlog. */
     public void markCutShort() {
         Commits.write(
@@ -105,11 +112,12 @@ public final class LocalRun implements AutoCloseable {
                         new RunCounts(id, System.currentTimeMillis(), 0, 0, 0, 0, true, true)));
     }
 
-    /** Runs until it is asked to stop, and reports the committed counts now and then. */
-    public void follow(Consumer<RunCounts> progress) {
+    /** Runs for this long or until it is asked to stop, and reports the committed counts now and then. */
+    public void follow(Duration time, Consumer<RunCounts> progress) {
+        long end = System.nanoTime() + time.toNanos();
         long reported = 0;
         long nextReport = System.nanoTime();
-        while (!stop.await(IDLE_GLANCE)) {
+        while (!stop.await(IDLE_GLANCE) && System.nanoTime() - end < 0) {
             long checkpoints = running.look().checkpoints();
             if (checkpoints > reported && System.nanoTime() - nextReport > 0) {
                 reported = checkpoints;
@@ -120,7 +128,7 @@ public final class LocalRun implements AutoCloseable {
     }
 
     /**
-     * Runs until the backlog is taken in and committed, or else until it is asked to stop.
+     * Runs until the backlog is taken in and committed and erased values have left the state, or else until it is asked to stop.
      *
      * <p>Only a checkpoint shows how far the job is, but each one ends the batches that make it fast. So the pause
      * between two grows with the time that the backlog has taken: a small one is done at once, and a large one waits
@@ -128,7 +136,7 @@ public final class LocalRun implements AutoCloseable {
      *
      * @return whether the backlog is taken in
      */
-    public boolean catchUp(Backlog backlog, Consumer<RunCounts> progress) {
+    public boolean catchUp(Backlog backlog, Consumer<RunCounts> progress, Consumer<String> notices) {
         long seen = running.look().checkpoints();
         long started = System.nanoTime();
         long lastCheckpoint = started;
@@ -147,8 +155,16 @@ public final class LocalRun implements AutoCloseable {
                 seen = sight.checkpoints();
                 lastCheckpoint = now;
                 Optional<JobProgress> commits = commits();
-                if (commits.filter(found -> backlog.isTakenInBy(id, found)).isPresent()) {
+                boolean takenIn =
+                        commits.filter(found -> backlog.isTakenInBy(id, found)).isPresent();
+                if (takenIn && !CompactionDebt.isOwedBy(id, commits.get().commits())) {
                     return true;
+                } else if (takenIn) {
+                    StateCompactor.hurry(id);
+                    if (now - nextReport > 0) {
+                        nextReport = now + REPORTS.toNanos();
+                        notices.accept("Purging: compacting the state.");
+                    }
                 } else if (now - nextReport > 0) {
                     nextReport = now + REPORTS.toNanos();
                     commits.flatMap(this::counts).ifPresent(progress);

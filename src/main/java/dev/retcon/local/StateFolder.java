@@ -81,6 +81,11 @@ public final class StateFolder implements AutoCloseable {
         checkpoints.adopt(Path.of(new org.apache.flink.core.fs.Path(savepoint).getPath()));
     }
 
+    /** Deletes the checkpoints before the newest, which may hold values that have been erased since. No job may be running. */
+    public void dropOlderCheckpoints() {
+        checkpoints.prune();
+    }
+
     /** Makes the next {@code run --once} start Flink even if there is no new input. */
     public void forgetLastRun() {
         StateFiles.delete(folder.resolve(LAST_RUN));

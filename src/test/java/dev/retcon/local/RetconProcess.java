@@ -11,12 +11,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** {@code retcon} as a process of its own, which logs as the launcher makes it. */
-final class RetconProcess {
+public final class RetconProcess {
     static final Duration LIMIT = Duration.ofSeconds(90);
 
     private RetconProcess() {}
 
-    static JavaProcess start(Path output, String... arguments) {
+    public static JavaProcess start(Path output, String... arguments) {
         return JavaProcess.of(Main.class.getName(), output)
                 .options("-Xmx1g", "-Dlog4j2.configurationFile=conf/log4j2.properties")
                 .start(List.of(arguments));

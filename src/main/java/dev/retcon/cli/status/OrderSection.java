@@ -31,7 +31,7 @@ final class OrderSection {
         history.entries().forEach(entry -> {
             Order order = entry.order();
             long offset = entry.offset();
-            if (order instanceof Undo || order instanceof Erase) {
+            if (order instanceof Undo || (order instanceof Erase one && !one.noted())) {
                 orders.merge(
                         order.id(),
                         new Given(

@@ -55,13 +55,13 @@ public record Status(
             Duration.ZERO,
             false,
             List.of(),
-            Stream.of("inputs", "syncs", "waiting", "rejections", "orders", "open_extracts", "runs")
-                    .map(name -> new StatusSection(name, name, List.of(), false))
+            Stream.of("inputs", "syncs", "waiting", "rejections", "orders", "erases", "open_extracts", "runs")
+                    .map(name -> new StatusSection(name, name, List.of(), List.of(), false))
                     .toList(),
             List.of(),
             null);
 
-    public static Status of(Job job) {
+    public static Status of(Job job, boolean embedded) {
         Commits commits = Commits.readStable(job);
         Refusal refusal = Outlook.of(job, commits).refusal();
         List<Backlog.Lag> lags = new Backlog(job).lags(new JobProgress(commits));
@@ -76,6 +76,7 @@ public record Status(
                         .unlessEmpty(),
                 rejections(job),
                 OrderSection.of(orders, commits),
+                ProofSection.of(job, embedded, orders, commits),
                 ExtractSection.of(job, orders, commits),
                 StatusSection.of("runs", "Recent runs", new JobProgress(commits).runs(), Status::run));
         return new Status(
@@ -113,8 +114,7 @@ public record Status(
         facts.put("lag_seconds", lag.toSeconds());
         facts.put("warnings", warnings);
         facts.put("refusal", refusal);
-        sections.forEach(section -> facts.put(
-                section.name(), section.entries().stream().map(Entry::facts).toList()));
+        sections.forEach(section -> facts.put(section.name(), section.facts()));
         return new String(Documents.write(facts), UTF_8);
     }
 

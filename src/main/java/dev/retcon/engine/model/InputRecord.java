@@ -35,6 +35,26 @@ public record InputRecord(
     /** On the record that ends an extract in one partition: in how many partitions there is such a record. */
     public static final String CLOSE_HEADER = "retcon.close";
 
+    /** On a record that a purge has taken values out of. What is left of them is skipped, and not rejected. */
+    public static final String PURGED_HEADER = "retcon.purged";
+
+    /** Starts the name of a header on an extract's row that a purge has emptied. Its value is the key that the row had. */
+    public static final String LISTED_HEADER = "retcon.listed/";
+
+    public static String listedHeader(String table, InputId input) {
+        return LISTED_HEADER + input.path(table);
+    }
+
+    public boolean isPurged() {
+        return headers.containsKey(PURGED_HEADER);
+    }
+
+    /** Other content at the same place. */
+    public InputRecord with(
+            byte @Nullable [] otherKey, byte @Nullable [] otherValue, Map<String, byte[]> otherHeaders) {
+        return new InputRecord(topic, partition, offset, timestamp, otherKey, otherValue, otherHeaders);
+    }
+
     public @Nullable String header(String name) {
         byte[] text = headers.get(name);
         return text == null ? null : new String(text, UTF_8);

@@ -46,16 +46,21 @@ public final class AvroReader {
      * @throws BadRecord if they are no Avro schema
      */
     public AvroReader(List<String> texts) {
-        // Writers differ in how strict they are, and neither names nor defaults bear on the bytes.
-        Schema.Parser parser = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
         try {
-            List<Schema> schemas = texts.stream().map(parser::parse).toList();
-            whole = schemas.get(schemas.size() - 1);
+            whole = parse(texts);
             root = compile(whole);
         } catch (RuntimeException e) {
             String cause = BadRecord.cut(String.valueOf(e.getMessage())).replaceAll("[\\p{Cc}\\p{Cs}]", " ");
             throw new BadRecord(Reason.UNSUPPORTED, "the Avro schema cannot be read (" + cause + ")");
         }
+    }
+
+    /** The last of the schemas, which may refer to the others. */
+    public static Schema parse(List<String> texts) {
+        // Writers differ in how strict they are, and neither names nor defaults bear on the bytes.
+        Schema.Parser parser = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
+        List<Schema> schemas = texts.stream().map(parser::parse).toList();
+        return schemas.get(schemas.size() - 1);
     }
 
     /** The schema's full name. */

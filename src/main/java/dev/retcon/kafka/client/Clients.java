@@ -10,6 +10,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
@@ -71,7 +72,12 @@ public final class Clients {
 
     /** A consumer for reading assigned partitions up to a known end. It belongs to no group. */
     public static KafkaConsumer<byte[], byte[]> consumer(KafkaSettings settings) {
+        return consumer(settings, IsolationLevel.READ_COMMITTED);
+    }
+
+    public static KafkaConsumer<byte[], byte[]> consumer(KafkaSettings settings, IsolationLevel isolation) {
         Properties properties = consumerProperties(settings);
+        properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, isolation.toString());
         properties.remove(ConsumerConfig.GROUP_ID_CONFIG);
         properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         // Closing waits for the fetch in flight, which at the end of a topic takes this long.

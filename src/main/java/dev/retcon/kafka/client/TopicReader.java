@@ -101,13 +101,6 @@ public final class TopicReader {
 
     /** A record as decoders take it. */
     public static InputRecord inputOf(ConsumerRecord<byte[], byte[]> record) {
-        Header[] given = record.headers().toArray();
-        Map<String, byte[]> headers = given.length == 0 ? Map.of() : new HashMap<>();
-        for (Header header : given) {
-            if (header.value() != null) {
-                headers.put(header.key(), header.value());
-            }
-        }
         return new InputRecord(
                 record.topic(),
                 record.partition(),
@@ -115,7 +108,18 @@ public final class TopicReader {
                 record.timestamp(),
                 record.key(),
                 record.value(),
-                headers);
+                lastValues(record.headers().toArray()));
+    }
+
+    /** The last value of each header that has one. */
+    public static Map<String, byte[]> lastValues(Header[] given) {
+        Map<String, byte[]> headers = given.length == 0 ? Map.of() : new HashMap<>();
+        for (Header header : given) {
+            if (header.value() != null) {
+                headers.put(header.key(), header.value());
+            }
+        }
+        return headers;
     }
 
     private static void readTo(

@@ -20,6 +20,7 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.admin.TopicListing;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -70,6 +71,15 @@ public final class Topics {
     public static Map<String, TopicFacts> inspect(Job job) {
         try (Admin admin = Clients.admin(job.kafka())) {
             return factsOf(new Topics(admin, job).find(TopicUse.of(job)));
+        }
+    }
+
+    /** The ids of all topics on the broker, by name. Kafka's own are left out. */
+    public static Map<String, String> all(Job job) {
+        try (Admin admin = Clients.admin(job.kafka())) {
+            return Answers.await(admin.listTopics().listings()).stream()
+                    .collect(Collectors.toMap(
+                            TopicListing::name, topic -> topic.topicId().toString()));
         }
     }
 

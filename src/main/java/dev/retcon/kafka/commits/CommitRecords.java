@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * extract/TABLE/TOPIC/ORDINAL/PARTITION/TIME   an OpenExtract
  * returned/TABLE/KEY                   a ReturnedKey
  * orders/SUBTASK                       an OrderProgress
+ * erased/TIME/SUBTASK                  a Milestone, once a command's erase is carried out
+ * compacted/TIME/SUBTASK               a Milestone, once the state's files are rid of removed values
+ * debt/SUBTASK                         a CompactionDebt
  * settings/TABLE                       a RecordedTable, for commands that cannot see the state
  * run/WRITER                           a RunCounts
  * pulse                                a Pulse
@@ -46,6 +49,9 @@ public final class CommitRecords {
     public static final String PARKED = "parked/";
     public static final String EXTRACT = "extract/";
     public static final String RUN = "run/";
+    public static final String CARRIED_OUT = "erased/";
+    public static final String COMPACTED = "compacted/";
+    public static final String DEBT = "debt/";
     public static final String SINCE = "since/";
 
     private CommitRecords() {}

@@ -72,7 +72,14 @@ final class InputLog implements AutoCloseable {
         List<Fingerprint> found = new ArrayList<>();
         TopicReader.scan(
                 consumer, Map.of(partition, last.offset()), Map.of(partition, split.getStartingOffset()), record -> {
-                    found.add(Fingerprint.of(record.offset(), record.timestamp(), record.key(), record.value()));
+                    // A purge has changed the record's bytes, and left it where it was.
+                    boolean purged = record.offset() == last.offset()
+                            && TopicReader.inputOf(record).isPurged();
+                    found.add(
+                            purged
+                                    ? last
+                                    : Fingerprint.of(
+                                            record.offset(), record.timestamp(), record.key(), record.value()));
                     return found.size() < 2;
                 });
         if (!found.isEmpty()) {
