@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * All that holds for keys beside their own records, as one subtask knows it: the undos, the closes, and how far each
@@ -112,15 +113,21 @@ public final class StandingOrders {
     /**
      * Has every key of a table taken to its present settings.
      *
-     * @param earlier the rules that keys may have been written under, each for the editions from its number on. The first is 0
+     * @param earlier the rules that keys may have been written under, each for the editions from its number on. The first is
+     *     0, and there is none if all keys follow the present settings
      */
     public void edit(String table, NavigableMap<Integer, Rules> earlier, int present) {
         of(table).edit(earlier, present);
     }
 
-    /** Whether some keys of the table may still be as an earlier edition wrote them. */
-    public boolean isEditing(String table) {
-        return !of(table).earlier().isEmpty();
+    /** Whether all keys of the table are known to follow its present edition. That is never so if the job file lacks it. */
+    public boolean hasSwept(String table) {
+        return tables.containsKey(table) && of(table).earlier().isEmpty();
+    }
+
+    /** The tables of the job file in which some keys may still be as an earlier edition wrote them. */
+    public Set<String> editing() {
+        return tables.keySet().stream().filter(table -> !hasSwept(table)).collect(Collectors.toSet());
     }
 
     /** Takes the orders that were given while the job was stopped. Only the first call has anything to do. */

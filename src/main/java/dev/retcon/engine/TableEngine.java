@@ -15,8 +15,9 @@ import dev.retcon.engine.timeline.Turn;
 import dev.retcon.engine.timeline.report.Corrections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.NavigableMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out the visits to one table's keys, under its rules and the standing orders. For one thread. */
 public final class TableEngine {
@@ -36,7 +37,12 @@ public final class TableEngine {
     /** Puts the new changes in their places, or takes out what has been undone. Either way the key meets all tasks that are due. */
     public Outcome visit(Visit visit, PageStore store, Corrections out) {
         Key key = visit.key();
-        Turn turn = open(key, store, out);
+        Map.Entry<Integer, Rules> earlier = visit.order().isEmpty() ? null : earlierEdition(store);
+        // An erase comes ahead of an edit, which would write the erased values once more. The sweep edits what is left.
+        Turn turn = earlier == null
+                ? open(key, store, out)
+                : timeline.under(earlier.getValue(), earlier.getKey())
+                        .open(key, store, orders.of(table).of(key), out.under(earlier.getKey()));
         return followUp(
                 key, visit.rechecks() ? turn.recheck() : turn.add(withoutUndone(key, visit.changes()), visit.order()));
     }
@@ -48,14 +54,18 @@ public final class TableEngine {
 
     /** A key is taken to the present settings first, so that all else is written under those. */
     private Turn open(Key key, PageStore store, Corrections out) {
-        TableOrders own = orders.of(table);
-        Head head = own.earlier().isEmpty() ? null : store.head();
-        if (head != null && head.edition() < timeline.edition()) {
-            Map.Entry<Integer, Rules> earlier =
-                    Objects.requireNonNull(own.earlier().floorEntry(head.edition()));
+        Map.Entry<Integer, Rules> earlier = earlierEdition(store);
+        if (earlier != null) {
             timeline.edit(key, store, earlier.getValue(), out.since(earlier.getKey()));
         }
-        return timeline.open(key, store, own.of(key), out);
+        return timeline.open(key, store, orders.of(table).of(key), out);
+    }
+
+    /** The number and the rules that the key's rows were written under; null if they follow the present settings. */
+    private Map.@Nullable Entry<Integer, Rules> earlierEdition(PageStore store) {
+        NavigableMap<Integer, Rules> earlier = orders.of(table).earlier();
+        Head head = earlier.isEmpty() ? null : store.head();
+        return head != null && head.edition() < timeline.edition() ? earlier.floorEntry(head.edition()) : null;
     }
 
     private List<Change> withoutUndone(Key key, List<Change> changes) {

@@ -92,7 +92,11 @@ final class TableOrders {
 
     void edit(NavigableMap<Integer, Rules> editions, int present) {
         earlier = editions;
-        tasks.add(new Task(Task.Kind.EDIT, Integer.toString(present)));
+        // A checkpoint may have the task of an edit that this one replaces, or that a repair has finished.
+        tasks.removeIf(task -> task.kind() == Task.Kind.EDIT);
+        if (!editions.isEmpty()) {
+            tasks.add(new Task(Task.Kind.EDIT, Integer.toString(present)));
+        }
     }
 
     NavigableMap<Integer, Rules> earlier() {

@@ -88,6 +88,7 @@ final class OrderRunner implements AutoCloseable {
                 task.getNumberOfParallelSubtasks(),
                 read,
                 orders.unfinished(),
+                orders.editing(),
                 sweep.isUnderWay(),
                 sweep.swept());
         if (read < 0) {
@@ -131,7 +132,8 @@ final class OrderRunner implements AutoCloseable {
         long start = System.nanoTime();
         while (sweep.step()) {
             if (sweep.swept() % KEYS_BETWEEN_NOTICES == 0) {
-                Notices.tell("An order is going through all keys: " + sweep.swept() + " so far in one subtask.");
+                Notices.tell((orders.editing().isEmpty() ? "An order" : "An edit") + " is going through all keys: "
+                        + sweep.swept() + " so far in one subtask.");
             }
             if (System.nanoTime() - start > SLICE_NANOS) {
                 goOnSoon();

@@ -2,6 +2,7 @@ package dev.retcon.job;
 
 import dev.retcon.config.Job;
 import dev.retcon.job.commit.Admission;
+import dev.retcon.job.commit.Baseline;
 import dev.retcon.job.commit.MarkOperator;
 import dev.retcon.job.commit.RepairNote;
 import dev.retcon.job.settings.Parking;
@@ -33,6 +34,7 @@ public record Submission(
         boolean local,
         Map<String, TopicFacts> topics,
         long revisionFloor,
+        Baseline baseline,
         Map<String, Map<Integer, Long>> parked)
         implements Serializable {
     /** Checks and creates the topics, and reads what the job must know before it is wired. */
@@ -53,11 +55,12 @@ public record Submission(
                 local,
                 topics,
                 RepairNote.in(commits).map(RepairNote::revision).orElse(0L),
+                Baseline.of(job, commits),
                 parked);
     }
 
     public Admission admission() {
-        return new Admission(job, topics, !parked.isEmpty());
+        return new Admission(job, topics, baseline, !parked.isEmpty());
     }
 
     public MarkOperator markOperator() {

@@ -1,10 +1,14 @@
 package dev.retcon.job;
 
 import dev.retcon.config.Job;
+import dev.retcon.config.Table;
 import dev.retcon.engine.Standing;
 import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.job.commit.SavedEditions;
+import dev.retcon.job.settings.EarlierTables;
+import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.orders.OrderLog;
@@ -16,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.util.function.SerializableSupplier;
@@ -24,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A subtask's {@link StandingOrders}, and their place in its checkpoints. The operator and its function share it.
  *
- * <p>A checkpoint holds the closes, and how far each table is with the orders. It holds no order: each start reads those
+ * <p>A checkpoint holds the closes, each table's editions, and how far each table is with the orders. It holds no order: each start reads those
  * from their topic, so that a checkpoint does not grow with the job's age.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in restore().
@@ -37,6 +42,8 @@ final class SubtaskOrders implements Serializable {
     private transient StandingOrders standing;
     private transient ListState<byte[]> standings;
     private transient ListState<byte[]> closes;
+    private transient ListState<byte[]> savedEditions;
+    private transient SavedEditions editions;
     private transient List<byte[]> arrived;
     private transient long closesStoredAt;
 
@@ -68,6 +75,10 @@ final class SubtaskOrders implements Serializable {
         return standing;
     }
 
+    EarlierTables earlier(Table table) {
+        return editions.of(table.name()).tables(table);
+    }
+
     void restore(OperatorStateStore store, boolean hasState) throws Exception {
         standings = store.getUnionListState(Uids.standings());
         closes = store.getUnionListState(Uids.closes());
@@ -81,11 +92,23 @@ final class SubtaskOrders implements Serializable {
             submission.job().tables().forEach(table -> saved.put(table.name(), Standing.UNKNOWN));
         }
         standing.resume(saved, history.get());
+        savedEditions = store.getUnionListState(Uids.editions());
+        editions = (hasState
+                        ? submission.baseline().update(SavedEditions.join(savedEditions.get()))
+                        : SavedEditions.NONE)
+                .editedTo(submission.job().tables().stream()
+                        .collect(Collectors.toMap(
+                                Table::name, table -> TableSettings.record(table, submission.topics()))));
+        for (Table table : submission.job().tables()) {
+            EarlierTables earlier = earlier(table);
+            standing.edit(table.name(), earlier.rules(), earlier.present());
+        }
     }
 
     /** All subtasks know the same closes at a barrier, so only the first stores them. */
     void snapshot(boolean first) throws Exception {
         standings.update(List.of(Documents.write(new Saved(standing.standings()))));
+        savedEditions.update(List.of(Documents.write(editions.settled(standing::hasSwept))));
         if (closesStoredAt != standing.closingsChanged()) {
             closesStoredAt = standing.closingsChanged();
             closes.update(first ? List.of(CloseFormat.write(standing.closings())) : List.of());

@@ -12,9 +12,11 @@ import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.timeline.Outcome;
 import dev.retcon.engine.timeline.PageStore;
+import dev.retcon.engine.timeline.Paging;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.report.Corrections;
 import dev.retcon.job.progress.ReturnedKey;
+import dev.retcon.job.settings.EarlierTables;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
@@ -104,8 +106,10 @@ final class TimelineFunction extends KeyedProcessFunction<String, Visit, OutputR
         rejections = submission.rejectionWriter();
         tables = new HashMap<>();
         for (Table table : submission.job().tables()) {
+            EarlierTables earlier = orders.earlier(table);
             Timeline timeline =
-                    new Timeline(table.rules(), () -> context.timerService().currentProcessingTime());
+                    new Timeline(table.rules(), earlier.present(), Paging.DEFAULT, () -> context.timerService()
+                            .currentProcessingTime());
             tables.put(
                     table.name(),
                     new Parts(
@@ -114,7 +118,7 @@ final class TimelineFunction extends KeyedProcessFunction<String, Visit, OutputR
                                     timeline,
                                     orders.standing(),
                                     order -> out.collect(OrderLog.recordOf(submission.job(), order))),
-                            new TableWriter(table, revisions),
+                            new TableWriter(table, earlier.byNumber(), revisions),
                             new TableMetrics(getRuntimeContext().getMetricGroup(), table)));
         }
     }

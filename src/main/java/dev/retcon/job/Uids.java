@@ -36,6 +36,11 @@ public final class Uids {
         return new ListStateDescriptor<>("compaction", BytePrimitiveArraySerializer.INSTANCE);
     }
 
+    /** The union state of {@link #TIMELINES} with each subtask's {@code SavedEditions}. */
+    public static ListStateDescriptor<byte[]> editions() {
+        return new ListStateDescriptor<>("editions", BytePrimitiveArraySerializer.INSTANCE);
+    }
+
     /** A new input has a new name, so it is read from the start. */
     public static String source(Table table, Input input) {
         return "source/" + input.id().path(table.name());

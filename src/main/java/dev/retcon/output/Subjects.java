@@ -121,7 +121,7 @@ public final class Subjects {
                         + " schema of the table " + table.name()
                         + ". Check that the url under schema_registry names the registry"
                         + " that the job wrote with. If that one is lost, or another program wrote the record, name a new topic"
-                        + " for the output and run `retcon repair --write`.");
+                        + " for the output, which the next start fills.");
     }
 
     String namespace() {

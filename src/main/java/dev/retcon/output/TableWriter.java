@@ -32,6 +32,9 @@ public final class TableWriter {
     /** By its number, what takes rows from an earlier edition to this one. */
     private final Map<Integer, TableWriter> edits = new HashMap<>();
 
+    /** By its number, what writes as an earlier edition did. */
+    private final Map<Integer, TableWriter> earlierWriters = new HashMap<>();
+
     public TableWriter(Table table, Revisions revisions) {
         this(table, Map.of(), revisions);
     }
@@ -39,7 +42,10 @@ public final class TableWriter {
     /** @param editions by their numbers, the table as some keys may still have been written */
     public TableWriter(Table table, Map<Integer, Table> editions, Revisions revisions) {
         this(table, (Table) null, revisions);
-        editions.forEach((number, earlier) -> edits.put(number, new TableWriter(table, earlier, revisions)));
+        editions.forEach((number, earlier) -> {
+            edits.put(number, new TableWriter(table, earlier, revisions));
+            earlierWriters.put(number, new TableWriter(earlier, revisions));
+        });
     }
 
     private TableWriter(Table table, @Nullable Table earlier, Revisions revisions) {
@@ -129,6 +135,11 @@ public final class TableWriter {
             return Objects.requireNonNull(edits.get(edition)).forKey(key, out, tooLarge);
         }
 
+        @Override
+        public Corrections under(int edition) {
+            return Objects.requireNonNull(earlierWriters.get(edition)).forKey(key, out, tooLarge);
+        }
+
         private void reportTooLarge(String which, Row row) {
             if (row.isOverfull()) {
                 tooLarge.accept(which + " of the key " + key.json() + " has more than " + Row.MAX_FIELDS
@@ -139,7 +150,7 @@ public final class TableWriter {
             tooLarge.accept(
                     which + " of the key " + key.json() + " is larger than max_row_bytes (" + table.maxRowBytes()
                             + ")" + longestColumn(row) + ". It is written with _too_large and without its values."
-                            + " Raise max_row_bytes and run repair --write to bring them back.");
+                            + " Raise max_row_bytes and start the job again to bring them back.");
         }
     }
 

@@ -64,7 +64,7 @@ final class Listings {
         }
         if (query.asOf() == null && !validity.tellsCurrent()) {
             throw new Refusal("The table " + table.name() + " has no current output, and its history rows do not say"
-                    + " which is current. Add an output with rows: current, and run repair --write.");
+                    + " which is current. Add an output with rows: current, and start the job again.");
         }
         List<Cells> versions = versions();
         List<Cells> valid = where(versions, i -> query.asOf() != null || validity.isCurrent(versions.get(i)));
@@ -96,7 +96,7 @@ final class Listings {
             if (covers && validity.mayHideDelete(version, successor)) {
                 throw new Refusal("--as-of cannot tell whether a key of " + table.name() + " was deleted at that time,"
                         + " because `names` leaves valid_to out of its rows. Give valid_to a name there, and run"
-                        + " repair --write.");
+                        + " rebuild --write.");
             }
             return covers;
         });
@@ -138,7 +138,7 @@ final class Listings {
 
     private Refusal lacks(String option, String setting) {
         return new Refusal(option + " needs an output with " + setting + ", and the table " + table.name()
-                + " has none. Add one, and run repair --write.");
+                + " has none. Add one, and start the job again.");
     }
 
     /** The columns are those that rows of this kind always have, and any others that these rows have. */

@@ -33,7 +33,7 @@ public final class SyncPlan {
                 throw withoutColumns(table, notices);
             }
             List<SqlTable> fed = SqlTable.of(this.schema, table);
-            String remedy = " with style: upsert. Add one, and run `retcon repair JOB --write`.";
+            String remedy = " with style: upsert. Add one, and start the job again.";
             if (fed.isEmpty()) {
                 throw new Refusal("`sync` needs the table " + table.name() + " to have an output" + remedy);
             }

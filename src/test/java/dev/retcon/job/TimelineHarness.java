@@ -16,6 +16,7 @@ import dev.retcon.engine.model.Position;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.job.commit.Baseline;
 import dev.retcon.job.progress.WaitingChanges;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.connector.Fetched;
@@ -100,6 +101,7 @@ final class TimelineHarness implements AutoCloseable {
                 true,
                 Map.of(JOB.rejectedTopic(), new TopicFacts("id", 1, 1 << 20), "in", new TopicFacts("id", 1, 0)),
                 revisionFloor,
+                Baseline.NONE,
                 Map.of());
     }
 

@@ -37,6 +37,11 @@ public final class OutputChecker {
         return new OutputChecker(settings, rows.equals("history"), style.equals("retract"));
     }
 
+    /** For a table whose {@code valid_to} has been edited, so that a row may have been written under either setting. */
+    public void allowEitherValidTo() {
+        table.allowEitherValidTo();
+    }
+
     public void accept(int partition, byte[] key, byte @Nullable [] value) {
         String keyText = new String(key, UTF_8);
         String valueText = value == null ? null : new String(value, UTF_8);

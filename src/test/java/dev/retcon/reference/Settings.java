@@ -119,7 +119,7 @@ public record Settings(JsonNode table) {
         return table.path("new_version").asText().equals("on_event");
     }
 
-    boolean lastSeen() {
+    public boolean lastSeen() {
         return table.path("valid_to").asText().equals("last_seen");
     }
 

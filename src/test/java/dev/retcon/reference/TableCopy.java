@@ -12,6 +12,7 @@ final class TableCopy {
     private final Settings settings;
     private final boolean history;
     private final Map<String, TreeMap<Long, Held>> rowsByKey = new HashMap<>();
+    private boolean eitherValidTo;
 
     /** A row, and the first step that it no longer covers. */
     private record Held(String row, long end) {}
@@ -19,6 +20,10 @@ final class TableCopy {
     TableCopy(Settings settings, boolean history) {
         this.settings = settings;
         this.history = history;
+    }
+
+    void allowEitherValidTo() {
+        eitherValidTo = true;
     }
 
     /** Where a row, or a Kafka key, stands among the rows of its key. */
@@ -73,6 +78,7 @@ final class TableCopy {
         if (row.path(validTo).isNull()) {
             return Long.MAX_VALUE;
         }
-        return settings.scale().step(row.path(validTo)) + (settings.lastSeen() ? 1 : 0);
+        long end = settings.scale().step(row.path(validTo));
+        return eitherValidTo ? Math.max(start + 1, end) : end + (settings.lastSeen() ? 1 : 0);
     }
 }

@@ -56,7 +56,7 @@ class EditsIT {
     }
 
     @Test
-    void editsThatChangeRowsWaitForARepair() {
+    void aStartAppliesTheEditsThatChangeRows() {
         Story story = new Story(folder, "", Story.TABLE + COLUMNS);
         // Several pages of visits, with a new plan now and then.
         story.send(IntStream.range(0, 150)
@@ -67,20 +67,22 @@ class EditsIT {
         story.job.send("{\"id\":\"c\",\"ts\":10,\"city\":\"read before the column was there\"}");
         story.job.runOnce();
 
-        editAndRepair(
+        editAndRun(
                 story,
                 MORE_COLUMNS + "track: [plan]\nopen_end: 99999\n",
-                List.of("open_end", "track", "the new column city"),
+                List.of("open_end", "track", "the new column city", "city of the table t is null", "rebuild JOB"),
                 event("a", 355, "city", "Lyon"));
-        editAndRepair(
+        editAndRun(
                 story,
                 MORE_COLUMNS + "track_except: [city]\nnew_version: on_event\nvalid_to: last_seen\n",
                 List.of("new_version", "track_except", "valid_to"),
                 event("a", 365, "city", "Oslo"));
 
         story.job.edit("tables:\n  t:\n" + (Story.TABLE + MORE_COLUMNS + "max_row_bytes: 1500\n").indent(4));
-        assertThat(story.job.command("run", "--once").refused()).contains("max_row_bytes");
         story.job.command("repair", "--write").succeeded();
+        assertThat(story.job.runOnce().out())
+                .as("the repair has written it all")
+                .contains(" 0 written");
         assertThat(story.job.rows("t.current")).contains("{\"id\":\"b\",\"_too_large\":true}");
         assertThat(story.replay("t.changes")).containsExactlyInAnyOrderElementsOf(story.job.rows("t.history"));
 
@@ -90,29 +92,30 @@ class EditsIT {
     }
 
     @Test
-    void newOutputsAreFilledByARepair() {
-        Story story = new Story(
-                folder, "", Story.TABLE + "outputs: [{topic: \"@NAME.t.current\", rows: current, style: upsert}]");
+    void newOutputsAreFilledByAStartUnlessTheyHaveHadRecords() {
+        String onlyCurrent = Story.TABLE + "outputs: [{topic: \"@NAME.t.current\", rows: current, style: upsert}]";
+        Story story = new Story(folder, "", onlyCurrent);
         story.send(event("a", 10, "plan", "free"), event("a", 30, "plan", "pro"), event("b", 10, "plan", "free"));
         story.job.runOnce();
 
-        editAndRepair(
+        editAndRun(
                 story, "", List.of("the new output " + story.job.topic("t.changes")), event("a", 20, "city", "Lyon"));
         story.assertPromises();
+
+        story.edit("", onlyCurrent);
+        story.send(event("b", 20, "plan", "pro"));
+        story.job.runOnce();
+        story.edit("", Story.TABLE);
+        assertThat(story.job.command("run", "--once").refused()).contains("has had records", "repair JOB --write");
     }
 
-    private static void editAndRepair(Story story, String settings, List<String> named, String lateEvent) {
+    private static void editAndRun(Story story, String settings, List<String> named, String lateEvent) {
         story.edit("", Story.TABLE + settings);
-        assertThat(story.job.command("run", "--once").refused()).contains(named).contains("repair JOB --write");
-        assertThat(story.job.command("status").refused()).contains(named);
-        Outcome check = story.job.command("check");
-        assertThat(check.refused()).contains(named);
-        assertThat(check.out()).doesNotContain("no faults");
-        story.job.command("repair", "--write").succeeded();
-        assertThat(story.job.command("check").succeeded().out()).contains("no faults");
-        story.assertTables();
+        story.job.command("check").succeeded();
         story.send(lateEvent);
-        assertThat(story.job.runOnce().out()).as("no input is read again").contains(": 1 record read");
+        Outcome run = story.job.runOnce();
+        assertThat(run.err()).contains("Applying these edits").contains(named);
+        assertThat(run.out()).as("no input is read again").contains(": 1 record read");
         story.assertTables();
     }
 }

@@ -57,7 +57,7 @@ class RepairIT {
 
         // As a repair leaves it when it crashes.
         Job job = story.job.job();
-        Commits.write(job, Map.of(CommitRecords.REPAIR, new RepairNote(false, Map.of(), 0, Map.of(), null)));
+        Commits.write(job, Map.of(CommitRecords.REPAIR, new RepairNote(false, Map.of(), 0, Map.of(), null, null)));
         story.send(event("b", 5, "city", "Lyon"));
         assertThat(story.job.command("run", "--once").refused()).contains("has not finished", "--write` again");
 

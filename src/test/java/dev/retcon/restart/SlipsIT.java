@@ -28,6 +28,7 @@ class SlipsIT {
         story.edit("", Story.TABLE + "valid_to: last_seen\n");
         story.job.runOnce();
         story.edit("", Story.TABLE);
+        assertThat(story.job.command("run", "--once").refused()).contains("may have imported rows");
         assertThat(story.job.command("repair", "--write").refused()).contains("valid_to cannot change");
         assertThat(story.job.rows("t.history")).singleElement().asString().contains("\"valid_to\":20");
     }

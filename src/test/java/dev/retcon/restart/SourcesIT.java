@@ -23,7 +23,7 @@ class SourcesIT {
     Path folder;
 
     @Test
-    void aSharedRowIsWarnedOfAndARepairGivesEachSourceItsOwn() throws IOException {
+    void aSharedRowIsWarnedOfAndAnEditGivesEachSourceItsOwn() throws IOException {
         TestJob job = new TestJob(folder, table("", "", ""));
         assertThat(load(job, "crm", "id,ts,name,email\na,1,Ilo,crm@example.com\n")
                         .err())
@@ -36,10 +36,8 @@ class SourcesIT {
         assertThat(job.command("status").succeeded().out()).contains(CLEARS);
 
         job.edit(table("prefer: {email: [billing]},", ", source: crm", ", source: billing"));
-        assertThat(job.command("check").refused()).contains("prefer.email", "the source of", "repair");
-        job.command("repair", "--write").succeeded();
         load(job, "billing", "id,ts,plan\na,3,max\n");
-        job.runOnce();
+        assertThat(job.runOnce().err()).contains("prefer.email", "the source of");
 
         assertThat(job.rows("t.history"))
                 .extracting(row -> row.replaceFirst(",\"valid_to.*", "").replace('"', '\''))
@@ -53,7 +51,10 @@ class SourcesIT {
         String edited = "tables: {t: {key: [id], time_type: number, prefer: {email: [billing]}, inputs: [%s]}}";
         String billing = crm.replace("crm", "billing");
         job.edit(edited.formatted(billing));
-        assertThat(job.command("check").refused())
+        assertThat(SettingsCheck.needs(job.job(), Commits.readStable(job.job()))
+                        .get("t")
+                        .reasons()
+                        .get(0))
                 .contains("the order of sources")
                 .doesNotContain("the source of");
 

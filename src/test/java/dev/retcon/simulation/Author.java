@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Events;
 import dev.retcon.reference.Json;
+import dev.retcon.reference.RandomSettings;
 import dev.retcon.reference.Settings;
 import dev.retcon.simulation.Operation.AtOnce;
 import dev.retcon.simulation.Operation.EraseKey;
@@ -49,6 +50,8 @@ public final class Author {
             case 12, 13 -> new AtOnce(List.of(next(), next()));
             case 14 -> settingsOf(anyTable()).table().has("columns") ? edit(Edits::withRankToggled) : send();
             case 15, 16, 17, 18 -> settingsOf(anyTable()).waits() ? pause(5) : send();
+            case 19 -> interruptedEdit();
+            case 20 -> random.nextBoolean() ? new RepairAll() : send();
             default -> send();
         };
     }
@@ -105,6 +108,22 @@ public final class Author {
     public Operation edit(UnaryOperator<Settings> change) {
         String table = anyTable();
         return new EditTable(table, change.apply(settingsOf(table)));
+    }
+
+    /** An edit that is restored in mid-sweep, where it may meet a further edit, the way back, a repair or anything else. */
+    private Operation interruptedEdit() {
+        String table = anyTable();
+        Settings first = settingsOf(table);
+        Settings second = RandomSettings.withOtherRules(first, random);
+        Operation meanwhile =
+                switch (random.nextInt(6)) {
+                    case 0 -> new EditTable(table, first);
+                    case 1, 2 -> new EditTable(table, RandomSettings.withOtherRules(second, random));
+                    case 3 -> new RepairAll();
+                    case 4 -> erase();
+                    default -> next();
+                };
+        return new AtOnce(List.of(new EditTable(table, second), restore(), meanwhile, restore(), send()));
     }
 
     Operation expire() {

@@ -7,7 +7,7 @@ import dev.retcon.job.settings.TableSettings;
 import dev.retcon.reference.Settings;
 import java.util.Map;
 
-/** Gives a table other settings, and does what the product says that this needs: nothing, a repair or a rebuild. */
+/** Gives a table other settings, and does what the product says that this needs: a restart or a rebuild. */
 record EditTable(String table, Settings settings) implements Operation {
     @Override
     public void apply(Simulation simulation) {
@@ -26,8 +26,6 @@ record EditTable(String table, Settings settings) implements Operation {
         expected.edit(settings);
         if (rebuilds) {
             expected.rebuild();
-        } else if (!edit.reshaping().isEmpty()) {
-            simulation.product.repair();
         }
     }
 

@@ -33,7 +33,7 @@ final class Edits {
         return withColumnToggled(settings, ExpectedTable.RANK, "long");
     }
 
-    /** A new column needs a repair, and one that is removed a rebuild. A table without declared columns stays as it is. */
+    /** A new column needs a restart, and one that is removed a rebuild. A table without declared columns stays as it is. */
     static Settings withColumnToggled(Settings settings, String column, String type) {
         return edited(settings, table -> {
             if (table.get("columns") instanceof ObjectNode columns && columns.remove(column) == null) {

@@ -28,6 +28,7 @@ final class ExpectedTable {
     private Model model;
     private long now;
     private boolean edited;
+    private boolean validToWasEdited;
 
     ExpectedTable(String name, Settings settings, SentLog log) {
         this.name = name;
@@ -67,8 +68,13 @@ final class ExpectedTable {
     }
 
     /** What has been read stays as it was read. */
+    boolean validToWasEdited() {
+        return validToWasEdited;
+    }
+
     void edit(Settings next) {
         edited = true;
+        validToWasEdited |= next.lastSeen() != settings.lastSeen();
         settings = next;
         model.edit(next);
     }

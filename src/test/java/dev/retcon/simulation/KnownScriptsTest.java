@@ -8,6 +8,7 @@ import dev.retcon.reference.Event;
 import dev.retcon.reference.Settings;
 import dev.retcon.simulation.Operation.EraseKey;
 import dev.retcon.simulation.Operation.RebuildTable;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -41,6 +42,21 @@ class KnownScriptsTest {
         simulation.run(new TakeBack(TakeBack.By.OFFSETS, 1, 1, "t", key));
 
         assertThat(current()).containsExactly("{\"id\":1,\"tier\":\"gold\",\"rank\":null}");
+    }
+
+    @Test
+    void anEditDoesNotWriteAgainWhatAnEraseIsAboutToTake() {
+        start(TABLE);
+        send("{\"id\":1,\"t\":1,\"tier\":\"secret\"}", "{\"id\":2,\"t\":1,\"tier\":\"gold\"}");
+
+        new EditTable("t", Edits.withRankToggled(TABLE)).apply(simulation);
+        new EraseKey("t", "{\"id\":1}", 5).apply(simulation);
+
+        assertThat(job.settle().records())
+                .filteredOn(record -> record.value() != null)
+                .map(record -> new String(record.value(), StandardCharsets.UTF_8))
+                .anyMatch(value -> value.contains("gold"))
+                .noneMatch(value -> value.contains("secret"));
     }
 
     @Test

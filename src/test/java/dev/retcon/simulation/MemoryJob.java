@@ -3,6 +3,7 @@ package dev.retcon.simulation;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
+import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
@@ -32,8 +33,6 @@ import dev.retcon.mend.undo.Choice;
 import dev.retcon.mend.undo.Footprint;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
-import dev.retcon.output.Revisions;
-import dev.retcon.output.TableWriter;
 import dev.retcon.output.Tables;
 import dev.retcon.reference.Json;
 import dev.retcon.reference.Settings;
@@ -60,13 +59,12 @@ public final class MemoryJob implements Product {
     private final MemoryTopics topics = new MemoryTopics();
     private final List<OrderHistory.Entry> orders = new ArrayList<>();
     private final List<InputRecord> rejected = new ArrayList<>();
-    private final Revisions revisions = new Revisions(0);
 
     /** By table, the settings that its state was written under. */
     private final Map<String, RecordedTable> recorded = new HashMap<>();
 
     private final MemorySources sources = new MemorySources(topics);
-    private final Map<String, TableWriter> writers = new HashMap<>();
+    private final MemoryEditions editions = new MemoryEditions();
 
     /** Empty while the job is stopped. */
     private final List<MemorySubtask> subtasks = new ArrayList<>();
@@ -97,8 +95,6 @@ public final class MemoryJob implements Product {
         job = JobFiles.job(name(), tables);
         listed = job.tables().stream()
                 .collect(Collectors.toMap(Table::name, table -> TableSettings.record(table, Map.of())));
-
-        job.tables().forEach(table -> writers.put(table.name(), new TableWriter(table, revisions)));
     }
 
     @Override
@@ -137,6 +133,7 @@ public final class MemoryJob implements Product {
     @Override
     public void repair() {
         stop();
+        editions.repaired(job, listed);
         Map<String, Rules> rules = job.rules();
         written.records().removeIf(record -> rules.keySet().stream()
                 .anyMatch(table -> record.topic().startsWith(JobFiles.topic(name(), table, ""))));
@@ -191,6 +188,7 @@ public final class MemoryJob implements Product {
         }
         sources.rebuilt(table, present);
         recorded.put(name, present);
+        editions.rebuilt(job);
         repair();
     }
 
@@ -232,6 +230,10 @@ public final class MemoryJob implements Product {
     }
 
     private void start() {
+        if (editions.needRepair(job)) {
+            repair();
+        }
+        editions.start(job, listed);
         boolean hasState = !recorded.isEmpty();
         job.tables().forEach(table -> sources.start(table, record(table), hasState));
         recorded.putAll(listed);
@@ -241,10 +243,11 @@ public final class MemoryJob implements Product {
                     job,
                     state,
                     key -> Math.floorMod(key.text().hashCode(), count) == index,
-                    this::timelineOf,
+                    table -> new Timeline(table.rules(), editions.of(table).present(), paging, () -> now),
                     this::correctionsOf,
                     this::give);
             state.restore(subtask.orders, history());
+            editions.restore(job, subtask.orders);
             subtasks.add(subtask);
         }
         ordersTaken = orders.size();
@@ -253,7 +256,10 @@ public final class MemoryJob implements Product {
 
     private void stop() {
         if (!subtasks.isEmpty()) {
-            state.save(subtasks.stream().map(subtask -> subtask.orders).toList());
+            List<StandingOrders> all =
+                    subtasks.stream().map(subtask -> subtask.orders).toList();
+            state.save(all);
+            editions.save(all);
             subtasks.clear();
         }
     }
@@ -303,7 +309,7 @@ public final class MemoryJob implements Product {
 
     /** A row that is too large says so itself, and is compared with the model's. */
     private Corrections correctionsOf(TableKey key) {
-        return writers.get(key.table())
+        return editions.writerOf(key.table())
                 .forKey(key.key(), record -> written.records().add(record), tooLarge -> {});
     }
 

@@ -1,13 +1,13 @@
 package dev.retcon.simulation;
 
 import dev.retcon.config.Job;
+import dev.retcon.config.Table;
 import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.Sweep;
 import dev.retcon.engine.TableEngine;
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.orders.Order;
-import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;
@@ -33,16 +33,16 @@ final class MemorySubtask {
             Job job,
             MemoryState state,
             Predicate<TableKey> owns,
-            Function<Rules, Timeline> timelines,
+            Function<Table, Timeline> timelines,
             Function<TableKey, Corrections> outputs,
             Consumer<Order> followUps) {
         this.state = state;
         this.owns = owns;
         this.outputs = outputs;
         orders = new StandingOrders(job.rules(), TopicFacts.ids(MemoryTopics.facts(job)));
-        job.rules()
-                .forEach((table, rules) ->
-                        engines.put(table, new TableEngine(table, timelines.apply(rules), orders, followUps)));
+        job.tables()
+                .forEach(table -> engines.put(
+                        table.name(), new TableEngine(table.name(), timelines.apply(table), orders, followUps)));
         sweep = new Sweep(orders, () -> state.keys().stream().filter(owns), this::visit);
     }
 

@@ -48,6 +48,9 @@ final class TableReader {
                     topicOf(output),
                     first -> OutputChecker.of(expected.settings(), output.split("\\.")[0], output.split("\\.")[1]));
         }
+        if (expected.validToWasEdited()) {
+            outputs.values().forEach(OutputChecker::allowEitherValidTo);
+        }
         written.clear();
         for (OutputRecord record : news.records()) {
             OutputChecker output = outputs.get(record.topic());

@@ -55,7 +55,7 @@ public record Status(
             Duration.ZERO,
             false,
             List.of(),
-            Stream.of("inputs", "syncs", "waiting", "rejections", "orders", "erases", "open_extracts", "runs")
+            Stream.of("inputs", "syncs", "waiting", "rejections", "orders", "erases", "edits", "open_extracts", "runs")
                     .map(name -> new StatusSection(name, name, List.of(), List.of(), false))
                     .toList(),
             List.of(),
@@ -77,6 +77,7 @@ public record Status(
                 rejections(job),
                 OrderSection.of(orders, commits),
                 ProofSection.of(job, embedded, orders, commits),
+                EditSection.of(commits),
                 ExtractSection.of(job, orders, commits),
                 StatusSection.of("runs", "Recent runs", new JobProgress(commits).runs(), Status::run));
         return new Status(

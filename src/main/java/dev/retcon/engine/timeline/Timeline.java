@@ -50,6 +50,11 @@ public final class Timeline {
         fingerprint = fingerprintOf(rules);
     }
 
+    /** The same timeline as an earlier edition had it. */
+    public Timeline under(Rules earlier, int number) {
+        return new Timeline(earlier, number, paging, clock);
+    }
+
     /** Starts a visit to one key. */
     public Turn open(Key key, PageStore store, KeyOrders orders, Corrections out) {
         return new Turn(this, rules.of(key), store, orders, out);

@@ -36,6 +36,7 @@ public final class Admission implements Serializable {
 
     private final Job job;
     private final Map<String, TopicFacts> topics;
+    private final Baseline baseline;
     private final boolean resumesParkedInput;
 
     /**
@@ -50,7 +51,8 @@ public final class Admission implements Serializable {
      * @param topics as they were when the job was submitted
      * @param resumesParkedInput whether some source was wired to start at stored offsets, which is only right with state
      */
-    public Admission(Job job, Map<String, TopicFacts> topics, boolean resumesParkedInput) {
+    public Admission(Job job, Map<String, TopicFacts> topics, Baseline baseline, boolean resumesParkedInput) {
+        this.baseline = baseline;
         this.job = job;
         this.topics = topics;
         this.resumesParkedInput = resumesParkedInput;
@@ -72,7 +74,8 @@ public final class Admission implements Serializable {
             requireNothingAfter(checkpoint, commits);
             recorded = settled ? requireAgreement(job, saved, commits) : saved.tables();
         }
-        SettingsCheck.atStart(RecordedSources.withFormerInputs(job, commits), topics, recorded, commits);
+        new Admission(RecordedSources.withFormerInputs(job, commits), topics, Baseline.of(job, commits), false)
+                .requireFit(recorded, commits);
     }
 
     /**
@@ -97,7 +100,8 @@ public final class Admission implements Serializable {
             Commits commits = Commits.read(job);
             Map<String, RecordedTable> recorded =
                     restored == null ? Map.of() : requireAgreement(job, restored, commits);
-            Map<String, RecordedTable> tables = SettingsCheck.atStart(job, topics, recorded, commits);
+            Map<String, RecordedTable> tables = requireFit(recorded, commits);
+            SettingsCheck.announce(job, topics, recorded, commits);
             List<String> obsolete = new ArrayList<>();
             List<OutputRecord> records = new JobProgress(commits).housekeeping(job);
             if (restored == null) {
@@ -119,6 +123,13 @@ public final class Admission implements Serializable {
         } catch (Refusal refusal) {
             throw new SuppressRestartsException(refusal);
         }
+    }
+
+    /** Returns the settings to keep in state from now on. */
+    private Map<String, RecordedTable> requireFit(Map<String, RecordedTable> recorded, Commits commits) {
+        Map<String, RecordedTable> tables = SettingsCheck.atStart(job, topics, recorded, commits);
+        recorded.forEach((name, before) -> baseline.requireKnown(name, before, tables.getOrDefault(name, before)));
+        return tables;
     }
 
     /** At a start without state, old marks and offsets can only be of tables that are gone, or that never wrote a row. */

@@ -9,7 +9,7 @@
  *   <li>At each start, the sink first commits what the checkpoint had left open. {@link Admission} then compares the
  *       ledger's marks with the topic's. They are equal only if no transaction was lost and none came later.
  *   <li>The ledger also holds the settings that the outputs were written under. The package {@code job.settings} decides
- *       whether the job file still fits them.
+ *       whether the job file still fits them. The timelines apply an edit by their own {@link SavedEditions}.
  *   <li>A repair cannot change saved state. It makes the outputs agree with it, writes the ledger's marks back to the topic,
  *       and leaves a {@link RepairNote} with the new settings. The job's next checkpoint takes the note over.
  * </ol>

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * earlier release can parse a ledger far enough to find its format, and say that it is too new.
  *
  * @param fixed the settings that the stored changes depend on, so that they can change only with a rebuild, if at all
- * @param repairable the settings that can change with a repair
+ * @param repairable the settings that a restart or a repair can change
  * @param columns the declared columns, in order
  * @param outputs by topic
  * @param inputs the settings of each input, by the text of its {@link dev.retcon.engine.model.InputId}
@@ -72,6 +72,16 @@ public record RecordedTable(
     /** These settings, with no output known to be in line with them. */
     public RecordedTable withoutOutputs() {
         return withOutputs(Map.of());
+    }
+
+    RecordedTable withRepairable(SettingValues others) {
+        return new RecordedTable(fixed, others, columns, outputs, inputs, inputTopicIds, sources);
+    }
+
+    /** Whether this very topic is an output, and not just one of the same name. */
+    boolean writesTo(String topic, String topicId) {
+        RecordedOutput output = outputs.get(topic);
+        return output != null && output.topicId().equals(topicId);
     }
 
     /** The type of each declared column, in order. */

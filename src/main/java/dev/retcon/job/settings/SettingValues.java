@@ -87,6 +87,16 @@ public final class SettingValues {
         return Optional.ofNullable(values.get(name)).map(value -> MAPPER.convertValue(value, type));
     }
 
+    /** The values of the settings whose names start with a prefix, by the rest of those names. */
+    <T> Map<String, T> allUnder(String prefix, TypeReference<T> type) {
+        Map<String, T> found = new HashMap<>();
+        values.keySet().stream()
+                .filter(name -> name.startsWith(prefix))
+                .forEach(name -> found.put(
+                        name.substring(prefix.length()), get(name, type).orElseThrow()));
+        return found;
+    }
+
     public boolean sameAs(SettingValues other) {
         return changedIn(other).isEmpty();
     }

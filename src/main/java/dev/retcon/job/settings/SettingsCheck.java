@@ -24,7 +24,7 @@ public final class SettingsCheck {
     private SettingsCheck() {}
 
     /**
-     * Refuses an edit that needs more than a start, and tells the user about the others.
+     * Refuses an edit that needs more than a start.
      *
      * @param topics as they were when the job was submitted; a restart may find that one has been made anew since
      * @param recorded the settings in the state, by table
@@ -40,25 +40,39 @@ public final class SettingsCheck {
                 // This was checked before the sink recovered, but an open transaction may then have hidden some output.
                 requireNoOutput(job, table);
             }
-            SettingsEdit edit = new SettingsEdit(
-                    table.name(),
-                    recorded.getOrDefault(table.name(), submitted),
-                    TableSettings.record(table, topicsNow));
-            requireFit(edit, TablePast.of(job, table, commits));
+            RecordedTable now = TableSettings.record(table, topicsNow);
+            requireSameOutputs(table, submitted, now);
+            SettingsEdit edit = new SettingsEdit(table.name(), recorded.getOrDefault(table.name(), submitted), now);
+            edit.need(TablePast.of(job, table, commits)).requireAtMost(Step.RESTART);
             for (String topic : edit.replacedInputs()) {
                 InputLoss.report(
                         job,
                         "the topic " + topic + " was deleted and made anew, so the saved offsets mean nothing in it");
             }
+            tables.put(table.name(), submitted);
+        }
+        return tables;
+    }
+
+    /** Tells the user what a start that has been admitted does about the edits. */
+    public static void announce(
+            Job job, Map<String, TopicFacts> topics, Map<String, RecordedTable> recorded, Commits commits) {
+        for (Table table : job.tables()) {
+            RecordedTable now = TableSettings.record(table, topics);
+            SettingsEdit edit = new SettingsEdit(table.name(), recorded.getOrDefault(table.name(), now), now);
+            if (!edit.reshaping().isEmpty()) {
+                Notices.tell(
+                        "Applying these edits to the table " + table.name() + ": " + String.join(", ", edit.reshaping())
+                                + ". Live changes get through meanwhile, and `retcon status` shows the progress.");
+            }
+            edit.unfilledColumns(TablePast.of(job, table, commits)).forEach(Notices::tell);
             Set<InputId> returning = table.inputs().stream()
                     .filter(input -> !recorded.isEmpty()
                             && !Parking.offsets(commits, table, input, topics).isEmpty())
                     .map(Input::id)
                     .collect(Collectors.toSet());
             edit.inputs().notices(returning).forEach(Notices::tell);
-            tables.put(table.name(), submitted);
         }
-        return tables;
     }
 
     /**
@@ -99,11 +113,13 @@ public final class SettingsCheck {
         }
     }
 
-    private static void requireFit(SettingsEdit edit, TablePast past) {
-        edit.need(past).requireAtMost(Step.RESTART);
-        if (!edit.reshaping().isEmpty()) {
-            throw new Refusal("The outputs are not in line with these edits: " + String.join(", ", edit.reshaping())
-                    + ". Run " + SettingsEdit.REPAIR + " and start again, or undo them.");
-        }
+    /** The timelines go by the topics as they were submitted, so they would not fill one that has been made anew since. */
+    private static void requireSameOutputs(Table table, RecordedTable submitted, RecordedTable now) {
+        submitted.outputs().forEach((topic, output) -> {
+            if (!now.writesTo(topic, output.topicId())) {
+                throw new Refusal("The topic " + topic + " of the table " + table.name()
+                        + " was deleted while the job was running. Start the job again, which fills it anew.");
+            }
+        });
     }
 }

@@ -46,7 +46,7 @@ public final class SettingsEdit {
                         beyondRepair(),
                         inputs.ofOffsets(past::offsets),
                         beyondRestart(past),
-                        ofRestart())
+                        ofRestart(past))
                 .flatMap(List::stream)
                 .toList());
     }
@@ -76,7 +76,7 @@ public final class SettingsEdit {
         return edits;
     }
 
-    public List<RecordedTable.Column> newColumns() {
+    private List<RecordedTable.Column> newColumns() {
         return after.columns().stream()
                 .filter(column -> !before.types().containsKey(column.name()))
                 .toList();
@@ -96,9 +96,8 @@ public final class SettingsEdit {
 
     /** Whether nothing has been written to the output from this state. A topic that was made anew counts as new. */
     public boolean isNew(String topic) {
-        RecordedOutput old = before.outputs().get(topic);
         RecordedOutput now = after.outputs().get(topic);
-        return old == null || now == null || !old.topicId().equals(now.topicId());
+        return now == null || !before.writesTo(topic, now.topicId());
     }
 
     /** The input topics that were deleted and made anew, so that the saved offsets mean nothing in them. */
@@ -109,6 +108,19 @@ public final class SettingsEdit {
     /** The source fields that an input's {@code fields} named before the edit, by column. */
     public Map<String, List<String>> oldSourceFields(String input) {
         return inputs.oldSourceFields(input);
+    }
+
+    /** A hint for each new column whose values had been arriving, and were dropped because it was not declared. */
+    List<String> unfilledColumns(TablePast past) {
+        List<String> added =
+                newColumns().stream().map(RecordedTable.Column::name).toList();
+        Set<String> arrived = added.isEmpty() ? Set.of() : past.columnsInReadRecords();
+        return added.stream()
+                .filter(arrived::contains)
+                .map(column ->
+                        "The new column " + column + " of the table " + table + " is null in the versions so far,"
+                                + " though earlier records had its field. " + REBUILD + " would fill it.")
+                .toList();
     }
 
     InputEdits inputs() {
@@ -218,12 +230,13 @@ public final class SettingsEdit {
         return needs;
     }
 
-    private List<Need> ofRestart() {
+    private List<Need> ofRestart(TablePast past) {
         List<String> reasons = new ArrayList<>();
         if (!reshaping().isEmpty()) {
             reasons.add("The next start applies these edits to the rows of the table " + table + ": "
                     + String.join(", ", reshaping()) + ".");
         }
+        reasons.addAll(unfilledColumns(past));
         reasons.addAll(inputs.notices(Set.of()));
         before.inputs().keySet().stream()
                 .filter(input -> !after.inputs().containsKey(input))

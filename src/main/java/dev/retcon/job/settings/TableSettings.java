@@ -65,7 +65,7 @@ public final class TableSettings {
         return settings.build();
     }
 
-    private static SettingValues repairable(Table table) {
+    static SettingValues repairable(Table table) {
         Rules rules = table.rules();
         boolean onlyListed = rules.tracking() == Rules.Tracking.ONLY_LISTED;
         SettingValues.Builder settings = new SettingValues.Builder()

@@ -34,7 +34,7 @@ import org.apache.kafka.common.TopicPartition;
  * <p>After a new erase, the topics of its table are searched whole. Otherwise only new input is.
  */
 public final class Purge {
-    private static final OrderProgress NO_PROGRESS = new OrderProgress(0, 1, 0, Set.of(), false, 0);
+    private static final OrderProgress NO_PROGRESS = new OrderProgress(0, 1, 0, Set.of(), Set.of(), false, 0);
 
     private final Job job;
     private final JobDigest digest;

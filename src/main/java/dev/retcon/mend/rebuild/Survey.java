@@ -14,10 +14,12 @@ import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.mapping.Refit;
 import dev.retcon.job.commit.Ledger;
 import dev.retcon.job.commit.Mark;
+import dev.retcon.job.commit.SavedEditions;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.settings.Parking;
 import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsEdit;
+import dev.retcon.job.settings.TablePast;
 import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.kafka.commits.CommitRecords;
@@ -65,6 +67,10 @@ final class Survey {
         commits = Commits.readStable(job);
         old = saved == null ? Ledger.of(Map.of(), Map.of()) : saved.ledger();
         tables = new HashMap<>(old.writtenUnder(commits));
+        if (saved != null) {
+            SavedEditions editions = saved.editions(job, commits);
+            tables.replaceAll((name, recorded) -> editions.withOutputsInStep(job, name, recorded));
+        }
         for (Table table : job.tables()) {
             if (chosen.stream().anyMatch(one -> one.name().equals(table.name()))) {
                 choose(table);
@@ -138,6 +144,7 @@ final class Survey {
         RecordedTable before = known == null ? now : known;
         SettingsEdit edits = new SettingsEdit(table.name(), before, now);
         edits.requireSameKeys();
+        edits.requirePrunedSourcesKept(TablePast.of(job, table, commits));
         if (lost) {
             new LostState(job, table, before, now, commits).requireWhole(losses);
         } else {

@@ -10,9 +10,11 @@ import dev.retcon.job.commit.Ledger;
 import dev.retcon.job.commit.Mark;
 import dev.retcon.job.commit.OutputsInStep;
 import dev.retcon.job.commit.RepairNote;
+import dev.retcon.job.commit.SavedEditions;
 import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsCheck;
 import dev.retcon.job.settings.SettingsEdit;
+import dev.retcon.job.settings.TablePast;
 import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.DirectWriter;
 import dev.retcon.kafka.client.TopicFacts;
@@ -25,6 +27,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,7 +67,11 @@ public final class Repair {
                     + " a start from this state may still commit them.");
         }
         List<Plan> plans = plans(ledger, commits, topics);
-        state.compare(plans, report.lister(plans));
+        state.compare(
+                plans,
+                saved.editions(job, commits)
+                        .underWay(plans.stream().map(Plan::table).toList(), topics),
+                report.lister(plans));
         report.say(report.summary());
         if (report.foundDifferences()) {
             report.say("Nothing was written. Add --write to correct them.");
@@ -97,9 +104,10 @@ public final class Repair {
                 saved.revision(),
                 RepairNote.in(commits).map(RepairNote::revision).orElse(0L)));
         boolean agreed = ledger.agreesWith(commits);
+        Set<String> compared = new HashSet<>(RepairNote.comparedFrom(ledger, commits));
 
         Map<String, @Nullable Object> opening = agreed ? new HashMap<>() : commits.deletionOfOffsets();
-        opening.put(CommitRecords.REPAIR, RepairNote.of(false, ledger, revisions.last(), tables));
+        opening.put(CommitRecords.REPAIR, RepairNote.of(false, ledger, revisions.last(), tables, compared));
         opening.putAll(inStepRecords(plans, Plan::inStep));
         Commits.write(job, opening);
 
@@ -109,13 +117,14 @@ public final class Repair {
                     writer,
                     revisions,
                     new Cause(ledger.rebuilt() == null ? Cause.Kind.REPAIR : Cause.Kind.REBUILD, ""));
-            state.compare(plans, report.lister(plans).andThen(mender::mend));
+            state.compare(plans, Map.of(), report.lister(plans).andThen(mender::mend));
             writer.commit();
         }
         Map<String, RecordedTable> repaired = repaired(tables, plans, topics, agreed);
         Map<String, @Nullable Object> closing = commits.deletionOfMarks();
         closing.putAll(ledger.marks());
-        closing.put(CommitRecords.REPAIR, RepairNote.of(true, ledger, revisions.last(), repaired));
+        plans.forEach(plan -> compared.add(plan.table().name()));
+        closing.put(CommitRecords.REPAIR, RepairNote.of(true, ledger, revisions.last(), repaired, compared));
         closing.putAll(inStepRecords(
                 plans,
                 plan -> plan.table().outputs().stream().map(Output::topic).toList()));
@@ -153,11 +162,12 @@ public final class Repair {
     }
 
     /** The state only knows of outputs up to its own time. The commits topic knows which have been left out since. */
-    private static List<String> inStep(Table table, SettingsEdit edits, Ledger ledger, Commits commits) {
+    private List<String> inStep(Table table, SettingsEdit edits, Ledger ledger, Commits commits) {
         boolean older = Mark.lastCheckpoint(Mark.allIn(commits)) > Mark.lastCheckpoint(ledger.marks());
+        SavedEditions editions = saved.editions(job, commits);
         return table.outputs().stream()
                 .map(Output::topic)
-                .filter(topic -> !edits.isNew(topic))
+                .filter(topic -> !edits.isNew(topic) && !editions.isFilling(table.name(), topic))
                 .filter(topic -> OutputsInStep.in(commits, table)
                         .map(outputs -> outputs.topics().contains(topic))
                         .orElse(!older))
@@ -177,6 +187,7 @@ public final class Repair {
             }
             SettingsEdit edits = new SettingsEdit(table.name(), known == null ? now : known, now);
             edits.requireAllowed();
+            edits.requirePrunedSourcesKept(TablePast.of(job, table, commits));
             // The input that imported them may have left the job file long ago.
             if (edits.changesValidTo() && state.hasImportedEnds(table)) {
                 throw edits.importedEnds();

@@ -1,10 +1,14 @@
 package dev.retcon.mend.repair;
 
 import dev.retcon.config.Input;
+import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.Uids;
+import dev.retcon.job.commit.Baseline;
 import dev.retcon.job.commit.Ledger;
+import dev.retcon.job.commit.SavedEditions;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.state.savepoint.SavedOperators;
 import java.io.IOException;
@@ -41,6 +45,11 @@ public final class SavedRun {
     /** The highest {@code _revision} that the job had written. */
     public long revision() {
         return read(Uids.TIMELINES, Uids.revisions()).stream().reduce(0L, Math::max);
+    }
+
+    /** What the keys have been written under, also by a repair from this state. */
+    public SavedEditions editions(Job job, Commits commits) {
+        return Baseline.of(job, commits, ledger()).update(SavedEditions.join(read(Uids.TIMELINES, Uids.editions())));
     }
 
     public List<byte[]> closings() {

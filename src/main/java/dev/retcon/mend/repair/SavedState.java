@@ -3,6 +3,7 @@ package dev.retcon.mend.repair;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
+import dev.retcon.job.settings.EarlierTables;
 import dev.retcon.kafka.client.TopicReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,8 +42,9 @@ final class SavedState {
     }
 
     /** Hands on the differences between the state and what is committed to the topics, each key's in order. */
-    void compare(List<Plan> plans, Consumer<Difference> out) throws Exception {
-        DataStream<Sighting> sightings = jobs.timelines(path, new StateRows(plans), TypeInformation.of(Sighting.class))
+    void compare(List<Plan> plans, Map<String, EarlierTables> earlier, Consumer<Difference> out) throws Exception {
+        DataStream<Sighting> sightings = jobs.timelines(
+                        path, new StateRows(plans, earlier), TypeInformation.of(Sighting.class))
                 .filter(sighting -> sighting.source() != Sighting.Source.KEY);
         for (Plan plan : plans) {
             for (Output output : plan.compared()) {

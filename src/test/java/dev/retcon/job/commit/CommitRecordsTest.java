@@ -36,7 +36,7 @@ class CommitRecordsTest {
                 "{'run':1,'updated':2,'read':3,'skipped':4,'rejected':5,'written':6}", new RunCounts(1, 2, 3, 4, 5, 6));
         assertRead(
                 "{'finished':true,'marks':{'mark/w/0':{'checkpoint':1,'token':'x'}},'revision':2,'tables':{}}",
-                new RepairNote(true, Map.of("mark/w/0", new Mark(1, "x")), 2, Map.of(), null));
+                new RepairNote(true, Map.of("mark/w/0", new Mark(1, "x")), 2, Map.of(), null, null));
     }
 
     private static void assertRead(String json, Object document) {

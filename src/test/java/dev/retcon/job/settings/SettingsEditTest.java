@@ -38,6 +38,11 @@ class SettingsEditTest {
         }
 
         @Override
+        public Set<String> columnsInReadRecords() {
+            return Set.of();
+        }
+
+        @Override
         public Map<Integer, Long> offsets(InputId input) {
             return Map.of();
         }

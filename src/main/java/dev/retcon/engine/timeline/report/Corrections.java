@@ -35,4 +35,9 @@ public interface Corrections {
     default Corrections since(int edition) {
         return this;
     }
+
+    /** What receives the corrections of a key that stays at this earlier edition. */
+    default Corrections under(int edition) {
+        return this;
+    }
 }
