@@ -18,14 +18,18 @@ import org.jspecify.annotations.Nullable;
  * One topic that a table reads, and how.
  * @param source the system that it speaks for, or {@link Sources#UNNAMED}
  * @param time null where the format supplies it
+ * @param timeFormats patterns, which are tried in order
  * @param maxFuture null for no limit
  * @param sequence empty where there is none, or the format supplies it
  * @param sequenceWins null for none
  * @param rows null where the job file does not say: the format decides, and plain JSON is partial
+ * @param untilPlus null where {@code until} holds the first time at which a row no longer counts
  * @param statedNulls null where the job file does not say
  * @param scope the key columns within whose values an extract ends keys; empty for all keys
  * @param row the member that holds the row or rows; null where the record is the row
+ * @param pivot null unless each row is the name and the value of one field
  * @param fields by column
+ * @param meanings by column, for those whose entry in {@code fields} gives one
  * @param hmacKey null unless some column is hashed
  * @param include the only columns that it feeds, beside the key; null for all
  */
@@ -37,7 +41,7 @@ public record Input(
         @Nullable String time,
         @Nullable TimeUnit timeUnit,
         ZoneId timeZone,
-        @Nullable String timeFormat,
+        List<String> timeFormats,
         Future future,
         @Nullable Duration maxFuture,
         List<SequenceField> sequence,
@@ -45,10 +49,13 @@ public record Input(
         @Nullable Rows rows,
         List<String> scope,
         @Nullable String until,
+        @Nullable Span untilPlus,
         @Nullable Nulls statedNulls,
         @Nullable String row,
+        @Nullable Pivot pivot,
         List<String> nullValues,
         Map<String, Field> fields,
+        Map<String, Meaning> meanings,
         @Nullable Secret hmacKey,
         @Nullable List<String> include,
         List<String> exclude,
@@ -63,6 +70,9 @@ public record Input(
     public static final String AVRO_NULLS_ADVICE =
             "Set rows: full if each record is a whole row, nulls: ignore if a null"
                     + " means unchanged, or nulls: clear if it clears its column.";
+
+    /** The name of an element of {@code row} that is no object. */
+    public static final String PLAIN_ROW = "$row";
 
     public String topic() {
         return id.topic();
@@ -100,6 +110,15 @@ public record Input(
         return fields.getOrDefault(column, new Field(List.of(column), List.of()));
     }
 
+    public Meaning meaning(String column) {
+        return meanings.getOrDefault(column, Meaning.AS_SENT);
+    }
+
+    /** Whether a column may get another value than the one that was sent. */
+    public boolean cleans(String column) {
+        return !field(column).apply().isEmpty() || meaning(column).changesValues();
+    }
+
     /** The first source field of a column. */
     public String fieldOf(String column) {
         return field(column).from().get(0);
@@ -112,7 +131,7 @@ public record Input(
 
     /** What a row calls a source field that is named from outside it, such as {@code after.email} or {@code $key.email}. */
     public static String nameInRow(String source, @Nullable String row) {
-        String members = row == null ? "after|before" : Pattern.quote(row) + "|after|before";
+        String members = row == null ? "after|before|propertyChanges" : Pattern.quote(row) + "|after|before";
         return source.replaceFirst("^(\\$(envelope|key|header)\\.)?((?iu:" + members + ")\\.)?", "");
     }
 
@@ -132,13 +151,7 @@ public record Input(
      *
      * @param hex whether its values are hexadecimal numbers
      */
-    public record SequenceField(String name, boolean hex) implements Serializable {
-        /** The state records this spelling. */
-        @Override
-        public String toString() {
-            return hex ? name + " as hex" : name;
-        }
-    }
+    public record SequenceField(String name, boolean hex) implements Serializable {}
 
     /**
      * One entry of {@code fields}.
@@ -149,13 +162,36 @@ public record Input(
         public boolean isHashed() {
             return apply.contains(Cleaning.HMAC);
         }
+    }
 
-        /** The state records this spelling. */
-        @Override
-        public String toString() {
-            return String.join(" or ", from) + (apply.isEmpty() ? "" : " with " + apply);
+    /**
+     * What an entry of {@code fields} says of its column's values.
+     *
+     * @param map the replacement of each listed value
+     * @param nullValues beside those of the input
+     * @param nulls null where the input's setting holds
+     */
+    public record Meaning(
+            Map<String, String> map,
+            List<String> nullValues,
+            @Nullable Nulls nulls) implements Serializable {
+        public static final Meaning AS_SENT = new Meaning(Map.of(), List.of(), null);
+
+        boolean changesValues() {
+            return !map.isEmpty() || !nullValues.isEmpty();
         }
     }
+
+    /** The two fields of a record that hold the name and the value of the one field that has changed. */
+    public record Pivot(String name, String value) implements Serializable {}
+
+    /**
+     * A distance between two times of a table.
+     *
+     * @param duration zero where the times are numbers
+     * @param number zero where they are not
+     */
+    public record Span(Duration duration, long number) implements Serializable {}
 
     /** What {@code apply} can do to a value. */
     public enum Cleaning {
@@ -163,7 +199,8 @@ public record Input(
         LOWER,
         UPPER,
         HMAC,
-        SALESFORCE_ID
+        SALESFORCE_ID,
+        SORT
     }
 
     /** Who wrote the records. */

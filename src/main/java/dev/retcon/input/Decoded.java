@@ -12,6 +12,9 @@ public interface Decoded {
     /** The next message of the record starts. Under {@code row}, one message can hold many elements. */
     default void message(int firstElement) {}
 
+    /** The message that has just started lists its elements in this member, as a journal of HubSpot does. */
+    default void batch(String member) {}
+
     /** A truncate, or the end of an extract. Whoever only looks at single changes can pass over it. */
     default void closing(CloseRecord closing) {
         skipped();

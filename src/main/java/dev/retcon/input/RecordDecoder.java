@@ -166,7 +166,7 @@ public final class RecordDecoder {
             Fields message = (Fields) WallClocks.inZone(sent, input.timeZone());
             RowMember member = rowMember;
             if (member == null) {
-                read(message, () -> format.read(message), bytes);
+                readByFormat(message, bytes);
                 return;
             }
             Node row;
@@ -185,6 +185,20 @@ public final class RecordDecoder {
             } else {
                 read(message, () -> List.of(member.event(row, message, parts)), bytes);
             }
+        }
+
+        private void readByFormat(Fields message, Supplier<byte[]> bytes) {
+            String member = format.batchMember();
+            if (member == null || !(message.get(member) instanceof Items batch)) {
+                read(message, () -> format.read(message), bytes);
+                return;
+            }
+            out.batch(member);
+            batch.forEach(each -> {
+                Fields inner = each instanceof Fields fields ? fields : Fields.EMPTY;
+                read(inner, () -> format.read(inner), () -> CanonicalJson.of(each)
+                        .json());
+            });
         }
 
         /** One message, or one of its rows. */

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RefitTest {
     private static final String RECORD = """
-            {"id":"Ana","ts":1700000000000,"mail":" A@x.org","n":"7","day":"2025-03-26","gone":null,"home":{"zip":1}}""";
+            {"id":"Ana","ts":1700000000000,"mail":" A@x.org","n":"7","day":"2025-03-26","gone":null,"home":{"zip":1},"tags":["b","a"]}""";
     private static final String HASHED =
             "fields: {mail: {from: mail, apply: [trim, hmac]}}, hmac_key: a-secret-that-is-long-enough-to-serve";
 
@@ -41,6 +41,8 @@ class RefitTest {
             ''                        | HASHED                   | ''                            | HASHED
             ''                        | 'fields: {a: mail, b: n}' | ''                           | 'fields: {c: mail, d: n}'
             ''                        | 'fields: {a: {from: [x, mail], apply: [trim, lower]}, b: n}' | '' | 'fields: {c: {from: [x, mail], apply: [trim, lower]}, b: n}'
+            ''                        | ''                       | ''                            | 'fields: {tags: {apply: [sort]}, n: {map: {7: 8}}, day: {null_values: [2025-03-26]}, home: {map: {a: b}}}'
+            ''                        | 'fields: {n: {map: {7: 8}}}' | ''                        | 'fields: {n: {map: {7: 8}}}'
             n: long, gone: long       | ''                       | n: string, gone: date         | ''
             n: string, day: date      | ''                       | n: decimal, day: timestamp    | ''
             n: long, home: json       | ''                       | m: decimal, home: json        | fields: {m: n}
@@ -57,6 +59,13 @@ class RefitTest {
         assertThatThrownBy(() -> refit(table("", ""), table(columns, "")))
                 .hasMessageContaining("value of " + named)
                 .hasMessageNotContaining("x.org");
+    }
+
+    @Test
+    void aValueThatMayHaveBeenMappedAlreadyIsRefused() {
+        Table table = table("", "fields: {n: {map: {7: 8, 8: 9}}}");
+
+        assertThatThrownBy(() -> refit(table, table)).hasMessageContaining("value of n may or may not");
     }
 
     @Test

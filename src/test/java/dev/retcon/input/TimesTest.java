@@ -142,7 +142,7 @@ class TimesTest {
         for (String open : List.of("null", "''", "99")) {
             assertThat(trial.send("{'id':1,'t':1,'e':" + open + "}")).isEqualTo("FULL ['1'] {}");
         }
-        assertThat(trial.send("{'id':1,'t':5,'e':5}")).isEqualTo("DELETE ['1'] {}");
+        assertThat(trial.send("{'id':1,'t':5,'e':5}")).isEqualTo("DELETE ['1'] {}; DELETE ['1'] {}");
         assertThat(trial.send("[{'id':1,'t':5,'e':4},{'id':1,'t':5,'e':100}]")).isEqualTo("bad_time; bad_time");
     }
 

@@ -8,7 +8,7 @@ public enum Envelope {
     SALESFORCE("Id ChangeEventHeader ReplayId _ObjectType _EventType schema schemaId event eventId channel topic"),
     HUBSPOT("objectId objectTypeId portalId appId eventId eventType subscriptionId subscriptionType occurredAt"
             + " attemptNumber changeSource changeFlag sourceId isSensitive propertyName propertyValue primaryObjectId"
-            + " mergedObjectIds newObjectId numberOfPropertiesMoved messageId messageType");
+            + " mergedObjectIds newObjectId numberOfPropertiesMoved messageId messageType action propertyChanges");
 
     private final String names;
 

@@ -2,7 +2,6 @@ package dev.retcon.config.file;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.KafkaSettings;
 import dev.retcon.config.crm.HubSpotObjects;
@@ -10,14 +9,11 @@ import dev.retcon.config.secret.Secret;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.rules.Sources;
-import dev.retcon.engine.text.Names;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one input of a table. */
@@ -56,7 +52,7 @@ final class InputSection {
 
     /** The other formats know whether their rows are whole. */
     void requireRows() {
-        if (format == Input.Format.JSON) {
+        if (format == Input.Format.JSON && !input.get("pivot").isGiven()) {
             input.require("rows", "the inputs differ in format, so say whether these rows are full or partial");
         }
     }
@@ -66,7 +62,7 @@ final class InputSection {
         Input.Rows rows = rows();
         long ordinal =
                 earlier.stream().filter(other -> other.topic().equals(topic)).count();
-        Map<String, Input.Field> fields = fields();
+        FieldsSection fields = new FieldsSection(input.get("fields"), columns);
         Input.Future future = future();
         return new Input(
                 new InputId(topic, (int) ordinal),
@@ -78,7 +74,7 @@ final class InputSection {
                 requireNonNullElse(
                         input.get("time_zone").as("a zone such as Europe/Paris, UTC or +02:00", Values::zone),
                         ZoneOffset.UTC),
-                input.get("time_format").as("a java.time pattern such as dd/MM/yyyy HH:mm:ss", Values::timePattern),
+                timeFormats(),
                 future,
                 duration(input.get("max_future"), future == Input.Future.WAIT ? null : DEFAULT_MAX_FUTURE),
                 sequence(),
@@ -86,10 +82,13 @@ final class InputSection {
                 rows,
                 scope(rows),
                 until(rows),
+                untilPlus(),
                 input.get("nulls").oneOf(Input.Nulls.class),
                 row(),
-                nullValues(),
-                fields,
+                pivot(rows, fields),
+                FieldsSection.nullValues(input),
+                fields.sources(),
+                fields.meanings(),
                 hmacKey(fields, kafka),
                 include(),
                 input.get("exclude").names(),
@@ -117,7 +116,7 @@ final class InputSection {
     private Input.@Nullable Rows rows() {
         Input.Rows rows = input.get("rows").oneOf(Input.Rows.class);
         if (rows != Input.Rows.EXTRACT) {
-            return rows;
+            return rows == null && input.get("pivot").isGiven() ? Input.Rows.PARTIAL : rows;
         }
         if (format() != Input.Format.JSON) {
             input.get("rows").fault("extract is only for format: json, which also reads CSV files.");
@@ -141,6 +140,13 @@ final class InputSection {
                 ? input.require("time", "the field that says when the change happened")
                         .text()
                 : input.get("time").text();
+    }
+
+    private List<String> timeFormats() {
+        return input.get("time_format").items().stream()
+                .map(item -> item.as("a java.time pattern such as dd/MM/yyyy HH:mm:ss", Values::timePattern))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private Input.Future future() {
@@ -214,6 +220,16 @@ final class InputSection {
         return until.text();
     }
 
+    private Input.@Nullable Span untilPlus() {
+        Setting setting = input.get("until_plus");
+        if (setting.isGiven() && !input.get("until").isGiven()) {
+            setting.fault("needs until: the field that holds a row's end.");
+        }
+        return setting.as(
+                timeType == TimeType.NUMBER ? "a whole number such as 1" : "a duration such as 1ms or 1d",
+                text -> Values.span(text, timeType));
+    }
+
     private @Nullable String row() {
         Setting row = input.get("row");
         if (row.isGiven() && format() != Input.Format.JSON) {
@@ -222,68 +238,38 @@ final class InputSection {
         return row.text();
     }
 
-    private List<String> nullValues() {
-        List<String> spellings = new ArrayList<>();
-        for (Setting item : input.get("null_values").items()) {
-            if (!item.isGiven()) {
-                item.fault("YAML reads null and NULL as nothing. Put each spelling in quotes.");
-            }
-            spellings.add(requireNonNullElse(item.value(), "null"));
+    private Input.@Nullable Pivot pivot(Input.@Nullable Rows rows, FieldsSection fields) {
+        Setting setting = input.get("pivot");
+        if (!setting.isGiven()) {
+            return null;
         }
-        return List.copyOf(spellings);
+        if (format() != Input.Format.JSON || rows != Input.Rows.PARTIAL) {
+            setting.fault("is only for partial rows of format: json, since each record sets one column.");
+        }
+        Section pivot = new Section(setting, Section.Kind.PIVOT);
+        String name =
+                pivot.require("name", "the field that names what has changed").text();
+        String value =
+                pivot.require("value", "the field that holds its new value").text();
+        if (name == null || value == null) {
+            return null;
+        }
+        if (fields.hashes(value, row())) {
+            setting.fault("its value cannot be hashed as " + value + ". Under fields, hash it by each name that " + name
+                    + " gives it.");
+        }
+        return new Input.Pivot(name, value);
     }
 
-    private Map<String, Input.Field> fields() {
-        Map<String, Input.Field> fields = new LinkedHashMap<>();
-        input.get("fields").entries("a map of column: source field").forEach((name, source) -> {
-            String column = columns.resolve(name, source);
-            Input.Field field = field(column, source);
-            if (fields.put(column, field) != null) {
-                source.fault("this column already has a source field.");
-            }
-            ColumnType type = columns.types().getOrDefault(column, ColumnType.STRING);
-            if (field.isHashed() && !type.equals(ColumnType.STRING)) {
-                source.fault("hmac gives text, but this column is a " + type + ". Make it string under columns.");
-            }
-        });
-        return Collections.unmodifiableMap(fields);
-    }
-
-    private static Input.Field field(String column, Setting source) {
-        Section entry = source.isMap() ? new Section(source, Section.Kind.FIELD) : null;
-        Setting from = entry == null ? source : entry.get("from");
-        if (from.items().isEmpty() && (entry == null || from.isGiven())) {
-            from.expected("the name of a source field");
-        }
-        List<String> names = new ArrayList<>();
-        for (Setting item : from.items()) {
-            if (!item.isGiven()) {
-                item.expected("the name of a source field");
-            }
-            names.add(requireNonNullElse(item.text(), column));
-        }
-        List<Input.Cleaning> apply = entry == null
-                ? List.of()
-                : entry.get("apply").items().stream()
-                        .map(step -> step.oneOf(Input.Cleaning.TRIM))
-                        .toList();
-        return new Input.Field(names.isEmpty() ? List.of(column) : List.copyOf(names), apply);
-    }
-
-    private @Nullable Secret hmacKey(Map<String, Input.Field> fields, KafkaSettings kafka) {
-        List<Input.Field> hashed =
-                fields.values().stream().filter(Input.Field::isHashed).toList();
-        if (hashed.isEmpty()) {
+    private @Nullable Secret hmacKey(FieldsSection fields, KafkaSettings kafka) {
+        if (fields.sources().values().stream().noneMatch(Input.Field::isHashed)) {
             if (input.get("hmac_key").isGiven()) {
                 input.get("hmac_key").fault("no column is hashed with it. Put apply: [hmac] on one under fields.");
             }
             return null;
         }
-        String row = row();
         for (Input.SequenceField ordering : sequence()) {
-            if (hashed.stream()
-                    .flatMap(field -> field.from().stream())
-                    .anyMatch(name -> Names.alike(Input.nameInRow(name, row), Input.nameInRow(ordering.name(), row)))) {
+            if (fields.hashes(ordering.name(), row())) {
                 input.get("sequence").fault("names a hashed field, whose clear value the state would then hold.");
             }
         }
@@ -318,7 +304,7 @@ final class InputSection {
     }
 
     private Input.@Nullable Condition condition(String name) {
-        return Section.condition(input.get(name), nullValues());
+        return Section.condition(input.get(name), FieldsSection.nullValues(input));
     }
 
     private List<String> scope(Input.@Nullable Rows rows) {

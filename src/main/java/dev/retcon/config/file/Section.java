@@ -27,8 +27,9 @@ final class Section {
                 "an input",
                 "topic format object time time_unit time_zone time_format max_future sequence sequence_wins rows until"
                         + " nulls fields exclude delete_when restore_when erase_when only_when tombstones"
-                        + " row null_values hmac_key source include future truncate_when scope"),
-        FIELD("an entry of fields", "from apply"),
+                        + " row null_values hmac_key source include future truncate_when scope pivot until_plus"),
+        FIELD("an entry of fields", "from apply map null_values nulls"),
+        PIVOT("pivot", "name value"),
         NEGATION("a negated condition", "not"),
         SEQUENCE("an entry of sequence", "field as"),
         OUTPUT("an output", "topic rows style schema");

@@ -1,6 +1,7 @@
 package dev.retcon.config.file;
 
 import dev.retcon.config.ColumnType;
+import dev.retcon.config.Input;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.TimeType;
 import java.time.DateTimeException;
@@ -61,6 +62,14 @@ public final class Values {
                 };
         Duration duration = unit == null ? null : Duration.of(Long.parseLong(parts.group(1)), unit);
         return duration == null || duration.compareTo(LONGEST) > 0 ? null : duration;
+    }
+
+    static Input.@Nullable Span span(String text, TimeType type) {
+        if (type == TimeType.NUMBER) {
+            return word(text).matches("\\d{1,18}") ? new Input.Span(Duration.ZERO, Long.parseLong(word(text))) : null;
+        }
+        Duration duration = duration(text);
+        return duration == null ? null : new Input.Span(duration, 0);
     }
 
     static @Nullable TimeUnit timeUnit(String text) {

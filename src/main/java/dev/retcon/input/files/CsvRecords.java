@@ -26,7 +26,8 @@ final class CsvRecords {
     /** @param filled the cells that hold a value */
     private record Row(Line line, List<String> cells, BitSet filled) {}
 
-    private record Column(String name, boolean isShadowed, boolean isUsed, boolean isNumber, boolean isJson) {}
+    private record Column(
+            String name, boolean isShadowed, boolean isUsed, boolean isNumber, boolean isJson, boolean emptyIsNull) {}
 
     private final String fileName;
     private final CsvHeader header;
@@ -34,7 +35,6 @@ final class CsvRecords {
 
     private final CsvNumbers numbers;
     private final List<Column> columns = new ArrayList<>();
-    private final boolean emptyIsNull;
     private final boolean isExtract;
     private final FileRecords out;
 
@@ -49,7 +49,6 @@ final class CsvRecords {
         this.dialect = header.dialect();
 
         this.numbers = new CsvNumbers(dialect.separator());
-        this.emptyIsNull = fields.emptyIsNull();
         this.isExtract = fields.isExtract();
         this.out = out;
         int named = header.names().size();
@@ -59,7 +58,12 @@ final class CsvRecords {
         for (String given : header.names().subList(0, named)) {
             String name = given.isEmpty() ? "column_" + (columns.size() + 1) : given;
             columns.add(new Column(
-                    name, check.isShadowed(name), fields.isUsed(name), fields.isNumber(name), fields.isJson(name)));
+                    name,
+                    check.isShadowed(name),
+                    fields.isUsed(name),
+                    fields.isNumber(name),
+                    fields.isJson(name),
+                    fields.emptyIsNull(name)));
         }
     }
 
@@ -181,8 +185,8 @@ final class CsvRecords {
                 }
             }
         }
-        for (int i = 0; emptyIsNull && i < Math.min(cells.size(), columns.size()); i++) {
-            if (!columns.get(i).isShadowed()) {
+        for (int i = 0; i < Math.min(cells.size(), columns.size()); i++) {
+            if (columns.get(i).emptyIsNull() && !columns.get(i).isShadowed()) {
                 members.putIfAbsent(columns.get(i).name(), "null");
             }
         }

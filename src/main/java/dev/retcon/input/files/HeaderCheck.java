@@ -21,8 +21,14 @@ record HeaderCheck(String fileName, List<String> header, SourceFields fields) {
         }
     }
 
-    /** Refuses full rows that lack a column. */
+    /** Refuses a file whose rows would clear columns only because it lacks a header. */
     void requireWhole() {
+        List<String> values = lacking(fields.pivoted());
+        if (!values.isEmpty()) {
+            throw new Refusal(
+                    fileName + " has no header for " + quoted(values) + ", so pivot would clear a column with each row."
+                            + suggestion(values.get(0)) + " Add it to the file, or name its header under pivot.");
+        }
         List<String> lacking = lacking(fields.ofFullRows());
         if (!lacking.isEmpty()) {
             throw new Refusal(

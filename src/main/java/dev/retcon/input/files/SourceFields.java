@@ -7,15 +7,16 @@ import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.text.Names;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -35,8 +36,11 @@ final class SourceFields {
     /** For a column's first source field, all that can feed it. */
     private final Map<String, List<String>> choices = new HashMap<>();
 
-    /** For each input, whether an empty cell is null to it, and not absent. */
-    private final Set<Boolean> emptyIsNull = new HashSet<>();
+    /** For each input, whether an empty cell of a field is null to it, and not absent. */
+    private final List<Predicate<String>> emptyIsNull = new ArrayList<>();
+
+    /** The fields that hold the values of a {@code pivot}. */
+    private final Set<String> pivoted = new LinkedHashSet<>();
 
     private boolean keepsEveryField;
     private boolean hashes;
@@ -61,12 +65,13 @@ final class SourceFields {
     }
 
     /** @throws Refusal if the inputs disagree, since they all read the one record that a row becomes */
-    boolean emptyIsNull() {
-        if (emptyIsNull.size() > 1) {
+    boolean emptyIsNull(String field) {
+        long inputs = emptyIsNull.stream().filter(input -> input.test(field)).count();
+        if (inputs > 0 && inputs < emptyIsNull.size()) {
             throw new Refusal("Some inputs of this topic have \"\" among their null_values and some do not, so an empty"
                     + " CSV cell would mean two things. Give it to all of them, or give them topics of their own.");
         }
-        return emptyIsNull.contains(true);
+        return inputs > 0;
     }
 
     /** Whether some field is hashed, so that no message may quote the file. */
@@ -91,6 +96,10 @@ final class SourceFields {
 
     Set<String> ofFullRows() {
         return ofFullRows;
+    }
+
+    Set<String> pivoted() {
+        return pivoted;
     }
 
     Set<String> ofPartialRows() {
@@ -154,7 +163,18 @@ final class SourceFields {
         hasZone |= !input.timeZone().normalized().equals(ZoneOffset.UTC);
         isExtract |= input.isExtract();
         leavesAvroNullsOpen |= input.leavesAvroNullsOpen();
-        emptyIsNull.add(input.nullValues().contains(""));
+        List<String> nullWhenEmpty = input.fieldsOf(input.fields().keySet().stream()
+                .filter(column -> input.meaning(column).nullValues().contains(""))
+                .toList());
+        emptyIsNull.add(field ->
+                input.nullValues().contains("") || !alike(field, nullWhenEmpty).isEmpty());
+        if (input.pivot() != null) {
+            name(input.pivot().name());
+            name(input.pivot().value());
+            if (input.row() == null) {
+                pivoted.add(input.pivot().value());
+            }
+        }
         if (input.row() != null) {
             name(input.row()).add(ColumnType.Kind.JSON);
         }
@@ -184,6 +204,7 @@ final class SourceFields {
                 .map(input::fieldOf)
                 .filter(field -> input.format() == Input.Format.JSON
                         && input.row() == null
+                        && input.pivot() == null
                         && !field.matches("\\$(timestamp|key|(key|header)\\..*)"))
                 .forEach((input.hasFullRows() ? ofFullRows : ofPartialRows)::add);
     }

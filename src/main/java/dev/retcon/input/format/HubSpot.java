@@ -20,8 +20,17 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** HubSpot's webhook events, each of which says one thing about one object. */
+/** HubSpot's events, each about one object. A webhook's has one property, and one from the journal may have several. */
 final class HubSpot implements SourceFormat {
+    static final String JOURNAL = "journalEvents";
+
+    private static final Set<String> ABOUT_NO_OBJECT = Set.of(
+            "ASSOCIATION_ADDED",
+            "ASSOCIATION_REMOVED",
+            "ADDED_TO_LIST",
+            "REMOVED_FROM_LIST",
+            "APP_INSTALL",
+            "APP_UNINSTALL");
     private static final String ID = "objectId";
     private static final String TIME = "occurredAt";
 
@@ -36,6 +45,38 @@ final class HubSpot implements SourceFormat {
 
     @Override
     public List<Event> read(Fields message) {
+        return isFromJournal(message) ? journal(message) : webhook(message);
+    }
+
+    @Override
+    public String batchMember() {
+        return JOURNAL;
+    }
+
+    static boolean isFromJournal(Fields message) {
+        return message.get("action") != null
+                && message.get("subscriptionType") == null
+                && message.get("eventType") == null;
+    }
+
+    private List<Event> journal(Fields message) {
+        String action = requireNonNullElse(message.text("action"), "");
+        if (ABOUT_NO_OBJECT.contains(action) || !type.equals(typeOf(message, "object"))) {
+            return List.of();
+        }
+        Node id = message.get(ID);
+        return switch (action) {
+            case "CREATE", "UPDATE", "SNAPSHOT" ->
+                List.of(event(Change.Kind.PARTIAL, id, properties(message), message));
+            case "DELETE" -> List.of(event(Change.Kind.DELETE, id, Map.of(), message));
+            case "RESTORE" -> List.of(event(Change.Kind.RESTORE, id, properties(message), message));
+            case "GDPR_DELETE" -> List.of(event(Change.Kind.ERASE, id, Map.of(), message));
+            case "MERGE" -> merge(message);
+            default -> throw unsupported(message, "action", "which carries no change; skip it with only_when");
+        };
+    }
+
+    private List<Event> webhook(Fields message) {
         String kindField = Node.isBlank(message.get("subscriptionType")) && message.get("eventType") != null
                 ? "eventType"
                 : "subscriptionType";
@@ -83,11 +124,28 @@ final class HubSpot implements SourceFormat {
         if (name == null || name.isBlank()) {
             throw unsupported(message, "propertyName", "so the event does not say what changed");
         }
-        if (REDACTED.equals(message.text("propertyValue"))) {
-            return Map.of();
+        Node value = valueOf(message.get("propertyValue"));
+        return value == null ? Map.of() : Map.of(name, value);
+    }
+
+    private static Map<String, Node> properties(Fields message) {
+        String member = message.get("propertyChanges") == null ? "properties" : "propertyChanges";
+        Node sent = message.get(member);
+        Map<String, Node> properties = new HashMap<>();
+        if (sent instanceof Fields changed) {
+            changed.namesAsSent().forEach(name -> properties.computeIfAbsent(name, same -> valueOf(changed.get(name))));
+        } else if (!Node.isBlank(sent)) {
+            throw unsupported(message, member, "but a journal's event has an object of properties there");
         }
-        Node value = message.get("propertyValue");
-        return Map.of(name, value == null || (value instanceof Leaf leaf && leaf.isEmptyText()) ? Node.NULL : value);
+        return properties;
+    }
+
+    /** Null where the property is to stay unchanged. */
+    private static @Nullable Node valueOf(@Nullable Node sent) {
+        if (sent instanceof Leaf leaf && REDACTED.equals(leaf.text())) {
+            return null;
+        }
+        return sent == null || (sent instanceof Leaf leaf && leaf.isEmptyText()) ? Node.NULL : sent;
     }
 
     /** A merge carries no values: all that it tells is which ids are gone, and into which. */

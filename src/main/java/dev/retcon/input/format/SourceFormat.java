@@ -29,6 +29,11 @@ public interface SourceFormat {
      */
     List<Event> read(Fields message);
 
+    /** The member of a message that may list several messages, each of which then counts as an element of its own. */
+    default @Nullable String batchMember() {
+        return null;
+    }
+
     /** What {@code only_when} sees of a message that {@link #read} refuses. */
     default Fields envelope(Fields message) {
         return message;

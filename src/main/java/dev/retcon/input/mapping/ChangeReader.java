@@ -54,7 +54,7 @@ public final class ChangeReader {
 
     public ChangeReader(Table table, Input input, SourceFormat format) {
         TimeUnit unit = input.timeUnit() != null ? input.timeUnit() : format.timeUnit();
-        Times times = new Times(unit, input.timeZone(), input.timeFormat());
+        Times times = new Times(unit, input.timeZone(), input.timeFormats());
         ColumnValues values = new ColumnValues(times, input.format() == Input.Format.DEBEZIUM);
         keys = new KeyReader(table, input, values);
         fillers = new Fillers(table, input);

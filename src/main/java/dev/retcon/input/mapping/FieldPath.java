@@ -2,14 +2,16 @@ package dev.retcon.input.mapping;
 
 import dev.retcon.engine.model.Edit;
 import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Node;
+import dev.retcon.input.value.Pairs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A configured name, with every way of reading its dots as steps into objects worked out once. */
+/** A configured name, with every way of reading its dots as steps into objects or {@link Pairs} worked out once. */
 final class FieldPath {
     private final String name;
 
@@ -60,6 +62,9 @@ final class FieldPath {
         if (parent instanceof Fields fields) {
             return find(fields);
         }
+        if (parent instanceof Items list) {
+            return find(Pairs.asObject(list));
+        }
         boolean unchanged = parent instanceof Node.Marker marker && marker.edit() instanceof Edit.Keep;
         return unchanged || parent instanceof Node.Null ? parent : null;
     }
@@ -78,11 +83,14 @@ final class FieldPath {
         for (int i = 0; i < steps.size(); i++) {
             int head = fields.match(steps.get(i).head());
             FieldPath rest = steps.get(i).rest();
-            if (head >= 0 && values[head] instanceof Fields parent && rest.find(parent) != null) {
+            Node value = head < 0 ? null : values[head];
+            if ((value instanceof Items list ? Pairs.asObject(list) : value) instanceof Fields parent
+                    && rest.find(parent) != null) {
                 @Nullable Node[] members = parent.values();
                 rest.remove(parent, members, dropEmptied);
                 Fields remaining = parent.with(members);
-                values[head] = dropEmptied && remaining.size() == 0 ? null : remaining;
+                Node edited = value instanceof Items list ? Pairs.edited(list, remaining) : remaining;
+                values[head] = dropEmptied && remaining.size() == 0 ? null : edited;
                 return;
             }
         }

@@ -96,7 +96,7 @@ public final class KeyReader {
     }
 
     private static Key parse(List<String> texts, Table table, Map<String, Cleaner> cleaners) {
-        ColumnValues values = new ColumnValues(new Times(null, ZoneOffset.UTC, null), false);
+        ColumnValues values = new ColumnValues(new Times(null, ZoneOffset.UTC, List.of()), false);
         List<Literal> key = new ArrayList<>();
         for (String column : table.key()) {
             String text = texts.get(key.size());
@@ -119,13 +119,18 @@ public final class KeyReader {
     }
 
     /**
-     * A typed value is cleaned as a record's would be, unless it is a hash already, or the inputs clean it in several
-     * ways, so that it may be a key as it stands.
+     * A typed value is cleaned as a record's would be, unless it is a hash already, or {@code map} gives it, or the
+     * inputs clean it in several ways, so that it may be a key as it stands.
      */
     private static Node cleaned(String text, Table table, String column, Map<String, Cleaner> cleaners) {
-        List<Input.Cleaning> first = table.inputs().get(0).field(column).apply();
+        Input first = table.inputs().get(0);
         boolean agreed = table.inputs().stream()
-                .allMatch(input -> input.field(column).apply().equals(first));
+                .allMatch(input ->
+                        input.field(column).apply().equals(first.field(column).apply())
+                                && input.meaning(column)
+                                        .map()
+                                        .equals(first.meaning(column).map())
+                                && !input.meaning(column).map().containsValue(text));
         for (Input input : table.inputs()) {
             if (input.field(column).isHashed() ? !HASH.matcher(text).matches() : agreed) {
                 return cleaners.computeIfAbsent(column, unused -> new Cleaner(table, input, column))

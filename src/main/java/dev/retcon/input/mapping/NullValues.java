@@ -5,14 +5,19 @@ import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Numbers;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
-/** An input's {@code null_values}. They match exactly, and also a number that is spelled so. */
+/** The {@code null_values} of an input or a column. They match exactly, and also a number that is spelled so. */
 public final class NullValues {
     private final Set<Leaf> spellings = new HashSet<>();
 
     public NullValues(Input input) {
-        for (String text : input.nullValues()) {
+        this(input.nullValues());
+    }
+
+    NullValues(List<String> texts) {
+        for (String text : texts) {
             spellings.add(Leaf.ofText(text));
             Leaf number = Numbers.of(Leaf.ofText(text));
             if (number != null) {

@@ -40,6 +40,15 @@ final class PatchBuilder {
         }
     }
 
+    /** The same, for a column that has its own say in what null means. */
+    void add(String name, Node value, boolean ownNullsClear) {
+        PatchBuilder one = new PatchBuilder(1, ownNullsClear);
+        one.add(name, value);
+        if (one.size == 1) {
+            put(name, one.edits[0]);
+        }
+    }
+
     /** @param edit null for a field that is null */
     void put(String name, @Nullable Edit edit) {
         if (edit != null || nullsClear) {

@@ -16,6 +16,7 @@ import dev.retcon.engine.text.Names;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
+import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,6 +40,7 @@ final class PatchReader {
     private final boolean nullsClear;
     private final boolean declared;
     private final boolean limited;
+    private final @Nullable PivotedRow pivot;
 
     /** The columns that {@code columns} or {@code fields} name, without the key's, in the order of their names. */
     private final List<Column> named = new ArrayList<>();
@@ -59,6 +61,7 @@ final class PatchReader {
     }
 
     /**
+     * @param nulls null where the input decides
      * @param mapped whether {@code fields} names its source, which may then be in the envelope
      * @param beatsExclude whether that source is excluded or lies in an excluded object: it is asked for all the same
      * @param exact whether another column has nearly its name, so that only the very name can feed it
@@ -68,14 +71,19 @@ final class PatchReader {
             List<SourceField> sources,
             Cleaner cleaner,
             @Nullable ColumnType type,
+            Input.@Nullable Nulls nulls,
             boolean mapped,
             boolean beatsExclude,
             boolean exact,
             boolean shortSalesforceId) {}
 
+    /** @param included the whole row without what {@code exclude} names */
+    private record Rows(Event event, boolean isFull, Fields whole, Fields included) {}
+
     PatchReader(Table table, Input input, ColumnValues values) {
         this.values = values;
         limited = input.include() != null;
+        pivot = input.pivot() == null ? null : new PivotedRow(input.pivot());
         nullsClear = input.nulls() == Input.Nulls.CLEAR;
         declared = !table.columns().isEmpty() || input.include() != null || hashesEveryValue(input);
         Collection<String> columns = table.columns().isEmpty()
@@ -90,6 +98,7 @@ final class PatchReader {
                         from.stream().map(SourceField::new).toList(),
                         new Cleaner(table, input, name),
                         table.columns().get(name),
+                        input.meaning(name).nulls(),
                         mapped,
                         mapped
                                 && input.exclude().stream()
@@ -162,10 +171,11 @@ final class PatchReader {
     }
 
     Patch read(Event event, Change.Kind kind, RecordParts record) {
-        Fields row = event.row();
+        Fields row = pivot == null ? event.row() : pivot.of(event, kind, record);
         PatchBuilder edits =
                 new PatchBuilder(named.size() + (declared ? 0 : row.size()), nullsClear && kind != Change.Kind.FULL);
         Fields included = named.isEmpty() || excluded.isEmpty() ? row : row.with(without(row, excluded, false));
+        Rows rows = new Rows(event, kind == Change.Kind.FULL, row, included);
         int next = 0;
         if (!declared) {
             // Both lists are in the order of their names, so merging them keeps the patch sorted.
@@ -176,7 +186,7 @@ final class PatchReader {
                 if (value != null && isFree(name)) {
                     while (next < named.size()
                             && Members.NAME_ORDER.compare(named.get(next).name(), name) < 0) {
-                        add(named.get(next++), included, event, record, edits);
+                        add(named.get(next++), rows, record, edits);
                     }
                     edits.add(name, record.nulls().read(value));
                 }
@@ -185,7 +195,7 @@ final class PatchReader {
         if (next < named.size()) {
             BitSet fed = index.columnsOf(row);
             for (int i = fed.nextSetBit(next); i >= 0; i = fed.nextSetBit(i + 1)) {
-                add(named.get(i), included, event, record, edits);
+                add(named.get(i), rows, record, edits);
             }
         }
         return limited && kind == Change.Kind.FULL ? clearingTheRest(edits.patch()) : edits.patch();
@@ -222,31 +232,47 @@ final class PatchReader {
         return claim == null;
     }
 
-    private void add(Column column, Fields included, Event event, RecordParts record, PatchBuilder edits) {
-        Fields row = column.beatsExclude() ? event.row() : included;
-        for (SourceField source : column.sources()) {
-            Node found = column.exact()
-                    ? row.get(column.name())
-                    : source.find(row, column.mapped() ? event.envelope() : Fields.EMPTY, record);
-            if (found != null) {
-                put(column, source, column.cleaner().clean(record.nulls().read(found), source.name()), edits);
-                return;
-            }
+    private void add(Column column, Rows rows, RecordParts record, PatchBuilder edits) {
+        Node value = value(column, rows, record);
+        if (rows.isFull() && column.nulls() == Input.Nulls.IGNORE && (value == null || value instanceof Node.Null)) {
+            edits.put(column.name(), Edit.KEEP);
+        } else if (value != null && column.nulls() != null && !rows.isFull()) {
+            edits.add(column.name(), value, column.nulls() == Input.Nulls.CLEAR);
+        } else if (value != null) {
+            edits.add(column.name(), value);
         }
     }
 
-    private void put(Column column, SourceField source, Node found, PatchBuilder edits) {
+    /** Cleaned, and in the column's type. Null if the event has none of its source fields. */
+    private @Nullable Node value(Column column, Rows rows, RecordParts record) {
+        Fields row = column.beatsExclude() ? rows.whole() : rows.included();
+        Fields envelope = column.mapped() && pivot == null ? rows.event().envelope() : Fields.EMPTY;
+        for (SourceField source : column.sources()) {
+            Node found = column.exact() ? row.get(column.name()) : source.find(row, envelope, record);
+            if (found == null && pivot != null && column.mapped()) {
+                found = pivot.beside(source, rows.event(), record);
+            }
+            if (found != null) {
+                return typed(
+                        column, source, column.cleaner().clean(record.nulls().read(found), source.name()));
+            }
+        }
+        return null;
+    }
+
+    private Node typed(Column column, SourceField source, Node found) {
         ColumnType type = column.type();
         if (type != null && !(found instanceof Node.Marker)) {
             Literal value = values.convert(found, type, source.name());
-            edits.put(
-                    column.name(), value != null && column.shortSalesforceId() ? SalesforceIds.lengthen(value) : value);
-            return;
+            if (value == null) {
+                return Node.NULL;
+            }
+            return new Leaf(column.shortSalesforceId() ? SalesforceIds.lengthen(value) : value);
         }
         if (type != null && found instanceof Node.Marker marker && marker.edit() instanceof Edit.TextDiff) {
             checkHoldsText(type, source);
         }
-        edits.add(column.name(), found);
+        return found;
     }
 
     private static void checkHoldsText(ColumnType type, SourceField source) {

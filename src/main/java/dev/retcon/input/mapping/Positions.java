@@ -16,17 +16,21 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a change's place in its key's order: its time, checked against the table's bounds, and its sequence. */
 final class Positions {
     private static final long DAY_SECONDS = 86_400;
+    private static final String PAST_ALL_TIMES =
+            "which until_plus moves past the last time that there is; set open_end if it marks a row that is still open";
 
     private final TimeType type;
     private final @Nullable Long openEnd;
     private final @Nullable Duration maxFuture;
     private final String futureAdvice;
     private final Times times;
+    private final Input.Span untilPlus;
 
     Positions(Table table, Input input, Times times) {
         this.type = table.timeType();
@@ -36,6 +40,7 @@ final class Positions {
                 ? "raise max_future, or set it to none, if that is meant"
                 : "set future: wait to count it when its time comes, or raise max_future to count it now";
         this.times = times;
+        this.untilPlus = Objects.requireNonNullElse(input.untilPlus(), new Input.Span(Duration.ZERO, 0));
     }
 
     /** @param recordTime the Kafka timestamp, which is negative if the record has none */
@@ -64,7 +69,16 @@ final class Positions {
         long time = instant == null
                 ? Times.whole(node, field)
                 : moment(instant, node, field).time();
-        if (openEnd != null && (time == openEnd || (instant != null && wallClock(instant) == openEnd))) {
+        if (isOpenEnd(time, instant)) {
+            return null;
+        }
+        if (instant == null) {
+            time = plusNumber(time, node, field);
+        } else if (!untilPlus.duration().isZero()) {
+            instant = plusDuration(instant, node, field);
+            time = moment(instant, node, field).time();
+        }
+        if (isOpenEnd(time, instant)) {
             return null;
         }
         if (beforeOpenEnd(time, node, field) < start.time()) {
@@ -79,6 +93,30 @@ final class Positions {
                             + futureAdvice);
         }
         return new Position(time, Position.AHEAD, List.of(), start.place());
+    }
+
+    private boolean isOpenEnd(long time, @Nullable Instant instant) {
+        return openEnd != null && (time == openEnd || (instant != null && wallClock(instant) == openEnd));
+    }
+
+    private long plusNumber(long end, Node node, String field) {
+        if (end > Long.MAX_VALUE - untilPlus.number()) {
+            throw BadRecord.inField(Reason.BAD_TIME, field, node, PAST_ALL_TIMES);
+        }
+        return end + untilPlus.number();
+    }
+
+    /** Days are those of the calendar, so that a last day ends at midnight also when the clocks change. */
+    private Instant plusDuration(Instant end, Node node, String field) {
+        long days = untilPlus.duration().toDays();
+        Instant later = end.atZone(times.zone())
+                .plusDays(days)
+                .toInstant()
+                .plus(untilPlus.duration().minusDays(days));
+        if (!Epoch.isWritable(later)) {
+            throw BadRecord.inField(Reason.BAD_TIME, field, node, PAST_ALL_TIMES);
+        }
+        return later;
     }
 
     private Moment moment(Instant instant, Node node, String field) {

@@ -9,12 +9,15 @@ import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.text.Names;
+import dev.retcon.input.codec.JsonReader;
 import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -30,6 +33,7 @@ public final class Refit {
     private final Map<String, String> oldTypes;
     private final Map<String, String> oldFields;
     private final ColumnValues values;
+    private final JsonReader reader = new JsonReader();
     private final Set<String> named = new LinkedHashSet<>();
     private final Map<String, Optional<String>> successors = new HashMap<>();
     private final Map<String, Cleaner> cleaners = new HashMap<>();
@@ -46,10 +50,10 @@ public final class Refit {
         this.oldFields = oldFields;
         named.addAll(table.columns().keySet());
         if (input == null) {
-            values = new ColumnValues(new Times(null, ZoneOffset.UTC, null), false);
+            values = new ColumnValues(new Times(null, ZoneOffset.UTC, List.of()), false);
             return;
         }
-        values = new ColumnValues(new Times(input.timeUnit(), input.timeZone(), input.timeFormat()), false);
+        values = new ColumnValues(new Times(input.timeUnit(), input.timeZone(), input.timeFormats()), false);
         named.addAll(input.fields().keySet());
         named.addAll(input.include() == null ? Set.of() : input.include());
         named.removeIf(column -> !input.feeds(column));
@@ -57,8 +61,8 @@ public final class Refit {
 
     /** A stored key, cleaned as its records now would be. */
     public static Key key(Table table, Key stored) {
-        boolean cleaned = table.inputs().stream().anyMatch(input -> table.key().stream()
-                .anyMatch(column -> !input.field(column).apply().isEmpty()));
+        boolean cleaned =
+                table.inputs().stream().anyMatch(input -> table.key().stream().anyMatch(input::cleans));
         return cleaned
                 ? KeyReader.parse(stored.values().stream().map(Literal::text).toList(), table)
                 : stored;
@@ -107,19 +111,32 @@ public final class Refit {
         }
     }
 
-    /** All cleanings but the hash can be done twice. */
+    /** Any cleaning can be done twice, except for the hash, and a map that replaces its own results. */
     private Edit cleaned(String column, Edit edit) {
         Input source = input;
-        if (source == null || source.field(column).apply().isEmpty() || !hasValue(edit)) {
+        if (source == null || !source.cleans(column) || !hasValue(edit)) {
             return edit;
         }
-        Leaf leaf = leaf(column, edit);
-        if (source.field(column).isHashed() && leaf.text().matches("\\p{XDigit}{64}")) {
+        if (!(edit instanceof Literal) && source.field(column).apply().isEmpty()) {
             return edit;
         }
-        Node cleaned = cleaners.computeIfAbsent(column, first -> new Cleaner(table, source, column))
-                .clean(leaf, column);
-        return cleaned instanceof Leaf value ? value.literal() : Edit.CLEAR;
+        Node stored = edit instanceof Literal value ? asSent(value) : leaf(column, edit);
+        if (source.field(column).isHashed()
+                && stored instanceof Leaf leaf
+                && leaf.text().matches("\\p{XDigit}{64}")) {
+            return edit;
+        }
+        Cleaner cleaner = cleaners.computeIfAbsent(column, first -> new Cleaner(table, source, column));
+        if (cleaner.mapsOnward(stored)) {
+            throw new Refusal("its value of " + column + " may or may not have been replaced by map already");
+        }
+        Node cleaned = cleaner.clean(stored, column);
+        return cleaned instanceof Node.Null ? Edit.CLEAR : CanonicalJson.of(cleaned);
+    }
+
+    /** Only an object or an array is parsed, since that would take the zeros off a decimal. */
+    private Node asSent(Literal value) {
+        return "[{".indexOf(value.json()[0]) < 0 ? new Leaf(value) : reader.read(value.json());
     }
 
     private Edit retyped(String old, String column, Edit edit) {

@@ -13,6 +13,7 @@ import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.UnavailableValue;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An input's {@code row}: the member of a message that holds its row or rows. The message is their envelope. */
@@ -21,6 +22,7 @@ public final class RowMember {
     private final FieldPath path;
     private final Change.Kind kind;
     private final ChangeReader changes;
+    private final boolean takesPlainRows;
     private final JsonReader json = new JsonReader();
 
     public RowMember(String name, Input input, ChangeReader changes) {
@@ -28,6 +30,8 @@ public final class RowMember {
         this.path = FieldPath.of(name);
         this.kind = input.hasFullRows() ? Change.Kind.FULL : Change.Kind.PARTIAL;
         this.changes = changes;
+        this.takesPlainRows =
+                input.fields().values().stream().anyMatch(field -> field.from().contains(Input.PLAIN_ROW));
     }
 
     /** Null if absent. */
@@ -41,7 +45,8 @@ public final class RowMember {
             return row;
         }
         try {
-            return json.read(text.text().getBytes(UTF_8));
+            Node parsed = json.read(text.text().getBytes(UTF_8));
+            return parsed instanceof Leaf ? row : parsed;
         } catch (BadRecord notJson) {
             return row;
         }
@@ -62,6 +67,9 @@ public final class RowMember {
         if (parsed(row) instanceof Fields fields) {
             return new Event(kind, UnavailableValue.mark(fields), message, null, List.of(), false);
         }
+        if (takesPlainRows && row != null && !Node.isBlank(row)) {
+            return new Event(kind, Fields.of(Map.of(Input.PLAIN_ROW, row)), message, null, List.of(), false);
+        }
         Event delete = Node.isBlank(row) ? rowlessDelete(message, record) : null;
         if (delete != null) {
             return delete;
@@ -70,7 +78,7 @@ public final class RowMember {
                 Reason.UNSUPPORTED,
                 name,
                 row,
-                "but row needs an object there, or an array of them; skip other messages with only_when");
+                "but row needs an object there, or an array of them; name a plain value as $row under fields, or skip the message with only_when");
     }
 
     private @Nullable Event rowlessDelete(Fields message, RecordParts record) {

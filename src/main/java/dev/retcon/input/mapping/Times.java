@@ -13,15 +13,18 @@ import dev.retcon.input.value.IsoTime;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Numbers;
+import dev.retcon.input.value.TimePattern;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers and text as points in time, by one input's unit, zone and pattern. */
@@ -37,14 +40,14 @@ public final class Times {
 
     private final @Nullable TimeUnit unit;
     private final ZoneId zone;
-    private final @Nullable String format;
-    private final @Nullable TimePattern pattern;
+    private final List<String> formats;
+    private final List<TimePattern> patterns;
 
-    Times(@Nullable TimeUnit unit, ZoneId zone, @Nullable String format) {
+    Times(@Nullable TimeUnit unit, ZoneId zone, List<String> formats) {
         this.unit = unit;
         this.zone = zone;
-        this.format = format;
-        this.pattern = format == null ? null : new TimePattern(format);
+        this.formats = formats;
+        this.patterns = formats.stream().map(TimePattern::new).toList();
     }
 
     /**
@@ -54,7 +57,7 @@ public final class Times {
      * @throws Refusal if it is not such a time
      */
     public static long parse(String text, Table table) {
-        Times times = new Times(null, ZoneOffset.UTC, null);
+        Times times = new Times(null, ZoneOffset.UTC, List.of());
         Leaf typed = Leaf.ofText(text);
         try {
             return table.timeType() == TimeType.NUMBER
@@ -76,7 +79,7 @@ public final class Times {
     /** The same for a time on the clock, whatever a table's times are. */
     public static Instant parseInstant(String text) {
         try {
-            return new Times(null, ZoneOffset.UTC, null).instant(Leaf.ofText(text), text, Reason.BAD_TIME);
+            return new Times(null, ZoneOffset.UTC, List.of()).instant(Leaf.ofText(text), text, Reason.BAD_TIME);
         } catch (BadRecord unreadable) {
             throw new Refusal(
                     BadRecord.show(text) + " is not a time. Give one such as 2025-03-26 or 2025-03-26T12:31:45Z.");
@@ -119,7 +122,7 @@ public final class Times {
 
     /** A change's time: without {@code time_unit}, a number's size gives its unit. */
     Instant instant(Node node, String field, Reason reason) {
-        if (unit == null && pattern == null && node instanceof Leaf leaf && leaf.isNumber()) {
+        if (unit == null && patterns.isEmpty() && node instanceof Leaf leaf && leaf.isNumber()) {
             return bySize(leaf, node, field, reason);
         }
         return read(node, field, reason, true).toInstant();
@@ -166,11 +169,16 @@ public final class Times {
         return time;
     }
 
-    /** One pattern serves the time and every column, so ISO-8601 is still taken where the pattern does not fit. */
+    /** The patterns serve the time and every column, so ISO-8601 is still taken where none of them fits. */
     private @Nullable ZonedDateTime parseText(String text) {
         String stripped = text.strip();
-        ZonedDateTime time = pattern == null ? null : pattern.parse(stripped, zone);
-        return time != null ? time : IsoTime.parse(stripped, zone);
+        for (int i = 0; i < patterns.size(); i++) {
+            ZonedDateTime time = patterns.get(i).parse(stripped, zone);
+            if (time != null) {
+                return time;
+            }
+        }
+        return IsoTime.parse(stripped, zone);
     }
 
     private @Nullable ZonedDateTime parseRare(String text) {
@@ -180,7 +188,7 @@ public final class Times {
                     .atZone(ZoneOffset.of(requireNonNullElse(microsoft.group(2), "Z")));
         }
         // Where time_format puts the month first, 13.02.2025 is a slip and not a day in February.
-        boolean monthFirst = format != null && MONTH_DOT_DAY.matcher(format).find();
+        boolean monthFirst = formats.stream().anyMatch(MONTH_DOT_DAY.asPredicate());
         ZonedDateTime dotted = monthFirst ? null : IsoTime.parseDayFirst(text, zone);
         return dotted != null ? dotted : TimePattern.parseNamedMonth(text, zone);
     }
@@ -194,7 +202,7 @@ public final class Times {
             return instant;
         }
         // With a pattern such as yyyyMMddHH, a number that does not fit it is a slip and not a count of seconds.
-        if (format != null && format.chars().allMatch(Character::isLetter)) {
+        if (formats.stream().anyMatch(format -> format.chars().allMatch(Character::isLetter))) {
             throw BadRecord.inField(reason, field, node, advice());
         }
         if (!guessUnit) {
@@ -224,9 +232,10 @@ public final class Times {
     }
 
     private String advice() {
-        return format == null
+        return formats.isEmpty()
                 ? "which is not a time that can be read in just one way; send ISO-8601, or set time_format to a"
                         + " pattern such as dd/MM/yyyy or MM/dd/yyyy"
-                : "which is not a whole and valid time in the time_format " + BadRecord.show(format);
+                : "which is not a whole and valid time in the time_format "
+                        + formats.stream().map(BadRecord::show).collect(Collectors.joining(" or "));
     }
 }

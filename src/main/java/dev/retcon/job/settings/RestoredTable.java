@@ -125,6 +125,9 @@ final class RestoredTable {
             }
             fields.replaceAll((column, field) -> field.isHashed() ? new Input.Field(field.from(), List.of()) : field);
         }
+        Map<String, Input.Meaning> meanings = new HashMap<>();
+        fields.keySet().forEach(column -> meanings.put(column, meaning(settings, column)));
+        meanings.values().removeIf(Input.Meaning.AS_SENT::equals);
         return new Input(
                 id,
                 recorded.sources().of(id.toString()),
@@ -133,7 +136,7 @@ final class RestoredTable {
                 settings.get("time", TEXT).orElse(null),
                 settings.get("time_unit", new TypeReference<TimeUnit>() {}).orElse(null),
                 settings.get("time_zone", new TypeReference<ZoneId>() {}).orElseThrow(),
-                settings.get("time_format", TEXT).orElse(null),
+                timeFormats(settings),
                 settings.get("future", new TypeReference<Input.Future>() {}).orElse(Input.Future.REJECT),
                 settings.get("max_future", DURATION).orElse(null),
                 settings.get("sequence", new TypeReference<List<Input.SequenceField>>() {})
@@ -142,10 +145,13 @@ final class RestoredTable {
                 settings.get("rows", new TypeReference<Input.Rows>() {}).orElse(null),
                 settings.get("scope", TEXTS).orElse(List.of()),
                 settings.get("until", TEXT).orElse(null),
+                settings.get("until_plus", new TypeReference<Input.Span>() {}).orElse(null),
                 settings.get("nulls", new TypeReference<Input.Nulls>() {}).orElse(null),
                 settings.get("row", TEXT).orElse(null),
+                settings.get("pivot", new TypeReference<Input.Pivot>() {}).orElse(null),
                 settings.get("null_values", TEXTS).orElse(List.of()),
                 fields,
+                meanings,
                 secret,
                 settings.get("include", TEXTS).orElse(null),
                 settings.get("exclude", TEXTS).orElse(List.of()),
@@ -156,6 +162,22 @@ final class RestoredTable {
                 settings.get("only_when", CONDITION).orElse(null),
                 settings.get("tombstones", new TypeReference<Input.Tombstones>() {})
                         .orElseThrow());
+    }
+
+    private static List<String> timeFormats(SettingValues settings) {
+        return settings.get("time_format", new TypeReference<Object>() {}).orElse(null) instanceof String one
+                ? List.of(one)
+                : settings.get("time_format", TEXTS).orElse(List.of());
+    }
+
+    private static Input.Meaning meaning(SettingValues settings, String column) {
+        String entry = "fields." + column;
+        return new Input.Meaning(
+                settings.get(entry + ".map", new TypeReference<Map<String, String>>() {})
+                        .orElse(Map.of()),
+                settings.get(entry + ".null_values", TEXTS).orElse(List.of()),
+                settings.get(entry + ".nulls", new TypeReference<Input.Nulls>() {})
+                        .orElse(null));
     }
 
     private @Nullable Secret secret(SettingValues settings) {

@@ -82,13 +82,18 @@ public final class TableSettings {
     }
 
     static SettingValues of(Input input) {
-        return new SettingValues.Builder()
-                .put("format", input.format())
+        SettingValues.Builder settings = new SettingValues.Builder();
+        input.meanings().forEach((column, meaning) -> settings.put("fields." + column + ".map", meaning.map())
+                .put("fields." + column + ".null_values", meaning.nullValues())
+                .put("fields." + column + ".nulls", meaning.nulls()));
+        List<String> timeFormats = input.timeFormats();
+        return settings.put("format", input.format())
                 .put("object", input.object())
                 .put("time", input.time())
                 .put("time_unit", input.timeUnit())
                 .put("time_zone", input.timeZone())
-                .put("time_format", input.timeFormat())
+                // Earlier releases took only one pattern, and stored it without a list.
+                .put("time_format", timeFormats.size() == 1 ? timeFormats.get(0) : timeFormats)
                 .put("future", input.future() == Input.Future.REJECT ? null : input.future())
                 .put("max_future", input.maxFuture())
                 .putEvenIfEmpty("sequence", input.sequence())
@@ -96,9 +101,11 @@ public final class TableSettings {
                 .put("rows", input.rows())
                 .put("scope", input.scope())
                 .put("until", input.until())
+                .put("until_plus", input.untilPlus())
                 .put("nulls", input.nulls())
                 .putEvenIfEmpty("fields", input.fields())
                 .put("row", input.row())
+                .put("pivot", input.pivot())
                 .put("null_values", input.nullValues())
                 .put("hmac_key", input.hmacKey() == null ? null : new Hmac(input.hmacKey()).fingerprint())
                 .putEvenIfEmpty("include", input.include())

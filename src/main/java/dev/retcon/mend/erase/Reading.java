@@ -9,6 +9,7 @@ import dev.retcon.engine.model.Rejection;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,9 @@ final class Reading implements Decoded {
 
     /** The place of each message in the record, by its first element. */
     private final TreeMap<Integer, Integer> messages = new TreeMap<>();
+
+    /** By the place of a message that is a batch, the member that lists its elements. */
+    private final Map<Integer, String> batches = new HashMap<>();
 
     private int messageCount;
     private boolean whole = true;
@@ -57,12 +61,20 @@ final class Reading implements Decoded {
         Map.Entry<Integer, Integer> message = messages.floorEntry(place.element());
         return message == null
                 ? new Part(0, null, 0)
-                : new Part(message.getValue(), input.row(), place.element() - message.getKey());
+                : new Part(
+                        message.getValue(),
+                        batches.getOrDefault(message.getValue(), input.row()),
+                        place.element() - message.getKey());
     }
 
     @Override
     public void message(int firstElement) {
         messages.put(firstElement, messageCount++);
+    }
+
+    @Override
+    public void batch(String member) {
+        batches.put(messageCount - 1, member);
     }
 
     @Override

@@ -169,7 +169,9 @@ class StoredSettingsTest {
                 String accessor = component.getName().replace("statedNulls", "nulls");
                 String name = new PropertyNamingStrategies.SnakeCaseStrategy().translate(accessor);
                 Object value = Input.class.getMethod(accessor).invoke(input);
-                Optional<Object> back = Set.of("id", "source", "hmac_key").contains(name)
+                // The last two are stored in other shapes, and theShapesOfCrmsAreStoredAndComeBack covers them.
+                Optional<Object> back = Set.of("id", "source", "hmac_key", "time_formats", "meanings")
+                                .contains(name)
                         ? Optional.ofNullable(value)
                         : stored.inputs().get(input.id().toString()).get(name, typeOf(component));
                 if (back.isPresent()) {
@@ -179,6 +181,35 @@ class StoredSettingsTest {
                 }
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        pivot: {name: f, value: v}               | pivot
+        time_format: d/M/yyyy                    | time_format
+        time_format: [d/M/yyyy, M/yyyy]          | time_format
+        rows: full, until: e, until_plus: 1ms    | until_plus
+        fields: {id: {map: {a: b}}}              | fields.id.map
+        fields: {a: {null_values: [NA]}}         | fields.a.null_values
+        fields: {a: {nulls: ignore}}             | fields.a.nulls
+        """)
+    void theShapesOfCrmsAreStoredAndComeBack(String settings, String name) throws RestoredTable.Unknown {
+        String file = "{name: j, tables: {t: {key: id, inputs: [{topic: in, time: t, %s}]}}}";
+        Job edited = parse(file.formatted(settings));
+        Input input = edited.table("t").inputs().get(0);
+        RecordedTable stored = read(TableSettings.record(edited.table("t"), Map.of()), RecordedTable.class);
+        SettingValues plain =
+                TableSettings.of(parse(file.formatted("")).table("t").inputs().get(0));
+
+        assertThat(read(plain.asText(), SettingValues.class).changedIn(TableSettings.of(input)))
+                .contains(name);
+        assertThat(new RestoredTable(edited, "t", stored)
+                        .with(input.id(), stored.inputs().get("in"))
+                        .inputs()
+                        .get(0))
+                .usingRecursiveComparison()
+                .ignoringFields("statedNulls")
+                .isEqualTo(input);
     }
 
     private void assertUnedited(Table table, RecordedTable stored) {

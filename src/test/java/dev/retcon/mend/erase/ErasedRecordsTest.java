@@ -65,6 +65,30 @@ class ErasedRecordsTest {
     }
 
     @Test
+    void theEventsOfAJournalAreApart() {
+        ErasedRecords records = erasing(
+                "people: {key: [objectId], inputs: [{topic: in, format: hubspot, object: contact}]}", UP_TO_2025);
+        String event = "{'action':'CREATE','objectTypeId':'0-1','occurredAt':'2024-01-01','objectId':";
+
+        Verdict verdict = records.judge(record("{'journalEvents':[" + event + "2}," + event + "1}]}", BEFORE));
+
+        assertThat(verdict.erased()).extracting(Element::part).containsExactly(new Part(0, "journalEvents", 1));
+    }
+
+    @Test
+    void aPivotsRecordIsErasedEvenIfItWasRejected() {
+        ErasedRecords records = erasing(
+                "people: {key: [id], columns: {age: long}, inputs: [{topic: in, time: t, pivot: {name: f, value: v}}]}",
+                UP_TO_2025);
+
+        assertThat(
+                        judge(
+                                records,
+                                "[{'id':1,'t':'2024-01-01','f':'age','v':3},{'id':1,'t':'2024-01-01','f':'age','v':'x'},{'id':1,'t':'2024-01-01'}]"))
+                .containsExactly("people 1 0.0 ERASED", "people 1 1.0 ERASED", "people 1 2.0 ERASED");
+    }
+
+    @Test
     void aRejectedElementGoesByItsTimeOrElseByItsArrival() {
         ErasedRecords records =
                 erasing("people: {key: [id], columns: {age: long}, inputs: [{topic: in, time: t}]}", UP_TO_2025);

@@ -1,4 +1,4 @@
-package dev.retcon.input.mapping;
+package dev.retcon.input.value;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code java.time} pattern, read strictly and in English whatever the machine's locale. */
-final class TimePattern {
+public final class TimePattern {
     private static final List<ChronoField> PARTS_OF_A_DAY = List.of(
             ChronoField.HOUR_OF_AMPM, ChronoField.AMPM_OF_DAY, ChronoField.HOUR_OF_DAY, ChronoField.MINUTE_OF_HOUR);
 
@@ -36,7 +36,7 @@ final class TimePattern {
 
     private final DateTimeFormatter formatter;
 
-    TimePattern(String pattern) {
+    public TimePattern(String pattern) {
         DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
         int appended = 0;
         for (Matcher part = SHORT_YEAR.matcher(pattern); part.find(); ) {
@@ -54,7 +54,7 @@ final class TimePattern {
     }
 
     /** Reads the forms that spell the month out, which cannot be taken two ways. */
-    static @Nullable ZonedDateTime parseNamedMonth(String text, ZoneId defaultZone) {
+    public static @Nullable ZonedDateTime parseNamedMonth(String text, ZoneId defaultZone) {
         for (TimePattern pattern : NamedMonths.PATTERNS) {
             ZonedDateTime time = pattern.parse(text, defaultZone);
             if (time != null) {
@@ -66,7 +66,7 @@ final class TimePattern {
 
     /** Null if the text does not fit, or leaves the time open, as an hour of 1 to 12 does without AM or PM. */
     @Nullable
-    ZonedDateTime parse(String text, ZoneId defaultZone) {
+    public ZonedDateTime parse(String text, ZoneId defaultZone) {
         try {
             TemporalAccessor parsed = formatter.parse(text);
             LocalDate date = date(parsed);
