@@ -18,6 +18,7 @@ enum Extra {
     REBUILD,
     EXTRACT,
     NIGHTS,
+    EDIT,
     SYNC;
 
     private static final double LARGEST_STATE_SHARE = 0.8;
@@ -35,6 +36,7 @@ enum Extra {
             case REBUILD -> List.of(Rebuilding.measure(rig));
             case EXTRACT -> WholeTable.measure(rig);
             case NIGHTS -> List.of(WholeTable.month(rig));
+            case EDIT -> List.of(EditLag.measure(rig));
             case DUCKDB -> recompute(rig);
             case SYNC -> List.of(FirstSync.measure(rig));
         };

@@ -1,5 +1,6 @@
 package dev.retcon.bench;
 
+import dev.retcon.config.Job;
 import dev.retcon.config.file.JobFile;
 import dev.retcon.local.StateFolder;
 import dev.retcon.testkit.Outcome;
@@ -67,6 +68,12 @@ final class Nights {
 
     String topic() {
         return name + ".in";
+    }
+
+    /** Gives the table one more setting. */
+    Job edit(String setting) throws IOException {
+        Files.writeString(jobFile, Files.readString(jobFile).replace("key: [id],", "key: [id], " + setting + ","));
+        return JobFile.read(jobFile);
     }
 
     /** Returns the load's id. */

@@ -8,6 +8,7 @@ enum Fault {
     RESCALE("stop with a savepoint and rescale"),
     KILL_LOCAL_RUN("kill -9 of a local run"),
     REBUILD("kill -9 of a rebuild"),
+    EDIT("kill -9 in the sweep of an edit"),
     KILL_EMBEDDED("kill -9 of a local run with its embedded broker"),
     KILL_BROKER("kill -9 of the only broker"),
     KILL_LEADER("kill -9 of a leader among three brokers"),

@@ -31,6 +31,7 @@ final class Stage {
     private Deployment deployment;
     private Feed feed;
     private Watch watch;
+    private Editor editor;
     private int probes;
 
     Stage(Venue venue, Path round, Random random) throws IOException {
@@ -85,6 +86,7 @@ final class Stage {
         deployment = venue.deploy(jobFile, random);
         started.registerCloseable(deployment);
         feed.moveTo(this::client);
+        editor = new Editor(jobFile, settings, feed, random);
         watch = new Watch(client(), venue.toString(), "customer", settings, deployment::checkAlive);
         started.registerCloseable(watch);
     }
@@ -108,7 +110,7 @@ final class Stage {
 
     /** A clean stop needs a running job, and a new JobManager needs a checkpoint that is newer than the savepoint. */
     private static boolean canOverlap(Fault first, Fault second) {
-        return first != Fault.RESCALE && second != Fault.RESCALE && second != Fault.REBUILD;
+        return first != Fault.RESCALE && second != Fault.RESCALE && second != Fault.REBUILD && second != Fault.EDIT;
     }
 
     private void strike(Fault fault) {
@@ -125,6 +127,13 @@ final class Stage {
                     return client();
                 });
                 watch.moveTo(client());
+            }
+            case EDIT -> {
+                boolean local = venue == Venue.LOCAL;
+                editor.strike(
+                        deployment,
+                        local ? Fault.KILL_LOCAL_RUN : Fault.RESCALE,
+                        local ? Fault.KILL_LOCAL_RUN : Fault.KILL_TASK_MANAGER);
             }
             default -> deployment.suffer(fault);
         }

@@ -1,5 +1,6 @@
 package dev.retcon.chaos;
 
+import static dev.retcon.chaos.Fault.EDIT;
 import static dev.retcon.chaos.Fault.FAIL_OVER;
 import static dev.retcon.chaos.Fault.KILL_BROKER;
 import static dev.retcon.chaos.Fault.KILL_EMBEDDED;
@@ -20,9 +21,9 @@ import java.util.Random;
 
 /** Where a job runs, and what can befall it there. */
 enum Venue {
-    CLUSTER(1, KILL_TASK_MANAGER, RESCALE, KILL_JOB_MANAGER, KILL_BROKER, PAUSE_BROKER),
+    CLUSTER(1, KILL_TASK_MANAGER, RESCALE, KILL_JOB_MANAGER, EDIT, KILL_BROKER, PAUSE_BROKER),
     HA(3, FAIL_OVER, KILL_LEADER, KILL_TASK_MANAGER, RESCALE, PAUSE_BROKER),
-    LOCAL(1, REBUILD, KILL_LOCAL_RUN, KILL_BROKER, PAUSE_BROKER),
+    LOCAL(1, REBUILD, KILL_LOCAL_RUN, EDIT, KILL_BROKER, PAUSE_BROKER),
     EMBEDDED(0, KILL_EMBEDDED);
 
     final int brokers;
