@@ -62,6 +62,7 @@ class ArchitectureTest {
             new Layer("load", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("input.files", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("", FLINK),
+            new Layer("mend.move", FLINK, KAFKA_COMMON),
             new Layer("mend.rebuild", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("mend.rebuild.steps"),
             new Layer("mend.repair", FLINK, KAFKA_CLIENTS, KAFKA_COMMON),

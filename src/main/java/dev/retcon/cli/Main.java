@@ -78,6 +78,7 @@ public final class Main {
         commands.put("prune", terminal -> new PruneCommand(terminal));
         commands.put("repair", terminal -> new RepairCommand(terminal));
         commands.put("rebuild", terminal -> new RebuildCommand(terminal));
+        commands.put("move", terminal -> new MoveCommand(terminal));
         return commands;
     }
 

@@ -2,16 +2,21 @@ package dev.retcon.job;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.job.commit.Ledger;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.kafka.connector.OutputSink;
 import dev.retcon.output.OutputRecord;
+import dev.retcon.state.savepoint.SavedOperators;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -33,6 +38,8 @@ public final class Topology {
     private Topology() {}
 
     public static void wire(StreamExecutionEnvironment env, Submission run) {
+        env.getConfiguration().getOptional(StateRecoveryOptions.SAVEPOINT_PATH).ifPresent(state -> run.admission()
+                .checkBroker(() -> ledgerAt(state)));
         TypeInformation<OutputRecord> records = TypeInformation.of(OutputRecord.class);
         SubtaskOrders standing = SubtaskOrders.of(run);
         WaitingTimers waiting = new WaitingTimers(run);
@@ -62,6 +69,15 @@ public final class Topology {
                 .sinkTo(new OutputSink(run.job(), run.topics(), run.admission()::checkBeforeRecovery))
                 .name("Outputs")
                 .uid(Uids.SINK);
+    }
+
+    /** Empty where this client cannot reach the state. The tasks can, and check it too. */
+    private static Optional<Ledger> ledgerAt(String state) {
+        try {
+            return Optional.of(Ledger.join(new SavedOperators(state).unionList(Uids.MARKS, Ledger.descriptor())));
+        } catch (IOException outOfReach) {
+            return Optional.empty();
+        }
     }
 
     /** Flink gives an operator of two inputs keyed state only if both are keyed, or it is one of Flink's own. */

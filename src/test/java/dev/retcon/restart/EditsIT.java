@@ -3,7 +3,10 @@ package dev.retcon.restart;
 import static dev.retcon.restart.Story.event;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.testkit.MemoryRegistry;
 import dev.retcon.testkit.Outcome;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -107,6 +110,35 @@ class EditsIT {
         story.job.runOnce();
         story.edit("", Story.TABLE);
         assertThat(story.job.command("run", "--once").refused()).contains("has had records", "repair JOB --write");
+    }
+
+    @Test
+    void aLogWithASchemaTakesItsRowsBackUnderTheOneThatTheyWereWrittenWith() {
+        try (MemoryRegistry registry = new MemoryRegistry()) {
+            String settings = "schema_registry: {url: '" + registry.url() + "'}\n";
+            String outputs = """
+                    outputs:
+                      - {topic: "@NAME.rows", rows: history, style: upsert, schema: avro}
+                      - {topic: "@NAME.log", rows: history, style: retract, schema: avro}
+                      - {topic: "@NAME.wrapped", rows: current, style: retract, schema: connect}
+                    """;
+            String table = Story.TABLE.replace("time: ts,", "time: ts, nulls: ignore,") + outputs;
+            Story story = new Story(folder, settings, table + COLUMNS);
+            story.send(event("a", 10, "plan", "free"));
+            story.job.runOnce();
+
+            story.edit(settings, table + MORE_COLUMNS);
+            story.job.runOnce();
+
+            List<Integer> ids = registry.ids(story.job.topic("log-value"));
+            assertThat(story.job.records("log"))
+                    .map(record -> ByteBuffer.wrap(record.value()).getInt(1))
+                    .containsExactly(ids.get(0), ids.get(0), ids.get(1));
+            assertThat(story.job.records("wrapped"))
+                    .map(record -> new String(record.value(), StandardCharsets.UTF_8).contains("city"))
+                    .containsExactly(false, false, true);
+            assertThat(story.job.command("repair").succeeded().out()).isEmpty();
+        }
     }
 
     private static void editAndRun(Story story, String settings, List<String> named, String lateEvent) {

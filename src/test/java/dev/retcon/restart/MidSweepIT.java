@@ -11,18 +11,21 @@ import dev.retcon.kafka.commits.Commits;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerInterceptor;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A job that is stopped while an edit has reached only some of its keys. */
 class MidSweepIT {
-    private static final int KEYS = 30_000;
+    private static final int KEYS = 3_000;
     private static final String LOG = "{topic: \"@NAME.t.changes\", rows: history, style: retract}";
     private static final String TABLE = """
-            target_lag: 200ms
-            flink: {parallelism.default: %d}
+            flink: {parallelism.default: %d, execution.checkpointing.interval: 100ms}
             tables:
               t:
                 key: [id]
@@ -35,6 +38,21 @@ class MidSweepIT {
     @TempDir
     Path folder;
 
+    /** Makes the sweep of these few keys last for many seconds. */
+    public static final class Brake implements ProducerInterceptor<byte[], byte[]> {
+        @Override
+        public ProducerRecord<byte[], byte[]> onSend(ProducerRecord<byte[], byte[]> record) {
+            Utils.sleep(5);
+            return record;
+        }
+
+        @Override
+        public void configure(Map<String, ?> settings) {}
+
+        @Override
+        public void close() {}
+    }
+
     @Test
     void aRepairFindsNothingThenAndAFurtherEditOrARepairFinishesItOnce() {
         Story story = new Story(folder);
@@ -45,13 +63,11 @@ class MidSweepIT {
                 .toArray(String[]::new));
         job.runOnce();
 
-        job.edit(TABLE.formatted(2, 200, LOG));
-        stopInMidSweep(job);
+        stopInMidSweep(job, TABLE.formatted(2, 200, LOG));
         assertThat(job.command("status").succeeded().out()).contains("t: being applied, after ");
         assertThat(job.command("repair").succeeded().out()).isEmpty();
 
-        job.edit(TABLE.formatted(1, 300, LOG));
-        stopInMidSweep(job);
+        stopInMidSweep(job, TABLE.formatted(1, 300, LOG));
         job.command("repair", "--write").succeeded();
         assertThat(job.command("status").succeeded().out()).doesNotContain("being applied");
         assertTable(story, 300);
@@ -59,7 +75,7 @@ class MidSweepIT {
         job.edit(TABLE.formatted(2, 400, LOG));
         assertThat(job.runOnce().out())
                 .as("an upsert, a DELETE and an INSERT for each key")
-                .contains(" 90,000 written");
+                .contains(" 9,000 written");
         assertTable(story, 400);
         assertThat(new String(
                         job.records("t.changes").stream()
@@ -73,7 +89,8 @@ class MidSweepIT {
                 .isEqualTo("edit");
     }
 
-    private static void stopInMidSweep(TestJob job) {
+    private static void stopInMidSweep(TestJob job, String settings) {
+        job.edit("  producer: {interceptor.classes: " + Brake.class.getName() + "}\n" + settings);
         long started = System.currentTimeMillis();
         try (TestJob.Running unused = job.start()) {
             await().atMost(Duration.ofMinutes(1))
@@ -82,6 +99,7 @@ class MidSweepIT {
                             .filter(sofar -> sofar.run() >= started)
                             .isPresent());
         }
+        job.edit(settings);
         OrderProgress atStop = progress(job).orElseThrow();
         assertThat(atStop.editing()).containsExactly("t");
         assertThat(atStop.swept()).isBetween(1L, KEYS - 1L);

@@ -157,7 +157,7 @@ class RefusalsIT {
                 .createPartitions(Map.of(story.job.topic("t.history"), NewPartitions.increaseTo(5)))
                 .all()
                 .get();
-        assertThat(story.job.command("run", "--once").refused()).contains("now has 5", "Use a new output", "--write");
+        assertThat(story.job.command("run", "--once").refused()).contains("now has 5", "Use a new output");
 
         story.edit("", Story.TABLE + """
                 outputs:
@@ -165,7 +165,6 @@ class RefusalsIT {
                   - {topic: "@NAME.t.changes", rows: history, style: retract}
                   - {topic: "@NAME.t.current", rows: current, style: upsert}
                 """);
-        story.job.command("repair", "--write").succeeded();
         story.job.runOnce();
         story.assertTables("history2", "t.changes", "t.current");
         assertThat(story.job.records("t.changes"))

@@ -57,6 +57,16 @@ public record Change(
         return new Change(moved, kind, patch, origin, detail, movedFrom == null ? position.moment() : movedFrom);
     }
 
+    /** With a place on the broker that the job has left. */
+    public Change leftBehind() {
+        Position there = new Position(
+                position.time(),
+                position.nanos(),
+                position.sequence(),
+                position.place().leftBehind());
+        return new Change(there, kind, patch, origin, detail, movedFrom);
+    }
+
     /** Whether it stands for the end of an imported row. */
     public boolean isEnd() {
         return position.nanos() == Position.AHEAD;

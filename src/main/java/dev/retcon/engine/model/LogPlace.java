@@ -13,8 +13,14 @@ public record LogPlace(InputId input, int partition, long offset, int element, l
     /** The arrival of a record without a timestamp, and of all changes in state format 1. */
     public static final long UNSTAMPED = -1;
 
+    /**
+     * The bit that a partition's number gets when the job leaves its broker. No real partition has it, so such a place
+     * matches no record of the next broker. It also comes ahead of them all, as its record did.
+     */
+    private static final int LEFT_BEHIND = 1 << 20;
+
     private static final Comparator<LogPlace> ORDER = Comparator.comparing(LogPlace::topic)
-            .thenComparingInt(LogPlace::partition)
+            .thenComparingInt(place -> place.partition ^ LEFT_BEHIND)
             .thenComparingLong(LogPlace::offset)
             .thenComparingInt(LogPlace::element)
             .thenComparingInt(place -> place.input.ordinal())
@@ -26,6 +32,24 @@ public record LogPlace(InputId input, int partition, long offset, int element, l
 
     public String topic() {
         return input.topic();
+    }
+
+    public static int leftBehind(int partition) {
+        return partition | LEFT_BEHIND;
+    }
+
+    /** The same place, once the job has moved to another broker. */
+    public LogPlace leftBehind() {
+        return new LogPlace(input, leftBehind(partition), offset, element, arrival);
+    }
+
+    public boolean isLeftBehind() {
+        return (partition & LEFT_BEHIND) != 0;
+    }
+
+    /** As {@code topic/partition/offset}, on the broker that had the record. */
+    public String spelled() {
+        return topic() + "/" + (partition & ~LEFT_BEHIND) + "/" + offset;
     }
 
     /** Whether both came through one input and one partition, so that their offsets say which came first. */

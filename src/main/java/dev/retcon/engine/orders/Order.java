@@ -21,6 +21,11 @@ public sealed interface Order permits Undo, Erase, Prune, Receipt {
     /** When it was given, in epoch milliseconds. */
     long at();
 
+    /** The same order for a job that has moved to another broker, where it names no record. */
+    default Order leftBehind() {
+        return this;
+    }
+
     /** The time in UTC and a random part, as in {@code 20250326-123145-9f2c}. */
     static String newId() {
         String time =

@@ -62,6 +62,11 @@ public record Receipt(
         return new Receipt(id, number, at, file, topic, topicId, from, found, sent, share);
     }
 
+    @Override
+    public Receipt leftBehind() {
+        return ended(spans.stream().map(Span::leftBehind).toList(), records, part);
+    }
+
     public boolean hasEnded() {
         return records >= 0;
     }

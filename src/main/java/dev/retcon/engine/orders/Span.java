@@ -46,6 +46,10 @@ public record Span(String topic, String topicId, int partition, long[] runs, lon
         return new Span(topic, topicId, partition, runs, since, until, true);
     }
 
+    Span leftBehind() {
+        return new Span(topic, topicId, LogPlace.leftBehind(partition), runs, since, until, unstamped);
+    }
+
     public boolean covers(LogPlace place) {
         return place.partition() == partition && place.topic().equals(topic) && covers(place.offset(), place.arrival());
     }

@@ -113,6 +113,12 @@ public record Undo(
                 && Objects.equals(onlyKey, other.onlyKey);
     }
 
+    @Override
+    public Undo leftBehind() {
+        List<Span> there = spans.stream().map(Span::leftBehind).toList();
+        return new Undo(id, at, what, table, onlyKey, files, there, visits, horizons);
+    }
+
     public Undo visiting(Map<String, List<String>> keys) {
         return new Undo(id, at, what, table, onlyKey, files, spans, keys, horizons);
     }

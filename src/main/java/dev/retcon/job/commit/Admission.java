@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
@@ -71,11 +72,24 @@ public final class Admission implements Serializable {
         Commits commits = Commits.readStable(job);
         Map<String, RecordedTable> recorded = Map.of();
         if (saved != null) {
+            requireSameBroker(job, topics, saved, commits);
             requireNothingAfter(checkpoint, commits);
             recorded = settled ? requireAgreement(job, saved, commits) : saved.tables();
         }
         new Admission(RecordedSources.withFormerInputs(job, commits), topics, Baseline.of(job, commits), false)
                 .requireFit(recorded, commits);
+    }
+
+    /**
+     * Runs before the job is submitted. On another broker every task finds a fault of its own, such as input that seems
+     * lost, and the first to fail would hide the cause.
+     *
+     * @param restored is read only if the commits topic knows nothing of the job
+     */
+    public void checkBroker(Supplier<Optional<Ledger>> restored) {
+        if (baseline.isEmpty()) {
+            restored.get().ifPresent(state -> requireSameBroker(job, topics, state, Commits.readStable(job)));
+        }
     }
 
     /**
@@ -98,6 +112,9 @@ public final class Admission implements Serializable {
     Admitted admit(@Nullable Ledger restored) {
         try {
             Commits commits = Commits.read(job);
+            if (restored != null) {
+                requireSameBroker(job, topics, restored, commits);
+            }
             Map<String, RecordedTable> recorded =
                     restored == null ? Map.of() : requireAgreement(job, restored, commits);
             Map<String, RecordedTable> tables = requireFit(recorded, commits);
@@ -140,6 +157,16 @@ public final class Admission implements Serializable {
         if (resumesParkedInput) {
             throw new Refusal(
                     "An input was to go on where it stood when it left the job file, but the job has no state. Its offsets are now forgotten. Start the job again, and it reads from the start.");
+        }
+    }
+
+    /** A repair's note shows that the state has been taken to this broker on purpose. */
+    private static void requireSameBroker(Job job, Map<String, TopicFacts> topics, Ledger state, Commits commits) {
+        boolean vouchedFor = state.agreesWith(commits) || RepairNote.in(commits).isPresent();
+        if (!vouchedFor && state.isOfAnotherBroker(topics)) {
+            throw new Refusal("The state of the job " + job.name() + " was written on another broker: this one has none"
+                    + " of its topics. If it has run on the embedded broker, `retcon move JOB --write` takes it to the"
+                    + " one under kafka. Otherwise name its own broker again.");
         }
     }
 

@@ -91,6 +91,10 @@ public final class Baseline implements Serializable {
         }
     }
 
+    boolean isEmpty() {
+        return facts().tables().isEmpty();
+    }
+
     private Facts facts() {
         return Documents.read(document.getBytes(UTF_8), Facts.class);
     }

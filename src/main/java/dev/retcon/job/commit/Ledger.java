@@ -1,12 +1,18 @@
 package dev.retcon.job.commit;
 
 import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.kafka.client.TopicFacts;
+import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.state.Documents;
 import dev.retcon.state.StoredSerializer;
 import dev.retcon.state.StoredSerializerSnapshot;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +43,25 @@ public record Ledger(
 
     public static Ledger of(Map<String, Mark> marks, Map<String, RecordedTable> tables) {
         return new Ledger(StoredSerializer.VERSION, marks, tables, null);
+    }
+
+    /** Its fresh mark keeps the job from starting there before the outputs are in line, and from the old state after. */
+    public static Ledger ofRebuilt(long checkpoint, Map<String, RecordedTable> tables, Rebuilt origin) {
+        String token = UUID.randomUUID().toString();
+        return of(Map.of(CommitRecords.markKey(token, 0), new Mark(checkpoint, token)), tables)
+                .with(origin);
+    }
+
+    /** Whether the state has written to topics, and this broker has none of those under the id that they had. */
+    boolean isOfAnotherBroker(Map<String, TopicFacts> topics) {
+        Set<String> known = new HashSet<>();
+        for (RecordedTable table : tables.values()) {
+            known.addAll(table.inputTopicIds().values());
+            table.outputs().values().forEach(output -> known.add(output.topicId()));
+        }
+        known.remove("");
+        return !known.isEmpty()
+                && Collections.disjoint(known, TopicFacts.ids(topics).values());
     }
 
     /** Whether the outputs were last written by this state, or by the state that it was rebuilt from. */

@@ -74,6 +74,11 @@ public record RecordedTable(
         return withOutputs(Map.of());
     }
 
+    /** These settings on another broker, which has none of the topics that they knew. */
+    public RecordedTable withoutTopics() {
+        return new RecordedTable(fixed, repairable, columns, Map.of(), inputs, Map.of(), sources);
+    }
+
     RecordedTable withRepairable(SettingValues others) {
         return new RecordedTable(fixed, others, columns, outputs, inputs, inputTopicIds, sources);
     }

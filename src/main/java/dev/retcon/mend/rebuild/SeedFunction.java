@@ -22,8 +22,7 @@ import org.apache.flink.util.Collector;
 
 /** Runs the {@link Seeder} on keyed state, and fills the other states that the job's timelines have. */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in open().
-final class SeedFunction extends KeyedProcessFunction<String, Seed, Tuple2<Integer, byte[]>>
-        implements CheckpointedFunction {
+class SeedFunction extends KeyedProcessFunction<String, Seed, Tuple2<Integer, byte[]>> implements CheckpointedFunction {
     private static final long serialVersionUID = 1L;
 
     private final Scope scope;

@@ -22,7 +22,6 @@ import dev.retcon.job.settings.SettingsEdit;
 import dev.retcon.job.settings.TablePast;
 import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.TopicFacts;
-import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.kafka.inputs.BrokerInputs;
@@ -38,7 +37,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -111,11 +109,8 @@ final class Survey {
         return Math.max(Math.max(1, Mark.lastCheckpoint(Mark.allIn(commits))), saved == null ? 0 : saved.checkpoint());
     }
 
-    /** Its fresh mark keeps the job from starting there before the outputs are in line, and from the old state after. */
     Ledger ledger() {
-        String token = UUID.randomUUID().toString();
-        return Ledger.of(Map.of(CommitRecords.markKey(token, 0), new Mark(checkpoint(), token)), tables)
-                .with(new Ledger.Rebuilt(old.marks(), offsets));
+        return Ledger.ofRebuilt(checkpoint(), tables, new Ledger.Rebuilt(old.marks(), offsets));
     }
 
     private void carry(Table table) throws IOException {

@@ -43,6 +43,11 @@ public record CloseRecord(Kind kind, Change end, String load, int partitions, Ke
         return end.position().place();
     }
 
+    /** With a place on the broker that the job has left. */
+    public CloseRecord leftBehind() {
+        return new CloseRecord(kind, end.leftBehind(), load, partitions, scope);
+    }
+
     /** An extract's end comes just ahead of all changes of its moment, so that its own rows outlast it. */
     private static Change endAheadOf(Position taken) {
         return endAt(new Position(taken.time(), taken.nanos() - 1, List.of(), taken.place()));

@@ -27,7 +27,7 @@ public record Cause(Kind kind, String source) {
     }
 
     public static Cause of(Kind kind, LogPlace place) {
-        return new Cause(kind, place.topic() + "/" + place.partition() + "/" + place.offset());
+        return new Cause(kind, place.spelled());
     }
 
     /** Whether a row that is taken back may hold values that must not be written again. */

@@ -194,6 +194,6 @@ public final class KeyCheck implements SortedStep<KeyPart> {
     }
 
     private static String spell(LogPlace place) {
-        return place.topic() + "/" + place.partition() + "/" + place.offset();
+        return place.spelled();
     }
 }
