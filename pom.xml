@@ -455,7 +455,7 @@
                     <exclude>dev/retcon/input/files/**</exclude>
                     <exclude>dev/retcon/load/**</exclude>
                     <exclude>META-INF/services/**</exclude>
-                    <exclude>dev/retcon/read/**</exclude>
+                    <exclude>dev/retcon/read/*.class</exclude>
                     <exclude>dev/retcon/sync/**</exclude>
                     <exclude>dev/retcon/mend/purge/**</exclude>
                     <exclude>dev/retcon/mend/undo/**</exclude>

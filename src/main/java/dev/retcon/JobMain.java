@@ -4,6 +4,7 @@ import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.input.mapping.KeyReader;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Submission;
 import dev.retcon.job.Topology;
@@ -11,19 +12,26 @@ import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.mend.rebuild.Rebuild;
 import dev.retcon.mend.repair.Repair;
 import dev.retcon.mend.repair.Report;
+import dev.retcon.mend.repair.SavedRun;
+import dev.retcon.read.explain.Account;
+import dev.retcon.read.explain.Explanation;
+import dev.retcon.read.explain.StateSearch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code flink run retcon-job.jar} runs: the job, its repair or its rebuild. */
+/** What {@code flink run retcon-job.jar} runs: the job, or a command on its saved state. */
 public final class JobMain {
     private static final String USAGE = """
             Usage: flink run retcon-job.jar JOB
                    flink run retcon-job.jar repair JOB --from SAVEPOINT [--write]
-                   flink run retcon-job.jar rebuild JOB [--from SAVEPOINT] [--to FOLDER] [--table NAME] [--write]""";
+                   flink run retcon-job.jar rebuild JOB [--from SAVEPOINT] [--to FOLDER] [--table NAME] [--write]
+                   flink run retcon-job.jar explain JOB --from SAVEPOINT --key VALUE [--table NAME] [--column NAME]""";
 
     private JobMain() {}
 
@@ -37,8 +45,16 @@ public final class JobMain {
         String from = take(words, "--from");
         String to = take(words, "--to");
         String table = take(words, "--table");
+        String column = take(words, "--column");
+        List<String> key = Stream.generate(() -> take(words, "--key"))
+                .takeWhile(Objects::nonNull)
+                .toList();
         String command = words.size() == 2 ? words.get(0) : "";
-        if (command.equals("repair") && from != null && to == null && table == null) {
+        if (command.equals("explain") && from != null && to == null && !write) {
+            explain(read(words.get(1)), from, table, key, column);
+        } else if (column != null || !key.isEmpty()) {
+            throw new Refusal(USAGE);
+        } else if (command.equals("repair") && from != null && to == null && table == null) {
             repair(read(words.get(1)), from, write);
         } else if (command.equals("rebuild")) {
             rebuild(read(words.get(1)), from, to, table, write);
@@ -83,12 +99,7 @@ public final class JobMain {
     private static void rebuild(
             Job job, @Nullable String from, @Nullable String to, @Nullable String name, boolean write)
             throws Exception {
-        List<Table> tables = job.tables().stream()
-                .filter(table -> name == null || table.name().equals(name))
-                .toList();
-        if (tables.isEmpty()) {
-            throw new Refusal("The job has no table '" + name + "'.");
-        }
+        List<Table> tables = tables(job, name);
         String folder = to != null
                 ? to
                 : FlinkOptions.common(
@@ -109,6 +120,41 @@ public final class JobMain {
                 rebuild.list();
             }
         }
+    }
+
+    /** Prints one JSON object for each line, as {@code --format jsonl} does. */
+    private static void explain(
+            Job job, String state, @Nullable String name, List<String> values, @Nullable String column) {
+        List<Table> tables = tables(job, name);
+        if (tables.size() > 1) {
+            throw new Refusal("The job has several tables. Name one with --table.");
+        }
+        Table table = tables.get(0);
+        if (values.size() != table.key().size()) {
+            throw new Refusal(
+                    "Give --key once for each key column, in this order: " + String.join(", ", table.key()) + ".");
+        }
+        BrokerFaults.checkConnection(job.kafka());
+        Explanation explanation = StateSearch.explain(
+                job,
+                table,
+                KeyReader.parse(values, table),
+                new SavedRun(state),
+                Path.of(System.getProperty("java.io.tmpdir")));
+        Account lines = column == null ? explanation.changes(List.of()) : explanation.origins(column);
+        lines.rows().forEach(System.out::println);
+        lines.notes().forEach(System.err::println);
+    }
+
+    /** The table of this name, or all. */
+    private static List<Table> tables(Job job, @Nullable String name) {
+        List<Table> tables = job.tables().stream()
+                .filter(table -> name == null || table.name().equals(name))
+                .toList();
+        if (tables.isEmpty()) {
+            throw new Refusal("The job has no table '" + name + "'.");
+        }
+        return tables;
     }
 
     private static Job read(String path) {

@@ -3,16 +3,24 @@ package dev.retcon.cli;
 import dev.retcon.cli.console.ExitCode;
 import dev.retcon.cli.console.Terminal;
 import dev.retcon.cli.options.ColumnOption;
+import dev.retcon.cli.options.FromOption;
 import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.options.PrintOptions;
 import dev.retcon.cli.options.TableOption;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Key;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.local.Broker;
-import dev.retcon.read.Explanation;
+import dev.retcon.local.HeldState;
+import dev.retcon.local.StateFolder;
+import dev.retcon.mend.repair.SavedRun;
 import dev.retcon.read.KeySearch;
+import dev.retcon.read.explain.Explanation;
+import dev.retcon.read.explain.StateSearch;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.apache.commons.lang3.SystemUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -32,6 +40,9 @@ final class ExplainCommand implements Callable<Integer> {
     @Mixin
     private ColumnOption column = new ColumnOption();
 
+    @Mixin
+    private FromOption from = new FromOption();
+
     ExplainCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -43,9 +54,26 @@ final class ExplainCommand implements Callable<Integer> {
         options.check();
         Key key = options.key(table);
         Broker.requireUsed(job);
-        Explanation explanation = Broker.use(
-                job, terminal::message, reachable -> KeySearch.explain(reachable, table, key, terminal::progress));
+        Explanation explanation = Broker.use(job, terminal::message, reachable -> explain(reachable, table, key));
         options.print(column.listing(table, explanation, options.columns()), terminal);
         return ExitCode.DONE;
+    }
+
+    private Explanation explain(Job job, Table table, Key key) {
+        String savepoint = from.savepoint();
+        if (savepoint != null) {
+            SavedRun saved = new SavedRun(StateFolder.savepoint(savepoint));
+            return StateSearch.explain(
+                    job, table, key, saved, SystemUtils.getJavaIoTmpDir().toPath());
+        }
+        if (HeldState.isHere(job, Commits.readStable(job))) {
+            try (HeldState held = HeldState.open(job, terminal::message)) {
+                Optional<SavedRun> saved = held.holdNewest().map(SavedRun::new).filter(SavedRun::hasReadableKeys);
+                if (saved.isPresent()) {
+                    return StateSearch.explain(job, table, key, saved.get(), held.work());
+                }
+            }
+        }
+        return KeySearch.explain(job, table, key, terminal::progress);
     }
 }

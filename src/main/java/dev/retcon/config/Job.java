@@ -48,14 +48,18 @@ public record Job(
 
     /** The same job on another broker, such as the embedded one once its port is known. */
     public Job withKafka(KafkaSettings settings) {
-        return with(settings, tables);
+        return with(settings, stateOwner, tables);
     }
 
     public Job withTables(UnaryOperator<Table> change) {
-        return with(kafka, tables.stream().map(change).toList());
+        return with(kafka, stateOwner, tables.stream().map(change).toList());
     }
 
-    private Job with(KafkaSettings settings, List<Table> others) {
+    public Job withStateOwner(String jobFile) {
+        return with(kafka, jobFile, tables);
+    }
+
+    private Job with(KafkaSettings settings, @Nullable String owner, List<Table> others) {
         return new Job(
                 name,
                 settings,
@@ -63,7 +67,7 @@ public record Job(
                 targetLag,
                 targetLagGiven,
                 stateDir,
-                stateOwner,
+                owner,
                 groupId,
                 transactionalIdPrefix,
                 rejectedTopic,

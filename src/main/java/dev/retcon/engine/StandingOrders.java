@@ -8,6 +8,7 @@ import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.engine.timeline.prune.Horizon;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -128,6 +129,10 @@ public final class StandingOrders {
     /** The tables of the job file in which some keys may still be as an earlier edition wrote them. */
     public Set<String> editing() {
         return tables.keySet().stream().filter(table -> !hasSwept(table)).collect(Collectors.toSet());
+    }
+
+    public Horizon horizon(String table) {
+        return of(table).horizon();
     }
 
     /** Takes the orders that were given while the job was stopped. Only the first call has anything to do. */

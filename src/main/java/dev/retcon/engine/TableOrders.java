@@ -103,6 +103,10 @@ final class TableOrders {
         return earlier;
     }
 
+    Horizon horizon() {
+        return horizon;
+    }
+
     void raiseHorizon(Prune order) {
         horizon = horizon.and(order.horizon());
         prune = order.id();

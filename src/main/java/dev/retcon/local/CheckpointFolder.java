@@ -30,12 +30,18 @@ final class CheckpointFolder {
         this.folder = folder;
     }
 
-    /** The newest complete checkpoint of the newest run that has one. */
+    /** The {@link #newest}, made ready to start from. Only the holder of the folder's lock may rely on it. */
     Optional<ResumePoint> resumePoint() {
+        Optional<ResumePoint> point = newest();
+        point.filter(ResumePoint::own).ifPresent(own -> followMove(Path.of(own.path())));
+        return point;
+    }
+
+    /** The newest complete checkpoint of the newest run that has one. */
+    Optional<ResumePoint> newest() {
         for (Path run : newestFirst(folder, "")) {
             for (Path checkpoint : newestFirst(run, CHECKPOINT_PREFIX)) {
                 if (Files.exists(checkpoint.resolve(METADATA))) {
-                    followMove(checkpoint);
                     return Optional.of(new ResumePoint(checkpoint.toString(), true));
                 }
             }

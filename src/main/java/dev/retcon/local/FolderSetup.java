@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -23,7 +24,7 @@ final class FolderSetup {
     private static final String OWNER_FILE = "job-file";
     private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
     private static final Pattern OWN_ENTRY = Pattern.compile(
-            "retcon-format|job-file|run\\.lock|checkpoints|work|broker|last-run|retcon\\.log(\\.\\d+)?|draft.*\\.tmp");
+            "retcon-format|job-file|run\\.lock|checkpoints|work|held|broker|last-run|retcon\\.log(\\.\\d+)?|draft.*\\.tmp");
 
     private FolderSetup() {}
 
@@ -53,27 +54,36 @@ final class FolderSetup {
         return folder;
     }
 
+    /** Whether the job has a state folder that this user may write to. */
+    static boolean isUsable(Job job) {
+        Path folder = Path.of(job.stateDir());
+        return Files.isWritable(folder) && format(folder).isPresent();
+    }
+
     /** Refuses a default folder that belongs to another job file, for as long as that file exists. */
     private static void requireOwner(Job job) {
-        Optional<Path> owner = owner(job);
-        try {
-            if (job.stateOwner() != null
-                    && owner.isPresent()
-                    && !Files.isSameFile(owner.get(), Path.of(job.stateOwner()))) {
-                throw new Refusal("The state folder " + job.stateDir() + " belongs to the job file "
-                        + owner.get().getFileName()
-                        + ", and two jobs in it would mix their rows. Give this job another name, or a state_dir of its own. To hand the folder over, delete the file "
-                        + OWNER_FILE + " in it.");
+        otherOwner(job).ifPresent(owner -> {
+            throw new Refusal("The state folder " + job.stateDir() + " belongs to the job file " + owner.getFileName()
+                    + ", and two jobs in it would mix their rows. Give this job another name, or a state_dir of its own. To hand the folder over, delete the file "
+                    + OWNER_FILE + " in it.");
+        });
+    }
+
+    /** The job file that the default folder belongs to, unless it is this job's own. */
+    static Optional<Path> otherOwner(Job job) {
+        return owner(job).filter(owner -> {
+            try {
+                return !Files.isSameFile(owner, Path.of(Objects.requireNonNull(job.stateOwner())));
+            } catch (IOException e) {
+                throw StateFiles.unusable(owner, e);
             }
-        } catch (IOException e) {
-            throw StateFiles.unusable(owner.orElseThrow(), e);
-        }
+        });
     }
 
     /** Empty for a folder that is not yet a state folder. */
     static Optional<String> format(Path folder) {
         // A command that is making the folder writes the format file before these, so they must be looked for first.
-        boolean used = Stream.of(StateFolder.CHECKPOINTS, StateFolder.WORK, StateFolder.BROKER)
+        boolean used = Stream.of(StateFolder.CHECKPOINTS, StateFolder.WORK, StateFolder.HELD, StateFolder.BROKER)
                 .map(folder::resolve)
                 .anyMatch(Files::exists);
         Optional<String> format = StateFiles.read(folder.resolve(FORMAT_FILE));

@@ -6,6 +6,8 @@ import java.net.BindException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ClusterOptions;
 import org.apache.flink.configuration.Configuration;
@@ -42,10 +44,21 @@ public final class LocalFlink implements AutoCloseable {
     }
 
     public static LocalFlink start(Job job, StateFolder folder) {
+        return start(job, job.flink(), folder.work());
+    }
+
+    /** For a command that may run beside the job, and so must leave it the ports of its web UI and its metrics. */
+    public static LocalFlink beside(Job job, HeldState state) {
+        Map<String, String> options = new HashMap<>(job.flink());
+        options.keySet().removeIf(name -> name.startsWith("rest.") || name.startsWith("metrics.reporter"));
+        return start(job, options, state.work());
+    }
+
+    private static LocalFlink start(Job job, Map<String, String> options, Path work) {
         Configuration configuration = defaults();
-        configuration.addAll(Configuration.fromMap(job.flink()));
-        confine(configuration, folder.work());
-        Path webHeader = folder.work().resolve("web-header");
+        configuration.addAll(Configuration.fromMap(options));
+        confine(configuration, work);
+        Path webHeader = work.resolve("web-header");
         WebGuard.protect(configuration, webHeader);
         int slots = configuration.get(CoreOptions.DEFAULT_PARALLELISM);
         configuration.set(TaskManagerOptions.NUM_TASK_SLOTS, slots);

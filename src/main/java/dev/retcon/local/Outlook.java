@@ -88,8 +88,7 @@ public record Outlook(@Nullable Refusal refusal, boolean losesInput) {
 
     /** A local job is running if its folder is locked. For any other job, its last sign of life in Kafka decides. */
     public static boolean isRunning(Job job, Commits commits) {
-        Path folder = Path.of(job.stateDir());
-        boolean here = Files.isWritable(folder) && FolderSetup.format(folder).isPresent();
+        boolean here = FolderSetup.isUsable(job);
         if (here && StateFolder.isLocked(FolderSetup.open(job, notice -> {}))) {
             return true;
         }
@@ -105,7 +104,7 @@ public record Outlook(@Nullable Refusal refusal, boolean losesInput) {
         return ranElsewhere(commits) ? CLEAR : from(job, null);
     }
 
-    private static boolean ranElsewhere(Commits commits) {
+    static boolean ranElsewhere(Commits commits) {
         return new JobProgress(commits)
                 .runs().stream().findFirst().filter(last -> !last.local()).isPresent();
     }

@@ -19,6 +19,7 @@ import org.apache.kafka.common.utils.Utils;
  * run.lock          held by this object
  * checkpoints/RUN/  see {@link CheckpointFolder}
  * work/             RocksDB's and Flink's working files, worthless once the process ends
+ * held/             see {@link HeldState}
  * broker/           see {@link BrokerFolder}
  * last-run          the digest of the job that last stopped cleanly
  * retcon.log        see {@link LogFile}
@@ -27,6 +28,7 @@ import org.apache.kafka.common.utils.Utils;
 public final class StateFolder implements AutoCloseable {
     static final String CHECKPOINTS = "checkpoints";
     static final String WORK = "work";
+    static final String HELD = "held";
     static final String BROKER = "broker";
 
     private static final String LOCK = "run.lock";
@@ -139,5 +141,6 @@ public final class StateFolder implements AutoCloseable {
 
     private void clearWork() {
         discard(work());
+        HeldState.clearAbandoned(folder);
     }
 }

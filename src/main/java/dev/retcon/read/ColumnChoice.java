@@ -27,7 +27,7 @@ public final class ColumnChoice {
     public static Listing narrow(Listing listing, List<String> names) {
         Table table = listing.table();
         Set<String> chosen = new LinkedHashSet<>(table == null ? List.of() : table.key());
-        names.forEach(name -> chosen.add(spelling(name, listing.columns())));
+        names.forEach(name -> chosen.add(Names.spelling(name, listing.columns())));
         if (table != null) {
             Validity validity = new Validity(table);
             listing.columns().stream()
@@ -43,16 +43,6 @@ public final class ColumnChoice {
                 new MappedList<>(listing.rows(), row -> only(chosen, row)),
                 new MappedList<>(listing.log(), row -> only(logged, row)),
                 listing.notes());
-    }
-
-    /** The column that a user means by this name; failing that, the name. */
-    static String spelling(String name, Collection<String> columns) {
-        return columns.contains(name)
-                ? name
-                : columns.stream()
-                        .filter(column -> Names.alike(column, name))
-                        .findFirst()
-                        .orElse(name.strip());
     }
 
     private static Cells only(Set<String> columns, Cells row) {

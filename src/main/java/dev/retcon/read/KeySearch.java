@@ -6,12 +6,10 @@ import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Rejection;
-import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
@@ -31,18 +29,19 @@ import dev.retcon.kafka.inputs.BrokerInputs;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.Cells;
 import dev.retcon.output.TimeText;
+import dev.retcon.read.explain.Explanation;
+import dev.retcon.read.explain.FoundChange;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
-/** Finds all that a table's inputs and the orders say of one key. It needs no state, so the job may be running. */
+/** Finds all that a table's inputs and the orders say of one key, for where no state can be reached. */
 public final class KeySearch {
     private final Job job;
     private final Table table;
@@ -54,9 +53,7 @@ public final class KeySearch {
     private final OrderHistory history;
     private final UndoIndex undos;
 
-    /** Each with a time that never falls within a partition, whatever its producers' clocks said. */
-    private final List<Map.Entry<Long, FoundChange>> found = new ArrayList<>();
-
+    private final List<FoundChange> found = new ArrayList<>();
     private final Set<LogPlace> readOtherwise = new HashSet<>();
     private boolean incomplete;
 
@@ -80,7 +77,9 @@ public final class KeySearch {
     }
 
     private Explanation run() {
-        readOrders();
+        explanation.note(
+                "No state of the job can be reached, so the inputs were read instead. --from names a savepoint.");
+        found.addAll(FoundChange.ofErases(history, table.name(), key));
         table.inputs().stream()
                 .map(Input::topic)
                 .distinct()
@@ -90,12 +89,10 @@ public final class KeySearch {
                 .filter(id ->
                         table.inputs().stream().noneMatch(input -> input.id().equals(id)))
                 .forEach(id -> lacks("The input " + id + " has left the job file"));
-        found.sort(Map.Entry.comparingByKey());
-        found.forEach(one -> explanation.add(one.getValue()));
+        FoundChange.asArrived(found).forEach(explanation::add);
         // An erase that was only put on record is listed just where no record or command gives it any more.
-        if (erases().anyMatch(Erase::noted)) {
-            explanation.erase(erases().map(Erase::erasure).reduce(Erasure.NONE, Erasure::and));
-        }
+        Optional.ofNullable(history.erasures(table.name()).get(key))
+                .ifPresent(erasure -> explanation.erase(erasure.change(LogPlace.UNSTAMPED)));
         if (!readOtherwise.isEmpty()) {
             explanation.note("The job may have read some of these records under other settings. They are explained"
                     + " under the present ones, as `retcon rebuild` would apply them.");
@@ -106,17 +103,6 @@ public final class KeySearch {
         return explanation;
     }
 
-    private void readOrders() {
-        erases().filter(erase -> !erase.noted())
-                .forEach(erase -> found.add(Map.entry(erase.at(), new FoundChange(erase.change(), null, null, false))));
-    }
-
-    private Stream<Erase> erases() {
-        return history.all(Erase.class).stream()
-                .filter(erase ->
-                        erase.table().equals(table.name()) && erase.keys().contains(key.json()));
-    }
-
     private void read(String topic) {
         if (TopicHistory.hasLostRecords(job.kafka(), topic)) {
             lacks("Part of the input " + topic + " has expired");
@@ -124,22 +110,19 @@ public final class KeySearch {
             lacks("Part of the input " + topic + " may have been compacted away");
         }
         InputTopics inputs = new BrokerInputs(job);
-        Map<Integer, Long> clocks = new HashMap<>();
         ReadProgress read = new ReadProgress(progress);
         new TopicDecoder(table, topic).scan(inputs, inputs.ends(topic), decoded -> {
-            take(
-                    decoded,
-                    clocks.merge(decoded.record().partition(), decoded.record().timestamp(), Math::max));
+            take(decoded);
             read.count(topic);
             return true;
         });
     }
 
     /** Keeps what one record says of the key. */
-    private void take(DecodedRecord decoded, long clock) {
+    private void take(DecodedRecord decoded) {
         for (DecodedRecord.KeyedChange keyed : decoded.changes()) {
             if (keyed.key().equals(key)) {
-                found.add(Map.entry(clock, describe(decoded, keyed.change())));
+                found.add(describe(decoded, keyed.change()));
             }
         }
         for (CloseRecord closeRecord : decoded.closeRecords()) {
@@ -181,8 +164,8 @@ public final class KeySearch {
     private void withholdWhatMayBeErased() {
         long firstVersion = firstVersion();
         long lastErase = found.stream()
-                .filter(one -> one.getValue().change().kind() == Change.Kind.ERASE)
-                .mapToLong(Map.Entry::getKey)
+                .filter(one -> one.change().kind() == Change.Kind.ERASE)
+                .mapToLong(one -> one.place().arrival())
                 .max()
                 .orElse(Long.MIN_VALUE);
         explanation.withhold(change -> change.kind() != Change.Kind.ERASE

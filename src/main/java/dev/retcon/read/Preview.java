@@ -9,6 +9,7 @@ import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Extract;
@@ -23,6 +24,8 @@ import dev.retcon.input.files.RecordFiles;
 import dev.retcon.input.files.Remarks;
 import dev.retcon.load.ExtractFile;
 import dev.retcon.load.InputWarnings;
+import dev.retcon.read.explain.Explanation;
+import dev.retcon.read.explain.FoundChange;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -112,7 +115,7 @@ public final class Preview {
         Erasure erasure = table.erasure(Objects.requireNonNull(query.key()));
         Explanation ofKey = Objects.requireNonNull(explanation);
         if (erasure != null) {
-            ofKey.erase(erasure);
+            ofKey.erase(erasure.change(LogPlace.UNSTAMPED));
         }
         return ofKey;
     }

@@ -50,6 +50,20 @@ class StateFolderTest {
     }
 
     @Test
+    void aStartClearsWhatAKilledCommandHadHeldAndSparesALiveOne() throws IOException {
+        try (HeldState live = HeldState.open(job(JOB), notice -> {})) {
+            Path inUse = Files.createFile(live.work().resolve("file"));
+            Path abandoned = Files.createDirectories(folder.resolve("held/killed/checkpoints"));
+
+            StateFolder.lock(job(JOB), notice -> {}).close();
+
+            assertThat(abandoned).doesNotExist();
+            assertThat(inUse).exists();
+        }
+        assertThat(folder.resolve("held")).isDirectoryNotContaining(Files::isDirectory);
+    }
+
+    @Test
     void refusesAnotherFormat() throws IOException {
         Files.writeString(folder.resolve("retcon-format"), "4\n");
 

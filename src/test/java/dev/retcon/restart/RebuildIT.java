@@ -85,8 +85,9 @@ class RebuildIT {
         assertThat(story.job
                         .command("explain", "--key", "k1", "--column", "email")
                         .succeeded()
-                        .err())
-                .contains("has expired");
+                        .out())
+                .as("the record at time 0 has expired")
+                .containsPattern("m0 +0 .*in/");
     }
 
     @Test

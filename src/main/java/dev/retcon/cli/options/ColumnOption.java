@@ -3,8 +3,10 @@ package dev.retcon.cli.options;
 import dev.retcon.cli.console.WrongCall;
 import dev.retcon.config.Table;
 import dev.retcon.read.ColumnChoice;
-import dev.retcon.read.Explanation;
 import dev.retcon.read.Listing;
+import dev.retcon.read.View;
+import dev.retcon.read.explain.Account;
+import dev.retcon.read.explain.Explanation;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,7 @@ public final class ColumnOption {
             throw new WrongCall("This key has no column " + String.join(", ", unknown) + ". It has: "
                     + String.join(", ", known) + ".");
         }
-        return column == null ? explanation.changes(fields) : explanation.origins(column);
+        Account lines = column == null ? explanation.changes(fields) : explanation.origins(column);
+        return new Listing(View.EXPLANATION, table, lines.columns(), lines.rows(), List.of(), lines.notes());
     }
 }

@@ -1,10 +1,10 @@
 package dev.retcon.cli.print;
 
 import dev.retcon.output.Cells;
-import dev.retcon.read.Explanation;
 import dev.retcon.read.Listing;
 import dev.retcon.read.RejectedRows;
 import dev.retcon.read.View;
+import dev.retcon.read.explain.Explanation;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;

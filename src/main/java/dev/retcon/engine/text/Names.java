@@ -1,5 +1,7 @@
 package dev.retcon.engine.text;
 
+import java.util.Collection;
+
 /** When two spellings are one name: {@code first_name}, {@code First Name} and {@code FirstName}. */
 public final class Names {
     private Names() {}
@@ -16,6 +18,16 @@ public final class Names {
             j = nextLetter(other, j + 1);
         }
         return i == one.length() && j == other.length() && one.startsWith("_") == other.startsWith("_");
+    }
+
+    /** The column that a user means by this name; failing that, the name. */
+    public static String spelling(String name, Collection<String> columns) {
+        return columns.contains(name)
+                ? name
+                : columns.stream()
+                        .filter(column -> alike(column, name))
+                        .findFirst()
+                        .orElse(name.strip());
     }
 
     private static int nextLetter(String name, int from) {

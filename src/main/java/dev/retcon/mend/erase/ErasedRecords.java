@@ -137,7 +137,7 @@ public final class ErasedRecords {
                 });
     }
 
-    TableErasures erasuresOf(String table) {
+    public TableErasures erasuresOf(String table) {
         return erasures.computeIfAbsent(table, first -> new TableErasures());
     }
 

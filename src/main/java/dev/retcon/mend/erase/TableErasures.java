@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** All that is erased in one table, as the orders tell it, and as records tell it that the job may not have read. */
-final class TableErasures {
+public final class TableErasures {
     private final Map<Key, Erasure> erasures = new HashMap<>();
 
     /** Each erase on its own, since it drops the changes that were waiting when it arrived. */
@@ -29,7 +29,7 @@ final class TableErasures {
     }
 
     /** Follows the engine as far as a change bears on what is erased. The order in which changes come does not matter. */
-    void meet(Key key, Change change) {
+    public void meet(Key key, Change change) {
         if (change.kind() == Change.Kind.ERASE) {
             add(key, change);
             return;
@@ -48,15 +48,15 @@ final class TableErasures {
         return erasures.isEmpty();
     }
 
-    Set<Key> keys() {
+    public Set<Key> keys() {
         return erasures.keySet();
     }
 
-    Erasure of(Key key) {
+    public Erasure of(Key key) {
         return erasures.getOrDefault(key, Erasure.NONE);
     }
 
-    List<Change> erasesOf(Key key) {
+    public List<Change> erasesOf(Key key) {
         return erases.getOrDefault(key, List.of());
     }
 

@@ -31,7 +31,6 @@ import dev.retcon.mend.rebuild.steps.Losses;
 import dev.retcon.mend.rebuild.steps.Scope;
 import dev.retcon.mend.repair.Report;
 import dev.retcon.mend.repair.SavedRun;
-import dev.retcon.state.CloseFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -97,11 +96,7 @@ final class Survey {
 
     /** Those of all tables, as the new state is to hold them. It reads the inputs that can have any. */
     Map<String, List<CloseRecord>> closeRecords(Scope scope) {
-        Map<String, List<CloseRecord>> stored = new HashMap<>();
-        if (saved != null) {
-            saved.closings().forEach(bytes -> stored.putAll(CloseFormat.read(bytes)));
-        }
-        return CloseSearch.renew(scope, new BrokerInputs(job), stored);
+        return CloseSearch.renew(scope, new BrokerInputs(job), saved == null ? Map.of() : saved.closeRecords());
     }
 
     /** Of the new state. It is not below any that has been committed, so that the state counts as the newest. */

@@ -4,14 +4,19 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.job.Uids;
 import dev.retcon.job.commit.Baseline;
 import dev.retcon.job.commit.Ledger;
 import dev.retcon.job.commit.SavedEditions;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.connector.InputSource;
+import dev.retcon.state.CloseFormat;
+import dev.retcon.state.savepoint.SavedKeys;
 import dev.retcon.state.savepoint.SavedOperators;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -52,8 +57,21 @@ public final class SavedRun {
         return Baseline.of(job, commits, ledger()).update(SavedEditions.join(read(Uids.TIMELINES, Uids.editions())));
     }
 
-    public List<byte[]> closings() {
-        return read(Uids.TIMELINES, Uids.closes());
+    /** The truncates and the ends of extracts, by table. */
+    public Map<String, List<CloseRecord>> closeRecords() {
+        Map<String, List<CloseRecord>> records = new HashMap<>();
+        read(Uids.TIMELINES, Uids.closes()).forEach(bytes -> records.putAll(CloseFormat.read(bytes)));
+        return records;
+    }
+
+    public boolean hasReadableKeys() {
+        return operators.hasReadableKeys(Uids.TIMELINES);
+    }
+
+    /** @param work a folder for working files */
+    public SavedKeys keys(Path work) throws IOException {
+        return operators.keys(Uids.TIMELINES, work);
+
     }
 
     /** Where an input stands. A rebuild's savepoint has no state of sources, and keeps their offsets in its ledger. */
@@ -78,7 +96,7 @@ public final class SavedRun {
         }
     }
 
-    private Refusal unreadable(Exception cause) {
+    public Refusal unreadable(Exception cause) {
         return new Refusal("Cannot read the state at " + path + ": " + cause.getMessage()
                 + " Put back a copy of it, or name with --from the folder of a"
                 + " savepoint or a retained checkpoint, which holds a file _metadata.");

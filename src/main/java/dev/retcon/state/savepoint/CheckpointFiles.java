@@ -14,6 +14,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.state.IncrementalRemoteKeyedStateHandle;
 import org.apache.flink.runtime.state.filesystem.RelativeFileStateHandle;
@@ -64,6 +65,33 @@ public final class CheckpointFiles {
         Files.move(draft, metadata, StandardCopyOption.ATOMIC_MOVE);
     }
 
+    /**
+     * Makes the same checkpoint under another root, out of hard links, and returns its folder.
+     *
+     * @throws IOException also if Flink deletes the checkpoint meanwhile
+     */
+    public Path linkInto(Path otherRoot) throws IOException {
+        CheckpointFiles copy = new CheckpointFiles(otherRoot, otherRoot.resolve(root.relativize(checkpoint)));
+        try (Stream<Path> own = Files.list(checkpoint)) {
+            for (Path file : own.filter(file -> !file.equals(metadata)).toList()) {
+                link(file, otherRoot);
+            }
+        }
+        // Flink deletes the metadata first. So if that is still there, no file was missing from the list.
+        link(metadata, otherRoot);
+        for (Path file : copy.shared()) {
+            link(root.resolve(otherRoot.relativize(file)), otherRoot);
+        }
+        copy.followMove();
+        return copy.checkpoint;
+    }
+
+    private void link(Path file, Path otherRoot) throws IOException {
+        Path link = otherRoot.resolve(root.relativize(file));
+        Files.createDirectories(link.getParent());
+        Files.createLink(link, file);
+    }
+
     private Path here(org.apache.flink.core.fs.Path name) {
         Path path = Path.of(name.getPath());
         return root.resolve(path.subpath(path.getNameCount() - DEPTH_OF_SHARED_FILES, path.getNameCount()));
@@ -74,8 +102,7 @@ public final class CheckpointFiles {
             return Checkpoints.loadCheckpointMetadata(in, getClass().getClassLoader(), checkpoint.toString())
                     .getOperatorStates()
                     .stream()
-                    .flatMap(operator -> operator.getStates().stream())
-                    .flatMap(subtask -> subtask.getManagedKeyedState().stream())
+                    .flatMap(operator -> SavedOperators.keyedState(operator).stream())
                     .filter(IncrementalRemoteKeyedStateHandle.class::isInstance)
                     .flatMap(state -> ((IncrementalRemoteKeyedStateHandle) state).streamSubHandles())
                     .filter(file -> !(file instanceof RelativeFileStateHandle))

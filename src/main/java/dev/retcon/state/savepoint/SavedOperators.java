@@ -1,6 +1,7 @@
 package dev.retcon.state.savepoint;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.ExecutionConfig;
@@ -8,8 +9,10 @@ import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.core.fs.CloseableRegistry;
+import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.state.DefaultOperatorStateBackendBuilder;
+import org.apache.flink.runtime.state.KeyedStateHandle;
 import org.apache.flink.runtime.state.OperatorStateBackend;
 import org.apache.flink.runtime.state.OperatorStateHandle;
 import org.apache.flink.state.api.OperatorIdentifier;
@@ -45,11 +48,37 @@ public final class SavedOperators {
         return read(uid, state -> state.getListState(SPLITS));
     }
 
-    private <T> List<T> read(String uid, FunctionWithException<OperatorStateBackend, ListState<T>, Exception> list)
-            throws IOException {
-        List<OperatorStateHandle> handles = metadata.getOperatorStates().stream()
+    /** Whether {@link #keys} knows the format. It does not know that of the heap backend's checkpoints. */
+    public boolean hasReadableKeys(String uid) {
+        return operators(uid).stream()
+                .flatMap(operator -> keyedState(operator).stream())
+                .allMatch(SavedKeys::canRead);
+    }
+
+    /** @param work a folder for working files */
+    public SavedKeys keys(String uid, Path work) throws IOException {
+        if (!hasReadableKeys(uid)) {
+            throw new IOException("It is neither a savepoint nor a checkpoint of RocksDB.");
+        }
+        return new SavedKeys(operators(uid), work);
+    }
+
+    static List<KeyedStateHandle> keyedState(OperatorState operator) {
+        return operator.getStates().stream()
+                .flatMap(subtask -> subtask.getManagedKeyedState().stream())
+                .toList();
+    }
+
+    private List<OperatorState> operators(String uid) {
+        return metadata.getOperatorStates().stream()
                 .filter(operator -> operator.getOperatorID()
                         .equals(OperatorIdentifier.forUid(uid).getOperatorId()))
+                .toList();
+    }
+
+    private <T> List<T> read(String uid, FunctionWithException<OperatorStateBackend, ListState<T>, Exception> list)
+            throws IOException {
+        List<OperatorStateHandle> handles = operators(uid).stream()
                 .flatMap(operator -> operator.getStates().stream())
                 .flatMap(subtask -> subtask.getManagedOperatorState().stream())
                 .toList();

@@ -1,4 +1,4 @@
-package dev.retcon.read;
+package dev.retcon.read.explain;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;

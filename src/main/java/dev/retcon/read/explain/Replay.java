@@ -1,5 +1,6 @@
-package dev.retcon.read;
+package dev.retcon.read.explain;
 
+import dev.retcon.engine.Forecast;
 import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.TableEngine;
 import dev.retcon.engine.Visit;
@@ -15,8 +16,10 @@ import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.MemoryPageStore;
+import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;
+import dev.retcon.engine.timeline.prune.Horizon;
 import dev.retcon.engine.timeline.report.Corrections;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -37,6 +40,7 @@ final class Replay {
     private final NavigableMap<Long, Version> versions = new TreeMap<>();
     private final Map<ChangeId, Long> due = new HashMap<>();
     private final @Nullable Erasure erasure;
+    private final Horizon horizon;
     private final long lastEraseArrival;
     private final Rules rules;
     private final Visit visit;
@@ -50,19 +54,22 @@ final class Replay {
         }
     }
 
-    /** @param visit with all the key's changes, in the order of their arrival */
-    Replay(Rules rules, Visit visit, StandingOrders orders, InstantSource clock) {
+    /**
+     * @param store the key as the state holds it, which is changed
+     * @param visit with the key's other changes, in the order of their arrival
+     */
+    Replay(Rules rules, PageStore store, Visit visit, StandingOrders orders, InstantSource clock) {
         this.visit = visit;
         this.rules = rules;
         this.clock = clock;
-        MemoryPageStore store = new MemoryPageStore();
+        new Forecast(visit.table(), rules, orders, clock).catchUp(visit, store, Corrections.UNHEARD);
         Timeline timeline = new Timeline(rules, clock::millis);
-        new TableEngine(visit.table(), timeline, orders, forOtherKeys -> {}).visit(visit, store, Corrections.UNHEARD);
         timeline.changes(store, page -> page.forEach(this::place));
         timeline.versions(visit.key(), store, version -> versions.put(version.from(), version));
         new Timeline(rules.withVersionForEachStep()).versions(visit.key(), store, step -> rows.put(step.from(), step));
         Head head = store.head();
         erasure = head == null || !head.isErased() ? null : head.erasure();
+        horizon = orders.horizon(visit.table());
         Waiting.in(store).forEach(waiting -> due.put(ChangeId.of(waiting.change()), waiting.due()));
         lastEraseArrival = visit.changes().stream()
                 .filter(change -> change.kind() == Change.Kind.ERASE)
@@ -93,7 +100,11 @@ final class Replay {
                 .filter(change -> sources().indexOf(change) == source)
                 .toList();
         return new Replay(
-                alone, Visit.of(visit.table(), visit.key(), own), StandingOrders.none(visit.table(), alone), clock);
+                alone,
+                new MemoryPageStore(),
+                Visit.of(visit.table(), visit.key(), own),
+                StandingOrders.none(visit.table(), alone),
+                clock);
     }
 
     /** When a change that is dated ahead will count, in epoch milliseconds; null for any other. */
@@ -142,6 +153,10 @@ final class Replay {
     @Nullable
     Erasure erasure() {
         return erasure;
+    }
+
+    Horizon horizon() {
+        return horizon;
     }
 
     /** Of a change that was undone, whether an erase may have dropped it otherwise, also while it waited. */

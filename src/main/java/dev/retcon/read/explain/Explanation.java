@@ -1,4 +1,4 @@
-package dev.retcon.read;
+package dev.retcon.read.explain;
 
 import dev.retcon.config.Table;
 import dev.retcon.engine.StandingOrders;
@@ -17,7 +17,10 @@ import dev.retcon.engine.model.Version;
 import dev.retcon.engine.rules.Sources;
 import dev.retcon.engine.text.JsonText;
 import dev.retcon.engine.text.Names;
+import dev.retcon.engine.timeline.MemoryPageStore;
+import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.engine.timeline.prune.Horizon;
 import dev.retcon.output.Cells;
 import dev.retcon.output.TimeText;
 import java.time.Instant;
@@ -31,9 +34,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,12 +56,35 @@ public final class Explanation {
     private final Map<LogPlace, FoundChange> ends = new HashMap<>();
     private final List<Refused> refused = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
+    private final @Nullable Supplier<PageStore> stored;
+    private final List<Change> unlistedErases = new ArrayList<>();
     private Predicate<Change> mayBeErased = change -> false;
+    private Set<LogPlace> erasedPlaces = Set.of();
 
     private record Refused(Rejection rejection, @Nullable String file) {}
 
-    /** @param ofTopics whether arrivals and offsets are real, and not made up for a preview */
-    Explanation(Table table, Key key, StandingOrders orders, boolean ofTopics, InstantSource clock) {
+    /**
+     * For a key of which all changes are to be added.
+     *
+     * @param ofTopics whether arrivals and offsets are real, and not made up for a preview
+     */
+    public Explanation(Table table, Key key, StandingOrders orders, boolean ofTopics, InstantSource clock) {
+        this(table, key, orders, ofTopics, clock, null);
+    }
+
+    /** For a key that goes on from a state. Its stored changes are added too, but only to be listed. */
+    Explanation(Table table, Key key, StandingOrders orders, InstantSource clock, Supplier<PageStore> stored) {
+        this(table, key, orders, true, clock, stored);
+    }
+
+    private Explanation(
+            Table table,
+            Key key,
+            StandingOrders orders,
+            boolean ofTopics,
+            InstantSource clock,
+            @Nullable Supplier<PageStore> stored) {
+        this.stored = stored;
         this.orders = orders;
         this.key = key;
         this.table = table;
@@ -65,34 +93,41 @@ public final class Explanation {
     }
 
     /** Changes must be added in the order of their arrival. */
-    void add(FoundChange change) {
-        found.add(change);
+    public void add(FoundChange change) {
+        if (change.change().kind() == Change.Kind.END) {
+            ends.put(change.place(), change);
+        } else {
+            found.add(change);
+        }
     }
 
     /** @param end the closing's, as it was found */
-    void add(CloseRecord closing, FoundChange end) {
+    public void add(CloseRecord closing, FoundChange end) {
         closings.add(closing);
         ends.put(closing.place(), end);
     }
 
-    void add(Rejection rejection, @Nullable String file) {
+    public void add(Rejection rejection, @Nullable String file) {
         refused.add(new Refused(rejection, file));
     }
 
     /** Adds an erase that no record of the key itself has brought, as that of a key which it was merged into. */
-    void erase(Erasure erasure) {
-        if (!erasure.equals(replay().erasure())) {
-            add(new FoundChange(erasure.change(LogPlace.UNSTAMPED), null, null, false));
-        }
+    public void erase(Change erase) {
+        unlistedErases.add(erase);
     }
 
-    void note(String note) {
+    public void note(String note) {
         notes.add(note);
     }
 
     /** For changes that an erase may cover which is no longer to be seen. */
-    void withhold(Predicate<Change> doubtful) {
+    public void withhold(Predicate<Change> doubtful) {
         mayBeErased = doubtful;
+    }
+
+    /** For records that are erased, though the present job file may give them another key or time. */
+    void withhold(Set<LogPlace> erased) {
+        erasedPlaces = erased;
     }
 
     /**
@@ -100,7 +135,7 @@ public final class Explanation {
      *
      * @param columns the only ones whose values are listed; empty for all
      */
-    public Listing changes(List<String> columns) {
+    public Account changes(List<String> columns) {
         Replay replay = replay();
         List<Map.Entry<Change, Cells>> lines = new ArrayList<>();
         long newest = Long.MIN_VALUE;
@@ -116,25 +151,36 @@ public final class Explanation {
                 .filter(change -> change.kind() == Change.Kind.END)
                 .forEach(end -> {
                     FoundChange close =
-                            Objects.requireNonNull(ends.get(end.position().place()));
+                            ends.getOrDefault(end.position().place(), new FoundChange(end, null, null, false));
                     lines.add(Map.entry(
                             end,
                             line(new FoundChange(end, close.file(), null, close.unread()), replay, false, columns)));
                 });
+        unlistedErase(replay)
+                .ifPresent(erase -> lines.add(
+                        Map.entry(erase, line(new FoundChange(erase, null, null, false), replay, false, columns))));
         Stream<Cells> changes = lines.stream()
                 .sorted(Map.Entry.comparingByKey(Comparator.comparing(Change::position)))
                 .map(Map.Entry::getValue);
         boolean erased = replay.erasure() != null
                 || found.stream().map(FoundChange::change).anyMatch(mayBeErased);
         return listing(
+                replay,
                 Stream.of(List.of("time"), placeColumns(), List.of("change", OUTCOME, "fields")),
-                Stream.concat(changes, refused.stream().map(one -> line(one, erased))));
+                Stream.concat(
+                        changes,
+                        refused.stream()
+                                .map(one -> line(
+                                        one,
+                                        erased
+                                                || erasedPlaces.contains(
+                                                        one.rejection().place())))));
     }
 
     /** Each version, with the record that gave it its value of a column. */
-    public Listing origins(String name) {
+    public Account origins(String name) {
         Replay replay = replay();
-        String column = ColumnChoice.spelling(name, columns());
+        String column = Names.spelling(name, columns());
         ValueOrigins origins = new ValueOrigins(replay, column);
         Map<Replay.ChangeId, FoundChange> byChange = new HashMap<>();
         found.forEach(one -> byChange.put(Replay.ChangeId.of(one.change()), one));
@@ -153,7 +199,8 @@ public final class Explanation {
                     });
             lines.add(new Cells(line));
         }
-        return listing(Stream.of(List.of("valid_from", "valid_to", "value", "time"), placeColumns()), lines.stream());
+        return listing(
+                replay, Stream.of(List.of("valid_from", "valid_to", "value", "time"), placeColumns()), lines.stream());
     }
 
     /** The columns that the table declares, or else those that the key has had a value for. */
@@ -175,11 +222,37 @@ public final class Explanation {
     private Replay replay() {
         orders.add(table.name(), closings);
         closings.clear();
-        List<Change> counting = found.stream()
+        Stream<Change> counting = found.stream()
+                .filter(one -> stored == null || one.unread() || one.change().kind() == Change.Kind.ERASE)
                 .map(FoundChange::change)
-                .filter(mayBeErased.negate())
-                .toList();
-        return new Replay(table.rules(), Visit.of(table.name(), key, counting), orders, clock);
+                .filter(change -> !isWithheld(change));
+        return new Replay(
+                table.rules(),
+                stored == null ? new MemoryPageStore() : stored.get(),
+                Visit.of(
+                        table.name(),
+                        key,
+                        Stream.concat(counting, unlistedErases.stream()).toList()),
+                orders,
+                clock);
+    }
+
+    private boolean isWithheld(Change change) {
+        return mayBeErased.test(change)
+                || (change.kind() != Change.Kind.ERASE
+                        && erasedPlaces.contains(change.position().place()));
+    }
+
+    /** The key's erasure, if it reaches further than the erases that are listed. */
+    private Optional<Change> unlistedErase(Replay replay) {
+        Erasure listed = found.stream()
+                .map(FoundChange::change)
+                .filter(change -> change.kind() == Change.Kind.ERASE)
+                .map(Erasure::of)
+                .reduce(Erasure.NONE, Erasure::and);
+        return Optional.ofNullable(replay.erasure())
+                .filter(whole -> whole.moment().isAfter(listed.moment()) && !listed.timeless())
+                .map(whole -> whole.change(LogPlace.UNSTAMPED));
     }
 
     private Cells line(FoundChange one, Replay replay, boolean late, List<String> columns) {
@@ -188,7 +261,8 @@ public final class Explanation {
         Long due = replay.due(change);
         boolean doubtful = placed == null && mayBeErased.test(change);
         boolean hidden =
-                doubtful || (one.undoneBy() == null ? placed == null && due == null : replay.wouldBeErased(change));
+                doubtful || (one.undoneBy() == null ? placed == null && due == null : wouldBeErased(change, replay));
+        boolean compacted = replay.horizon().compacts(change);
         List<String> words = new ArrayList<>();
         if (one.unread()) {
             words.add("not read yet");
@@ -199,8 +273,12 @@ public final class Explanation {
             words.add("erased the key up to this time");
         } else if (one.undoneBy() != null) {
             words.add("undone by the order " + one.undoneBy());
+        } else if (compacted && (placed != null || !wouldBeErased(change, replay))) {
+            words.add(placed == null ? "compacted away" : "compacted");
         } else if (placed == null) {
             words.add(doubtful ? "not shown, as it may have been erased" : "erased");
+        } else if (placed.position().time() <= replay.horizon().time()) {
+            words.add("came after the prune, and lies before the horizon");
         } else {
             words.addAll(new Effect(replay, table.rules().sources(), placed).words());
             if (placed.movedFrom() != null) {
@@ -222,9 +300,15 @@ public final class Explanation {
         if (!hidden && change.patch().size() > 0 && change.kind() != Change.Kind.MERGE) {
             Predicate<String> wanted =
                     column -> columns.isEmpty() || columns.stream().anyMatch(name -> Names.alike(column, name));
-            line.put("fields", Literal.ofJson(json(change.patch(), wanted)));
+            line.put("fields", Literal.ofJson(json(placed == null ? change.patch() : placed.patch(), wanted)));
         }
         return new Cells(line);
+    }
+
+    /** A state does not say when an erase arrived, so there it may have taken any change that was undone. */
+    private boolean wouldBeErased(Change change, Replay replay) {
+        return erasedPlaces.contains(change.position().place())
+                || (stored == null ? replay.wouldBeErased(change) : replay.erasure() != null);
     }
 
     /** A rejection's message quotes the record, and nothing tells whether an erase covers that. */
@@ -261,7 +345,7 @@ public final class Explanation {
         }
     }
 
-    private Listing listing(Stream<List<String>> parts, Stream<Cells> lines) {
+    private Account listing(Replay replay, Stream<List<String>> parts, Stream<Cells> lines) {
         List<String> columns = parts.flatMap(List::stream).toList();
         List<Cells> rows = lines.map(line -> {
                     Map<String, Literal> row = new LinkedHashMap<>();
@@ -269,7 +353,13 @@ public final class Explanation {
                     return new Cells(row);
                 })
                 .toList();
-        return new Listing(View.EXPLANATION, table, columns, rows, List.of(), List.copyOf(notes));
+        List<String> all = new ArrayList<>(notes);
+        if (!replay.horizon().equals(Horizon.NONE)) {
+            all.add("The table is pruned, with its horizon at "
+                    + time(replay.horizon().time()).text()
+                    + ". Of the changes up to then, the state keeps only the fields that still count.");
+        }
+        return new Account(columns, rows, all);
     }
 
     private Literal time(long time) {
