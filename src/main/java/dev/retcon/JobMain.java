@@ -8,8 +8,12 @@ import dev.retcon.input.mapping.KeyReader;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.job.Submission;
 import dev.retcon.job.Topology;
+import dev.retcon.job.progress.JobProgress;
+import dev.retcon.job.progress.Pulse;
 import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.mend.rebuild.Rebuild;
+import dev.retcon.mend.repair.Overlap;
 import dev.retcon.mend.repair.Repair;
 import dev.retcon.mend.repair.Report;
 import dev.retcon.mend.repair.SavedRun;
@@ -20,7 +24,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.EnumUtils;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +35,11 @@ import org.jspecify.annotations.Nullable;
 public final class JobMain {
     private static final String USAGE = """
             Usage: flink run retcon-job.jar JOB
-                   flink run retcon-job.jar repair JOB --from SAVEPOINT [--write]
-                   flink run retcon-job.jar rebuild JOB [--from SAVEPOINT] [--to FOLDER] [--table NAME] [--write]
+                   flink run retcon-job.jar repair JOB --from SAVEPOINT [--write | --format json]
+                   flink run retcon-job.jar rebuild JOB [--from SAVEPOINT] [--to FOLDER] [--table NAME] [--write | --format json]
                    flink run retcon-job.jar explain JOB --from SAVEPOINT --key VALUE [--table NAME] [--column NAME]""";
+
+    private static final Path TEMPORARY = Path.of(System.getProperty("java.io.tmpdir"));
 
     private JobMain() {}
 
@@ -45,19 +53,21 @@ public final class JobMain {
         String from = take(words, "--from");
         String to = take(words, "--to");
         String table = take(words, "--table");
+        String format = take(words, "--format");
+        Report.Format form = EnumUtils.getEnumIgnoreCase(Report.Format.class, format == null ? "text" : format);
         String column = take(words, "--column");
         List<String> key = Stream.generate(() -> take(words, "--key"))
                 .takeWhile(Objects::nonNull)
                 .toList();
         String command = words.size() == 2 ? words.get(0) : "";
-        if (command.equals("explain") && from != null && to == null && !write) {
+        if (command.equals("explain") && format == null && from != null && to == null && !write) {
             explain(read(words.get(1)), from, table, key, column);
-        } else if (column != null || !key.isEmpty()) {
+        } else if (column != null || !key.isEmpty() || form == null || (write && form == Report.Format.JSON)) {
             throw new Refusal(USAGE);
         } else if (command.equals("repair") && from != null && to == null && table == null) {
-            repair(read(words.get(1)), from, write);
+            repair(read(words.get(1)), from, write, report(form));
         } else if (command.equals("rebuild")) {
-            rebuild(read(words.get(1)), from, to, table, write);
+            rebuild(read(words.get(1)), from, to, table, write, report(form));
         } else {
             throw new Refusal(USAGE);
         }
@@ -80,16 +90,15 @@ public final class JobMain {
         env.execute();
     }
 
-    private static void repair(Job job, String state, boolean write) throws Exception {
+    private static void repair(Job job, String state, boolean write, Report report) throws Exception {
         BrokerFaults.checkConnection(job.kafka());
-        Report report = new Report(System.out::println, System.err::println);
         Repair repair = new Repair(StreamExecutionEnvironment.getExecutionEnvironment(), job, state, report);
         if (write) {
             repair.requireStopped();
             repair.write();
             return;
         }
-        repair.list();
+        repair.list(overlap(job, state), Set.of(), TEMPORARY);
         if (report.foundDifferences()) {
             // Flink's client exits with 1 on an exception, and must not be ended from here.
             throw new Refusal("The outputs differ from the state.");
@@ -97,7 +106,7 @@ public final class JobMain {
     }
 
     private static void rebuild(
-            Job job, @Nullable String from, @Nullable String to, @Nullable String name, boolean write)
+            Job job, @Nullable String from, @Nullable String to, @Nullable String name, boolean write, Report report)
             throws Exception {
         List<Table> tables = tables(job, name);
         String folder = to != null
@@ -111,13 +120,12 @@ public final class JobMain {
                                 new Refusal("A rebuild makes a savepoint, also to list. Name a folder for it with --to,"
                                         + " which this client and the cluster can both reach."));
         BrokerFaults.checkConnection(job.kafka());
-        Report report = new Report(System.out::println, System.err::println);
         try (Rebuild rebuild =
                 new Rebuild(StreamExecutionEnvironment::getExecutionEnvironment, job, tables, from, folder, report)) {
             if (write) {
                 rebuild.write(true, savepoint -> report.state("Start the job with --fromSavepoint " + savepoint));
             } else {
-                rebuild.list();
+                rebuild.list(overlap(job, from), TEMPORARY);
             }
         }
     }
@@ -135,15 +143,22 @@ public final class JobMain {
                     "Give --key once for each key column, in this order: " + String.join(", ", table.key()) + ".");
         }
         BrokerFaults.checkConnection(job.kafka());
-        Explanation explanation = StateSearch.explain(
-                job,
-                table,
-                KeyReader.parse(values, table),
-                new SavedRun(state),
-                Path.of(System.getProperty("java.io.tmpdir")));
+        Explanation explanation =
+                StateSearch.explain(job, table, KeyReader.parse(values, table), new SavedRun(state), TEMPORARY);
         Account lines = column == null ? explanation.changes(List.of()) : explanation.origins(column);
         lines.rows().forEach(System.out::println);
         lines.notes().forEach(System.err::println);
+    }
+
+    private static Report report(Report.Format format) {
+        return new Report(format, System.out::println, System.err::println);
+    }
+
+    private static Overlap overlap(Job job, @Nullable String state) {
+        return Overlap.with(job, state, () -> new JobProgress(Commits.readStable(job))
+                .pulse()
+                .filter(Pulse::isFresh)
+                .isPresent());
     }
 
     /** The table of this name, or all. */

@@ -14,7 +14,7 @@ import org.apache.commons.lang3.function.FailableRunnable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code repair} and {@code rebuild} work on.
+ * What {@code repair} and {@code rebuild} work on to write.
  *
  * @param job with a broker that can be reached
  * @param state the savepoint that the user named, or else the folder's resume point; null if there is neither
@@ -40,7 +40,7 @@ record StoppedJob(
                 Broker.requireUsed(written);
             }
             boolean mayBeRunning = !Broker.isEmbedded(written) && (savepoint != null || state == null);
-            Report report = new Report(terminal::result, terminal::message);
+            Report report = new Report(Report.Format.TEXT, terminal::result, terminal::message);
             try (Broker broker = Broker.open(written, terminal::message);
                     LocalFlink flink = LocalFlink.start(broker.job(), folder)) {
                 return work.apply(new StoppedJob(broker.job(), folder, flink, state, mayBeRunning, report, terminal));

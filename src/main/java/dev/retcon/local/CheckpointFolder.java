@@ -53,6 +53,15 @@ final class CheckpointFolder {
         return Optional.empty();
     }
 
+    /** Whether a run has begun after that of the {@link #newest} checkpoint. */
+    boolean hasRunWithoutCheckpoint() {
+        return newestFirst(folder, "").stream()
+                .findFirst()
+                .filter(run -> newest().filter(point -> Path.of(point.path()).startsWith(run))
+                        .isEmpty())
+                .isPresent();
+    }
+
     void resumeFrom(ResumePoint savepoint) {
         StateFiles.write(nextRun().resolve(SAVEPOINT_FILE), savepoint.path());
     }

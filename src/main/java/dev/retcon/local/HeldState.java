@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * A job's state, held for one command that only reads it. It takes no lock from the job, which may run, stop or start
@@ -18,6 +20,7 @@ import java.util.function.Consumer;
  */
 public final class HeldState implements AutoCloseable {
     private static final String LOCK = "lock";
+    private static final long POLL_MILLIS = 100;
 
     private final Path folder;
     private final Path own;
@@ -58,6 +61,18 @@ public final class HeldState implements AutoCloseable {
     /** Whether this user has a state folder with the job's state, which is not so once it has moved to a cluster. */
     public static boolean isHere(Job job, Commits commits) {
         return FolderSetup.isUsable(job) && !Outlook.ranElsewhere(commits);
+    }
+
+    /** Waits while a job has just been started. Only its first checkpoint tells which edits it has taken on. */
+    public void awaitFirstCheckpoint(Consumer<String> notices) {
+        CheckpointFolder checkpoints = new CheckpointFolder(folder.resolve(StateFolder.CHECKPOINTS));
+        BooleanSupplier starting = () -> StateFolder.isLocked(folder) && checkpoints.hasRunWithoutCheckpoint();
+        if (starting.getAsBoolean()) {
+            notices.accept("Waiting for the job's first checkpoint.");
+        }
+        while (starting.getAsBoolean()) {
+            Utils.sleep(POLL_MILLIS);
+        }
     }
 
     /** The path of the state that a run would go on from now, which stays until this is closed. Call it once. */

@@ -65,7 +65,7 @@ public final class LocalRun implements AutoCloseable {
         Optional<ResumePoint> from =
                 savepoint == null ? folder.checkpoints().resumePoint() : Optional.of(ResumePoint.savepoint(savepoint));
         if (savepoint == null) {
-            folder.checkpoints().prune();
+            folder.dropOlderCheckpoints();
         }
         folder.forgetLastRun();
         LocalFlink flink = LocalFlink.start(job, folder);

@@ -83,9 +83,13 @@ public final class StateFolder implements AutoCloseable {
         checkpoints.adopt(Path.of(new org.apache.flink.core.fs.Path(savepoint).getPath()));
     }
 
-    /** Deletes the checkpoints before the newest, which may hold values that have been erased since. No job may be running. */
+    /**
+     * Deletes the checkpoints before the newest, and those that a killed command has held. They may have values that have
+     * been erased since. No job may be running.
+     */
     public void dropOlderCheckpoints() {
         checkpoints.prune();
+        HeldState.clearAbandoned(folder);
     }
 
     /** Makes the next {@code run --once} start Flink even if there is no new input. */

@@ -48,7 +48,10 @@ class RepairIT {
         Outcome listed = story.job.command("repair");
 
         assertThat(listed.exitCode()).isEqualTo(1);
-        assertThat(listed.out().lines())
+        assertThat(listed.out())
+                .startsWith("Versions of t in " + history + ": 1 added, 1 removed, 1 changed.")
+                .contains("\"stale\" -> \"free\"");
+        assertThat(listed.out().lines().dropWhile(line -> !line.matches("(missing|stale|extra) .*")))
                 .containsExactlyInAnyOrder(
                         "missing " + history + " {\"id\":\"a\",\"valid_from\":10}",
                         "stale " + history + " {\"id\":\"b\",\"valid_from\":10}",

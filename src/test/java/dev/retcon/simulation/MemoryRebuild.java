@@ -70,7 +70,7 @@ record MemoryRebuild(Job job, Scope scope, InputTopics topics, Function<Rules, T
         feed(facts, new RecordJoin(scope, new SortedStep.Results<>(parts::add, findings, tallies)));
         parts.sort(Comparator.comparing(KeyPart::tableKey).thenComparingLong(KeyPart::rank));
         feed(parts, new KeyCheck(scope, "rebuild", new SortedStep.Results<>(seeds::add, findings, tallies)));
-        Losses losses = new Losses(job, new Report(result -> {}, message -> {}));
+        Losses losses = new Losses(job, new Report(Report.Format.TEXT, result -> {}, message -> {}));
         scope.subjects().values().forEach(subject -> new Counts(sums).requireSound(subject.table(), scope, losses));
 
         Map<String, List<CloseRecord>> closeRecords = CloseSearch.renew(scope, topics, old.closeRecords());

@@ -2,6 +2,8 @@ package dev.retcon.bench;
 
 import dev.retcon.config.Job;
 import dev.retcon.mend.rebuild.Rebuild;
+import dev.retcon.mend.repair.Overlap;
+import java.nio.file.Path;
 
 /** A rebuild of {@code wide} under an unchanged job file, against the run that made its state. It must find no difference. */
 final class Rebuilding {
@@ -14,7 +16,8 @@ final class Rebuilding {
             input.sendMeasured();
             Run run = trial.run(Profile.NONE, read -> {});
             Job job = trial.job();
-            var report = new dev.retcon.mend.repair.Report(result -> {}, message -> Rig.progress("%s", message));
+            var report = new dev.retcon.mend.repair.Report(
+                    dev.retcon.mend.repair.Report.Format.TEXT, result -> {}, message -> Rig.progress("%s", message));
             long start = System.nanoTime();
             try (Flink flink = new Flink(job);
                     Rebuild rebuild = new Rebuild(
@@ -25,7 +28,7 @@ final class Rebuilding {
                             job.stateDir(),
                             report)) {
                 rig.profile().of(() -> {
-                    rebuild.list();
+                    rebuild.list(Overlap.with(job, run.state().checkpoint(), () -> false), Path.of(job.stateDir()));
                     return report;
                 });
             }

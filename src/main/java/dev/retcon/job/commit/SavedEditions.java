@@ -1,15 +1,10 @@
 package dev.retcon.job.commit;
 
 import dev.retcon.config.Job;
-import dev.retcon.config.Table;
-import dev.retcon.job.settings.EarlierTables;
 import dev.retcon.job.settings.Editions;
 import dev.retcon.job.settings.RecordedTable;
-import dev.retcon.job.settings.TableSettings;
-import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.state.Documents;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -48,24 +43,6 @@ public record SavedEditions(Map<String, Editions> tables, String repair) {
         Map<String, Editions> rest = new HashMap<>(tables);
         rest.replaceAll((table, own) -> isSwept.test(table) ? own.inLineWith(own.settings()) : own);
         return new SavedEditions(rest, repair);
-    }
-
-    /**
-     * By table, the editions that a sweep has yet to replace. Keys that have one are the job's own progress, and no
-     * difference. A table that has been edited further is left out, since all its keys then differ from the job file.
-     */
-    public Map<String, EarlierTables> underWay(List<Table> listed, Map<String, TopicFacts> topics) {
-        Map<String, EarlierTables> underWay = new HashMap<>();
-        for (Table table : listed) {
-            Editions own = tables.get(table.name());
-            if (own != null) {
-                Editions next = own.editedTo(table.name(), TableSettings.record(table, topics));
-                if (next.number() == own.number()) {
-                    underWay.put(table.name(), next.tables(table));
-                }
-            }
-        }
-        return underWay;
     }
 
     /** Of a table that is known to have some. */

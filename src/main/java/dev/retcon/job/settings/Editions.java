@@ -61,6 +61,11 @@ public record Editions(int number, RecordedTable settings, Map<Integer, Recorded
         return new EarlierTables(tables, number);
     }
 
+    /** The table as the job writes it, given that of a job file which may have been edited since. */
+    public Table present(Table edited) {
+        return RestoredRules.of(edited, settings);
+    }
+
     private static RecordedTable withSharedOutputs(RecordedTable edition, RecordedTable other) {
         Map<String, RecordedOutput> shared = new HashMap<>(edition.outputs());
         shared.entrySet()

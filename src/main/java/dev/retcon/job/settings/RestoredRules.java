@@ -1,12 +1,14 @@
 package dev.retcon.job.settings;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.rules.KeepWhen;
 import dev.retcon.engine.rules.Match;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +34,23 @@ final class RestoredRules {
                 present.timeType(),
                 rules(present, edition),
                 settings.get("open_end", new TypeReference<Long>() {}).orElse(null),
-                present.names(),
-                present.lineage(),
+                names(edition),
+                edition.fixed().is("lineage", true),
                 settings.get("max_row_bytes", new TypeReference<Integer>() {}).orElseThrow(),
                 present.inputs(),
                 present.outputs().stream()
                         .filter(output -> edition.outputs().containsKey(output.topic()))
                         .toList(),
                 present.registry());
+    }
+
+    private static Map<OwnColumn, String> names(RecordedTable edition) {
+        Map<OwnColumn, String> names = new EnumMap<>(OwnColumn.class);
+        for (OwnColumn column : OwnColumn.values()) {
+            Optional.ofNullable(edition.fixed().asText().get("names." + column.defaultName()))
+                    .ifPresent(name -> names.put(column, name));
+        }
+        return names;
     }
 
     private static Rules rules(Table present, RecordedTable edition) {

@@ -59,6 +59,17 @@ public final class TopicReader {
         return offsets(settings, topic, null, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
     }
 
+    /** The ends of several topics, as a consumer of this isolation level sees them. */
+    public static Map<TopicPartition, Long> ends(
+            KafkaSettings settings, List<String> topics, IsolationLevel isolation) {
+        try (Admin admin = Clients.admin(settings)) {
+            List<TopicPartition> partitions = topics.stream()
+                    .flatMap(topic -> Offsets.partitions(admin, topic).stream())
+                    .toList();
+            return Offsets.list(admin, partitions, OffsetSpec.latest(), isolation);
+        }
+    }
+
     /** The first offset of each partition that has not expired. */
     public static Map<TopicPartition, Long> starts(KafkaSettings settings, String topic) {
         return offsets(settings, topic, null, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);

@@ -12,6 +12,7 @@ import dev.retcon.kafka.commits.Commits;
 import dev.retcon.mend.rebuild.steps.Counts;
 import dev.retcon.mend.rebuild.steps.Losses;
 import dev.retcon.mend.rebuild.steps.Scope;
+import dev.retcon.mend.repair.Overlap;
 import dev.retcon.mend.repair.Repair;
 import dev.retcon.mend.repair.Report;
 import dev.retcon.mend.repair.SavedRun;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
@@ -59,10 +61,14 @@ public final class Rebuild implements AutoCloseable {
         findings = new Findings(job, target.suffix(".rejections"));
     }
 
-    /** Lists the differences, and changes nothing. */
-    public void list() throws Exception {
-        derive(Topics.inspect(job));
-        repair().list();
+    /**
+     * Lists the differences, and changes nothing. Beside a running job, the inputs are read only as far as its state has.
+     *
+     * @param work a folder for working files
+     */
+    public void list(Overlap overlap, java.nio.file.Path work) throws Exception {
+        derive(Topics.inspect(job), overlap.running());
+        repair().list(overlap, tables.stream().map(Table::name).collect(Collectors.toSet()), work);
         if (!report.foundDifferences()) {
             report.say("Nothing was written. Add --write to let the job go on from the rebuilt state.");
         }
@@ -76,7 +82,7 @@ public final class Rebuild implements AutoCloseable {
      */
     public void write(boolean mayBeRunning, Consumer<String> adopt) throws Exception {
         Map<String, TopicFacts> topics = Topics.prepare(job);
-        Scope scope = derive(topics);
+        Scope scope = derive(topics, false);
         Repair repair = repair();
         if (mayBeRunning) {
             repair.requireStopped();
@@ -99,9 +105,9 @@ public final class Rebuild implements AutoCloseable {
         }
     }
 
-    private Scope derive(Map<String, TopicFacts> topics) throws Exception {
+    private Scope derive(Map<String, TopicFacts> topics, boolean besideJob) throws Exception {
         SavedRun saved = from == null ? null : new SavedRun(from);
-        Survey survey = new Survey(job, tables, topics, saved, report);
+        Survey survey = new Survey(job, tables, topics, saved, besideJob, report);
         Scope scope = survey.scope(findings::add);
         report.say("Reading the inputs again, " + (from == null ? "with no state." : "beside the state at " + from));
         SeedFunction seeder = new SeedFunction(scope, saved == null ? 0 : saved.revision(), survey.closeRecords(scope));

@@ -44,6 +44,7 @@ final class Survey {
     private final Job job;
     private final Map<String, TopicFacts> topics;
     private final @Nullable SavedRun saved;
+    private final boolean besideJob;
     private final Report report;
     private final Losses losses;
     private final Commits commits;
@@ -53,12 +54,22 @@ final class Survey {
     private final Map<String, Scope.Subject> subjects = new HashMap<>();
     private final List<Scope.Log> logs = new ArrayList<>();
 
-    /** @param saved null where the state is lost */
-    Survey(Job job, List<Table> chosen, Map<String, TopicFacts> topics, @Nullable SavedRun saved, Report report)
+    /**
+     * @param saved null where the state is lost
+     * @param besideJob whether to leave out the records that the state has not read, as a running job is about to
+     */
+    Survey(
+            Job job,
+            List<Table> chosen,
+            Map<String, TopicFacts> topics,
+            @Nullable SavedRun saved,
+            boolean besideJob,
+            Report report)
             throws IOException {
         this.job = job;
         this.topics = topics;
         this.saved = saved;
+        this.besideJob = besideJob;
         this.report = report;
         losses = new Losses(job, report);
         commits = Commits.readStable(job);
@@ -161,6 +172,10 @@ final class Survey {
                 List<byte[]> splits = splits(table, input);
                 // An input that is back in the job file has no splits.
                 read.put(input.id(), splits.isEmpty() ? committed : InputSource.offsets(splits));
+                if (besideJob && !splits.isEmpty()) {
+                    Map<Integer, Long> stored = InputSource.offsets(splits);
+                    next.replaceAll((partition, end) -> Math.min(end, stored.getOrDefault(partition, 0L)));
+                }
                 if (splits.isEmpty() && saved != null) {
                     splits = InputSource.splitsAt(topic, Parking.offsets(commits, table, input, topics));
                 }

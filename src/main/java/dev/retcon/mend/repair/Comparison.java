@@ -21,12 +21,19 @@ import org.apache.flink.util.Collector;
 final class Comparison implements MapPartitionFunction<Sighting, Difference> {
     private static final long serialVersionUID = 1L;
 
+    private final boolean allMoving;
+
     /** What a later record replaces. A stray record only replaces one in its own partition. */
     private record Place(String topic, int strayPartition, String rowKey) {
         static Place of(Sighting row) {
             int partition = row.source() == Source.STRAY ? row.partition() : -1;
             return new Place(row.topic(), partition, new String(row.rowKey(), ISO_8859_1));
         }
+    }
+
+    /** @param allMoving whether no topic is read, because the job has left the state behind */
+    Comparison(boolean allMoving) {
+        this.allMoving = allMoving;
     }
 
     static String groupOf(Sighting row) {
@@ -40,15 +47,23 @@ final class Comparison implements MapPartitionFunction<Sighting, Difference> {
         // By place, since Flink's state reader may hand a key over once for each state that holds it.
         Map<Place, Sighting> wanted = new HashMap<>();
         Map<Place, Sighting> held = new HashMap<>();
+        Map<Place, Sighting> live = new HashMap<>();
+        boolean moving = allMoving;
         Sighting erasure = null;
         for (Sighting row : sightings) {
             switch (row.source()) {
                 case STATE -> wanted.put(Place.of(row), row);
+                case LIVE -> live.put(Place.of(row), row);
+                case MOVING -> moving = true;
                 case ERASURE -> erasure = row;
                 default -> held.merge(Place.of(row), row, (one, other) -> one.order() > other.order() ? one : other);
             }
         }
         held.values().removeIf(row -> row.value() == null);
+        if (moving) {
+            held.values().removeIf(row -> row.source() == Source.TOPIC);
+            held.putAll(live);
+        }
         List<Difference> differences = compare(new ArrayList<>(wanted.values()), held, erasure != null);
         differences.forEach(out::collect);
         if (erasure != null && !differences.isEmpty()) {

@@ -23,7 +23,9 @@ import dev.retcon.kafka.client.Transactions;
 import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.output.Revisions;
+import dev.retcon.state.savepoint.SavedKeys;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +40,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Derives a stopped job's tables from its saved state under the present job file, and brings the outputs in line with
+ * Derives a job's tables from its saved state under the present job file, and brings the outputs in line with
  * them. The state is only read. The repair ends by making the commits topic agree with it, so the job can go on there.
  */
 public final class Repair {
@@ -57,26 +59,50 @@ public final class Repair {
         this.state = new SavedState(env, job, statePath, report);
     }
 
-    /** Lists the differences, and changes nothing. */
-    public void list() throws Exception {
+    /**
+     * Lists the differences after a summary of them, and changes nothing. The job may be running.
+     *
+     * @param rebuilt the tables that a rebuild has derived again for this state
+     * @param work a folder for working files
+     */
+    public void list(Overlap overlap, Set<String> rebuilt, Path work) throws Exception {
         Map<String, TopicFacts> topics = Topics.inspect(job);
         Ledger ledger = saved.ledger();
         Commits commits = Commits.readStable(job);
-        if (!Transactions.open(job).isEmpty()) {
-            report.say("The job has open transactions, so it is running or was killed. Their rows count as missing;"
+        if (overlap.settled() == null) {
+            report.say(
+                    "The running job has gone on from this state, so the topics are not compared. The differences are"
+                            + " those that this job file makes to the state's rows.");
+        } else if (overlap.running() && overlap.state() == null) {
+            report.say(
+                    "The job is running, and its newest changes may be listed as differences. Name a checkpoint of it with --from.");
+        } else if (!overlap.running() && !Transactions.open(job).isEmpty()) {
+            report.say("The job has open transactions, as after a kill. Their rows count as missing;"
                     + " a start from this state may still commit them.");
         }
         List<Plan> plans = plans(ledger, commits, topics);
-        state.compare(
-                plans,
-                saved.editions(job, commits)
-                        .underWay(plans.stream().map(Plan::table).toList(), topics),
-                report.lister(plans));
+        try (Review review = new Review(plans, report, work)) {
+            state.compare(plans, overlap, LiveRows.of(job, plans, overlap, commits, rebuilt), review::add);
+            withholdErased(review, work);
+            review.print();
+        }
         report.say(report.summary());
         if (report.foundDifferences()) {
-            report.say("Nothing was written. Add --write to correct them.");
-        } else if (ledger.rebuilt() == null && !ledger.agreesWith(commits)) {
+            report.say("Nothing was written. " + (overlap.running() ? "Stop the job, and add" : "Add")
+                    + " --write to correct them.");
+        } else if (!overlap.mayHaveMoved() && ledger.rebuilt() == null && !ledger.agreesWith(commits)) {
             report.say("The commits topic does not agree with the state. Add --write to let the job go on from it.");
+        }
+    }
+
+    /** The state does not know the erases that the job has yet to carry out, so the topics are asked, as late as can be. */
+    private void withholdErased(Review review, Path work) throws IOException {
+        for (Table table : review.quotedTables()) {
+            Outstanding outstanding = new Outstanding(job, saved, Commits.readStable(job), Topics.inspect(job));
+            try (SavedKeys keys = saved.keys(work)) {
+                review.withhold(
+                        table, outstanding.read(table, keys, unread -> {}).keys());
+            }
         }
     }
 
@@ -117,7 +143,11 @@ public final class Repair {
                     writer,
                     revisions,
                     new Cause(ledger.rebuilt() == null ? Cause.Kind.REPAIR : Cause.Kind.REBUILD, ""));
-            state.compare(plans, Map.of(), report.lister(plans).andThen(mender::mend));
+            state.compare(
+                    plans,
+                    Overlap.none(job),
+                    null,
+                    report.lister(plans, report::result).andThen(mender::mend));
             writer.commit();
         }
         Map<String, RecordedTable> repaired = repaired(tables, plans, topics, agreed);

@@ -16,11 +16,20 @@ import java.util.function.Consumer;
 
 /** What a repair says: a line of results for each difference, and messages. */
 public final class Report {
+    private final Format format;
     private final Consumer<String> results;
     private final Consumer<String> messages;
     private final Map<Difference.Kind, Long> counts = new ConcurrentHashMap<>();
 
-    public Report(Consumer<String> results, Consumer<String> messages) {
+    /** How results are printed. */
+    public enum Format {
+        TEXT,
+        /** One object. Only a listing has this form. */
+        JSON
+    }
+
+    public Report(Format format, Consumer<String> results, Consumer<String> messages) {
+        this.format = format;
         this.results = results;
         this.messages = messages;
     }
@@ -34,23 +43,31 @@ public final class Report {
         return counts.values().stream().mapToLong(Long::longValue).sum();
     }
 
-    /** A line of results that is no difference. */
+    /** A line of results that is no difference. Beside JSON, it is a message. */
     public void state(String result) {
-        results.accept(result);
+        (format == Format.JSON ? messages : results).accept(result);
     }
 
-    /** Lists the differences that these plans find. For one thread. */
-    Consumer<Difference> lister(List<Plan> plans) {
+    Format format() {
+        return format;
+    }
+
+    void result(String line) {
+        results.accept(line);
+    }
+
+    /** Counts the differences that these plans find, and makes a line of each. For one thread. */
+    Consumer<Difference> lister(List<Plan> plans, Consumer<String> lines) {
         Map<String, RowCodec> codecs = new HashMap<>();
         for (Plan plan : plans) {
             for (Output output : plan.compared()) {
                 codecs.put(output.topic(), RowCodec.of(plan.table(), output));
             }
         }
-        return difference -> list(difference, codecs);
+        return difference -> list(difference, codecs, lines);
     }
 
-    private void list(Difference difference, Map<String, RowCodec> codecs) {
+    private void list(Difference difference, Map<String, RowCodec> codecs, Consumer<String> lines) {
         if (difference.kind() == Difference.Kind.ERASED) {
             return;
         }
@@ -59,8 +76,13 @@ public final class Report {
         Cells rowKey = row.key() == null
                 ? null
                 : Objects.requireNonNull(codecs.get(row.topic())).read(row.rowKey());
-        results.accept(difference.kind().name().toLowerCase(Locale.ROOT) + " " + row.topic() + " "
-                + (rowKey == null ? JsonText.quote(new String(row.rowKey(), UTF_8)) : rowKey));
+        String kind = difference.kind().name().toLowerCase(Locale.ROOT);
+        String key = rowKey == null ? JsonText.quote(new String(row.rowKey(), UTF_8)) : rowKey.toString();
+        lines.accept(
+                format == Format.JSON
+                        ? "{\"kind\":\"" + kind + "\",\"topic\":" + JsonText.quote(row.topic()) + ",\"key\":" + key
+                                + "}"
+                        : kind + " " + row.topic() + " " + key);
     }
 
     public void say(String message) {

@@ -71,7 +71,6 @@ public final class SavedRun {
     /** @param work a folder for working files */
     public SavedKeys keys(Path work) throws IOException {
         return operators.keys(Uids.TIMELINES, work);
-
     }
 
     /** Where an input stands. A rebuild's savepoint has no state of sources, and keeps their offsets in its ledger. */

@@ -3,17 +3,19 @@ package dev.retcon.mend.repair;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.job.settings.EarlierTables;
-import dev.retcon.kafka.client.TopicReader;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.state.api.functions.KeyedStateReaderFunction;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** A savepoint or retained checkpoint, and the batch jobs that read it. */
 final class SavedState {
@@ -41,26 +43,43 @@ final class SavedState {
         return !found.isEmpty();
     }
 
-    /** Hands on the differences between the state and what is committed to the topics, each key's in order. */
-    void compare(List<Plan> plans, Map<String, EarlierTables> earlier, Consumer<Difference> out) throws Exception {
-        DataStream<Sighting> sightings = jobs.timelines(
-                        path, new StateRows(plans, earlier), TypeInformation.of(Sighting.class))
-                .filter(sighting -> sighting.source() != Sighting.Source.KEY);
-        for (Plan plan : plans) {
-            for (Output output : plan.compared()) {
-                Map<TopicPartition, Long> ends = TopicReader.stableEnds(job.kafka(), output.topic());
-                sightings = jobs.topic(output.topic(), ends, new TopicRows(plan.table(), output, ends.size()))
-                        .map(sightings::union)
-                        .orElse(sightings);
+    /**
+     * Hands on the differences between the state and what is committed to the topics, each key's in order.
+     *
+     * @param live null where no key is moving
+     */
+    void compare(List<Plan> plans, Overlap overlap, @Nullable LiveRows live, Consumer<Difference> out)
+            throws Exception {
+        DataStream<Sighting> sightings = rows(path, new StateRows(plans));
+        if (live != null) {
+            sightings = sightings.union(rows(Objects.requireNonNull(overlap.state()), live));
+        }
+        Map<TopicPartition, Long> settled = overlap.settled();
+        if (settled != null) {
+            for (Plan plan : plans) {
+                for (Output output : plan.compared()) {
+                    Map<TopicPartition, Long> ends = Overlap.of(output.topic(), overlap.ends());
+                    TopicRows rows =
+                            new TopicRows(plan.table(), output, ends.size(), Overlap.of(output.topic(), settled));
+                    sightings = jobs.topic(output.topic(), ends, rows)
+                            .map(sightings::union)
+                            .orElse(sightings);
+                }
             }
         }
         collect(
                 sightings
                         .keyBy(Comparison::groupOf, Types.STRING)
                         .fullWindowPartition()
-                        .mapPartition(new Comparison()),
+                        .mapPartition(new Comparison(settled == null)),
                 "compare",
                 out);
+    }
+
+    private DataStream<Sighting> rows(String state, KeyedStateReaderFunction<String, Sighting> reader)
+            throws IOException {
+        return jobs.timelines(state, reader, TypeInformation.of(Sighting.class))
+                .filter(sighting -> sighting.source() != Sighting.Source.KEY);
     }
 
     private <T> void collect(DataStream<T> stream, String purpose, Consumer<T> out) throws Exception {

@@ -1,5 +1,6 @@
 package dev.retcon.mend.repair;
 
+import dev.retcon.engine.TableKey;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,11 @@ public record Sighting(
         byte[] rowKey,
         byte @Nullable [] value,
         long order) {
+    /** One that says something of a key, and holds no row. */
+    static Sighting about(Source source, TableKey key, long order) {
+        return new Sighting(source, key.table(), key.key().json(), "", 0, new byte[0], null, order);
+    }
+
     /** Where it comes from. */
     public enum Source {
         STATE,
@@ -26,6 +32,10 @@ public record Sighting(
         KEY,
         /** The state says that the key was erased. */
         ERASURE,
+        /** A row that the state gives under the job's own settings. */
+        LIVE,
+        /** The job is at work on the key, so its {@link #LIVE} rows count in place of those in the topics. */
+        MOVING,
         TOPIC,
         /** A record in another partition than its key's, or with no key of the table. */
         STRAY

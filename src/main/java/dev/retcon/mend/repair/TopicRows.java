@@ -2,14 +2,17 @@ package dev.retcon.mend.repair;
 
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Key;
 import dev.retcon.kafka.client.Partitions;
 import dev.retcon.mend.repair.Sighting.Source;
+import java.util.Map;
 import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an output topic of either style as rows that come and go. */
@@ -20,10 +23,13 @@ final class TopicRows implements KafkaRecordDeserializationSchema<Sighting> {
     private final Table table;
     private final Output output;
     private final int partitions;
+    private final Map<TopicPartition, Long> settled;
 
     private transient Amendments rows;
 
-    TopicRows(Table table, Output output, int partitions) {
+    /** @param settled as in {@link Overlap} */
+    TopicRows(Table table, Output output, int partitions, Map<TopicPartition, Long> settled) {
+        this.settled = settled;
         this.table = table;
         this.output = output;
         this.partitions = partitions;
@@ -41,6 +47,11 @@ final class TopicRows implements KafkaRecordDeserializationSchema<Sighting> {
         }
         Key key = rows.keyOf(record.key());
         boolean home = key != null && Partitions.of(rows.entity(key), partitions) == record.partition();
+        if (key != null
+                && record.offset()
+                        >= settled.getOrDefault(new TopicPartition(record.topic(), record.partition()), 0L)) {
+            out.collect(Sighting.about(Source.MOVING, new TableKey(table.name(), key), 0));
+        }
         if (output.style() == Output.Style.UPSERT) {
             out.collect(sighting(home ? Source.TOPIC : Source.STRAY, key, record, record.key(), record.value()));
             return;
