@@ -93,7 +93,7 @@ class BesideTheJobIT {
         job.runOnce();
         story.expire("in");
         job.send(event("deep", 0, "mail", "unread"), event("recorded", 2, "op", "erase"));
-        job.command("erase", "--key", "ordered", "--write").succeeded();
+        job.command("erase", "--key", "ordered", "--until", "5", "--write").succeeded();
 
         List<String> deep = explain(job, "deep").lines().toList();
         assertThat(deep).hasSize(102);

@@ -4,18 +4,13 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Edit;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
-import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Rejection;
-import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.model.Value;
 import dev.retcon.engine.model.Version;
-import dev.retcon.engine.rules.Sources;
-import dev.retcon.engine.text.JsonText;
 import dev.retcon.engine.text.Names;
 import dev.retcon.engine.timeline.MemoryPageStore;
 import dev.retcon.engine.timeline.PageStore;
@@ -36,7 +31,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -48,7 +42,7 @@ public final class Explanation {
 
     private final Table table;
     private final Key key;
-    private final boolean ofTopics;
+    private final PlaceColumns places;
     private final InstantSource clock;
     private final List<FoundChange> found = new ArrayList<>();
     private final StandingOrders orders;
@@ -89,7 +83,7 @@ public final class Explanation {
         this.key = key;
         this.table = table;
         this.clock = clock;
-        this.ofTopics = ofTopics;
+        places = new PlaceColumns(table.rules().sources(), ofTopics);
     }
 
     /** Changes must be added in the order of their arrival. */
@@ -166,7 +160,7 @@ public final class Explanation {
                 || found.stream().map(FoundChange::change).anyMatch(mayBeErased);
         return listing(
                 replay,
-                Stream.of(List.of("time"), placeColumns(), List.of("change", OUTCOME, "fields")),
+                Stream.of(List.of("time"), places.names(), List.of("change", OUTCOME, "fields")),
                 Stream.concat(
                         changes,
                         refused.stream()
@@ -195,12 +189,12 @@ public final class Explanation {
                     .map(giver -> byChange.get(Replay.ChangeId.of(giver)))
                     .ifPresent(giver -> {
                         line.put("time", time(giver.change().position().time()));
-                        putPlace(line, giver.change().position().place(), giver.file());
+                        places.put(line, giver.change().position().place(), giver.file());
                     });
             lines.add(new Cells(line));
         }
         return listing(
-                replay, Stream.of(List.of("valid_from", "valid_to", "value", "time"), placeColumns()), lines.stream());
+                replay, Stream.of(List.of("valid_from", "valid_to", "value", "time"), places.names()), lines.stream());
     }
 
     /** The columns that the table declares, or else those that the key has had a value for. */
@@ -290,7 +284,7 @@ public final class Explanation {
         }
         Map<String, Literal> line = new HashMap<>();
         line.put("time", time(change.position().time()));
-        putPlace(line, change.position().place(), one.file());
+        places.put(line, change.position().place(), one.file());
         line.put(
                 "change",
                 Literal.ofText((change.kind() == Change.Kind.COLUMNS ? Change.Kind.FULL : change.kind())
@@ -300,7 +294,8 @@ public final class Explanation {
         if (!hidden && change.patch().size() > 0 && change.kind() != Change.Kind.MERGE) {
             Predicate<String> wanted =
                     column -> columns.isEmpty() || columns.stream().anyMatch(name -> Names.alike(column, name));
-            line.put("fields", Literal.ofJson(json(placed == null ? change.patch() : placed.patch(), wanted)));
+            line.put(
+                    "fields", Literal.ofJson(PatchText.json(placed == null ? change.patch() : placed.patch(), wanted)));
         }
         return new Cells(line);
     }
@@ -315,34 +310,10 @@ public final class Explanation {
     private Cells line(Refused one, boolean erased) {
         Rejection rejection = one.rejection();
         Map<String, Literal> line = new HashMap<>();
-        putPlace(line, rejection.place(), one.file());
+        places.put(line, rejection.place(), one.file());
         String why = erased ? "" : ": " + rejection.message();
         line.put(OUTCOME, Literal.ofText("rejected as " + rejection.reason().label() + why));
         return new Cells(line);
-    }
-
-    private List<String> placeColumns() {
-        List<String> columns = new ArrayList<>(ofTopics ? List.of("arrived", "file", "record") : List.of("file"));
-        if (table.rules().sources().anyNamed()) {
-            columns.add("source");
-        }
-        return columns;
-    }
-
-    private void putPlace(Map<String, Literal> line, LogPlace place, @Nullable String file) {
-        if (place.arrival() >= 0) {
-            line.put("arrived", TimeText.of(TimeType.TIMESTAMP, place.arrival() * 1000));
-        }
-        if (file != null) {
-            line.put("file", Literal.ofText(file));
-        }
-        if (!place.topic().isEmpty()) {
-            line.put("record", Literal.ofText(place.topic() + "/" + place.partition() + "/" + place.offset()));
-        }
-        String source = table.rules().sources().nameOf(place.input());
-        if (!source.equals(Sources.UNNAMED)) {
-            line.put("source", Literal.ofText(source));
-        }
     }
 
     private Account listing(Replay replay, Stream<List<String>> parts, Stream<Cells> lines) {
@@ -364,27 +335,5 @@ public final class Explanation {
 
     private Literal time(long time) {
         return TimeText.of(table.timeType(), time);
-    }
-
-    /** As a JSON Merge Patch, with the diff of a long text in the place of its value. */
-    private static String json(Patch patch, Predicate<String> wanted) {
-        StringJoiner members = new StringJoiner(",", "{", "}");
-        for (int i = 0; i < patch.size(); i++) {
-            Edit edit = patch.value(i);
-            if (wanted.test(patch.name(i)) && !(edit instanceof Edit.Keep)) {
-                members.add(JsonText.quote(patch.name(i)) + ":" + json(edit));
-            }
-        }
-        return members.toString();
-    }
-
-    private static String json(Edit edit) {
-        if (edit instanceof Patch members) {
-            return json(members, name -> true);
-        }
-        if (edit instanceof Edit.TextDiff diff) {
-            return "{\"diff\":" + JsonText.quote(diff.diff()) + "}";
-        }
-        return edit instanceof Literal ? edit.toString() : "null";
     }
 }
