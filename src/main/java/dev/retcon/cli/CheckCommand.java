@@ -2,34 +2,52 @@ package dev.retcon.cli;
 
 import dev.retcon.cli.console.ExitCode;
 import dev.retcon.cli.console.Terminal;
+import dev.retcon.cli.options.FromOption;
 import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.config.RegistrySettings;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.job.commit.Mark;
+import dev.retcon.job.settings.Need;
+import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsCheck;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.TopicUse;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.local.Broker;
+import dev.retcon.local.HeldState;
 import dev.retcon.local.Outlook;
+import dev.retcon.local.StateFolder;
+import dev.retcon.mend.repair.SavedRun;
 import dev.retcon.output.Subjects;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(description = "Check the job file, the connection, the topics, and whether run would refuse. Changes nothing.")
+@Command(description = "Check the job file, the connection, the topics, and what an edit needs. Changes nothing.")
 final class CheckCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
     private JobArgument jobFile = new JobArgument();
+
+    @Mixin
+    private FromOption from = new FromOption();
+
+    /**
+     * @param needs by table
+     * @param refusal null if a run would go on
+     */
+    private record Prospect(
+            Map<String, Need> needs, @Nullable Refusal refusal) {}
 
     CheckCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -37,7 +55,8 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Job job = jobFile.read();
+        Job job = HeldState.admitCandidate(jobFile.read(), terminal::message);
+        String savepoint = from.savepoint() == null ? null : StateFolder.savepoint(from.savepoint());
         Map<String, Boolean> subjects = Subjects.rehearse(job);
         if (Broker.isUnused(job)) {
             verdict(job, null);
@@ -49,8 +68,10 @@ final class CheckCommand implements Callable<Integer> {
         }
         try (Broker broker = Broker.open(job, terminal::message)) {
             Map<String, Topics.Found> found = Topics.rehearse(broker.job());
-            Refusal refusal = BrokerFaults.guard(broker.job().kafka(), () -> refusalOfRun(broker.job()));
+            Prospect prospect = BrokerFaults.guard(broker.job().kafka(), () -> prospect(broker.job(), savepoint));
+            Refusal refusal = prospect.refusal();
             verdict(job, refusal);
+            prospect.needs().forEach(this::reportNeed);
             terminal.result("Kafka: connected to "
                     + (Broker.isEmbedded(job)
                             ? "the embedded broker"
@@ -64,14 +85,29 @@ final class CheckCommand implements Callable<Integer> {
         return ExitCode.DONE;
     }
 
-    private static @Nullable Refusal refusalOfRun(Job job) {
+    private static Prospect prospect(Job job, @Nullable String savepoint) {
         Commits commits = Commits.readStable(job);
+        Map<String, RecordedTable> saved =
+                savepoint == null ? null : new SavedRun(savepoint).ledger().writtenUnder(commits);
+        Map<String, Need> needs = SettingsCheck.needs(
+                job,
+                commits,
+                table -> saved == null
+                        ? RecordedTable.in(commits, table)
+                        : Optional.ofNullable(saved.get(table.name())));
         try {
-            SettingsCheck.rehearse(job, commits);
+            needs.values().forEach(need -> need.requireAtMost(Need.Step.RESTART));
         } catch (Refusal refusal) {
-            return refusal;
+            return new Prospect(needs, refusal);
         }
-        return Outlook.of(job, commits).refusal();
+        Refusal refusal = Outlook.of(job, commits, savepoint).refusal();
+        // A job that has never run has nothing to edit.
+        return new Prospect(Mark.allIn(commits).isEmpty() ? Map.of() : needs, refusal);
+    }
+
+    private void reportNeed(String table, Need need) {
+        terminal.result("Table " + table + " needs " + need.step().words() + ".");
+        need.reasons().forEach(reason -> terminal.result("  " + reason));
     }
 
     private void verdict(Job job, @Nullable Refusal refusal) {

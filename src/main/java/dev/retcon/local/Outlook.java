@@ -57,6 +57,14 @@ public record Outlook(@Nullable Refusal refusal, boolean losesInput) {
         }
     }
 
+    /** The same from a savepoint, if one is named. That a running job has gone on from there is no obstacle. */
+    public static Outlook of(Job job, Commits commits, @Nullable String savepoint) {
+        if (savepoint == null) {
+            return of(job, commits);
+        }
+        return isRunning(job, commits) ? CLEAR : from(job, savepoint);
+    }
+
     /** @param state a checkpoint or savepoint, or null for none */
     public static Outlook from(Job job, @Nullable String state) {
         try {

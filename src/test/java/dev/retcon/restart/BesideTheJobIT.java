@@ -51,6 +51,9 @@ class BesideTheJobIT {
                     TimeUnit.MILLISECONDS);
 
             assertThat(job.command("repair").succeeded().out()).isEmpty();
+            assertThat(job.command("check").succeeded().out()).contains("Table t needs nothing.");
+            assertThat(Outcome.of("check", candidate).succeeded().out())
+                    .contains("Table t needs a restart.", "rebuild");
             JsonNode listing = Documents.mapper()
                     .build()
                     .readTree(Outcome.of("rebuild", candidate, "--format", "json")

@@ -1,8 +1,8 @@
 package dev.retcon.restart;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsCheck;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.testkit.Outcome;
@@ -51,7 +51,8 @@ class SourcesIT {
         String edited = "tables: {t: {key: [id], time_type: number, prefer: {email: [billing]}, inputs: [%s]}}";
         String billing = crm.replace("crm", "billing");
         job.edit(edited.formatted(billing));
-        assertThat(SettingsCheck.needs(job.job(), Commits.readStable(job.job()))
+        Commits commits = Commits.readStable(job.job());
+        assertThat(SettingsCheck.needs(job.job(), commits, table -> RecordedTable.in(commits, table))
                         .get("t")
                         .reasons()
                         .get(0))
@@ -60,8 +61,7 @@ class SourcesIT {
 
         // This is all that check can do for a job whose state is out of reach.
         job.edit(edited.formatted(String.join(", ", crm.replace("ts", "at"), crm, billing)));
-        assertThatThrownBy(() -> SettingsCheck.rehearse(job.job(), Commits.readStable(job.job())))
-                .hasMessageContaining("could take over the offsets of another");
+        assertThat(job.command("check").refused()).contains("could take over the offsets of another");
     }
 
     @Test

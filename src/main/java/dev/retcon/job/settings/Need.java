@@ -47,7 +47,7 @@ public record Need(Step step, List<String> reasons) {
                         .toList());
     }
 
-    void requireAtMost(Step taken) {
+    public void requireAtMost(Step taken) {
         if (step.compareTo(taken) > 0) {
             throw new Refusal(String.join(" ", reasons));
         }

@@ -16,7 +16,9 @@ import dev.retcon.kafka.connector.InputLoss;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Holds a job file against the settings that its tables were written under, and refuses a start that does not fit. */
@@ -76,17 +78,18 @@ public final class SettingsCheck {
     }
 
     /**
-     * What the job file needs, by the commits topic alone, so the job may be running or on a cluster.
+     * What the job file needs. The job may be running or on a cluster.
      *
+     * @param recorded what a table was written under, as a state or the commits topic has it
      * @return by table, in the job file's order
      */
-    public static Map<String, Need> needs(Job job, Commits commits) {
+    public static Map<String, Need> needs(Job job, Commits commits, Function<Table, Optional<RecordedTable>> recorded) {
         Map<String, TopicFacts> topics = Topics.inspect(job);
         Map<String, Need> needs = new LinkedHashMap<>();
         for (Table table : RecordedSources.withFormerInputs(job, commits).tables()) {
             needs.put(
                     table.name(),
-                    RecordedTable.in(commits, table)
+                    recorded.apply(table)
                             .map(written ->
                                     new SettingsEdit(table.name(), written, TableSettings.record(table, topics)))
                             .map(edit -> edit.need(TablePast.of(job, table, commits)))
@@ -94,11 +97,6 @@ public final class SettingsCheck {
                                     "The table " + table.name() + " is new, and reads its inputs from the start.")));
         }
         return needs;
-    }
-
-    /** Refuses the edits that a start would, for a job whose state cannot be read: it is running, or on a cluster. */
-    public static void rehearse(Job job, Commits commits) {
-        needs(job, commits).values().forEach(need -> need.requireAtMost(Step.RESTART));
     }
 
     /** Refuses a table that has no state, if its outputs already hold rows. */
