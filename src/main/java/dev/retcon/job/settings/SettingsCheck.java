@@ -99,6 +99,13 @@ public final class SettingsCheck {
         return needs;
     }
 
+    /** Refuses the edits that a start would, by the commits topic alone. */
+    public static void rehearse(Job job, Commits commits) {
+        needs(job, commits, table -> RecordedTable.in(commits, table))
+                .values()
+                .forEach(need -> need.requireAtMost(Step.RESTART));
+    }
+
     /** Refuses a table that has no state, if its outputs already hold rows. */
     public static void requireNoOutput(Job job, Table table) {
         for (Output output : table.outputs()) {

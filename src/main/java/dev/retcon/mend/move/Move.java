@@ -74,7 +74,12 @@ public final class Move {
                 RepairNote.in(commits).map(RepairNote::revision).orElse(0L));
         Transplant.write(environments.get(), target, state, tables, revision, savepoint);
         // Every row is missing there, which is nothing to list.
-        new Repair(environments.get(), target, savepoint.toString(), new Report(row -> {}, message -> {})).write();
+        new Repair(
+                        environments.get(),
+                        target,
+                        savepoint.toString(),
+                        new Report(Report.Format.TEXT, row -> {}, message -> {}))
+                .write();
         return savepoint.toString();
     }
 

@@ -9,7 +9,6 @@ import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.mend.rebuild.steps.Scope;
 import dev.retcon.mend.rebuild.steps.Seed;
 import dev.retcon.mend.repair.SavedRun;
-import dev.retcon.state.CloseFormat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +39,7 @@ public final class Transplant {
             Path target)
             throws Exception {
         SavedRun saved = new SavedRun(from);
-        Map<String, List<CloseRecord>> closes = new HashMap<>();
-        saved.closings().forEach(bytes -> closes.putAll(CloseFormat.read(bytes)));
+        Map<String, List<CloseRecord>> closes = saved.closeRecords();
         closes.replaceAll(
                 (table, own) -> own.stream().map(CloseRecord::leftBehind).toList());
         Map<String, RecordedTable> withoutTopics = new HashMap<>(tables);
