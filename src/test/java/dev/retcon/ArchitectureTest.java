@@ -45,7 +45,8 @@ class ArchitectureTest {
             new Layer("cli.status", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("cli.print", CSV, JLINE, "com.github.mustachejava.."),
             new Layer("mend.prune", KAFKA_COMMON),
-            new Layer("sync", "org.postgresql..", KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("sync.postgres", "org.postgresql.."),
+            new Layer("sync", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer(
                     "local",
                     FLINK,
@@ -79,6 +80,7 @@ class ArchitectureTest {
             new Layer("kafka.client", KAFKA_CLIENTS, KAFKA_COMMON, LOGGING),
             new Layer("state.savepoint", FLINK, "org.rocksdb.."),
             new Layer("state", FLINK, JACKSON),
+            new Layer("output.audit"),
             new Layer("output", JACKSON),
             new Layer("output.avro"),
             new Layer("input"),

@@ -138,6 +138,7 @@ class SyncIT {
             feed.model().erase("{\"id\":7}", "\"2021-01-01\"");
             awaitModel();
             assertThat(sql.finds("select 1 from customer_history where id = 7")).isFalse();
+            assertThat(sql.finds("select 1 from customer_audit where id = 7")).isFalse();
         }
     }
 
@@ -164,7 +165,7 @@ class SyncIT {
     }
 
     private void startSync() {
-        sync = SyncProcess.start(job, "64m", Map.of(), "--to", server.url());
+        sync = SyncProcess.start(job, "64m", Map.of(), "--to", server.url(), "--audit");
     }
 
     private void awaitModel() throws Exception {
@@ -176,6 +177,11 @@ class SyncIT {
                     .untilAsserted(() -> {
                         sql.assertHolds("customer_history", history);
                         sql.assertHolds("customer_current", current);
+                        assertThat(
+                                        sql.column(
+                                                "select to_jsonb(a) - '{known_from,known_to,cause}'::text[] from customer_audit a where known_to is null order by id, valid_from"))
+                                .isEqualTo(sql.column(
+                                        "select to_jsonb(h) from customer_history h order by id, valid_from"));
                     });
         }
     }

@@ -9,11 +9,13 @@ import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.local.StopSignal;
-import dev.retcon.sync.DatabaseUrl;
 import dev.retcon.sync.Sync;
 import dev.retcon.sync.SyncListener;
 import dev.retcon.sync.SyncPlan;
 import dev.retcon.sync.Synced;
+import dev.retcon.sync.Target;
+import dev.retcon.sync.postgres.DatabaseUrl;
+import dev.retcon.sync.postgres.PostgresTarget;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -46,6 +48,9 @@ final class SyncCommand implements Callable<Integer> {
     @Option(names = "--schema", paramLabel = "NAME", description = "Where the tables go. The default is public.")
     private String schema = "public";
 
+    @Option(names = "--audit", description = "Also keep TABLE_audit: every row that the history has held, and when.")
+    private boolean audit;
+
     @Option(names = "--full", description = "First compare every row, as after an edit of the tables by hand.")
     private boolean full;
 
@@ -55,17 +60,18 @@ final class SyncCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        DatabaseUrl url = url();
+
         if (schema.isEmpty()) {
             throw new WrongCall("--schema needs a name.");
         }
+        Target target = new PostgresTarget(url(), schema);
         Job job = jobFile.read();
-        SyncPlan plan = new SyncPlan(jobFile.path(), job, tableName.candidates(job), schema, terminal::message);
+        SyncPlan plan = new SyncPlan(jobFile.path(), job, tableName.candidates(job), audit, terminal::message);
         if (!once) {
-            terminal.message("Syncing " + job.name() + " to " + url + ". Ctrl-C stops it.");
+            terminal.message("Syncing " + job.name() + " to " + target + ". Ctrl-C stops it.");
         }
         try (StopSignal stop = StopSignal.listen()) {
-            Sync sync = new Sync(plan, url, once, full, stop, new Printer(stop));
+            Sync sync = new Sync(plan, target, once, full, stop, new Printer(stop));
             if (BrokerFaults.guard(job.kafka(), sync::run) || !once) {
                 return ExitCode.DONE;
             }

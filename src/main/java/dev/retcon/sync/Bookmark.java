@@ -11,7 +11,7 @@ import java.time.Instant;
  *     written again, as after a restore of the broker
  * @param at when the read began. Every record past the cursor was committed after this
  */
-record Bookmark(Cursor cursor, long newest, Instant at) {
+public record Bookmark(Cursor cursor, long newest, Instant at) {
     /** Whether every tombstone past the cursor is sure to be in the topic still. */
     boolean outlives(Duration tombstoneLife, Instant now) {
         return Duration.between(at, now).compareTo(tombstoneLife) < 0;

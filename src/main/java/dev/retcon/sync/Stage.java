@@ -1,142 +1,26 @@
 package dev.retcon.sync;
 
-import static dev.retcon.sync.SqlTable.list;
-import static dev.retcon.sync.SqlTable.same;
+import dev.retcon.output.Cells;
 
-import dev.retcon.config.OwnColumn;
-import java.io.OutputStream;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.Set;
-
-/**
- * A temporary table of records on their way into a {@link SqlTable}, which ends with the transaction. Its columns are
- * all text, because an old record may not fit a column that was retyped since. Only each row's last record is cast.
- */
-final class Stage {
-    private final Database database;
-    private final SqlTable table;
-    private final String name;
-    private final boolean whole;
-
-    /** @param whole whether it is to hold the whole topic, so that a row which it lacks is gone */
-    Stage(Database database, SqlTable table, boolean whole) throws SQLException {
-        this.database = database;
-        this.table = table;
-        this.whole = whole;
-        name = "pg_temp.staged_" + table.rows().name().toLowerCase(Locale.ROOT);
-        database.run("CREATE TEMPORARY TABLE %s (arrival bigint, gone boolean, %s, undeclared text) ON COMMIT DROP"
-                .formatted(name, list(table.columns(), column -> column.staged() + " text")));
+/** Takes what one table is to get in a round. Of several entries for one row, the last counts. */
+public interface Stage extends AutoCloseable {
+    /** What an entry does. The last three serve an audit table, and concern only the rows that it had before the round. */
+    enum Effect {
+        /** Writes the row. */
+        PUT,
+        /** Removes the row with this identity. */
+        REMOVE,
+        /** Gives this {@code known_to} to the row of this version that has none. */
+        END,
+        /** Gives this {@code known_to} to every row that has none. */
+        END_ALL,
+        /** Removes what a {@code Forgetting} of this key covers, with its time in {@code known_to} and its limit in {@code valid_from}. */
+        FORGET
     }
 
-    OutputStream open() throws SQLException {
-        return database.copyInto(name);
-    }
+    void add(Effect effect, Cells row);
 
-    /** Stages the current row of each key in this stage, taking it from the history table. Call {@link #merge} first. */
-    Stage pick(SqlTable current) throws SQLException {
-        Stage picked = new Stage(database, current, whole);
-        Set<String> present = Set.copyOf(
-                database.texts("SELECT attname FROM pg_attribute WHERE attrelid = ?::regclass", table.quoted()));
-        String values = list(
-                current.columns(),
-                column -> column.identifies()
-                        ? "s." + column.staged()
-                        : present.contains(column.name()) ? "t." + column.quoted() + "::text" : "NULL");
-        database.run("""
-                INSERT INTO %s SELECT 0, t.ctid IS NULL, %s
-                FROM (SELECT DISTINCT %s FROM %s) s LEFT JOIN %s t ON %s AND %s""".formatted(
-                        picked.name,
-                        values,
-                        list(table.key(), SqlColumn::staged),
-                        name,
-                        table.quoted(),
-                        same(table.key()),
-                        table.isOpen()));
-        picked.analyze();
-        return picked;
-    }
-
-    /** Keeps the last record of each row. */
-    void compact() throws SQLException {
-        analyze();
-        database.run("""
-                DELETE FROM %1$s WHERE ctid IN (
-                    SELECT place FROM (
-                        SELECT ctid AS place, row_number() OVER (PARTITION BY %2$s ORDER BY arrival DESC) AS age FROM %1$s
-                    ) records WHERE age > 1)""".formatted(name, list(table.identity(), column -> column.staged() + " COLLATE \"C\"")));
-    }
-
-    /** Some of the columns that its rows have values in, and the job file does not declare. */
-    List<String> undeclared() throws SQLException {
-        return database.texts("SELECT DISTINCT undeclared FROM " + name + " WHERE undeclared IS NOT NULL LIMIT 10");
-    }
-
-    boolean hasTooLarge() throws SQLException {
-        List<SqlColumn> rare =
-                table.columns().stream().filter(SqlColumn::isRare).toList();
-        return database.finds("SELECT 1 FROM " + name + " WHERE " + list(rare, SqlColumn::staged) + " IS NOT NULL");
-    }
-
-    /** Writes only what differs. Rows are updated in place, so users' triggers and foreign keys see what happened. */
-    Synced merge(List<SqlColumn> columns) throws SQLException {
-        String insert = "INSERT INTO %s AS t (%s) SELECT %s FROM %s s WHERE NOT s.gone"
-                .formatted(table.quoted(), list(columns, SqlColumn::quoted), list(columns, SqlColumn::cast), name);
-        if (!database.finds("SELECT 1 FROM " + table.quoted())) {
-            return new Synced(table.toString(), database.run(insert), 0);
-        }
-        String delete = whole
-                ? "DELETE FROM %s t WHERE NOT EXISTS (SELECT FROM %s s WHERE NOT s.gone AND %s)"
-                : "DELETE FROM %s t USING %s s WHERE s.gone AND %s";
-        long deleted = database.run(delete.formatted(table.quoted(), name, same(table.identity())));
-        String now = list(columns, column -> "excluded." + column.quoted());
-        long written = database.run(insert
-                + " ON CONFLICT (%s) DO UPDATE SET (%s) = ROW(%s) WHERE ROW(%s)::text <> ROW(%s)::text"
-                        .formatted(
-                                list(table.identity(), SqlColumn::quoted),
-                                list(columns, SqlColumn::quoted),
-                                now,
-                                list(columns, column -> "t." + column.quoted()),
-                                now));
-        return new Synced(table.toString(), written, deleted);
-    }
-
-    /** Whether, after the merge, a version is still open or valid when the next of its key starts. */
-    boolean leavesOverlap() throws SQLException {
-        Optional<SqlColumn> from = table.own(OwnColumn.VALID_FROM);
-        if (from.isEmpty()) {
-            return false;
-        }
-        String start = "t." + from.get().quoted();
-        String next = "lead(%s) OVER (PARTITION BY %s ORDER BY %1$s)"
-                .formatted(start, list(table.key(), column -> "t." + column.quoted()));
-        String end = table.own(OwnColumn.VALID_TO)
-                .map(column -> "t." + column.quoted())
-                .orElse(start);
-        return database.finds("SELECT 1 FROM (SELECT %s AS open, %s AS until, %s AS next FROM %s) versions"
-                        .formatted(table.isOpen(), end, next, whole ? table.quoted() + " t" : touched(from.get()))
-                + " WHERE until > next OR (open AND next IS NOT NULL)");
-    }
-
-    /** The versions of each staged key, from the one before its first staged version on. */
-    private String touched(SqlColumn from) {
-        return """
-                (SELECT %1$s, min(%2$s) AS first FROM %3$s s GROUP BY %1$s) s, LATERAL (
-                    SELECT * FROM %4$s t WHERE %5$s AND t.%6$s >= coalesce(
-                        (SELECT max(t.%6$s) FROM %4$s t WHERE %5$s AND t.%6$s < s.first), s.first)
-                    OFFSET 0) t""".formatted(
-                        list(table.key(), SqlColumn::staged),
-                        from.cast(),
-                        name,
-                        table.quoted(),
-                        same(table.key()),
-                        from.quoted());
-    }
-
-    /** Autovacuum cannot see a temporary table, so without this the planner would have no statistics. */
-    private void analyze() throws SQLException {
-        database.run("ANALYZE " + name + " (gone, " + list(table.identity(), SqlColumn::staged) + ")");
-    }
+    /** Ends the input. */
+    @Override
+    void close();
 }

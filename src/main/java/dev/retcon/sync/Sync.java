@@ -6,21 +6,17 @@ import dev.retcon.kafka.client.SyncReport;
 import dev.retcon.kafka.client.TopicTap;
 import dev.retcon.local.Broker;
 import dev.retcon.local.StopSignal;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
-/** Copies the outputs to the database, once or until it is stopped, and tries again after failures that may be temporary. */
+/** Copies the outputs to a target, once or until it is stopped, and tries again after failures that may be temporary. */
 public final class Sync {
     private static final Duration POLL = Duration.ofMillis(500);
     private static final Duration RETRY = Duration.ofSeconds(1);
@@ -28,17 +24,17 @@ public final class Sync {
     private static final Duration PATIENCE_ONCE = Duration.ofMinutes(1);
 
     private final SyncPlan plan;
-    private final DatabaseUrl url;
+    private final Target target;
     private final StopSignal stop;
     private final SyncListener listener;
     private final SyncReport report;
     private final boolean once;
-    private final UUID writer = UUID.randomUUID();
+
     private boolean whole;
     private boolean hasClaimed;
-    private Duration pause = POLL;
+    private Instant nextRound = Instant.MIN;
     private @Nullable Instant failingSince;
-    private Claim.@Nullable Taken lastTaken;
+    private @Nullable Taken lastTaken;
 
     /** Thrown by a listener, to give up a round. */
     public static final class Stopped extends RuntimeException {
@@ -46,30 +42,28 @@ public final class Sync {
     }
 
     /** @param whole whether to begin by comparing all rows */
-    public Sync(SyncPlan plan, DatabaseUrl url, boolean once, boolean whole, StopSignal stop, SyncListener listener) {
+    public Sync(SyncPlan plan, Target target, boolean once, boolean whole, StopSignal stop, SyncListener listener) {
         this.plan = plan;
-        this.url = url;
+        this.target = target;
         this.once = once;
         this.whole = whole;
         this.stop = stop;
         this.listener = listener;
-        report = new SyncReport(plan.job(), url + "/" + plan.schema(), listener::notice);
+        report = new SyncReport(plan.job(), target + "/" + target.schema(), listener::notice);
     }
 
     /** Returns true when a single sync has caught up, and false when the sync was stopped. */
     public boolean run() {
         do {
-            try (Database database = new Database(url);
-                    SyncSession session = new SyncSession(plan, database, writer, listener, report)) {
-                session.keepClaim();
+            try (Target.Store store = target.open(plan, listener)) {
+                store.upkeep();
                 hasClaimed = true;
-                return work(session);
-            } catch (Claim.Taken e) {
+                return work(new SyncSession(plan, target, store, listener, report));
+            } catch (Taken e) {
                 awaitOrRefuse(e);
             } catch (Stopped | InterruptException e) {
                 return false;
-            } catch (SQLException | IOException | UncheckedIOException e) {
-                endure(new DatabaseFault(url, sqlError(e)));
+
             } catch (RetriableException e) {
                 if (once) {
                     throw e;
@@ -80,6 +74,8 @@ public final class Sync {
                     throw e;
                 }
                 listener.notice("The schema registry does not answer. Trying again.");
+            } catch (RuntimeException e) {
+                endure(target.troubleOf(e, hasClaimed).orElseThrow(() -> e));
             }
         } while (!stop.await(RETRY));
         return false;
@@ -89,10 +85,10 @@ public final class Sync {
      * A sync that is starting is refused once the other proves to be alive. One that has had the tables waits for them,
      * because after a lost connection the lock is most likely held by its own last transaction.
      */
-    private void awaitOrRefuse(Claim.Taken taken) {
+    private void awaitOrRefuse(Taken taken) {
         boolean isAlive = taken.isByALiveSync(lastTaken);
         lastTaken = taken;
-        String place = taken.table() + " in " + url;
+        String place = taken.table() + " in " + target;
         if (!isAlive) {
             listener.notice("Another `retcon sync` has claimed " + place + ". Waiting to see whether it still runs.");
             return;
@@ -104,7 +100,7 @@ public final class Sync {
         listener.notice(finding + " Waiting for it to end.");
     }
 
-    private boolean work(SyncSession session) throws SQLException, IOException {
+    private boolean work(SyncSession session) {
         if (once) {
             List<String> obstacles = visit(session);
             if (!obstacles.isEmpty()) {
@@ -118,9 +114,12 @@ public final class Sync {
         }
         try (TopicTap tap = new TopicTap(plan.job().kafka())) {
             do {
-                plan.refresh(listener::notice);
-                catchUp(session, tap).forEach(listener::notice);
-            } while (!stop.await(pause));
+                if (isDue()) {
+                    plan.refresh(listener::notice);
+                    catchUp(session, tap).forEach(listener::notice);
+                }
+                session.upkeep();
+            } while (!stop.await(POLL));
         }
         return false;
     }
@@ -129,23 +128,23 @@ public final class Sync {
      * A client that stays connected to the embedded broker would keep {@code run} from starting or ending. So this watches
      * the sizes of the broker's log files, and connects only when they have changed.
      */
-    private void followEmbedded(SyncSession session) throws SQLException, IOException {
+    private void followEmbedded(SyncSession session) {
         Map<String, Long> copied = null;
         while (true) {
             Map<String, Long> logs = Broker.logSizes(plan.job(), plan.topics());
             // The pause also lets the broker publish what it has just written.
-            if (stop.await(pause)) {
+            if (stop.await(POLL)) {
                 return;
             }
-            if (plan.refresh(listener::notice) || !logs.equals(copied)) {
+            if (isDue() && (plan.refresh(listener::notice) || !logs.equals(copied))) {
                 visit(session).forEach(listener::notice);
                 copied = logs;
             }
-            session.keepClaim();
+            session.upkeep();
         }
     }
 
-    private List<String> visit(SyncSession session) throws SQLException, IOException {
+    private List<String> visit(SyncSession session) {
         if (Broker.isUnused(plan.job())) {
             return List.of(Broker.nothingYet(plan.job()));
         }
@@ -155,21 +154,24 @@ public final class Sync {
         }
     }
 
-    private List<String> catchUp(SyncSession session, TopicTap tap) throws SQLException, IOException {
+    private List<String> catchUp(SyncSession session, TopicTap tap) {
+        Instant began = Instant.now();
         List<String> obstacles = session.catchUp(tap, whole);
         whole &= !obstacles.isEmpty();
-        pause = obstacles.isEmpty() ? POLL : AFTER_OBSTACLE;
+        nextRound = ObjectUtils.max(
+                began.plus(target.interval()),
+                obstacles.isEmpty() ? began : Instant.now().plus(AFTER_OBSTACLE));
         if (failingSince != null) {
-            listener.notice("PostgreSQL answers again.");
+            listener.notice(target.kind() + " answers again.");
             failingSince = null;
         }
         return obstacles;
     }
 
     /** Returns if the sync should try again. With {@code --once}, a first failed connection most likely means a wrong URL. */
-    private void endure(DatabaseFault fault) {
+    private void endure(Target.Trouble fault) {
         failingSince = Objects.requireNonNullElse(failingSince, Instant.now());
-        if (!fault.passes(hasClaimed) || (once && !hasClaimed) || isOutOfPatience()) {
+        if (!fault.passes() || (once && !hasClaimed) || isOutOfPatience()) {
             throw new Refusal(fault.message());
         }
         listener.notice(fault.message() + " Trying again.");
@@ -179,12 +181,7 @@ public final class Sync {
         return once && failingSince != null && Instant.now().isAfter(failingSince.plus(PATIENCE_ONCE));
     }
 
-    /** The driver wraps an error during COPY in an IOException. */
-    private static SQLException sqlError(Exception failure) {
-        SQLException error = ExceptionUtils.throwableOfType(failure, SQLException.class);
-        if (error == null) {
-            throw new IllegalStateException(failure);
-        }
-        return error;
+    private boolean isDue() {
+        return !Instant.now().isBefore(nextRound);
     }
 }

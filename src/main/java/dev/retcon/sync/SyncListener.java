@@ -2,7 +2,7 @@ package dev.retcon.sync;
 
 /** Is told what a sync does. */
 public interface SyncListener {
-    /** A transaction has been committed, which may have changed nothing. */
+    /** A round has been committed, which may have changed nothing. */
     void synced(Synced result);
 
     /** Is called for each record that is read. It may throw {@link Sync.Stopped} to give up the round. */

@@ -2,6 +2,7 @@ package dev.retcon.sync;
 
 import dev.retcon.config.InvalidJobFile;
 import dev.retcon.config.Job;
+import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Refusal;
@@ -18,49 +19,60 @@ import java.util.function.Consumer;
 public final class SyncPlan {
     private final Path file;
     private final Job job;
-    private final String schema;
-    private final Map<String, List<SqlTable>> tables = new LinkedHashMap<>();
+    private final boolean audit;
+    private final Map<String, List<SyncTable>> tables = new LinkedHashMap<>();
     private long modified;
 
-    /** Refuses a table that cannot be synced. */
-    public SyncPlan(Path file, Job job, List<Table> chosen, String schema, Consumer<String> notices) {
+    /**
+     * Refuses a table that cannot be synced.
+     *
+     * @param audit whether to make the audit tables that are not there yet
+     */
+    public SyncPlan(Path file, Job job, List<Table> chosen, boolean audit, Consumer<String> notices) {
         this.file = file;
         this.job = job;
-        this.schema = SqlText.name(schema);
+        this.audit = audit;
         modified = file.toFile().lastModified();
         for (Table table : chosen) {
             if (table.columns().isEmpty()) {
                 throw withoutColumns(table, notices);
             }
-            List<SqlTable> fed = SqlTable.of(this.schema, table);
+            List<SyncTable> fed = SyncTable.of(table);
             String remedy = " with style: upsert. Add one, and start the job again.";
             if (fed.isEmpty()) {
                 throw new Refusal("`sync` needs the table " + table.name() + " to have an output" + remedy);
             }
             if (fed.size() == 1) {
-                notices.accept("Only " + fed.get(0) + " is kept. The other table needs an output" + remedy);
+                notices.accept("Only " + fed.get(0).name() + " is kept. The other table needs an output" + remedy);
+            }
+            if (audit && SyncTable.auditOf(table).isEmpty()) {
+                throw new Refusal(
+                        "--audit needs the table " + table.name() + " to have two outputs with rows: history, one with"
+                                + " style: upsert and one with style: retract. Add what is missing, and start the job again.");
             }
             tables.put(table.name(), fed);
         }
     }
 
-    Job job() {
+    public Job job() {
         return job;
     }
 
-    String schema() {
-        return schema;
+    boolean wantsAudit() {
+        return audit;
     }
 
     /** One list for each table of the job, with its history table and its current table. */
-    Collection<List<SqlTable>> tables() {
+    public Collection<List<SyncTable>> tables() {
         return tables.values();
     }
 
     List<String> topics() {
         return tables().stream()
                 .flatMap(List::stream)
-                .map(table -> table.source().topic())
+                .flatMap(table -> table.table().outputs().stream())
+                .map(Output::topic)
+                .distinct()
                 .toList();
     }
 
@@ -74,7 +86,7 @@ public final class SyncPlan {
         try {
             Job edited = JobFile.read(file);
             for (Table table : edited.name().equals(job.name()) ? edited.tables() : List.<Table>of()) {
-                List<SqlTable> fed = table.columns().isEmpty() ? List.of() : SqlTable.of(schema, table);
+                List<SyncTable> fed = table.columns().isEmpty() ? List.of() : SyncTable.of(table);
                 tables.computeIfPresent(table.name(), (name, old) -> fed.isEmpty() ? old : fed);
             }
         } catch (InvalidJobFile e) {

@@ -3,8 +3,6 @@ package dev.retcon.sync;
 import dev.retcon.kafka.client.SyncReport;
 import dev.retcon.kafka.client.TopicTap;
 import dev.retcon.kafka.client.TopicTap.Cursor;
-import java.io.IOException;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,20 +10,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.stream.Stream;
 
 /** The work of a sync over one connection. A new session starts after each failure. */
-final class SyncSession implements AutoCloseable {
+final class SyncSession {
     /** A quiet table gets a round this often, so that its bookmark never grows older than the topic's tombstones. */
     private static final Duration IDLE = Duration.ofSeconds(10);
 
     private final SyncPlan plan;
-    private final Database database;
-    private final Catalog catalog;
-    private final Claim claim;
+    private final Target target;
+    private final Target.Store store;
     private final SyncListener listener;
     private final SyncReport report;
-    private final Map<List<SqlTable>, Seen> seen = new HashMap<>();
+    private final Map<List<SyncTable>, Seen> seen = new HashMap<>();
+    private final Map<List<SyncTable>, List<SyncTable>> withAudits = new HashMap<>();
 
     /** A table's last round. One that met an obstacle is not tried again until the ends of its topics have moved. */
     private record Seen(List<Optional<Cursor>> ends, Instant at, Optional<String> obstacle) {
@@ -34,27 +32,25 @@ final class SyncSession implements AutoCloseable {
         }
     }
 
-    SyncSession(SyncPlan plan, Database database, UUID writer, SyncListener listener, SyncReport report) {
+    SyncSession(SyncPlan plan, Target target, Target.Store store, SyncListener listener, SyncReport report) {
         this.plan = plan;
-        this.database = database;
+        this.target = target;
+        this.store = store;
         this.listener = listener;
         this.report = report;
-        catalog = new Catalog(database, plan.schema(), plan.job().name(), listener::notice);
-        claim = new Claim(database, catalog, plan, writer);
     }
 
-    /** Takes or renews the claim to the tables. It throws {@link Claim.Taken} if another sync has one of them. */
-    void keepClaim() throws SQLException {
-        claim.keep();
+    void upkeep() {
+        store.upkeep();
     }
 
     /** Runs a round for each table that needs one, and returns why some could not be copied. */
-    List<String> catchUp(TopicTap tap, boolean whole) throws SQLException, IOException {
+    List<String> catchUp(TopicTap tap, boolean whole) {
         List<String> obstacles = new ArrayList<>();
-        for (List<SqlTable> tables : plan.tables()) {
-            List<Optional<Cursor>> ends = tables.stream()
-                    .map(table -> tap.end(table.source().topic()))
-                    .toList();
+        for (List<SyncTable> planned : plan.tables()) {
+            List<SyncTable> tables = withAudits.computeIfAbsent(planned, this::withAudit);
+            List<Optional<Cursor>> ends =
+                    tables.stream().map(table -> tap.end(table.topic())).toList();
             Seen last = seen.get(tables);
             if (last == null || !last.holds(ends)) {
                 Optional<String> obstacle = round(tables, tap, whole);
@@ -63,26 +59,26 @@ final class SyncSession implements AutoCloseable {
             }
             last.obstacle().ifPresent(obstacles::add);
             for (int i = 0; i < tables.size() && last.obstacle().isEmpty(); i++) {
-                String topic = tables.get(i).source().topic();
+                String topic = tables.get(i).topic();
                 ends.get(i).ifPresent(end -> report.reached(tap, topic, end));
             }
         }
-        claim.keep();
+        store.upkeep();
         return obstacles;
     }
 
-    @Override
-    public void close() {
-        claim.close();
+    /** An audit table that exists is kept without being asked for, since a gap in it could never be filled. */
+    private List<SyncTable> withAudit(List<SyncTable> tables) {
+        Optional<SyncTable> audit =
+                SyncTable.auditOf(tables.get(0).table()).filter(table -> plan.wantsAudit() || store.keeps(table));
+        return Stream.concat(tables.stream(), audit.stream()).toList();
     }
 
-    private Optional<String> round(List<SqlTable> tables, TopicTap tap, boolean whole)
-            throws SQLException, IOException {
+    private Optional<String> round(List<SyncTable> tables, TopicTap tap, boolean whole) {
         try {
-            new Round(database, catalog, claim, tap, listener).run(tables, whole);
+            new Round(target, store, tap, listener).run(tables, whole);
             return Optional.empty();
         } catch (NotReady e) {
-            database.rollback();
             return Optional.ofNullable(e.getMessage());
         }
     }

@@ -2,7 +2,9 @@ package dev.retcon.kafka.client;
 
 import dev.retcon.config.KafkaSettings;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +20,13 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.InterruptException;
 
 /** Follows topics with one pair of clients, for a reader that keeps its own offsets. */
 public final class TopicTap implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration POLL = Duration.ofMillis(100);
+
     private final Admin admin;
     private final KafkaConsumer<byte[], byte[]> consumer;
 
@@ -84,6 +90,45 @@ public final class TopicTap implements AutoCloseable {
         return !TopicReader.scan(consumer, from, before.in(topic), record -> record.timestamp() <= timestamp);
     }
 
+    /**
+     * The Kafka timestamp from which no partition has lost a record. A partition that has lost all is complete from now on.
+     *
+     * @return empty if nothing has expired
+     */
+    public Optional<Long> completeSince(String topic, Cursor start) {
+        Map<TopicPartition, Long> from = start.in(topic);
+        Map<TopicPartition, Long> ends = end(topic).orElse(start).in(topic);
+        return from.keySet().stream()
+                .filter(partition -> from.getOrDefault(partition, 0L) > 0)
+                .map(partition -> {
+                    long[] first = {System.currentTimeMillis()};
+                    TopicReader.scan(consumer, from, Map.of(partition, ends.getOrDefault(partition, 0L)), record -> {
+                        first[0] = record.timestamp();
+                        return false;
+                    });
+                    // A record that has expired may share its millisecond with the first that is left.
+                    return first[0] + 1;
+                })
+                .max(Comparator.naturalOrder());
+    }
+
+    /** Waits until {@link #end} is past all that has been written by now. Gives up after a while, and returns false. */
+    public boolean awaitOpenTransactions(String topic) {
+        Optional<Cursor> written = cursor(topic, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (written.isPresent() && end(topic).filter(written.get()::leadsTo).isEmpty()) {
+            if (Instant.now().isAfter(deadline)) {
+                return false;
+            }
+            try {
+                Thread.sleep(POLL.toMillis());
+            } catch (InterruptedException e) {
+                throw new InterruptException(e);
+            }
+        }
+        return true;
+    }
+
     public void read(String topic, Cursor from, Cursor to, Consumer<ConsumerRecord<byte[], byte[]>> out) {
         TopicReader.scan(consumer, from.in(topic), to.in(topic), record -> {
             out.accept(record);
@@ -103,14 +148,19 @@ public final class TopicTap implements AutoCloseable {
     }
 
     private Optional<Cursor> cursor(String topic, OffsetSpec spec) {
-        return Offsets.describe(admin, topic)
-                .map(description -> new Cursor(description.topicId().toString(), offsets(description, spec)));
+        return cursor(topic, spec, IsolationLevel.READ_COMMITTED);
     }
 
-    private List<Long> offsets(TopicDescription topic, OffsetSpec spec) {
+    private Optional<Cursor> cursor(String topic, OffsetSpec spec, IsolationLevel isolation) {
+        return Offsets.describe(admin, topic)
+                .map(description ->
+                        new Cursor(description.topicId().toString(), offsets(description, spec, isolation)));
+    }
+
+    private List<Long> offsets(TopicDescription topic, OffsetSpec spec, IsolationLevel isolation) {
         List<TopicPartition> partitions =
                 Offsets.partitions(topic.name(), topic.partitions().size());
-        Map<TopicPartition, Long> offsets = Offsets.list(admin, partitions, spec, IsolationLevel.READ_COMMITTED);
+        Map<TopicPartition, Long> offsets = Offsets.list(admin, partitions, spec, isolation);
         return partitions.stream().map(offsets::get).toList();
     }
 }

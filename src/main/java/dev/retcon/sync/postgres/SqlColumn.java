@@ -1,4 +1,4 @@
-package dev.retcon.sync;
+package dev.retcon.sync.postgres;
 
 import dev.retcon.config.ColumnType.Kind;
 import dev.retcon.config.OwnColumn;
@@ -7,7 +7,7 @@ import dev.retcon.config.OwnColumn;
  * One column of a {@link SqlTable}.
  *
  * @param field its name in Retcon's rows
- * @param staged its name in a {@link Stage}
+ * @param staged its name in a {@link SqlStage}
  */
 record SqlColumn(String field, Kind kind, boolean identifies, String staged) {
     String name() {

@@ -1,8 +1,10 @@
-package dev.retcon.sync;
+package dev.retcon.sync.postgres;
 
 import dev.retcon.config.OwnColumn;
-import dev.retcon.engine.model.Refusal;
 import dev.retcon.kafka.client.TopicTap.Cursor;
+import dev.retcon.sync.Bookmark;
+import dev.retcon.sync.SyncMessages;
+import dev.retcon.sync.SyncTable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
@@ -69,11 +71,18 @@ final class Catalog {
         for (SqlColumn column : missing) {
             add(table, column);
         }
-        return missing.isEmpty() && edits(table).isEmpty() ? Optional.ofNullable(made.bookmark()) : Optional.empty();
+        boolean goesOn =
+                table.wanted().isAudit() || (missing.isEmpty() && edits(table).isEmpty());
+        return goesOn ? Optional.ofNullable(made.bookmark()) : Optional.empty();
     }
 
     boolean has(SqlTable table) throws SQLException {
         return exists(table.quoted());
+    }
+
+    boolean hasMade(SqlTable table) throws SQLException {
+        return database.finds(
+                "SELECT 1 FROM " + own + " WHERE name = ? AND relation = to_regclass(?)", table.name(), table.quoted());
     }
 
     void create(SqlTable table) throws SQLException {
@@ -87,7 +96,7 @@ final class Catalog {
                 job,
                 keyOf(table, SqlColumn::definition),
                 names(usual(table)));
-        tellOfName("table", table.wholeName(), table.name());
+        tellOfName("table", table.wanted().name(), table.name());
         usual(table).forEach(column -> tellOfName("column", column.field(), column.name()));
     }
 
@@ -95,7 +104,7 @@ final class Catalog {
     void index(SqlTable table) throws SQLException {
         database.run("ALTER TABLE " + table.quoted() + " ADD PRIMARY KEY (" + keyOf(table, SqlColumn::quoted) + ")");
         Optional<SqlColumn> end = table.own(OwnColumn.VALID_TO);
-        if (end.isPresent()) {
+        if (end.isPresent() && !table.wanted().isAudit()) {
             // With the primary key alone, a look-up at a point in time would fetch every earlier version.
             List<SqlColumn> indexed = new ArrayList<>(table.identity());
             indexed.add(indexed.size() - 1, end.get());
@@ -105,6 +114,9 @@ final class Catalog {
 
     /** The clauses that drop and retype columns. They lose values, so they must commit together with the new values. */
     List<String> edits(SqlTable table) throws SQLException {
+        if (table.wanted().isAudit()) {
+            return List.of();
+        }
         Map<String, String> types = types(table);
         List<String> edits = new ArrayList<>();
         List<String> wanted = table.columns().stream().map(SqlColumn::name).toList();
@@ -123,6 +135,9 @@ final class Catalog {
     List<SqlColumn> settle(SqlTable table, List<String> edits, boolean needsRare) throws SQLException {
         if (!edits.isEmpty()) {
             database.run("ALTER TABLE " + table.quoted() + " " + String.join(", ", edits));
+        }
+        if (table.wanted().isAudit()) {
+            setRetypedAside(table);
         }
         Set<String> present = types(table).keySet();
         List<SqlColumn> columns = table.columns().stream()
@@ -163,7 +178,7 @@ final class Catalog {
             database.run("COMMENT ON TABLE " + own + " IS '" + COMMENT + "'");
         }
         if (!database.finds("SELECT 1 WHERE obj_description(?::regclass, 'pg_class') = ?", own, COMMENT)) {
-            throw notMadeBySync(schema + "." + OWN);
+            throw SyncMessages.notMadeBySync(schema + "." + OWN);
         }
         // Release 0.2.0 made the table without these. Looking first avoids the exclusive lock that ALTER TABLE always
         // takes.
@@ -174,13 +189,29 @@ final class Catalog {
         }
     }
 
+    /** An audit table cannot get its earlier values again, so a column of the old type stays, under another name. */
+    private void setRetypedAside(SqlTable table) throws SQLException {
+        Map<String, String> types = types(table);
+        for (SqlColumn column : table.columns()) {
+            if (!types.getOrDefault(column.name(), column.type()).equals(column.type())) {
+                String aside = SyncTable.nameAside(column.field(), name -> types.containsKey(SqlText.name(name)));
+                database.run("ALTER TABLE " + table.quoted() + " RENAME " + column.quoted() + " TO "
+                        + SqlText.quoted(SqlText.name(aside)));
+                database.run("ALTER TABLE " + table.quoted() + " ADD COLUMN " + column.definition());
+                notices.accept(SyncMessages.setAside(table.toString(), column.name(), SqlText.name(aside)));
+            }
+        }
+    }
+
     private void add(SqlTable table, SqlColumn column) throws SQLException {
         database.run("ALTER TABLE " + table.quoted() + " ADD COLUMN " + column.definition());
         database.run(
-                "UPDATE " + own + " SET columns = columns || ?::text, topic_id = NULL WHERE name = ?",
+                "UPDATE " + own
+                        + " SET columns = columns || ?::text, topic_id = CASE WHEN ? THEN topic_id END WHERE name = ?",
                 column.name(),
+                table.wanted().isAudit(),
                 table.name());
-        notices.accept(table + " gets the column " + column.name() + ".");
+        notices.accept(SyncMessages.newColumn(table.toString(), column.name()));
         tellOfName("column", column.field(), column.name());
     }
 
@@ -194,13 +225,12 @@ final class Catalog {
                         table.quoted())
                 .stream()
                 .findFirst()
-                .orElseThrow(() -> notMadeBySync(table.toString()));
+                .orElseThrow(() -> SyncMessages.notMadeBySync(table.toString()));
         if (!made.job().equals(job)) {
-            throw new Refusal("The table " + table + " belongs to the job " + made.job() + ". Name another --schema.");
+            throw SyncMessages.ofAnotherJob(table.toString(), made.job());
         }
         if (!made.key().equals(keyOf(table, SqlColumn::definition))) {
-            throw new Refusal("The table " + table + " has the primary key (" + made.key() + "), and the job file now"
-                    + " gives another. Drop or rename the table, and `sync` makes it anew.");
+            throw SyncMessages.ofAnotherKey(table.toString(), made.key());
         }
         return made;
     }
@@ -240,11 +270,6 @@ final class Catalog {
         if (!wanted.equals(given)) {
             notices.accept("PostgreSQL cannot call a " + kind + " " + wanted + ", so its name is " + given + ".");
         }
-    }
-
-    private static Refusal notMadeBySync(String table) {
-        return new Refusal("The table " + table + " exists, and `sync` did not create it, so it is left alone."
-                + " Rename it, or name another --schema.");
     }
 
     private static List<SqlColumn> usual(SqlTable table) {

@@ -1,4 +1,4 @@
-package dev.retcon.sync;
+package dev.retcon.sync.postgres;
 
 import java.io.InterruptedIOException;
 import java.net.SocketException;

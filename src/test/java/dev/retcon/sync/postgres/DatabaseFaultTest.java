@@ -1,4 +1,4 @@
-package dev.retcon.sync;
+package dev.retcon.sync.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

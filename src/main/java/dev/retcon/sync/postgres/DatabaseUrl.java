@@ -1,4 +1,4 @@
-package dev.retcon.sync;
+package dev.retcon.sync.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,22 +1,24 @@
-package dev.retcon.sync;
+package dev.retcon.sync.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.config.ColumnType;
 import dev.retcon.config.ColumnType.Kind;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.output.Cells;
-import dev.retcon.output.RowCodec;
+import dev.retcon.sync.Stage;
+import dev.retcon.sync.SyncMessages;
+import dev.retcon.sync.TypedValues;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.commons.lang3.function.Failable;
 
-/** Writes the records of an upsert topic as the rows of a {@link Stage}, in the text format of COPY. */
-final class CopyRows {
+/** Writes the rows of a {@link SqlStage}, in the text format of COPY. */
+final class CopyRows implements Stage {
     /** An entry of an index has room for 2,704. */
     private static final int KEY_BYTES = 2_500;
 
@@ -24,57 +26,48 @@ final class CopyRows {
     private static final Pattern JSON_ESCAPE = Pattern.compile("\\\\(?:u0000|.)");
 
     private final SqlTable table;
-    private final RowCodec codec;
-    private final List<SqlColumn> identity;
+    private final OutputStream out;
     private final Set<String> fields;
     private final int keyColumnBytes;
     private final Set<String> warnings = new LinkedHashSet<>();
     private long records;
-    private long newest;
+
     private boolean sawExtraColumns;
 
-    CopyRows(SqlTable table) {
+    CopyRows(SqlTable table, OutputStream out) {
         this.table = table;
-        codec = RowCodec.of(table.table(), table.source());
-        identity = table.identity();
+        this.out = out;
         fields = table.columns().stream().map(SqlColumn::field).collect(Collectors.toSet());
         keyColumnBytes = KEY_BYTES / table.key().size();
     }
 
-    void write(ConsumerRecord<byte[], byte[]> record, OutputStream out) throws IOException {
-        newest = Math.max(newest, record.timestamp());
-        byte[] bytes = record.value() == null ? record.key() : record.value();
-        Cells row = bytes == null ? null : codec.read(bytes);
-        if (row == null || !isIdentified(row)) {
-            warnings.add(record.topic() + " has records that are no rows of "
-                    + table.table().name() + ". They are left out.");
-            return;
-        }
-        out.write((records++ + (record.value() == null ? "\tt" : "\tf")).getBytes(UTF_8));
+    @Override
+    public void add(Stage.Effect effect, Cells row) {
+        Failable.run(() -> write(effect, row));
+    }
+
+    @Override
+    public void close() {
+        Failable.run(out::close);
+    }
+
+    private void write(Stage.Effect effect, Cells row) throws IOException {
+        out.write((records++ + "\t" + effect).getBytes(UTF_8));
         int known = 0;
         for (SqlColumn column : table.columns()) {
             Literal value = row.values().get(column.field());
             known += value == null ? 0 : 1;
             out.write('\t');
-            if (value == null || value.equals(Cells.NULL)) {
+            if (value == null || value.equals(Cells.NULL) || isOutdated(column, value)) {
                 out.write(NULL);
             } else {
                 sawExtraColumns |= column.isRare();
-                write(column, value, out);
+                write(column, value);
             }
         }
         out.write('\t');
         out.write(known == row.values().size() ? NULL : undeclared(row));
         out.write('\n');
-    }
-
-    long records() {
-        return records;
-    }
-
-    /** The latest Kafka timestamp so far. */
-    long newest() {
-        return newest;
     }
 
     /** Whether any row was too large, or had a column that the table lacks. */
@@ -87,20 +80,14 @@ final class CopyRows {
         return warnings;
     }
 
-    private boolean isIdentified(Cells row) {
-        for (SqlColumn column : identity) {
-            Literal value = row.get(column.field());
-            boolean fits =
-                    switch (column.kind()) {
-                        case LONG, DECIMAL -> value.isNumber();
-                        case BOOLEAN -> value.toString().matches("true|false");
-                        default -> value.isText();
-                    };
-            if (!fits) {
-                return false;
-            }
+    /** A log keeps the values from before a column was retyped, and no rebuild mends those. */
+    private boolean isOutdated(SqlColumn column, Literal value) {
+        boolean outdated =
+                table.wanted().isAudit() && TypedValues.read(new ColumnType(column.kind(), null), value) == null;
+        if (outdated) {
+            warnings.add(SyncMessages.leftNull(table.toString(), column.name()));
         }
-        return true;
+        return outdated;
     }
 
     private byte[] undeclared(Cells row) {
@@ -112,7 +99,7 @@ final class CopyRows {
                 .orElse(NULL);
     }
 
-    private void write(SqlColumn column, Literal value, OutputStream out) throws IOException {
+    private void write(SqlColumn column, Literal value) throws IOException {
         byte[] json = value.json();
         boolean limited = column.identifies() && column.kind() == Kind.STRING;
         if (isPlain(json) && !(limited && json.length > keyColumnBytes)) {

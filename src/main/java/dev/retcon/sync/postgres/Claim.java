@@ -1,5 +1,7 @@
-package dev.retcon.sync;
+package dev.retcon.sync.postgres;
 
+import dev.retcon.sync.SyncPlan;
+import dev.retcon.sync.Taken;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,42 +25,15 @@ final class Claim implements AutoCloseable {
     private final Database database;
     private final Catalog catalog;
     private final SyncPlan plan;
+    private final String schema;
     private final UUID writer;
     private @Nullable Instant renewedAt;
 
-    /** Another sync has claimed a table. */
-    static final class Taken extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        private final String table;
-
-        /** Null if the other sync is in a transaction now. */
-        private final @Nullable Instant renewedAt;
-
-        private Taken(String table, @Nullable Instant renewedAt) {
-            this.table = table;
-            this.renewedAt = renewedAt;
-        }
-
-        String table() {
-            return table;
-        }
-
-        /** A lease may be left from a sync that was killed. Only a lock, or a renewal since an earlier try, shows life. */
-        boolean isByALiveSync(@Nullable Taken earlier) {
-            return renewedAt == null
-                    || (earlier != null
-                            && earlier.table.equals(table)
-                            && earlier.renewedAt != null
-                            && renewedAt.isAfter(earlier.renewedAt));
-        }
-    }
-
-    /** @param writer the same for all connections of one sync, so that it does not wait for its own lease */
-    Claim(Database database, Catalog catalog, SyncPlan plan, UUID writer) {
+    Claim(Database database, Catalog catalog, SyncPlan plan, String schema, UUID writer) {
         this.database = database;
         this.catalog = catalog;
         this.plan = plan;
+        this.schema = schema;
         this.writer = writer;
     }
 
@@ -80,8 +55,7 @@ final class Claim implements AutoCloseable {
         catalog.setUp();
         List<Taken> leases = database.query(
                 row -> new Taken(
-                        plan.schema() + "." + row.getString(1),
-                        row.getTimestamp(2).toInstant()),
+                        schema + "." + row.getString(1), row.getTimestamp(2).toInstant()),
                 "SELECT name, claimed_at FROM " + catalog.ownTable() + " WHERE name = ANY (?) AND claimed_by <> ?"
                         + " AND claimed_at > clock_timestamp() - ?::interval ORDER BY name",
                 names(),
@@ -131,10 +105,11 @@ final class Claim implements AutoCloseable {
         }
     }
 
-    /** Sorted, so that two syncs cannot deadlock over their locks. */
+    /** Sorted, so that two syncs cannot deadlock over their locks. The claim to a history covers its audit table. */
     private List<SqlTable> tables() {
         return plan.tables().stream()
                 .flatMap(List::stream)
+                .map(table -> SqlTable.of(schema, table))
                 .sorted(Comparator.comparing(SqlTable::name))
                 .toList();
     }

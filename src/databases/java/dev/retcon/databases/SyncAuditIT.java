@@ -1,0 +1,124 @@
+package dev.retcon.databases;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.testkit.TestBroker;
+import dev.retcon.testkit.TestJob;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The audit table in PostgreSQL gives the history as it was at each earlier time. */
+@Timeout(120)
+class SyncAuditIT {
+    private static final String TABLE = """
+            tables:
+              t:
+                key: [id]
+                time_type: date
+                names: {is_current: null, version_id: null}
+                columns: {tier: string}
+                inputs: [{topic: "@NAME.in", time: ts}]
+            """;
+    private static final String ROWS = "select concat_ws(' ', id, tier, valid_from, valid_to) from ";
+
+    private final Map<Instant, List<String>> seen = new LinkedHashMap<>();
+    private TestJob job;
+    private PostgresServer server;
+    private Session sql;
+
+    @Test
+    void itRemembersWhatWasKnownAndForgetsWhatItMust(@TempDir Path folder, @TempDir Path database) throws Exception {
+        job = new TestJob(folder, TABLE);
+        try (PostgresServer started = new PostgresServer(database);
+                Session session = new Session(started)) {
+            server = started;
+            sql = session;
+            step(
+                    change("ana", "01", "free"),
+                    change("ana", "20", "gold"),
+                    change("bo", "01", "secret"),
+                    change("bo", "20", "7"),
+                    change("cy", "01", "3"));
+            step(change("ana", "10", "plus"));
+            assertRemembered("public", seen);
+            assertThat(sql.column("select cause from t_audit where tier = 'plus'"))
+                    .singleElement()
+                    .asString()
+                    .startsWith("late_change " + job.topic("in"));
+
+            job.command("erase", "--key", "bo", "--until", "2020-01-15", "--write")
+                    .succeeded();
+            job.command("prune", "--before", "2020-01-21", "--write").succeeded();
+            step();
+            List<String> left = List.of("ana gold 2020-01-20", "bo 7 2020-01-20", "cy 3 2020-01-01");
+            assertThat(sql.column(ROWS + "t_history")).containsExactlyInAnyOrderElementsOf(left);
+            assertThat(sql.column(ROWS + "t_audit")).containsExactlyInAnyOrderElementsOf(left);
+            sync("--schema", "afresh", "--audit");
+            assertThat(sql.column("select a::text from afresh.t_audit a"))
+                    .containsExactlyInAnyOrderElementsOf(sql.column("select a::text from t_audit a"));
+
+            seen.clear();
+            expireLog();
+            step(change("ana", "25", "9"));
+            assertThat(sync("--schema", "late", "--audit")).contains("has expired, so t_audit begins at");
+            assertRemembered("late", seen);
+            assertThat(sql.finds("select 1 from late.t_audit where tier = 'gold' and valid_to is not null"))
+                    .isTrue();
+
+            job.send(change("cy", "26", "4"));
+            job.runOnce();
+            expireLog();
+            assertThat(step()).contains("does not go on where t_audit left off");
+            assertRemembered("public", seen);
+        }
+    }
+
+    /** Only the first sync is asked for the audit table. */
+    private String step(String... changes) {
+        job.send(changes);
+        job.runOnce();
+        String said = sql.finds("select 1 where to_regclass('t_audit') is null") ? sync("--audit") : sync();
+        seen.put(Instant.now(), sql.column(ROWS + "t_history"));
+        return said;
+    }
+
+    private void assertRemembered(String schema, Map<Instant, List<String>> histories) {
+        histories.forEach((time, rows) -> assertThat(sql.column(ROWS
+                        + schema
+                        + ".t_audit where known_from <= '%s' and (known_to is null or '%<s' < known_to)"
+                                .formatted(time)))
+                .as("as known at %s", time)
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(rows));
+    }
+
+    private void expireLog() throws Exception {
+        Map<TopicPartition, RecordsToDelete> all = new HashMap<>();
+        TopicReader.stableEnds(
+                        job.job().kafka(),
+                        job.job().tables().get(0).outputs().get(1).topic())
+                .forEach((partition, end) -> all.put(partition, RecordsToDelete.beforeOffset(end)));
+        TestBroker.shared().admin().deleteRecords(all).all().get();
+    }
+
+    private String sync(String... more) {
+        return job.command("sync", ArrayUtils.addAll(more, "--once", "--to", server.url()))
+                .succeeded()
+                .err();
+    }
+
+    private static String change(String id, String day, String tier) {
+        return "{\"id\":\"%s\",\"ts\":\"2020-01-%s\",\"tier\":\"%s\"}".formatted(id, day, tier);
+    }
+}
