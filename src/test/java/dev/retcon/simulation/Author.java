@@ -30,6 +30,10 @@ public final class Author {
     private final Random random;
     private final Events.Shape shape;
     private final List<Event> drawn = new ArrayList<>();
+
+    /** The numbers of the records that a new column would reject. */
+    private final List<Integer> fragile = new ArrayList<>();
+
     private int sent;
 
     public Author(Simulation simulation, Random random) {
@@ -48,7 +52,7 @@ public final class Author {
             case 9, 10 -> expire();
             case 11 -> new AtOnce(List.of(random.nextBoolean() ? undo() : send(), restore(), next()));
             case 12, 13 -> new AtOnce(List.of(next(), next()));
-            case 14 -> settingsOf(anyTable()).table().has("columns") ? edit(Edits::withRankToggled) : send();
+            case 14, 21 -> settingsOf(anyTable()).table().has("columns") ? edit(Edits::withRankToggled) : send();
             case 15, 16, 17, 18 -> settingsOf(anyTable()).waits() ? pause(5) : send();
             case 19 -> interruptedEdit();
             case 20 -> random.nextBoolean() ? new RepairAll() : send();
@@ -80,15 +84,21 @@ public final class Author {
             if (roll == 0) {
                 records.add(new Sent(sent++, event.spoiled(random), true));
             } else {
-                records.add(new Sent(sent++, roll >= 15 && !input.has("include") ? ranked(event) : event, false));
+                Event sending = roll >= 15 && !input.has("include") ? ranked(event) : event;
+                if (ExpectedTable.hasRankAsText(sending.json())) {
+                    fragile.add(sent);
+                }
+                records.add(new Sent(sent++, sending, false));
             }
         }
         return new Send(records);
     }
 
+    /** A wide undo visits most keys anyway, which would hide a key that it has missed. So some are of just one record. */
     public Operation undo() {
-        int first = random.nextInt(sent + 1);
-        int last = first + random.nextInt(random.nextBoolean() ? 4 : sent + 1);
+        boolean aimed = !fragile.isEmpty() && random.nextInt(3) == 0;
+        int first = aimed ? oneOf(fragile) : random.nextInt(sent + 1);
+        int last = aimed ? first : first + random.nextInt(random.nextBoolean() ? 4 : sent + 1);
         TakeBack.By by = oneOf(List.of(TakeBack.By.values()));
         String table = anyTable();
         return switch (random.nextInt(6)) {

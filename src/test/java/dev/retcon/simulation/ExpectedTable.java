@@ -37,6 +37,10 @@ final class ExpectedTable {
         model = new Model(settings);
     }
 
+    static boolean hasRankAsText(String json) {
+        return json.contains('"' + RANK + "\":\"");
+    }
+
     Settings settings() {
         return settings;
     }
@@ -108,8 +112,7 @@ final class ExpectedTable {
 
     private void read(SentLog.Entry entry, boolean reportsRejection) {
         Logged record = entry.logged();
-        if (entry.sent().bad()
-                || (settings.table().path("columns").has(RANK) && record.json().contains('"' + RANK + "\":\""))) {
+        if (entry.sent().bad() || (settings.table().path("columns").has(RANK) && hasRankAsText(record.json()))) {
             read.put(entry, Optional.empty());
             if (reportsRejection) {
                 rejected.add(record.topic() + "/" + record.partition() + "/" + record.offset());
