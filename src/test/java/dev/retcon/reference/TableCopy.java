@@ -22,8 +22,15 @@ final class TableCopy {
         this.history = history;
     }
 
+    /** That goes for the rows that it holds too, since one that reads the same under both settings is not written again. */
     void allowEitherValidTo() {
-        eitherValidTo = true;
+        if (!eitherValidTo) {
+            eitherValidTo = true;
+            rowsByKey
+                    .values()
+                    .forEach(rows ->
+                            rows.replaceAll((start, held) -> new Held(held.row(), end(Json.parse(held.row()), start))));
+        }
     }
 
     /** Where a row, or a Kafka key, stands among the rows of its key. */
