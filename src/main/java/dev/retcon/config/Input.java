@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param meanings by column, for those whose entry in {@code fields} gives one
  * @param hmacKey null unless some column is hashed
  * @param include the only columns that it feeds, beside the key; null for all
+ * @param mergedInto the field that holds the id of the key into which a record's own was merged
  */
 public record Input(
         InputId id,
@@ -64,7 +65,8 @@ public record Input(
         @Nullable Condition eraseWhen,
         @Nullable Condition truncateWhen,
         @Nullable Condition onlyWhen,
-        Tombstones tombstones)
+        Tombstones tombstones,
+        @Nullable String mergedInto)
         implements Serializable {
     /** What to tell the author of an input that {@link #leavesAvroNullsOpen}. */
     public static final String AVRO_NULLS_ADVICE =

@@ -1,5 +1,6 @@
 package dev.retcon.config;
 
+import dev.retcon.engine.rules.Extras;
 import java.util.List;
 import java.util.Set;
 
@@ -10,7 +11,13 @@ public enum OwnColumn {
     IS_CURRENT("is_current"),
     VERSION_ID("version_id"),
     SOURCE("_source"),
-    LOADED_AT("_loaded_at");
+    LOADED_AT("_loaded_at"),
+    CHANGED("_changed"),
+    END_REASON("_end_reason"),
+    MERGED_INTO("_merged_into");
+
+    /** Those that a table has only if {@code add_columns} lists them. */
+    public static final List<OwnColumn> OPTIONAL = List.of(CHANGED, END_REASON, MERGED_INTO);
 
     // Retcon's other columns keep their names.
     public static final String TOO_LARGE = "_too_large";
@@ -28,6 +35,12 @@ public enum OwnColumn {
 
     OwnColumn(String defaultName) {
         this.defaultName = defaultName;
+    }
+
+    /** What the engine must work out for a table that writes these columns. */
+    public static Extras extras(Set<OwnColumn> written, Set<String> keepFirst) {
+        return new Extras(
+                written.contains(CHANGED), written.contains(END_REASON) || written.contains(MERGED_INTO), keepFirst);
     }
 
     public String defaultName() {

@@ -36,6 +36,7 @@ public record Table(
     public boolean lists(String setting, String listed) {
         return switch (setting) {
             case "track", "track_except" -> rules.listed().contains(listed);
+            case "keep_first" -> rules.extras().keepFirst().contains(listed);
             case "prefer" -> rules.sources().prefer().containsKey(listed);
             case "keep_when" -> rules.keepWhen().columns().containsKey(listed);
             case "include" -> inputs.stream().anyMatch(input -> input.include() != null && input.feeds(listed));

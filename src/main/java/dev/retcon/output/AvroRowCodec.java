@@ -200,7 +200,7 @@ final class AvroRowCodec implements RowCodec {
             placed[next] = null;
         }
         for (OwnColumn column : own) {
-            addOwn(column, columns.get(next++), key, Objects.requireNonNull(version));
+            addOwn(column, columns.get(next++), key, Objects.requireNonNull(version), tooLarge);
         }
         columns.get(next++).add(buffer, tooLarge ? Leaf.TRUE.literal() : null);
         if (next < columns.size()) {
@@ -209,7 +209,7 @@ final class AvroRowCodec implements RowCodec {
     }
 
     /** Times need no conversion: a version holds them as Avro does, in microseconds, days or a plain number. */
-    private void addOwn(OwnColumn own, AvroColumn column, Key key, Version version) {
+    private void addOwn(OwnColumn own, AvroColumn column, Key key, Version version, boolean tooLarge) {
         Origin origin = version.origin();
         switch (own) {
             case VALID_FROM -> addNumber(column, version.from());
@@ -218,6 +218,7 @@ final class AvroRowCodec implements RowCodec {
             case VERSION_ID -> addBytes(column.present(buffer), versionIds.of(json.key(key), version.from()));
             case SOURCE -> column.add(buffer, origin == null ? null : RowEncoder.source(origin));
             case LOADED_AT -> addNumber(column, origin == null ? null : origin.loadedAt() * 1000);
+            case CHANGED, END_REASON, MERGED_INTO -> column.add(buffer, RowEncoder.optional(own, version, !tooLarge));
         }
     }
 

@@ -36,11 +36,12 @@ public final class OutputColumns {
         return fields;
     }
 
-    private static ColumnType typeOf(OwnColumn column, Table table) {
+    static ColumnType typeOf(OwnColumn column, Table table) {
         return switch (column) {
             case VALID_FROM, VALID_TO -> time(table);
             case IS_CURRENT -> type(Kind.BOOLEAN);
-            case VERSION_ID, SOURCE -> ColumnType.STRING;
+            case VERSION_ID, SOURCE, END_REASON, MERGED_INTO -> ColumnType.STRING;
+            case CHANGED -> type(Kind.JSON);
             case LOADED_AT -> type(Kind.TIMESTAMP);
         };
     }

@@ -3,6 +3,7 @@ package dev.retcon.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Output;
+import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.timeline.report.Cause;
@@ -85,10 +86,13 @@ public record OutputTopic(Table table, Output output, RowCodec codec, RowCodec w
     private byte[] withoutValues(byte[] row) {
         Cells columns = Objects.requireNonNull(written.read(row));
         boolean history = output.rows() == Output.Rows.HISTORY;
-        columns.values()
-                .keySet()
-                .removeIf(column -> !table.key().contains(column)
-                        && !(history && table.names().containsValue(column)));
+        columns.values().keySet().removeIf(column -> !table.key().contains(column) && !(history && isKeptBare(column)));
         return written.row(columns);
+    }
+
+    /** The columns of {@code add_columns} tell of the values, and of other keys. */
+    private boolean isKeptBare(String column) {
+        return table.names().entrySet().stream()
+                .anyMatch(own -> own.getValue().equals(column) && !OwnColumn.OPTIONAL.contains(own.getKey()));
     }
 }

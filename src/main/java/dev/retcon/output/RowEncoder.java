@@ -4,13 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Ending;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.text.JsonText;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,16 +73,16 @@ final class RowEncoder {
     boolean row(JsonBuffer out, Key entity, Row row, @Nullable Version version) {
         EncodedKey key = key(entity);
         columns.add(key.open(out), row);
-        addOwn(out, key, version);
+        addOwn(out, key, version, true);
         boolean fits = out.length() + 1 <= table.maxRowBytes() && !row.isOverfull();
         if (!fits) {
-            addOwn(key.open(out), key, version);
+            addOwn(key.open(out), key, version, false);
             out.add(TOO_LARGE).add(TRUE);
         }
         return fits;
     }
 
-    private void addOwn(JsonBuffer out, EncodedKey key, @Nullable Version version) {
+    private void addOwn(JsonBuffer out, EncodedKey key, @Nullable Version version, boolean fits) {
         if (version == null) {
             return;
         }
@@ -91,6 +95,11 @@ final class RowEncoder {
                 case VERSION_ID ->
                     out.add('"').add(versionIds.of(key, version.from())).add('"');
                 case SOURCE, LOADED_AT -> addLineage(out, own[i], version.origin());
+                case CHANGED, END_REASON, MERGED_INTO ->
+                    dialect.addValue(
+                            out,
+                            OutputColumns.typeOf(own[i], table),
+                            Objects.requireNonNullElse(optional(own[i], version, fits), Cells.NULL));
             }
         }
     }
@@ -101,6 +110,21 @@ final class RowEncoder {
         } else {
             dialect.addTime(out, table.timeType(), end);
         }
+    }
+
+    /** @param fits whether the row has its values. If not, the list of columns is left out too, as it may be as long */
+    static @Nullable Literal optional(OwnColumn column, Version version, boolean fits) {
+        if (column == OwnColumn.CHANGED) {
+            List<String> changed = version.changed();
+            return changed == null || !fits
+                    ? null
+                    : Literal.ofJson(changed.stream().map(JsonText::quote).collect(Collectors.joining(",", "[", "]")));
+        }
+        Ending ending = version.ending();
+        String text = ending == null
+                ? null
+                : column == OwnColumn.END_REASON ? ending.why().label() : ending.mergedInto();
+        return text == null ? null : Literal.ofText(text);
     }
 
     static Literal source(Origin origin) {

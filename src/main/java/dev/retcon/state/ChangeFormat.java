@@ -3,6 +3,7 @@ package dev.retcon.state;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Change.Kind;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Ending;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.Literal;
@@ -25,8 +26,10 @@ import org.jspecify.annotations.Nullable;
  *             32  nothing more: in place of its patch is a count, of how many changes back the same patch lies
  *             64  nothing more: an extract restates the row
  *            512  the whole erasure, as {@link ErasureFormat} has it, ahead of where it was moved from
+ *           1024  ending, ahead of where it was moved from
  *            128  nothing more: the full row is one of some columns
  * imported  count, then that many ordinals, then count 0 | count 1, signed last seen
+ * ending    count why, then for a merge: text survivor
  * moment    signed time, signed nanos
  * origin    count 0 (none) | count 1, text source, signed loaded-at
  * patch     count, then that many times: name, edit
@@ -44,6 +47,7 @@ public final class ChangeFormat {
     private static final int REPEATED = 32;
     private static final int RESTATED = 64;
     private static final int ERASURE = 512;
+    private static final int ENDING = 1024;
     private static final int OF_COLUMNS = 128;
     private static final int IMPORTED_IN_FULL = 256;
 
@@ -68,6 +72,7 @@ public final class ChangeFormat {
                 | (inFull ? IMPORTED_IN_FULL : 0)
                 | (change.detail() == Change.Restated.ROW ? RESTATED : 0)
                 | (change.detail() instanceof Erasure ? ERASURE : 0)
+                | (change.detail() instanceof Ending ? ENDING : 0)
                 | (imported == null ? 0 : IMPORTED)
                 | (movedFrom == null ? 0 : MOVED)
                 | (repeat == 0 ? 0 : REPEATED));
@@ -82,6 +87,8 @@ public final class ChangeFormat {
             writeImported(out, imported, inFull);
         } else if (change.detail() instanceof Erasure erasure) {
             ErasureFormat.write(out, erasure, true);
+        } else if (change.detail() instanceof Ending ending) {
+            writeEnding(out, ending);
         }
         writeIfAny(out, movedFrom);
     }
@@ -107,6 +114,9 @@ public final class ChangeFormat {
         }
         if ((flags & ERASURE) != 0) {
             return ErasureFormat.read(in, true);
+        }
+        if ((flags & ENDING) != 0) {
+            return readEnding(in);
         }
         return (flags & RESTATED) != 0 ? Change.Restated.ROW : null;
     }
@@ -149,6 +159,18 @@ public final class ChangeFormat {
         return inFull
                 ? new Imported(start, PositionFormat.readSequence(in), in.count() == 0 ? null : in.signed())
                 : new Imported(start, List.of(), null);
+    }
+
+    static void writeEnding(StateOutput out, Ending ending) {
+        out.count(ending.why().ordinal());
+        if (ending.mergedInto() != null) {
+            out.text(ending.mergedInto());
+        }
+    }
+
+    static Ending readEnding(StateInput in) {
+        Ending.Why why = Ending.Why.values()[in.smallCount()];
+        return new Ending(why, why == Ending.Why.MERGED ? in.text() : null);
     }
 
     private static void writeIfAny(StateOutput out, @Nullable Moment moment) {

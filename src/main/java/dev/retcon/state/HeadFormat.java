@@ -2,10 +2,15 @@ package dev.retcon.state;
 
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Opening;
+import dev.retcon.engine.model.Origin;
+import dev.retcon.engine.model.Row;
 import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.prune.Horizon;
 import dev.retcon.engine.timeline.prune.Pruned;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +25,11 @@ import org.jspecify.annotations.Nullable;
  *        16  signed time, signed arrived by   (the horizon)
  *        32  signed through               (the time of the last compacted change)
  *        64  opening                      (the pinned one)
- * opening  signed from, origin
+ *       128  nothing more: the openings are long
+ * opening  signed from, origin, then if it is long: count 0 | count 1 + n, n times name; and the first row
  * </pre>
  */
-final class HeadFormat {
+public final class HeadFormat {
     private static final int ERASURE = 1;
     private static final int OPENING = 2;
     private static final int WHOLE_ERASURE = 4;
@@ -31,11 +37,12 @@ final class HeadFormat {
     private static final int HORIZON = 16;
     private static final int COMPACTED = 32;
     private static final int PIN = 64;
+    private static final int LONG_OPENINGS = 128;
 
     private final StateOutput out = new StateOutput();
     private final StateInput in = new StateInput();
 
-    byte[] write(Head head) {
+    public byte[] write(Head head) {
         out.begin();
         Erasure erasure = head.erasure();
         int erased = !head.isErased() ? 0 : erasure.saysOnlyTime() ? ERASURE : WHOLE_ERASURE;
@@ -46,7 +53,8 @@ final class HeadFormat {
                 | (head.edition() != 0 ? EDITION : 0)
                 | (pruned.horizon().equals(Horizon.NONE) ? 0 : HORIZON)
                 | (pruned.through() == Pruned.NONE.through() ? 0 : COMPACTED)
-                | (pruned.pin() != null ? PIN : 0);
+                | (pruned.pin() != null ? PIN : 0)
+                | (isLong(opening) || isLong(pruned.pin()) ? LONG_OPENINGS : 0);
         out.count(flags);
         out.signed(head.rules());
         out.count(head.root());
@@ -54,7 +62,7 @@ final class HeadFormat {
         if (erased != 0) {
             ErasureFormat.write(out, erasure, erased == WHOLE_ERASURE);
         }
-        writeIfAny(opening);
+        writeIfAny(opening, flags);
         if ((flags & EDITION) != 0) {
             out.count(head.edition());
         }
@@ -65,12 +73,12 @@ final class HeadFormat {
         if ((flags & COMPACTED) != 0) {
             out.signed(pruned.through());
         }
-        writeIfAny(pruned.pin());
+        writeIfAny(pruned.pin(), flags);
         PageFormat.write(out, head.tail());
         return Arrays.copyOf(out.buffer(), out.size());
     }
 
-    Head read(byte[] bytes) {
+    public Head read(byte[] bytes) {
         in.begin(bytes, 0);
         int flags = in.smallCount();
         int rules = (int) in.signed();
@@ -79,25 +87,44 @@ final class HeadFormat {
         Erasure erasure = (flags & (ERASURE | WHOLE_ERASURE)) == 0
                 ? Erasure.NONE
                 : ErasureFormat.read(in, (flags & WHOLE_ERASURE) != 0);
-        Opening opening = readOpeningIf((flags & OPENING) != 0);
+        Opening opening = (flags & OPENING) != 0 ? readOpening(flags) : null;
         int edition = (flags & EDITION) != 0 ? in.smallCount() : 0;
         Pruned pruned = (flags & HORIZON) == 0
                 ? Pruned.NONE
                 : new Pruned(
                         new Horizon(in.signed(), in.signed()),
                         (flags & COMPACTED) != 0 ? in.signed() : Pruned.NONE.through(),
-                        readOpeningIf((flags & PIN) != 0));
+                        (flags & PIN) != 0 ? readOpening(flags) : null);
         return new Head(rules, edition, erasure, pruned, root, lastId, PageFormat.read(in), opening);
     }
 
-    private void writeIfAny(@Nullable Opening opening) {
-        if (opening != null) {
-            out.signed(opening.from());
-            ChangeFormat.writeOrigin(out, opening.origin());
+    private static boolean isLong(@Nullable Opening opening) {
+        return opening != null && (opening.changed() != null || opening.first().size() > 0);
+    }
+
+    private void writeIfAny(@Nullable Opening opening, int flags) {
+        if (opening == null) {
+            return;
+        }
+        out.signed(opening.from());
+        ChangeFormat.writeOrigin(out, opening.origin());
+        if ((flags & LONG_OPENINGS) != 0) {
+            List<String> changed = opening.changed();
+            out.count(changed == null ? 0 : 1 + changed.size());
+            Objects.requireNonNullElse(changed, List.<String>of()).forEach(out::name);
+            PageFormat.writeRow(out, opening.first(), Row.EMPTY);
         }
     }
 
-    private @Nullable Opening readOpeningIf(boolean written) {
-        return written ? new Opening(in.signed(), ChangeFormat.readOrigin(in)) : null;
+    private Opening readOpening(int flags) {
+        long from = in.signed();
+        Origin origin = ChangeFormat.readOrigin(in);
+        if ((flags & LONG_OPENINGS) == 0) {
+            return new Opening(from, origin);
+        }
+        int names = in.smallCount() - 1;
+        List<String> changed =
+                names < 0 ? null : Stream.generate(in::name).limit(names).toList();
+        return new Opening(from, origin, changed, PageFormat.readRow(in, Row.EMPTY));
     }
 }

@@ -24,6 +24,7 @@ import java.util.Objects;
  * source count 1 (gone) or 2 (present) plus flags, row, then by flag:
  *         4  the moment at which its imported row started
  *        16  in place of that: count, then that many times moment, imported
+ *        32  ending
  *         8  nothing more: another source follows
  * row    count, then that many times: name, value
  * value  count 0, row | count 1 (as this source has it in the latest step) | count 2 + n, n bytes of JSON
@@ -36,6 +37,8 @@ final class PageFormat {
     private static final int IMPORTED = 4;
     private static final int FOLLOWED = 8;
     private static final int IMPORTED_IN_FULL = 16;
+
+    private static final int ENDING = 32;
 
     private static final int OBJECT = 0;
     private static final int SAME = 1;
@@ -82,6 +85,7 @@ final class PageFormat {
             boolean inFull = imported.size() > 1 || (imported.size() == 1 && !ChangeFormat.isBare(imported.get(0)));
             out.count((source.present() ? PRESENT : GONE)
                     | (imported.isEmpty() ? 0 : inFull ? IMPORTED_IN_FULL : IMPORTED)
+                    | (source.ending() == null ? 0 : ENDING)
                     | (i + 1 < step.rows().size() ? FOLLOWED : 0));
             if (i == 0) {
                 out.signed(step.time());
@@ -92,6 +96,9 @@ final class PageFormat {
                 out.count(imported.size());
             }
             imported.forEach(row -> ChangeFormat.writeImported(out, row, inFull));
+            if (source.ending() != null) {
+                ChangeFormat.writeEnding(out, source.ending());
+            }
         }
     }
 
@@ -105,7 +112,10 @@ final class PageFormat {
         List<SourceRow> rows = new ArrayList<>(1);
         while (standing != NONE) {
             rows.add(new SourceRow(
-                    (standing & PRESENT) != 0, readRow(in, known.of(rows.size()).row()), readImported(in, standing)));
+                    (standing & PRESENT) != 0,
+                    readRow(in, known.of(rows.size()).row()),
+                    readImported(in, standing),
+                    (standing & ENDING) == 0 ? null : ChangeFormat.readEnding(in)));
             standing = (standing & FOLLOWED) != 0 ? in.smallCount() : NONE;
         }
         return new Step(time, origin, rows);
@@ -120,7 +130,7 @@ final class PageFormat {
         return List.of(rows);
     }
 
-    private static void writeRow(StateOutput out, Row row, Row known) {
+    static void writeRow(StateOutput out, Row row, Row known) {
         out.count(row.size());
         for (int i = 0; i < row.size(); i++) {
             out.name(row.name(i));
@@ -137,7 +147,7 @@ final class PageFormat {
         }
     }
 
-    private static Row readRow(StateInput in, Row known) {
+    static Row readRow(StateInput in, Row known) {
         String[] names = new String[in.smallCount()];
         Value[] values = new Value[names.length];
         for (int i = 0; i < names.length; i++) {

@@ -26,7 +26,8 @@ record Fact(
         int element,
         Effect effect,
         ObjectNode fields,
-        @Nullable Long lastSeen) {
+        @Nullable Long lastSeen,
+        @Nullable Moment movedFrom) {
     static final Comparator<Fact> ORDER = Comparator.<Fact>comparingLong(
                     fact -> fact.time().step())
             .thenComparing(fact -> !fact.rowEnd())
@@ -45,6 +46,8 @@ record Fact(
         /** A full row of an input with include, whose fields name every such column. */
         COLUMNS,
         DELETE,
+        /** A row that has left its input's filter, which deletes. */
+        FILTERED,
         RESTORE,
         ERASE,
         /** What a truncate, or an extract that lacks the key, does to it. */
@@ -67,11 +70,22 @@ record Fact(
             int element,
             Effect effect,
             ObjectNode fields) {
-        this(key, time, endOf, sequence, record, element, effect, fields, null);
+        this(key, time, endOf, sequence, record, element, effect, fields, null, null);
     }
 
     Fact seenUntil(long step) {
-        return new Fact(key, time, endOf, sequence, record, element, effect, fields, step);
+        return new Fact(key, time, endOf, sequence, record, element, effect, fields, step, movedFrom);
+    }
+
+    /** Why it takes its key out of its source; null if it does not. */
+    @Nullable
+    String endReason() {
+        return switch (effect) {
+            case DELETE -> rowEnd() ? "ended" : "deleted";
+            case FILTERED -> "filtered";
+            case END -> "missing";
+            default -> null;
+        };
     }
 
     boolean rowEnd() {
@@ -83,11 +97,21 @@ record Fact(
     }
 
     Fact of(ObjectNode otherKey) {
-        return new Fact(otherKey, time, endOf, sequence, record, element, effect, fields, lastSeen);
+        return new Fact(otherKey, time, endOf, sequence, record, element, effect, fields, lastSeen, movedFrom);
+    }
+
+    Moment ownTime() {
+        return movedFrom == null ? time : movedFrom;
+    }
+
+    Fact movedTo(Moment later) {
+        return later.equals(time)
+                ? this
+                : new Fact(key, later, endOf, sequence, record, element, effect, fields, lastSeen, ownTime());
     }
 
     Fact at(Moment later) {
-        return new Fact(key, later, endOf, sequence, record, element, effect, fields, lastSeen);
+        return new Fact(key, later, endOf, sequence, record, element, effect, fields, lastSeen, null);
     }
 
     static int compareSequences(List<JsonNode> left, List<JsonNode> right) {

@@ -7,13 +7,16 @@ import com.fasterxml.jackson.databind.node.POJONode;
 import dev.retcon.reference.Fact.Effect;
 import dev.retcon.reference.Fact.Rewrite;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +24,20 @@ import org.jspecify.annotations.Nullable;
  * it can be plainly right.
  */
 final class Fold {
+    /** Where several end a key at one time, the first of these counts. */
+    private static final List<String> REASONS = List.of("deleted", "filtered", "ended", "missing", "never there");
+
     private final Settings settings;
     private final List<Span> spans = new ArrayList<>();
     private final Map<String, NavigableMap<Long, Standing>> histories = new HashMap<>();
     private boolean present;
 
     /** A source's row. A deleted one keeps its last fields, for a restore. */
-    private record Standing(boolean present, ObjectNode fields) {}
+    private record Standing(ObjectNode fields, @Nullable String goneAs) {
+        boolean present() {
+            return goneAs == null;
+        }
+    }
 
     /** A version: its fields, the fact that its lineage names, its first and last step, and the step that ended it. */
     record Span(
@@ -35,7 +45,9 @@ final class Fold {
             Fact first,
             long from,
             long lastSeen,
-            @Nullable Long end) {}
+            @Nullable Long end,
+            @Nullable List<String> changed,
+            @Nullable String endReason) {}
 
     private Fold(Settings settings) {
         this.settings = settings;
@@ -110,20 +122,42 @@ final class Fold {
         present = settings.presentIn().stream()
                 .anyMatch(source -> at(source, time).present());
         ObjectNode row = (ObjectNode) Json.canonical(joined(time));
+        boolean inSources = present;
         present &= settings.keeps(facts.get(0).key(), row);
+        List<String> changed = null;
         if (wasPresent) {
             Span open = spans.remove(spans.size() - 1);
-            if (present && !settings.onEvent() && tracked(row).equals(tracked(open.fields()))) {
-                spans.add(new Span(row, open.first(), open.from(), time, null));
+            changed = differing(open.fields(), row);
+            if (present && !settings.onEvent() && changed.isEmpty()) {
+                settings.keepFirst()
+                        .forEach(column -> row.set(column, open.fields().get(column)));
+                spans.add(new Span(
+                        (ObjectNode) Json.canonical(row.removeNulls()),
+                        open.first(),
+                        open.from(),
+                        time,
+                        null,
+                        open.changed(),
+                        null));
                 return;
             }
-            spans.add(new Span(open.fields(), open.first(), open.from(), open.lastSeen(), time));
+            String reason = present ? "changed" : inSources ? "filtered" : whyGone(time);
+            spans.add(
+                    new Span(open.fields(), open.first(), open.from(), open.lastSeen(), time, open.changed(), reason));
         }
         if (present) {
             // The end of the row before is no record of this version.
             Fact first = facts.stream().filter(Fact::hasLineage).findFirst().orElse(facts.get(0));
-            spans.add(new Span(row, first, time, time, null));
+            spans.add(new Span(row, first, time, time, null, changed, null));
         }
+    }
+
+    private String whyGone(long time) {
+        return settings.presentIn().stream()
+                .filter(source -> at(source, time - 1).present())
+                .map(source -> at(source, time).goneAs())
+                .min(Comparator.comparing(REASONS::indexOf))
+                .orElseThrow();
     }
 
     private ObjectNode joined(long time) {
@@ -143,7 +177,7 @@ final class Fold {
     private Standing at(String source, long time) {
         Map.Entry<Long, Standing> last =
                 histories.getOrDefault(source, new TreeMap<>()).floorEntry(time);
-        return last == null ? new Standing(false, Json.object()) : last.getValue();
+        return last == null ? new Standing(Json.object(), "never there") : last.getValue();
     }
 
     private void apply(String source, Fact fact) {
@@ -156,10 +190,15 @@ final class Fold {
                             .map(Map.Entry::getKey)
                             .toList());
         }
-        Standing now = fact.effect() == Effect.DELETE || fact.effect() == Effect.END
-                ? new Standing(false, old.fields())
+        Standing now = fact.endReason() != null
+                ? new Standing(
+                        old.fields(),
+                        Stream.of(old.goneAs(), fact.endReason())
+                                .filter(Objects::nonNull)
+                                .min(Comparator.comparing(REASONS::indexOf))
+                                .orElseThrow())
                 : new Standing(
-                        true, merge(fact.effect() == Effect.FULL ? Json.object() : before, fact.fields(), before));
+                        merge(fact.effect() == Effect.FULL ? Json.object() : before, fact.fields(), before), null);
         histories
                 .computeIfAbsent(source, first -> new TreeMap<>())
                 .put(fact.time().step(), now);
@@ -184,9 +223,12 @@ final class Fold {
         return merged;
     }
 
-    private List<Map.Entry<String, JsonNode>> tracked(ObjectNode row) {
-        return row.propertyStream()
-                .filter(column -> settings.tracks(column.getKey()))
+    private List<String> differing(ObjectNode one, ObjectNode other) {
+        return Stream.concat(one.propertyStream(), other.propertyStream())
+                .map(Map.Entry::getKey)
+                .filter(column -> settings.tracks(column) && !one.path(column).equals(other.path(column)))
+                .distinct()
+                .sorted()
                 .toList();
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +27,65 @@ public final class Model {
     private final Map<String, Folded> folded = new HashMap<>();
 
     private final TableEnds ends = new TableEnds();
+    private final Prunes prunes;
     private Settings settings;
     private int erasures;
     private boolean hasEnds;
     private Instant now = Instant.MAX;
 
-    private record Folded(List<String> history, List<String> current, Set<String> erasedNotes, Set<String> keptNotes) {}
+    private record Folded(
+            List<String> history,
+            List<String> current,
+            Set<String> erasedNotes,
+            Set<String> keptNotes,
+            Set<String> prunedNotes) {}
 
     public Model(Settings settings) {
+        this(settings, new Prunes());
+    }
+
+    private Model(Settings settings, Prunes prunes) {
         this.settings = settings;
+        this.prunes = prunes;
+    }
+
+    /** A model that has read nothing, for a rebuild. It has the same horizon. */
+    public Model afresh() {
+        prunes.loosenStarts(factsByKey.keySet());
+        return new Model(settings, prunes);
+    }
+
+    public Prunes prunes() {
+        return prunes;
+    }
+
+    /** @param time as an event would give it
+     * @param given in epoch milliseconds */
+    public void prune(String time, long given) {
+        Map<String, List<Fact>> counting = new HashMap<>();
+        factsByKey.forEach((key, facts) -> counting.put(key, counting(key, facts)));
+        long step = settings.scale().read(Json.parse(time), ZoneOffset.UTC).step();
+        prunes.raise(new Prunes.Horizon(Math.max(step, prunes.horizon().step()), given), counting);
+        folded.clear();
+    }
+
+    /** The keys of these records may lack values that a prune has dropped, since their other records now mean something else. */
+    public void loosenValuesOf(Predicate<Logged> records) {
+        factsByKey.forEach((key, facts) -> {
+            if (facts.stream().anyMatch(fact -> records.test(fact.record()))) {
+                prunes.loosenValues(key);
+            }
+        });
+    }
+
+    /** The rows of this model or of the product, without what may differ under a horizon. */
+    public List<String> comparable(List<String> rows) {
+        return prunes.comparable(rows, settings);
+    }
+
+    /** Notes that a prune must have taken out of the state. */
+    public Set<String> prunedNotes() {
+        return folded().flatMap(key -> key.prunedNotes().stream()).collect(Collectors.toSet());
     }
 
     public void add(Logged record) {
@@ -57,13 +108,19 @@ public final class Model {
 
     /** Forgets the records, of one key or without one of all, but for their erases. What they have moved stays moved. */
     public void undo(Predicate<Logged> records, @Nullable String key) {
+        undo(records, key, prunes.horizon());
+    }
+
+    /** The same for an undo that was given under an earlier horizon. It spares what was compacted by then. */
+    public void undo(Predicate<Logged> records, @Nullable String key, Prunes.Horizon then) {
         factsByKey.forEach((each, facts) -> {
             if ((key == null || key.equals(each))
-                    && facts.removeIf(fact -> fact.effect() != Effect.ERASE && records.test(fact.record()))) {
+                    && facts.removeIf(fact ->
+                            fact.effect() != Effect.ERASE && records.test(fact.record()) && !then.spares(fact))) {
                 folded.remove(each);
             }
         });
-        ends.undo(records, key);
+        ends.undo(fact -> records.test(fact.record()) && !then.spares(fact), key);
         if (hasEnds) {
             folded.clear();
         }
@@ -122,6 +179,7 @@ public final class Model {
     /** Derives the tables under other settings from what has been read, as a repair does. */
     public void edit(Settings edited) {
         settings = edited;
+        prunes.loosenStarts(factsByKey.keySet());
         folded.clear();
     }
 
@@ -174,7 +232,7 @@ public final class Model {
                 latest = other.time();
             }
         }
-        return fact.at(latest);
+        return fact.movedTo(latest);
     }
 
     private void add(Fact sent, Duration reach) {
@@ -213,10 +271,19 @@ public final class Model {
         return folded.values().stream();
     }
 
-    private Folded fold(String key, List<Fact> facts) {
+    private List<Fact> counting(String key, List<Fact> facts) {
         ends.moveRows(key, facts, settings);
         Dated dated = new Dated(settings, now);
-        List<Span> spans = Fold.of(dated.due(ends.addedTo(key, dated.due(facts), settings)), settings);
+        List<Fact> counting = dated.due(ends.addedTo(key, dated.due(facts), settings));
+        prunes.see(key, counting);
+        return counting;
+    }
+
+    private Folded fold(String key, List<Fact> facts) {
+        List<Span> spans = Fold.of(counting(key, facts), settings).stream()
+                .filter(span ->
+                        span.end() == null || span.end() > prunes.horizon().step())
+                .toList();
         RowLayout layout = new RowLayout(settings);
         Set<String> kept = notesOf(surviving(facts));
         Set<String> erased = notesOf(facts);
@@ -228,6 +295,7 @@ public final class Model {
                         .map(layout::current)
                         .toList(),
                 erased,
-                kept);
+                kept,
+                prunes.any() ? prunes.replacedNotes(surviving(facts), settings) : Set.of());
     }
 }

@@ -134,7 +134,8 @@ public final class RandomSettings {
     /** The same table, with a new choice of the settings that a repair can change. */
     public static Settings withOtherRules(Settings settings, Random random) {
         ObjectNode table = settings.table().deepCopy();
-        table.remove(List.of("track", "track_except", "open_end", "max_row_bytes", "keep_when"));
+        table.remove(List.of(
+                "track", "track_except", "open_end", "max_row_bytes", "keep_when", "add_columns", "keep_first"));
         chooseRules(table, random);
         if (settings.table().has("open_end") && settings.inputs().size() > 1) {
             // The export goes on sending this end, which is a bad time under any other setting.
@@ -192,6 +193,14 @@ public final class RandomSettings {
         if (chance(random, 0.6)) {
             String columns = oneOf(random, "[\"tier\"]", "[\"note\",\"score\"]", "[\"name\",\"home\"]");
             table.set(oneOf(random, "track", "track_except"), Json.parse(columns));
+        }
+        if (chance(random, 0.3)) {
+            table.set(
+                    "add_columns",
+                    Json.parse(oneOf(random, "[\"_changed\"]", "[\"_end_reason\"]", "[\"_changed\",\"_end_reason\"]")));
+        }
+        if (chance(random, 0.2)) {
+            table.putArray("keep_first").add("active");
         }
         table.put("new_version", chance(random, 0.25) ? "on_event" : "on_change");
         boolean lastSeen = chance(random, 0.3);

@@ -53,13 +53,15 @@ final class RetractLog {
             }
             case "DELETE" -> delete(key, row, text, update);
             case "ERASE" -> erase(key, row);
-            default -> Promise.that(false, "_action is INSERT, DELETE or ERASE");
+            case "PRUNE" -> prune(key, row);
+            default -> Promise.that(false, "_action is INSERT, DELETE, ERASE or PRUNE");
         }
     }
 
     void checkComplete() {
         Promise.that(halfUpdated.isEmpty(), "the DELETE of an update is followed by its INSERT: " + halfUpdated);
-        Promise.that(awaitingErase.isEmpty(), "a DELETE is bare only where an ERASE follows: " + awaitingErase);
+        Promise.that(
+                awaitingErase.isEmpty(), "a DELETE is bare only where an ERASE or a PRUNE follows: " + awaitingErase);
     }
 
     private void checkMarks(String key, ObjectNode value) {
@@ -90,12 +92,25 @@ final class RetractLog {
     }
 
     private void erase(String key, ObjectNode row) {
+        erasedUpTo.merge(key, timeOfNotice(key, row), Math::max);
+    }
+
+    private void prune(String key, ObjectNode row) {
+        long time = timeOfNotice(key, row);
+        Promise.that(table.isHistory(), "a log of current rows gets no PRUNE");
+        Promise.that(
+                table.firstStart(key).orElse(time) == time,
+                "a PRUNE holds the start of the first version that remains");
+    }
+
+    private long timeOfNotice(String key, ObjectNode row) {
         String validTo = Objects.requireNonNullElse(settings.nameOf("valid_to"), "valid_to");
-        Promise.that(row.hasNonNull(validTo), "an ERASE holds its time as " + validTo);
-        erasedUpTo.merge(key, settings.scale().step(row.path(validTo)), Math::max);
+        Promise.that(row.hasNonNull(validTo), "an ERASE or a PRUNE holds its time as " + validTo);
+        long time = settings.scale().step(row.path(validTo));
         row.remove(bareColumns).remove(validTo);
-        Promise.that(row.isEmpty(), "an ERASE holds no other columns");
+        Promise.that(row.isEmpty(), "an ERASE or a PRUNE holds no other columns");
         awaitingErase.remove(key);
+        return time;
     }
 
     /** An erase of a date can leave the rest of its day standing. */

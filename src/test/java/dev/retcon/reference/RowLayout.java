@@ -35,6 +35,16 @@ record RowLayout(Settings settings) {
         String place = record.topic() + "/" + record.partition() + "/" + record.offset();
         put(own, "_source", named ? TextNode.valueOf(place) : NullNode.getInstance());
         put(own, "_loaded_at", named ? Scale.TIMESTAMP.write(record.timestamp() * 1_000) : NullNode.getInstance());
+        put(
+                own,
+                "_changed",
+                span.changed() == null
+                        ? NullNode.getInstance()
+                        : Json.array()
+                                .addAll(span.changed().stream()
+                                        .map(TextNode::valueOf)
+                                        .toList()));
+        put(own, "_end_reason", span.endReason() == null ? NullNode.getInstance() : TextNode.valueOf(span.endReason()));
         return row(span, own);
     }
 
@@ -76,6 +86,9 @@ record RowLayout(Settings settings) {
         }
         ObjectNode stub = span.first().key().deepCopy();
         stub.setAll(own);
+        if (stub.has("_changed")) {
+            stub.putNull("_changed");
+        }
         return Json.write(stub.put("_too_large", true));
     }
 

@@ -103,9 +103,14 @@ public record Settings(JsonNode table) {
     }
 
     boolean tracks(String column) {
-        return table.has("track")
-                ? texts(table.path("track")).contains(column)
-                : !texts(table.path("track_except")).contains(column);
+        return !keepFirst().contains(column)
+                && (table.has("track")
+                        ? texts(table.path("track")).contains(column)
+                        : !texts(table.path("track_except")).contains(column));
+    }
+
+    List<String> keepFirst() {
+        return texts(table.path("keep_first"));
     }
 
     /** Zero for none. */
@@ -126,7 +131,14 @@ public record Settings(JsonNode table) {
     /** What one of Retcon's own columns is called in this table, or null if it is left out. */
     @Nullable
     String nameOf(String ownColumn) {
-        if (ownColumn.startsWith("_") && !table.path("lineage").asBoolean()) {
+        boolean isWritten =
+                switch (ownColumn) {
+                    case "_source", "_loaded_at" -> table.path("lineage").asBoolean();
+                    case "_changed", "_end_reason" ->
+                        texts(table.path("add_columns")).contains(ownColumn);
+                    default -> true;
+                };
+        if (!isWritten) {
             return null;
         }
         JsonNode name = table.path("names").path(ownColumn);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,14 @@ final class TableCopy {
             throw Promise.broken("only a row that was written is taken back", "nothing");
         }
         return old.row();
+    }
+
+    boolean isHistory() {
+        return history;
+    }
+
+    Optional<Long> firstStart(String key) {
+        return rowsByKey.getOrDefault(key, new TreeMap<>()).keySet().stream().findFirst();
     }
 
     List<String> rows() {

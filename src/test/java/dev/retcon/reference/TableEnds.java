@@ -35,10 +35,10 @@ final class TableEnds {
         rows.add(listed);
     }
 
-    void undo(Predicate<Logged> covered, @Nullable String key) {
+    void undo(Predicate<Fact> covered, @Nullable String key) {
         Stream.concat(records.stream(), rows.stream())
-                .map(Fact::record)
                 .filter(covered)
+                .map(Fact::record)
                 .forEach(record ->
                         undone.computeIfAbsent(record, first -> new HashSet<>()).add(key == null ? "" : key));
     }
@@ -51,7 +51,7 @@ final class TableEnds {
             facts.replaceAll(fact -> isWithin(fact.time(), truncate.time(), reach)
                             && precedes(truncate, fact)
                             && surviving.contains(fact)
-                    ? fact.at(truncate.time())
+                    ? fact.movedTo(truncate.time())
                     : fact);
         }
     }

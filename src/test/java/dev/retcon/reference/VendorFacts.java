@@ -42,7 +42,7 @@ final class VendorFacts {
         Moment time = Scale.TIMESTAMP.read(source.path("ts_ms"), ZoneOffset.UTC);
         JsonNode tier = input.at("/only_when/tier");
         boolean leavesFilter = !tier.isMissingNode() && !tier.equals(fields.path("tier"));
-        Effect effect = deleted || leavesFilter ? Effect.DELETE : Effect.FULL;
+        Effect effect = deleted ? Effect.DELETE : leavesFilter ? Effect.FILTERED : Effect.FULL;
         List<JsonNode> sequence = commitOrder(event);
         Fact fact = new Fact(key, time, null, sequence, record, 0, effect, fields);
         ObjectNode oldKey = Json.object()

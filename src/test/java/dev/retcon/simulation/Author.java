@@ -34,11 +34,16 @@ public final class Author {
     /** The numbers of the records that a new column would reject. */
     private final List<Integer> fragile = new ArrayList<>();
 
+    /** A horizon loosens some checks, so only some scripts get one. */
+    private final boolean prunes;
+
+    private int horizon;
     private int sent;
 
     public Author(Simulation simulation, Random random) {
         this.simulation = simulation;
         shape = new Events.Shape(2 + random.nextInt(5), 12, 0.1, 0.02);
+        prunes = random.nextBoolean();
         this.random = random;
     }
 
@@ -56,6 +61,7 @@ public final class Author {
             case 15, 16, 17, 18 -> settingsOf(anyTable()).waits() ? pause(5) : send();
             case 19 -> interruptedEdit();
             case 20 -> random.nextBoolean() ? new RepairAll() : send();
+            case 21, 22 -> prunes ? prune() : send();
             default -> send();
         };
     }
@@ -134,6 +140,11 @@ public final class Author {
                     default -> next();
                 };
         return new AtOnce(List.of(new EditTable(table, second), restore(), meanwhile, restore(), send()));
+    }
+
+    public Operation prune() {
+        horizon += random.nextInt(5);
+        return new PruneTable(anyTable(), Math.min(horizon, shape.times()));
     }
 
     Operation expire() {

@@ -98,7 +98,7 @@ final class ExpectedTable {
      */
     void rebuild() {
         Model old = model;
-        model = new Model(settings);
+        model = old.afresh();
         model.setClock(now);
         for (SentLog.Entry entry : log.entries()) {
             if (log.hasExpired(entry.logged())) {
@@ -108,6 +108,9 @@ final class ExpectedTable {
             }
         }
         model.addErasesOf(old, any -> true);
+        if (edited) {
+            model.loosenValuesOf(log::hasExpired);
+        }
     }
 
     private void read(SentLog.Entry entry, boolean reportsRejection) {
@@ -125,7 +128,8 @@ final class ExpectedTable {
     private void add(SentLog.Entry entry, Settings readWith) {
         read.put(entry, Optional.of(readWith));
         model.add(entry.logged(), readWith);
-        log.undosOf(name, entry.logged()).forEach(undo -> model.undo(entry.logged()::equals, undo.key()));
+        log.undosOf(name, entry.logged())
+                .forEach(undo -> model.undo(entry.logged()::equals, undo.key(), undo.horizonOf(name)));
     }
 
     private Settings withoutRemovedColumns(Settings then) {

@@ -115,19 +115,31 @@ public final class MemoryJob implements Product {
                 .distinct()
                 .toList();
         Choice choice = records.choose(job, topics, history(), names);
-        new Footprint(job, tables, key == null ? null : keyOf(key), choice, topics, this::isReadAsNow, progress -> {})
+        new Footprint(
+                        job,
+                        tables,
+                        key == null ? null : keyOf(key),
+                        choice,
+                        topics,
+                        history().horizons(),
+                        this::isReadAsNow,
+                        progress -> {})
                 .order("undo-" + orders.size(), now)
                 .forEach(this::give);
     }
 
     @Override
     public void erase(String table, String key, String until) {
-        TimeType type = job.table(table).timeType();
-        Moment last = type == TimeType.NUMBER
-                ? new Moment(Long.parseLong(until), 0)
-                : Moment.of(Instant.parse(until), type, ZoneOffset.UTC);
-        Erase.of("erase-" + orders.size(), now, table, List.of(keyOf(key)), Erasure.upTo(last))
+
+        Erase.of("erase-" + orders.size(), now, table, List.of(keyOf(key)), Erasure.upTo(momentOf(table, until)))
                 .forEach(this::give);
+    }
+
+    @Override
+    public long prune(String table, String before, long at) {
+        give(new Prune(
+                "prune-" + orders.size(), at, table, momentOf(table, before).time()));
+        return at;
     }
 
     @Override
@@ -164,7 +176,13 @@ public final class MemoryJob implements Product {
         for (String topic : topicsOf(table)) {
             Map<InputId, Map<Integer, Long>> read = new HashMap<>();
             table.inputsOf(topic).forEach(input -> read.put(input.id(), sources.nextOffsets(table, input)));
-            logs.add(new Scope.Log(table, topic, topics.ends(topic), read, false));
+            logs.add(new Scope.Log(
+                    table,
+                    topic,
+                    topics.ends(topic),
+                    read,
+                    false,
+                    table.inputsOf(topic).stream().allMatch(input -> sources.hasAlwaysHad(table, input, present))));
         }
         Scope.Subject subject =
                 Scope.Subject.of(table, recorded.containsKey(name), before, new SettingsEdit(name, before, present));
@@ -301,6 +319,13 @@ public final class MemoryJob implements Product {
             subtask.orders.add(table.name(), closeRecords);
             batches.forEach((key, batch) -> subtask.visit(Visit.of(table.name(), key, batch)));
         }
+    }
+
+    private Moment momentOf(String table, String time) {
+        TimeType type = job.table(table).timeType();
+        return type == TimeType.NUMBER
+                ? new Moment(Long.parseLong(time), 0)
+                : Moment.of(Instant.parse(time), type, ZoneOffset.UTC);
     }
 
     private boolean isReadAsNow(Table table, Input input, Span span) {

@@ -11,13 +11,16 @@ import dev.retcon.job.settings.SettingValues;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The sources of a {@link MemoryJob}: how far each table has read each input, and since when under its present settings. */
 final class MemorySources {
     private final InputTopics topics;
+    private final Set<List<Object>> edited = new HashSet<>();
     private final Map<List<Object>, Source> sources = new HashMap<>();
 
     /** @param next and {@code since} are offsets by partition */
@@ -31,6 +34,9 @@ final class MemorySources {
     /** A job with state may have read anything that a topic holds, so new settings are vouched for only from its end. */
     void start(Table table, RecordedTable settings, boolean hasState) {
         for (Input input : table.inputs()) {
+            if (!hasAlwaysHad(table, input, settings)) {
+                edited.add(List.of(table.name(), input.id()));
+            }
             Map<Integer, Long> since = hasState ? topics.ends(input.topic()) : Map.of();
             put(
                     table,
@@ -43,6 +49,7 @@ final class MemorySources {
 
     /** A rebuild has read all that the topics hold. */
     void rebuilt(Table table, RecordedTable settings) {
+        edited.removeIf(input -> input.get(0).equals(table.name()));
         table.inputs().forEach(input -> put(table, input, settings, topics.ends(input.topic()), Map.of()));
     }
 
@@ -68,6 +75,11 @@ final class MemorySources {
     boolean hasReadUnder(Table table, Input input, RecordedTable settings, Span span) {
         return hasSettings(table, input, settings)
                 && of(table, input).since().getOrDefault(span.partition(), 0L) <= span.first();
+    }
+
+    boolean hasAlwaysHad(Table table, Input input, RecordedTable settings) {
+        return of(table, input) == null
+                || (hasSettings(table, input, settings) && !edited.contains(List.of(table.name(), input.id())));
     }
 
     Map<Integer, Long> nextOffsets(Table table, Input input) {

@@ -39,6 +39,13 @@ public interface Product {
     /** @param until a number, or an instant in ISO form */
     void erase(String table, String key, String until);
 
+    /**
+     * @param before a number, or an instant in ISO form
+     * @param now in epoch milliseconds
+     * @return when the order was given, which is later than {@code now} if the product has a clock of its own
+     */
+    long prune(String table, String before, long now);
+
     void repair();
 
     /** @throws Refusal where the command refuses */

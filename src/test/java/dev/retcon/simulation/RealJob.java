@@ -92,6 +92,12 @@ final class RealJob implements Product {
     }
 
     @Override
+    public long prune(String table, String before, long now) {
+        write("prune", List.of("--table=" + table, "--before=" + before));
+        return System.currentTimeMillis();
+    }
+
+    @Override
     public void repair() {
         write("repair", List.of());
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Logged;
+import dev.retcon.reference.Prunes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,7 +31,12 @@ final class SentLog {
     record StandingUndo(
             Set<Logged> records,
             @Nullable String table,
-            @Nullable String key) {
+            @Nullable String key,
+            Map<String, Prunes.Horizon> horizons) {
+        Prunes.Horizon horizonOf(String name) {
+            return horizons.getOrDefault(name, Prunes.Horizon.NONE);
+        }
+
         boolean isFor(String name) {
             return table == null || table.equals(name);
         }

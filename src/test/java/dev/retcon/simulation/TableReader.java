@@ -74,19 +74,26 @@ final class TableReader {
     /** Each output replays to the model's table, and no erased value is in a row or in the state. */
     void check(Optional<String> storedBytes) {
         Set<String> erased = expected.model().erasedNotes();
-        List<String> history = expected.model().history();
-        List<String> current = expected.model().current();
+        List<String> history = expected.model().comparable(expected.model().history());
+        List<String> current = expected.model().comparable(expected.model().current());
         for (String output : JobFiles.OUTPUTS) {
             OutputChecker reader = outputs.get(topicOf(output));
             reader.checkComplete();
             List<String> rows = reader.rows();
             requireNone(erased, rows, "erased notes in " + topicOf(output));
-            requireEqual(rows, output.startsWith("history") ? history : current, topicOf(output));
+            requireEqual(
+                    expected.model().comparable(rows),
+                    output.startsWith("history") ? history : current,
+                    topicOf(output));
         }
         requireEqual(
                 rejected.stream().sorted().toList(), expected.rejected(), "the rejected records of " + expected.name);
         if (storedBytes.isPresent()) {
             requireNone(erased, List.of(storedBytes.get()), "erased notes in the state of " + expected.name);
+            requireNone(
+                    expected.model().prunedNotes(),
+                    List.of(storedBytes.get()),
+                    "pruned notes in the state of " + expected.name);
             for (String note : Events.notesIn(String.join("", current))) {
                 require(storedBytes.get().contains(note), "the search of the state is blind to " + note);
             }
@@ -108,6 +115,17 @@ final class TableReader {
                         writes.merge(row, 1, Integer::sum) <= mostWrites,
                         "a change wrote a row more than once: " + row);
             }
+        }
+    }
+
+    /** A prune writes no row, and no value. */
+    void checkOnlyRemovals() {
+        for (String value : valuesOf(topic -> true)) {
+            require(
+                    !value.contains("\"INSERT\"")
+                            && value.contains("\"_action\"")
+                            && !VALUES.matcher(value).find(),
+                    "a prune wrote " + value);
         }
     }
 

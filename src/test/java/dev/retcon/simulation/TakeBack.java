@@ -4,6 +4,7 @@ import dev.retcon.engine.model.Refusal;
 import dev.retcon.reference.Logged;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,8 +76,13 @@ record TakeBack(
             return;
         }
         // To name the job's only table is to name none.
-        SentLog.StandingUndo undo =
-                new SentLog.StandingUndo(records, key == null && simulation.listed.size() == 1 ? null : table, key);
+        SentLog.StandingUndo undo = new SentLog.StandingUndo(
+                records,
+                key == null && simulation.listed.size() == 1 ? null : table,
+                key,
+                simulation.tables.values().stream()
+                        .collect(Collectors.toMap(
+                                each -> each.name, each -> each.model().prunes().horizon())));
         simulation.log.add(undo);
         simulation.tables.values().stream()
                 .filter(each -> undo.isFor(each.name))

@@ -51,12 +51,12 @@ class StoredFormatTest {
         Literal one = Literal.ofJson("1");
         Row object = new Row(new String[] {"a"}, new Value[] {one});
         Fold start = new Fold(
-                new Step(-7, null, List.of(new SourceRow(false, object, List.of()))),
+                new Step(-7, null, List.of(new SourceRow(false, object, List.of(), null))),
                 new Step(
                         -6,
                         ORIGIN,
                         List.of(new SourceRow(
-                                true, new Row(new String[] {"a", "b"}, new Value[] {one, object}), List.of()))));
+                                true, new Row(new String[] {"a", "b"}, new Value[] {one, object}), List.of(), null))));
         Patch patch = Patch.of(Map.of(
                 "a",
                 Edit.CLEAR,
@@ -108,7 +108,7 @@ class StoredFormatTest {
     @Test
     void whatFormat2Adds() throws IOException {
         Imported start = new Imported(new Moment(-7, 3), List.of(), null);
-        Step imported = new Step(-7, null, List.of(new SourceRow(true, Row.EMPTY, List.of(start))));
+        Step imported = new Step(-7, null, List.of(new SourceRow(true, Row.EMPTY, List.of(start), null)));
         Change change = new Change(PLAIN, Change.Kind.FULL, Patch.EMPTY, null, start, new Moment(-6, 0));
         assertStoredAs(
                 StoredFormat.PAGE,
@@ -123,7 +123,7 @@ class StoredFormatTest {
     @Test
     void aStepOfSeveralSources() throws IOException {
         SourceRow second =
-                new SourceRow(true, new Row(new String[] {"a"}, new Value[] {Literal.ofJson("1")}), List.of());
+                new SourceRow(true, new Row(new String[] {"a"}, new Value[] {Literal.ofJson("1")}), List.of(), null);
         List<SourceRow> rows = List.of(SourceRow.NONE, second);
 
         assertStoredAs(

@@ -32,6 +32,10 @@ public final class OrderListings {
                             ? "over " + Words.count(Footprint.MOST_KEYS, "key")
                             : Words.count(keys, "key"))
                     + examples(table.keys()) + (table.isSwept() ? ". The job will look at every key." : "."));
+            if (table.staying() > 0) {
+                lines.add("    A prune has compacted " + Words.count(table.staying(), "change")
+                        + " of these, which can no longer be undone.");
+            }
         }
         if (footprint.isIncomplete()) {
             lines.add("Records that have expired or been compacted away are not counted here, but are taken back too.");

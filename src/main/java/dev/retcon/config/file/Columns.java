@@ -5,6 +5,7 @@ import dev.retcon.config.OwnColumn;
 import dev.retcon.engine.text.Spelling;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ final class Columns {
     private final List<String> key;
 
     Columns(Section table, boolean lineage) {
-        readOwnNames(table.get("names"), lineage);
+        readOwnNames(table.get("names"), lineage, added(table.get("add_columns")));
         Setting keySetting = table.require("key", "the column or columns that identify a row");
         key = keySetting.names();
         if (keySetting.isList() && keySetting.items().isEmpty()) {
@@ -89,11 +90,27 @@ final class Columns {
         });
     }
 
-    private void readOwnNames(Setting setting, boolean lineage) {
+    private static Set<OwnColumn> added(Setting setting) {
+        Map<String, OwnColumn> optional = new LinkedHashMap<>();
+        OwnColumn.OPTIONAL.forEach(column -> optional.put(column.defaultName(), column));
+        Set<OwnColumn> added = EnumSet.noneOf(OwnColumn.class);
+        for (String name : setting.names()) {
+            if (optional.containsKey(name)) {
+                added.add(optional.get(name));
+            } else {
+                setting.fault(name + " is not among " + String.join(", ", optional.keySet())
+                        + ". To call one of these something else, use names.");
+            }
+        }
+        return added;
+    }
+
+    private void readOwnNames(Setting setting, boolean lineage, Set<OwnColumn> added) {
         Map<String, OwnColumn> byDefaultName = new LinkedHashMap<>();
         for (OwnColumn column : OwnColumn.values()) {
             byDefaultName.put(column.defaultName(), column);
-            if (lineage || (column != OwnColumn.SOURCE && column != OwnColumn.LOADED_AT)) {
+            boolean ofLineage = column == OwnColumn.SOURCE || column == OwnColumn.LOADED_AT;
+            if (OwnColumn.OPTIONAL.contains(column) ? added.contains(column) : lineage || !ofLineage) {
                 ownNames.put(column, column.defaultName());
             }
         }
@@ -120,7 +137,10 @@ final class Columns {
         } else if (!renamed.isGiven()) {
             ownNames.remove(column);
         } else if (!ownNames.containsKey(column)) {
-            renamed.fault("is only written with lineage: true.");
+            renamed.fault(
+                    OwnColumn.OPTIONAL.contains(column)
+                            ? "is only written if add_columns lists it."
+                            : "is only written with lineage: true.");
         } else {
             ownNames.put(column, Objects.requireNonNullElse(renamed.text(), column.defaultName()));
         }

@@ -97,7 +97,8 @@ final class InputSection {
                 condition("erase_when"),
                 condition("truncate_when"),
                 condition("only_when"),
-                input.get("tombstones").oneOf(Input.Tombstones.SKIP));
+                input.get("tombstones").oneOf(Input.Tombstones.SKIP),
+                input.get("merged_into").text());
     }
 
     private @Nullable String object() {

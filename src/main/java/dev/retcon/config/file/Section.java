@@ -22,12 +22,12 @@ final class Section {
         TABLE(
                 "a table",
                 "key inputs columns time_type track track_except new_version valid_to open_end names lineage"
-                        + " max_row_bytes outputs prefer present_in keep_when"),
+                        + " max_row_bytes outputs prefer present_in keep_when add_columns keep_first"),
         INPUT(
                 "an input",
                 "topic format object time time_unit time_zone time_format max_future sequence sequence_wins rows until"
                         + " nulls fields exclude delete_when restore_when erase_when only_when tombstones"
-                        + " row null_values hmac_key source include future truncate_when scope pivot until_plus"),
+                        + " row null_values hmac_key source include future truncate_when scope pivot until_plus merged_into"),
         FIELD("an entry of fields", "from apply map null_values nulls"),
         PIVOT("pivot", "name value"),
         NEGATION("a negated condition", "not"),

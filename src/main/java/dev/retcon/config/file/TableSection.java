@@ -7,11 +7,13 @@ import dev.retcon.config.Input;
 import dev.retcon.config.KafkaSettings;
 import dev.retcon.config.Output;
 import dev.retcon.config.Output.Schema;
+import dev.retcon.config.OwnColumn;
 import dev.retcon.config.RegistrySettings;
 import dev.retcon.config.Table;
 import dev.retcon.config.crm.Envelope;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.rules.Extras;
 import dev.retcon.engine.rules.KeepWhen;
 import dev.retcon.engine.rules.Match;
 import dev.retcon.engine.rules.Reach;
@@ -107,7 +109,23 @@ final class TableSection {
                 inputs.stream()
                         .filter(input -> input.include() != null)
                         .map(Input::id)
-                        .collect(Collectors.toSet()));
+                        .collect(Collectors.toSet()),
+                extras(track.isGiven() ? listed : Set.of()));
+    }
+
+    private Extras extras(Set<String> tracked) {
+        Setting setting = table.get("keep_first");
+        Set<String> keepFirst = setting.names().stream()
+                .map(column -> columns.resolve(column, setting))
+                .collect(Collectors.toSet());
+        for (String column : keepFirst) {
+            if (tracked.stream().anyMatch(name -> Rules.isSpelling(name, column))) {
+                setting.fault(column + " is under track, so each new value opens a version. Take it out of one list.");
+            } else if (columns.key().contains(column)) {
+                setting.fault(column + " is a key column, which never changes.");
+            }
+        }
+        return OwnColumn.extras(columns.ownNames().keySet(), keepFirst);
     }
 
     private KeepWhen keepWhen() {

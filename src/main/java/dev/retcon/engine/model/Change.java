@@ -22,7 +22,7 @@ public record Change(
     }
 
     /** What only a few changes have, and none more than one of. */
-    public sealed interface Detail permits Imported, Erasure, Restated {}
+    public sealed interface Detail permits Imported, Erasure, Restated, Ending {}
 
     /** Marks an extract's row as it counts again when the extract was taken. Its own time then starts its sequence. */
     public enum Restated implements Detail {
@@ -41,6 +41,10 @@ public record Change(
 
     public Change with(Patch edits, @Nullable Origin source) {
         return new Change(position, kind, edits, source, detail, movedFrom);
+    }
+
+    public Change with(Ending ending) {
+        return new Change(position, kind, patch, origin, ending, movedFrom);
     }
 
     /** At its own time, as it was read. */

@@ -1,5 +1,6 @@
 package dev.retcon.engine.model;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,10 +8,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param to what the table's rules make {@code valid_to}; null if the version is open and ends at the next start
  * @param current whether the version is open
+ * @param changed as {@link Opening#changed}
+ * @param ending null while it is open, and in a table that does not ask why versions end
  */
 public record Version(
         Row row,
         long from,
         @Nullable Long to,
         boolean current,
-        @Nullable Origin origin) {}
+        @Nullable Origin origin,
+        @Nullable List<String> changed,
+        @Nullable Ending ending) {
+    public Version(Row row, long from, @Nullable Long to, boolean current, @Nullable Origin origin) {
+        this(row, from, to, current, origin, null, null);
+    }
+}

@@ -1,5 +1,7 @@
 package dev.retcon.engine.orders;
 
+import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.rules.Rules;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param visits by table, the keys that may hold such changes. Each record of the order has a part of them. In a table
  *     without an entry, every key is looked at
  * @param horizons by table, as they were when it was given. It spares what they had compacted. Null in format 2
+ * @param staying how many changes it spares for that reason, of those that could still be read
  */
 public record Undo(
         String id,
@@ -30,7 +33,8 @@ public record Undo(
         List<String> files,
         List<Span> spans,
         Map<String, List<String>> visits,
-        @Nullable Map<String, Horizon> horizons)
+        @Nullable Map<String, Horizon> horizons,
+        long staying)
         implements Order, Serializable {
     public Undo {
         Objects.requireNonNull(id);
@@ -50,16 +54,21 @@ public record Undo(
             List<String> files,
             List<Span> spans,
             Map<String, List<String>> visits) {
-        this(id, at, what, table, onlyKey, files, spans, visits, null);
-    }
-
-    public Undo sparing(Map<String, Horizon> pruned) {
-        return new Undo(id, at, what, table, onlyKey, files, spans, visits, pruned);
+        this(id, at, what, table, onlyKey, files, spans, visits, null, 0);
     }
 
     /** Whether a prune had compacted such a change, which can then no longer be told from the changes that it has replaced. */
     public boolean spares(String name, long time, LogPlace place) {
         return horizons != null && horizons.getOrDefault(name, Horizon.NONE).compacts(time, place);
+    }
+
+    /**
+     * The time by which a change is spared. That is its own, wherever {@code sequence_wins} has moved it, so that it does not
+     * matter whether the job has read it yet. The end of an imported row goes with its row.
+     */
+    public static long timeOf(Change change) {
+        Imported row = change.imported();
+        return row == null ? change.unmoved().position().time() : row.start().time();
     }
 
     /** Whether it may take anything out of this table. */
@@ -102,7 +111,8 @@ public record Undo(
                 files,
                 spans,
                 Map.of(tableName, List.of(key.json())),
-                horizons);
+                horizons,
+                staying);
     }
 
     /** Whether both stem from one command, and are for one key. */
@@ -120,6 +130,6 @@ public record Undo(
     }
 
     public Undo visiting(Map<String, List<String>> keys) {
-        return new Undo(id, at, what, table, onlyKey, files, spans, keys, horizons);
+        return new Undo(id, at, what, table, onlyKey, files, spans, keys, horizons, staying);
     }
 }

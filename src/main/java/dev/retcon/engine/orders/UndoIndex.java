@@ -81,16 +81,14 @@ public final class UndoIndex {
     public @Nullable Undo coveringStored(String table, Key key, Change change) {
         return change.kind() == Change.Kind.ERASE
                 ? null
-                : covering(
-                        table, key, change.position().place(), change.position().time(), false);
+                : covering(table, key, change.position().place(), Undo.timeOf(change), false);
     }
 
     /** For a change that has just been read, from the topic that has the name now. */
     public @Nullable Undo coveringFresh(String table, Key key, Change change) {
         return change.kind() == Change.Kind.ERASE
                 ? null
-                : covering(
-                        table, key, change.position().place(), change.position().time(), true);
+                : covering(table, key, change.position().place(), Undo.timeOf(change), true);
     }
 
     /** Whether a record is taken back for all keys. */

@@ -35,7 +35,8 @@ public record Rules(
         Sources sources,
         KeepWhen keepWhen,
         Map<InputId, ExtractRows> extracts,
-        Set<InputId> partlyFed)
+        Set<InputId> partlyFed,
+        Extras extras)
         implements Serializable {
     public static final Rules DEFAULT = new Rules(
             Tracking.ALL_BUT_LISTED,
@@ -47,7 +48,8 @@ public record Rules(
             Sources.ONE,
             KeepWhen.ALWAYS,
             Map.of(),
-            Set.of());
+            Set.of(),
+            Extras.NONE);
 
     /** Which columns open a version when they change. */
     public enum Tracking {
@@ -102,7 +104,8 @@ public record Rules(
                 otherSources,
                 keepWhen,
                 extracts,
-                partlyFed);
+                partlyFed,
+                extras);
     }
 
     /** As they hold for one key, whose own values may fail {@code keep_when}. */
@@ -110,7 +113,18 @@ public record Rules(
         KeepWhen other = keepWhen.of(key);
         return other.equals(keepWhen)
                 ? this
-                : new Rules(tracking, listed, newVersion, validTo, reaches, waits, sources, other, extracts, partlyFed);
+                : new Rules(
+                        tracking,
+                        listed,
+                        newVersion,
+                        validTo,
+                        reaches,
+                        waits,
+                        sources,
+                        other,
+                        extracts,
+                        partlyFed,
+                        extras);
     }
 
     public Rules withVersionForEachStep() {
@@ -124,7 +138,8 @@ public record Rules(
                 sources,
                 keepWhen,
                 extracts,
-                partlyFed);
+                partlyFed,
+                Extras.NONE);
     }
 
     /** Whether the erasure keeps a change out of the table. It never takes an erase, and an end only for its time. */
@@ -139,7 +154,8 @@ public record Rules(
     /** Whether the change is a row as it stood when its extract was taken, which keeps that extract from ending the key. */
     public boolean listsKey(Change change) {
         return change.detail() == Change.Restated.ROW
-                || extracts.get(change.position().place().input()) == ExtractRows.UNDATED;
+                || (change.kind() != Change.Kind.MERGE
+                        && extracts.get(change.position().place().input()) == ExtractRows.UNDATED);
     }
 
     /** Whether the change is a row of an extract that merely still holds an erased key. */
@@ -158,7 +174,9 @@ public record Rules(
     }
 
     public boolean tracksAll() {
-        return tracking == Tracking.ALL_BUT_LISTED && listed.isEmpty();
+        return tracking == Tracking.ALL_BUT_LISTED
+                && listed.isEmpty()
+                && extras.keepFirst().isEmpty();
     }
 
     /** Stricter than {@link Names#alike}: the versions that have been written rest on it. */
@@ -171,10 +189,15 @@ public record Rules(
         return tracks(column, name -> false);
     }
 
-    /** A listed name means the column of just that name or, if there is none, one that differs in case or spaces. */
     public boolean tracks(String column, Predicate<String> isColumn) {
-        boolean isListed = listed.contains(column)
-                || listed.stream().anyMatch(name -> isSpelling(name, column) && !isColumn.test(name));
-        return isListed == (tracking == Tracking.ONLY_LISTED);
+        return isListed(listed, column, isColumn) == (tracking == Tracking.ONLY_LISTED)
+                && !extras.keepsFirst(column, isColumn);
+    }
+
+    /** A listed name means the column of just that name or, if there is none, one that differs in case or spaces. */
+    static boolean isListed(Set<String> names, String column, Predicate<String> isColumn) {
+        return !names.isEmpty()
+                && (names.contains(column)
+                        || names.stream().anyMatch(name -> isSpelling(name, column) && !isColumn.test(name)));
     }
 }

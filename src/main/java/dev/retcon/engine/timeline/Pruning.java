@@ -14,6 +14,7 @@ import dev.retcon.engine.timeline.rows.Fold;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
@@ -51,19 +52,24 @@ record Pruning(Rules rules, Pages pages, Pruned pruned) {
     Compacted compact(PageStore store) {
         Horizon horizon = pruned.horizon();
         List<Change> left = new ArrayList<>();
+        LongSummaryStatistics times = new LongSummaryStatistics();
         pages.forEach(horizon.time(), page -> {
             if (left.size() > 1) {
                 List<Change> soFar = Compaction.of(left, rules, source -> true);
                 left.clear();
                 left.addAll(soFar);
             }
-            page.stream().filter(horizon::compacts).forEach(left::add);
+            for (Change change : page) {
+                if (horizon.compacts(change)) {
+                    left.add(change);
+                    times.accept(change.position().time());
+                }
+            }
         });
-        if (left.size() < 2) {
+        if (times.getCount() < 2) {
             return new Compacted(List.of(), new TreeSet<>(), pruned);
         }
-        long through =
-                Math.max(pruned.through(), left.get(left.size() - 1).position().time());
+        long through = Math.max(pruned.through(), times.getMax());
         Set<Change> added = new LinkedHashSet<>(Compaction.of(left, rules, source -> isRestored(source, store)));
         NavigableSet<Position> removed =
                 pages.find(horizon.time(), change -> horizon.compacts(change) && !added.remove(change));

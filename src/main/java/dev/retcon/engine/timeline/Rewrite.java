@@ -113,5 +113,9 @@ final class Rewrite {
         if (version != null) {
             diff.accept(version);
         }
+        if (version != null && version.current()) {
+            // Under keep_first, another start can give the current row other values.
+            diff.finish();
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.rules.Extras;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.text.JsonText;
 import dev.retcon.engine.timeline.report.Cause;
@@ -150,6 +151,9 @@ public final class Timeline {
         }
         if (!rules.keepWhen().columns().isEmpty()) {
             checksum.update(rules.keepWhen().spelled().getBytes(UTF_8));
+        }
+        if (!rules.extras().equals(Extras.NONE)) {
+            checksum.update(rules.extras().spelled().getBytes(UTF_8));
         }
         return (int) checksum.getValue();
     }

@@ -1,6 +1,8 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Ending;
+import dev.retcon.engine.model.Members;
 import dev.retcon.engine.model.Opening;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
@@ -8,7 +10,10 @@ import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.prune.Pruned;
 import dev.retcon.engine.timeline.rows.Fold;
 import dev.retcon.engine.timeline.rows.Step;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +73,7 @@ final class Walk {
         Row row = rowOf(last);
         if (opening != null && row != null) {
             Long to = rules.validTo() == Rules.ValidTo.LAST_SEEN ? last.time() : null;
-            handOn(row, opening, to, true);
+            handOn(row, opening, to, true, null);
         }
     }
 
@@ -82,15 +87,26 @@ final class Walk {
         }
         if (opening != null && ending != null && step.time() > pruned.horizon().time()) {
             long to = rules.validTo() == Rules.ValidTo.LAST_SEEN ? before.time() : step.time();
-            handOn(ending, opening, to, false);
+            handOn(ending, opening, to, false, rules.extras().ending() ? whyItEnds(starting) : null);
         }
-        opening = starting == null ? null : new Opening(step.time(), step.origin());
+        opening = starting == null
+                ? null
+                : new Opening(
+                        step.time(),
+                        step.origin(),
+                        ending != null && rules.extras().changed() ? changed(ending, starting) : null,
+                        rules.extras().firstOf(starting));
         return true;
     }
 
-    private void handOn(Row row, Opening shown, @Nullable Long to, boolean current) {
+    private Ending whyItEnds(@Nullable Row next) {
+        return next != null ? Ending.CHANGED : fold.latest().ending(fold.settled(), rules.sources());
+    }
+
+    private void handOn(Row last, Opening shown, @Nullable Long to, boolean current, @Nullable Ending ending) {
         Opening own = pruned.opening(shown);
-        versions.accept(new Version(row, own.from(), to, current, own.origin()));
+        versions.accept(new Version(
+                rules.extras().rowOf(own.first(), last), own.from(), to, current, own.origin(), own.changed(), ending));
     }
 
     @SuppressWarnings("ReferenceEquality") // Comparing two steps would cost as much as merging one.
@@ -120,12 +136,33 @@ final class Walk {
 
     private boolean lacksTrackedValueOf(Row row, Row other) {
         for (int i = 0; i < other.size(); i++) {
-            String column = other.name(i);
-            if (!other.value(i).equals(row.get(column))
-                    && rules.tracks(column, name -> row.get(name) != null || other.get(name) != null)) {
+            if (lacksTrackedValue(row, other, i)) {
                 return true;
             }
         }
         return false;
+    }
+
+    private boolean lacksTrackedValue(Row row, Row other, int index) {
+        String column = other.name(index);
+        return !other.value(index).equals(row.get(column))
+                && rules.tracks(column, name -> row.get(name) != null || other.get(name) != null);
+    }
+
+    /** Null if one of the rows has too many fields, so that its values are not known. */
+    private @Nullable List<String> changed(Row before, Row after) {
+        if (before.isOverfull() || after.isOverfull()) {
+            return null;
+        }
+        return Stream.concat(trackedValuesLacking(before, after), trackedValuesLacking(after, before))
+                .distinct()
+                .sorted(Members.NAME_ORDER)
+                .toList();
+    }
+
+    private Stream<String> trackedValuesLacking(Row row, Row other) {
+        return IntStream.range(0, other.size())
+                .filter(i -> lacksTrackedValue(row, other, i))
+                .mapToObj(other::name);
     }
 }

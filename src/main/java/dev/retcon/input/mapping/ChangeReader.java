@@ -4,6 +4,7 @@ import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Ending;
 import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies an input's settings to events, whatever format they came in. */
@@ -39,6 +41,7 @@ public final class ChangeReader {
     private final String formatTime;
     private final @Nullable SourceField time;
     private final @Nullable SourceField until;
+    private final @Nullable SourceField mergedInto;
     private final List<Sequence> sequence;
     private final @Nullable Condition eraseWhen;
     private final @Nullable Condition deleteWhen;
@@ -64,6 +67,7 @@ public final class ChangeReader {
         formatTime = format.timeField();
         time = input.time() == null ? null : new SourceField(input.time());
         until = input.until() == null ? null : new SourceField(input.until());
+        mergedInto = input.mergedInto() == null ? null : new SourceField(input.mergedInto());
         sequence = input.sequence().stream()
                 .map(field -> new Sequence(new SourceField(field.name()), field.hex()))
                 .toList();
@@ -82,11 +86,20 @@ public final class ChangeReader {
         Key key = keys.read(event, record);
         Position start = start(event, record, place);
         if (event.kind() == Change.Kind.MERGE) {
-            out.add(new Keyed(key, merge(out, start)));
+            out.replaceAll(gone -> new Keyed(gone.key(), gone.change().with(Ending.ofMerge(gone.key(), key))));
+            out.add(new Keyed(key, merge(out.stream().map(Keyed::key), start)));
             return;
         }
         Change.Kind kind = kind(event, record);
         Origin origin = lineage ? record.origin() : null;
+        Key survivor = mergedInto == null || kind == Change.Kind.ERASE
+                ? null
+                : keys.survivorOf(key, mergedInto, event, record);
+        if (survivor != null) {
+            add(key, delete(start, record).with(Ending.ofMerge(key, survivor)), record, out);
+            out.add(new Keyed(survivor, merge(Stream.of(key), start)));
+            return;
+        }
         if (kind == Change.Kind.DELETE || kind == Change.Kind.ERASE) {
             add(key, new Change(start, kind, Patch.EMPTY, origin), record, out);
             return;
@@ -141,9 +154,9 @@ public final class ChangeReader {
     }
 
     /** A key holds one change at each position, so a merge stands just behind the change that may create its key. */
-    private static Change merge(List<Keyed> gone, Position start) {
+    private static Change merge(Stream<Key> gone, Position start) {
         Map<String, Edit> merged = new HashMap<>();
-        gone.forEach(each -> merged.put(each.key().json(), Edit.CLEAR));
+        gone.forEach(each -> merged.put(each.json(), Edit.CLEAR));
         List<Ordinal> sequence = new ArrayList<>(start.sequence());
         sequence.add(new Ordinal.Text(""));
         Position behind = new Position(start.time(), start.nanos(), List.copyOf(sequence), start.place());
@@ -154,7 +167,7 @@ public final class ChangeReader {
     public void readExit(Event event, RecordParts record, LogPlace place, List<Keyed> out) {
         Key key = keyOf(event, record);
         if (key != null) {
-            out.add(new Keyed(key, delete(start(event, record, place), record)));
+            out.add(new Keyed(key, delete(start(event, record, place), record).with(Ending.FILTERED)));
         }
     }
 

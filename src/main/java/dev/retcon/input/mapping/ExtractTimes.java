@@ -125,7 +125,13 @@ final class ExtractTimes {
         if (own.moment().isAfter(taken.moment())) {
             return List.of(row, spared(record, own.place()));
         }
-        Change again = new Change(taken, row.kind(), row.patch(), row.origin(), Change.Restated.ROW, null);
+        Change again = new Change(
+                taken,
+                row.kind(),
+                row.patch(),
+                row.origin(),
+                Objects.requireNonNullElse(row.detail(), Change.Restated.ROW),
+                null);
         if (own.moment().equals(taken.moment())) {
             return List.of(again);
         }
@@ -133,6 +139,6 @@ final class ExtractTimes {
         List<Ordinal> earliestLast = new ArrayList<>(own.sequence());
         earliestLast.add(new Ordinal.Numeric(taken.moment().number().negate()));
         Position then = new Position(own.time(), own.nanos(), earliestLast, own.place());
-        return List.of(new Change(then, row.kind(), row.patch(), row.origin()), again);
+        return List.of(new Change(then, row.kind(), row.patch(), row.origin(), row.detail(), null), again);
     }
 }

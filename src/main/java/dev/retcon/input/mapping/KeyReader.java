@@ -47,6 +47,10 @@ public final class KeyReader {
 
     private record Part(
             String column, List<SourceField> sources, Cleaner cleaner, ColumnType type, boolean shortSalesforceId) {
+        Part from(List<SourceField> others) {
+            return new Part(column, others, cleaner, type, shortSalesforceId);
+        }
+
         SourceField source() {
             return sources.get(0);
         }
@@ -158,13 +162,27 @@ public final class KeyReader {
                     .toList();
             if (input.fields().containsKey(part.column()) && !outside.isEmpty()) {
                 columns.add(i);
-                found.add(value(
-                        new Part(part.column(), outside, part.cleaner(), part.type(), part.shortSalesforceId()),
-                        bare,
-                        record));
+                found.add(value(part.from(outside), bare, record));
             }
         }
         return new KeyScope(columns, found);
+    }
+
+    /** The key into which a field says that another was merged. It holds the last key column. Null for no merge. */
+    @Nullable
+    Key survivorOf(Key key, SourceField field, Event event, RecordParts record) {
+        Node found = field.find(event, record);
+        if (found == null
+                || found instanceof Node.Marker
+                || Node.isBlank(record.nulls().read(found))) {
+            return null;
+        }
+        Part id = parts.get(parts.size() - 1);
+        List<Literal> values = new ArrayList<>(key.values());
+        values.set(values.size() - 1, value(id.from(List.of(field)), event, record));
+        checkSize(values);
+        Key survivor = Key.of(values);
+        return survivor.equals(key) ? null : survivor;
     }
 
     /** Null where the event lacks a part of the key, or has one that cannot be used. */

@@ -49,6 +49,9 @@ public final class NameWatch {
             table.rules().sources().prefer().keySet().stream()
                     .sorted()
                     .forEach(name -> columns.add(new Awaited("prefer", new SourceField(name))));
+            table.rules().extras().keepFirst().stream()
+                    .sorted()
+                    .forEach(name -> columns.add(new Awaited("keep_first", new SourceField(name))));
             table.rules().keepWhen().columns().keySet().stream()
                     .filter(name -> !table.key().contains(name) && !name.contains("."))
                     .sorted()

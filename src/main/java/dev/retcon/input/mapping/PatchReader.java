@@ -155,7 +155,9 @@ final class PatchReader {
                 .flatMap(field -> field.from().stream())
                 .forEach(source -> names.add(Input.nameInRow(source, input.row())));
         input.sequence().forEach(field -> names.add(field.name()));
-        Stream.of(input.time(), input.until()).filter(Objects::nonNull).forEach(names::add);
+        Stream.of(input.time(), input.until(), input.mergedInto())
+                .filter(Objects::nonNull)
+                .forEach(names::add);
         Stream.of(input.deleteWhen(), input.restoreWhen(), input.eraseWhen(), input.truncateWhen())
                 .filter(Objects::nonNull)
                 .forEach(condition -> names.addAll(condition.values().keySet()));

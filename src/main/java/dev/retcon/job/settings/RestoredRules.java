@@ -27,6 +27,7 @@ final class RestoredRules {
      */
     static Table of(Table present, RecordedTable edition) {
         SettingValues settings = edition.repairable();
+
         return new Table(
                 present.name(),
                 present.key(),
@@ -48,6 +49,8 @@ final class RestoredRules {
         Map<OwnColumn, String> names = new EnumMap<>(OwnColumn.class);
         for (OwnColumn column : OwnColumn.values()) {
             Optional.ofNullable(edition.fixed().asText().get("names." + column.defaultName()))
+                    .or(() -> edition.repairable()
+                            .get("add_columns." + column.defaultName(), new TypeReference<String>() {}))
                     .ifPresent(name -> names.put(column, name));
         }
         return names;
@@ -72,7 +75,10 @@ final class RestoredRules {
                 sources(edition),
                 matches.isEmpty() ? KeepWhen.ALWAYS : new KeepWhen(present.key(), matches),
                 now.extracts(),
-                now.partlyFed());
+                now.partlyFed(),
+                OwnColumn.extras(
+                        names(edition).keySet(),
+                        settings.get("keep_first", NAMES).orElse(Set.of())));
     }
 
     private static Sources sources(RecordedTable edition) {

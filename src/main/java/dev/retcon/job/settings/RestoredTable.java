@@ -161,7 +161,8 @@ final class RestoredTable {
                 settings.get("truncate_when", CONDITION).orElse(null),
                 settings.get("only_when", CONDITION).orElse(null),
                 settings.get("tombstones", new TypeReference<Input.Tombstones>() {})
-                        .orElseThrow());
+                        .orElseThrow(),
+                settings.get("merged_into", TEXT).orElse(null));
     }
 
     private static List<String> timeFormats(SettingValues settings) {

@@ -2,6 +2,7 @@ package dev.retcon.job.settings;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Output;
+import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.config.secret.Hmac;
 import dev.retcon.engine.rules.Rules;
@@ -61,7 +62,9 @@ public final class TableSettings {
                 .put("key", table.key())
                 .put("time_type", table.timeType())
                 .putEvenIfEmpty("lineage", table.lineage());
-        table.names().forEach((column, name) -> settings.put("names." + column.defaultName(), name));
+        table.names()
+                .forEach((column, name) -> settings.put(
+                        "names." + column.defaultName(), OwnColumn.OPTIONAL.contains(column) ? null : name));
         return settings.build();
     }
 
@@ -72,10 +75,13 @@ public final class TableSettings {
                 .putEvenIfEmpty("track", onlyListed ? rules.listed() : null)
                 .put("track_except", onlyListed ? null : rules.listed())
                 .put("present_in", rules.sources().presentIn())
+                .put("keep_first", rules.extras().keepFirst())
                 .put("new_version", rules.newVersion())
                 .put("valid_to", rules.validTo())
                 .put("open_end", table.openEnd())
                 .put("max_row_bytes", table.maxRowBytes());
+        OwnColumn.OPTIONAL.forEach(column -> settings.put(
+                "add_columns." + column.defaultName(), table.names().get(column)));
         rules.sources().prefer().forEach((column, order) -> settings.put("prefer." + column, order));
         rules.keepWhen().columns().forEach((column, match) -> settings.put("keep_when." + column, match.listed()));
         return settings.build();
@@ -116,6 +122,7 @@ public final class TableSettings {
                 .put("truncate_when", input.truncateWhen())
                 .put("only_when", input.onlyWhen())
                 .put("tombstones", input.tombstones())
+                .put("merged_into", input.mergedInto())
                 .build();
     }
 }

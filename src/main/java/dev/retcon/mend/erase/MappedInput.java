@@ -123,7 +123,8 @@ final class MappedInput {
                 input.isExtract()
                         ? Map.of(input.id(), input.time() == null ? Rules.ExtractRows.UNDATED : Rules.ExtractRows.DATED)
                         : Map.of(),
-                any.partlyFed());
+                any.partlyFed(),
+                any.extras());
     }
 
     private static Input bare(Input input, List<String> key) {
@@ -160,6 +161,7 @@ final class MappedInput {
                 null,
                 input.truncateWhen(),
                 null,
-                input.tombstones());
+                input.tombstones(),
+                null);
     }
 }

@@ -19,6 +19,7 @@ import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.settings.Parking;
 import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsEdit;
+import dev.retcon.job.settings.SettingsSince;
 import dev.retcon.job.settings.TablePast;
 import dev.retcon.job.settings.TableSettings;
 import dev.retcon.kafka.client.TopicFacts;
@@ -182,7 +183,14 @@ final class Survey {
                 InputSource.losses(job, splits).forEach(losses::unread);
             }
         }
-        return new Scope.Log(table, topic, next, read, replaced);
+        return new Scope.Log(
+                table,
+                topic,
+                next,
+                read,
+                replaced,
+                table.inputsOf(topic).stream().allMatch(input -> SettingsSince.otherThanNow(commits, table, input)
+                        .isEmpty()));
     }
 
     private List<byte[]> splits(Table table, Input input) throws IOException {

@@ -10,6 +10,7 @@ import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.Span;
 import dev.retcon.engine.orders.Undo;
+import dev.retcon.engine.timeline.prune.Horizon;
 import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.InputTopics;
 import dev.retcon.input.TopicDecoder;
@@ -36,6 +37,7 @@ public final class Footprint {
     private final Job job;
     private final Choice choice;
     private final @Nullable Key onlyKey;
+    private final Map<String, Horizon> horizons;
     private final List<Reached> tables;
     private final List<Span> spans = new ArrayList<>();
     private final ReadProgress read;
@@ -62,11 +64,13 @@ public final class Footprint {
             @Nullable Key onlyKey,
             Choice choice,
             InputTopics inputs,
+            Map<String, Horizon> horizons,
             ReadAsNow readAsNow,
             Consumer<String> progress) {
         this.read = new ReadProgress(progress);
         this.job = job;
         this.choice = choice;
+        this.horizons = horizons;
         this.onlyKey = onlyKey;
         this.tables = tables.stream().map(Reached::new).toList();
 
@@ -86,7 +90,15 @@ public final class Footprint {
 
     /** The same on the job's broker. */
     public Footprint(Job job, List<Table> tables, @Nullable Key onlyKey, Choice choice, Consumer<String> progress) {
-        this(job, tables, onlyKey, choice, new BrokerInputs(job), ReadAsNow.of(Commits.readStable(job)), progress);
+        this(
+                job,
+                tables,
+                onlyKey,
+                choice,
+                new BrokerInputs(job),
+                OrderLog.read(job).horizons(),
+                ReadAsNow.of(Commits.readStable(job)),
+                progress);
     }
 
     /** How many of the chosen records the topics still hold. */
@@ -128,7 +140,16 @@ public final class Footprint {
                 ? null
                 : tables.get(0).table.name();
         Undo undo = new Undo(
-                id, at, choice.what(), only, onlyKey == null ? null : onlyKey.json(), choice.files(), spans, Map.of());
+                id,
+                at,
+                choice.what(),
+                only,
+                onlyKey == null ? null : onlyKey.json(),
+                choice.files(),
+                spans,
+                Map.of(),
+                horizons,
+                tables().stream().mapToLong(Reached::staying).sum());
         List<Undo> parts = new ArrayList<>();
         for (Reached table : tables()) {
             if (!table.isSwept()) {
@@ -181,6 +202,7 @@ public final class Footprint {
         private final Map<String, TopicDecoder> decoders = new HashMap<>();
         private final Set<Key> keys = new LinkedHashSet<>();
         private boolean unsure;
+        private long staying;
 
         private Reached(Table table) {
             this.table = table;
@@ -188,6 +210,11 @@ public final class Footprint {
 
         public Table table() {
             return table;
+        }
+
+        /** How many of its changes a prune has compacted, so that they cannot be taken back. */
+        public long staying() {
+            return staying;
         }
 
         /** At most one more than {@link #MOST_KEYS}. */
@@ -215,16 +242,26 @@ public final class Footprint {
                     hit = true;
                     if (keyed.change().kind() == Change.Kind.ERASE) {
                         erases++;
-                    } else if (keys.size() <= MOST_KEYS) {
-                        keys.add(keyed.key());
+                    } else {
+                        note(keyed);
                     }
                 }
             }
             return hit;
         }
 
-        /**
-         * Whether the state may hold the record's changes under keys that it does not give today. A close reaches any key. A
+        private void note(DecodedRecord.KeyedChange keyed) {
+            Change change = keyed.change();
+            if (horizons.getOrDefault(table.name(), Horizon.NONE)
+                    .compacts(Undo.timeOf(change), change.position().place())) {
+                staying++;
+            }
+            if (keys.size() <= MOST_KEYS) {
+                keys.add(keyed.key());
+            }
+        }
+
+        /** Whether the state may hold the record's changes under keys that it does not give today. A close reaches any key. A
          * record that is rejected now may have counted before a column was added. One that gives nothing may have been claimed
          * by another input. And a registry may have given another schema.
          */

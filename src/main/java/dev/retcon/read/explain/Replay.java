@@ -11,6 +11,7 @@ import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
+import dev.retcon.engine.rules.Extras;
 import dev.retcon.engine.rules.KeepWhen;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
@@ -94,7 +95,8 @@ final class Replay {
                 Sources.ONE,
                 KeepWhen.ALWAYS,
                 Map.of(),
-                Set.of());
+                Set.of(),
+                Extras.NONE);
         List<Change> own = steps.values().stream()
                 .flatMap(List::stream)
                 .filter(change -> sources().indexOf(change) == source)

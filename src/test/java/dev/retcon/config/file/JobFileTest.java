@@ -182,7 +182,8 @@ class JobFileTest {
                         null,
                         null,
                         null,
-                        Input.Tombstones.DELETE));
+                        Input.Tombstones.DELETE,
+                        null));
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.retcon.engine.model.Ordinal;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.rules.Extras;
 import dev.retcon.engine.rules.KeepWhen;
 import dev.retcon.engine.rules.Reach;
 import dev.retcon.engine.rules.Rules;
@@ -43,7 +44,8 @@ class LogOrderTest {
             Sources.ONE,
             KeepWhen.ALWAYS,
             Map.of(),
-            Set.of());
+            Set.of(),
+            Extras.NONE);
 
     private final Timeline timeline = new Timeline(RULES);
     private final SerializedPageStore store = new SerializedPageStore(new HashMap<>());

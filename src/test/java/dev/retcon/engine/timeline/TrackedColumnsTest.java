@@ -8,6 +8,7 @@ import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
+import dev.retcon.engine.rules.Extras;
 import dev.retcon.engine.rules.KeepWhen;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.rules.Sources;
@@ -42,7 +43,8 @@ class TrackedColumnsTest {
                 Sources.ONE,
                 KeepWhen.ALWAYS,
                 Map.of(),
-                Set.of());
+                Set.of(),
+                Extras.NONE);
         List<Long> starts = new ArrayList<>();
         Walk walk = new Walk(rules, Pruned.NONE, Fold.START, null, version -> starts.add(version.from()));
 

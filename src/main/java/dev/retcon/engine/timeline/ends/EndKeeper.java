@@ -131,8 +131,10 @@ public final class EndKeeper {
         }
         Change last = changes.last(
                 close.moment(),
-                change ->
-                        leadsTo(close, change) || (change.kind() != Change.Kind.END && close.lists(change.position())));
+                change -> leadsTo(close, change)
+                        || (change.kind() != Change.Kind.END
+                                && change.kind() != Change.Kind.MERGE
+                                && close.lists(change.position())));
         if (last == null || last.kind() == Change.Kind.END) {
             return;
         }
@@ -147,6 +149,7 @@ public final class EndKeeper {
     /** Whether it is a change ahead of the close, or an end of the same input that has dealt with all before it. */
     private static boolean leadsTo(Close close, Change change) {
         return change.position().compareTo(close.position()) <= 0
+                && change.kind() != Change.Kind.MERGE
                 && (change.kind() != Change.Kind.END
                         || change.position()
                                 .place()

@@ -64,12 +64,13 @@ public final class Compaction {
 
     private static List<Change> ofSource(List<Change> changes, Rules rules, BooleanSupplier restoredLater) {
         List<Change> resolved = new ArrayList<>();
+        Set<Patch> merges = new HashSet<>();
         SourceRow row = SourceRow.NONE;
         for (Change change : changes) {
             if (!row.voids(change)) {
                 row = row.then(change);
                 resolved.add(withoutDiffs(change, row.row()));
-            } else if (!change.isEnd()) {
+            } else if (change.kind() == Change.Kind.MERGE ? merges.add(change.patch()) : !change.isEnd()) {
                 resolved.add(change);
             }
             if (row.row().isOverfull()) {

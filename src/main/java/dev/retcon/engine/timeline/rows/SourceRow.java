@@ -1,22 +1,29 @@
 package dev.retcon.engine.timeline.rows;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Ending;
 import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Row;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one source says of a key.
  *
  * @param row if the source no longer has the key, its last fields, which a restore brings back
  * @param imported the rows from {@code until} that no later row has replaced. Only their ends still count
+ * @param ending why the source last lost the key. Null while it has the key, and in formats 1 and 2
  */
-public record SourceRow(boolean present, Row row, List<Imported> imported) {
+public record SourceRow(
+        boolean present,
+        Row row,
+        List<Imported> imported,
+        @Nullable Ending ending) {
     /** Before the source's first change. */
-    public static final SourceRow NONE = new SourceRow(false, Row.EMPTY, List.of());
+    public static final SourceRow NONE = new SourceRow(false, Row.EMPTY, List.of(), null);
 
     /** Whether the change does not count here, and so makes no step. */
     public boolean voids(Change change) {
@@ -33,15 +40,15 @@ public record SourceRow(boolean present, Row row, List<Imported> imported) {
     public SourceRow then(Change change) {
         Patch patch = change.patch();
         return switch (change.kind()) {
-            case PARTIAL -> new SourceRow(true, Patching.merge(visible(), patch), imported);
-            case FULL -> new SourceRow(true, Patching.replace(visible(), patch), importedAfter(change));
+            case PARTIAL -> having(Patching.merge(visible(), patch), imported);
+            case FULL -> having(Patching.replace(visible(), patch), importedAfter(change));
             case COLUMNS ->
-                new SourceRow(
-                        true,
+                having(
                         Patching.replaceColumns(visible(), patch),
                         change.imported() == null ? imported : importedAfter(change));
-            case RESTORE -> new SourceRow(true, Patching.merge(row, patch), imported);
-            case DELETE, END -> new SourceRow(false, row, imported);
+            case RESTORE -> having(Patching.merge(row, patch), imported);
+            case DELETE, END ->
+                new SourceRow(false, row, imported, Ending.of(change).or(ending));
             case ERASE, MERGE, SPARED -> throw new IllegalArgumentException("Not folded: " + change.kind());
         };
     }
@@ -49,6 +56,10 @@ public record SourceRow(boolean present, Row row, List<Imported> imported) {
     /** The values that it offers to the table's row. */
     public Row visible() {
         return present ? row : Row.EMPTY;
+    }
+
+    private static SourceRow having(Row row, List<Imported> imported) {
+        return new SourceRow(true, row, imported, null);
     }
 
     private boolean stillEnds(Imported ending) {

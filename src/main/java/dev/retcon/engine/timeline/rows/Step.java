@@ -1,6 +1,7 @@
 package dev.retcon.engine.timeline.rows;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Ending;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.rules.Rules;
@@ -26,6 +27,20 @@ public record Step(long time, @Nullable Origin origin, List<SourceRow> rows) {
     public @Nullable Row merged(Rules rules) {
         Row row = Merge.of(rows, rules.sources());
         return row == null || rules.keepWhen().holds(row) ? row : null;
+    }
+
+    /** Why the key is gone at this step, given the step before it, at which it was there. */
+    public Ending ending(Step before, Sources sources) {
+        if (Merge.of(rows, sources) != null) {
+            return Ending.FILTERED;
+        }
+        Ending found = Ending.CHANGED;
+        for (int source = 0; source < rows.size(); source++) {
+            if (before.of(source).present() && sources.keepsPresent(source)) {
+                found = found.or(of(source).ending());
+            }
+        }
+        return found;
     }
 
     /** This very step, if the change no longer counts. */

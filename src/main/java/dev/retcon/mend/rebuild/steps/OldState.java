@@ -10,7 +10,7 @@ import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;
 import dev.retcon.engine.timeline.prune.Pruned;
 import dev.retcon.job.ChangePacker;
-import dev.retcon.state.Documents;
+import dev.retcon.state.HeadFormat;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +56,11 @@ public final class OldState {
         if (head != null && !head.pruned().equals(Pruned.NONE)) {
             long rank = scope.subjects().containsKey(key.table()) ? KeyPart.FIRST : KeyPart.LAST;
             toKeys.accept(new KeyPart(
-                    KeyPart.Kind.PRUNED, scope.cleaned(key).text(), rank, 0, Documents.write(head.pruned())));
+                    KeyPart.Kind.PRUNED,
+                    scope.cleaned(key).text(),
+                    rank,
+                    0,
+                    new HeadFormat().write(Head.UNRULED.with(head.pruned()))));
         }
     }
 

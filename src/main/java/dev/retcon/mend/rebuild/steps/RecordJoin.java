@@ -214,6 +214,7 @@ public final class RecordJoin implements SortedStep<RecordFact> {
             }
         }
 
+        /** Whether a change was not in the table, for a reason that is not known. A prune is a known one, unless its time may have been another. */
         private boolean isUntraced(Key key, Change change) {
             Message message = messageOf(change);
             boolean onlyMoved = message.stored && message.given.size() == 1;
@@ -222,6 +223,7 @@ public final class RecordJoin implements SortedStep<RecordFact> {
                     && log.wasRead(change.position().place())
                     && !message.traced.contains(key)
                     && !onlyMoved
+                    && !(log.readAsNow() && scope.horizonOf(table).compacts(change))
                     && oldRejections.stream().allMatch(hash -> hash.length == 0);
         }
 

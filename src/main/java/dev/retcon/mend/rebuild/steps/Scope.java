@@ -8,6 +8,7 @@ import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.orders.Prune;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
+import dev.retcon.engine.timeline.prune.Horizon;
 import dev.retcon.input.mapping.Refit;
 import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsEdit;
@@ -68,9 +69,15 @@ public record Scope(
      * @param ends by partition, the offset before which the rebuild reads it
      * @param read by input and then by partition, the offset before which the job had read it
      * @param replaced whether it was made anew since then
+     * @param readAsNow whether the job has read all of it under the settings that its inputs have now
      */
     public record Log(
-            Table table, String topic, Map<Integer, Long> ends, Map<InputId, Map<Integer, Long>> read, boolean replaced)
+            Table table,
+            String topic,
+            Map<Integer, Long> ends,
+            Map<InputId, Map<Integer, Long>> read,
+            boolean replaced,
+            boolean readAsNow)
             implements Serializable {
         boolean wasRead(LogPlace place) {
             return place.offset() < read.getOrDefault(place.input(), Map.of()).getOrDefault(place.partition(), 0L);
@@ -95,6 +102,13 @@ public record Scope(
     TableKey cleaned(TableKey key) {
         Subject subject = subjects.get(key.table());
         return subject == null ? key : new TableKey(key.table(), Refit.key(subject.table(), key.key()));
+    }
+
+    Horizon horizonOf(String table) {
+        return prunes.stream()
+                .filter(prune -> prune.table().equals(table))
+                .map(Prune::horizon)
+                .reduce(Horizon.NONE, Horizon::and);
     }
 
     UndoIndex undoIndex() {

@@ -10,11 +10,10 @@ import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;
 import dev.retcon.engine.timeline.ends.CloseRecord;
-import dev.retcon.engine.timeline.prune.Pruned;
 import dev.retcon.engine.timeline.report.Corrections;
 import dev.retcon.job.ChangePacker;
 import dev.retcon.kafka.client.TopicFacts;
-import dev.retcon.state.Documents;
+import dev.retcon.state.HeadFormat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +53,7 @@ public final class Seeder {
                 packer.unpack(seed.bytes()).values().forEach(changes -> Waiting.restore(store, seed.due(), changes));
             case PRUNED ->
                 store.putHead(Objects.requireNonNullElse(store.head(), Head.UNRULED)
-                        .with(Documents.read(seed.bytes(), Pruned.class)));
+                        .with(new HeadFormat().read(seed.bytes()).pruned()));
         }
     }
 

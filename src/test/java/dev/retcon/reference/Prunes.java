@@ -1,0 +1,153 @@
+package dev.retcon.reference;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.retcon.reference.Fact.Effect;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A table's horizon, and the manual's exceptions to it. The {@link Model} keeps every fact, so this says for which keys the
+ * product may differ from it, and how.
+ */
+public final class Prunes {
+    private static final List<String> FOLLOWING_THE_START =
+            List.of("valid_from", "version_id", "_source", "_loaded_at", "_changed");
+
+    private Horizon horizon = Horizon.NONE;
+
+    /** By key, the facts up to the horizon that the last prune has met. */
+    private final Map<String, Set<Fact>> met = new HashMap<>();
+
+    /** The records of the restores that the first prune has met. */
+    private final Set<Logged> earlyRestores = new HashSet<>();
+
+    private final Set<String> startMayDiffer = new HashSet<>();
+    private final Set<String> valuesMayLack = new HashSet<>();
+
+    /** The time up to which a prune reaches, and when it was given. */
+    public record Horizon(long step, long given) {
+        public static final Horizon NONE = new Horizon(Long.MIN_VALUE, Long.MIN_VALUE);
+
+        boolean compacts(Fact fact) {
+            return fact.time().step() <= step && fact.record().timestamp() <= given;
+        }
+
+        /** Whether an undo leaves it. The end of an imported row goes with its row. */
+        boolean spares(Fact fact) {
+            return compacts(
+                    fact.at(Objects.requireNonNullElse(fact.endOf(), fact).ownTime()));
+        }
+    }
+
+    public Horizon horizon() {
+        return horizon;
+    }
+
+    public boolean any() {
+        return !horizon.equals(Horizon.NONE);
+    }
+
+    void raise(Horizon later, Map<String, List<Fact>> counting) {
+        if (!any()) {
+            counting.values().stream()
+                    .flatMap(List::stream)
+                    .filter(fact -> fact.effect() == Effect.RESTORE)
+                    .forEach(fact -> earlyRestores.add(fact.record()));
+        }
+        horizon = later;
+        counting.forEach((key, facts) -> met.put(key, reachingBack(facts)));
+    }
+
+    /** Is shown a key's facts whenever they have changed. */
+    void see(String key, List<Fact> facts) {
+        if (!any()) {
+            return;
+        }
+        Set<Fact> old = reachingBack(facts);
+        if (!old.equals(met.getOrDefault(key, Set.of()))) {
+            startMayDiffer.add(key);
+        }
+        if (old.stream().anyMatch(fact -> fact.endReason() != null)
+                && facts.stream()
+                        .anyMatch(fact -> fact.effect() == Effect.RESTORE && !earlyRestores.contains(fact.record()))) {
+            valuesMayLack.add(key);
+        }
+    }
+
+    /** After an edit or a rebuild. */
+    void loosenStarts(Collection<String> keys) {
+        if (any()) {
+            startMayDiffer.addAll(keys);
+        }
+    }
+
+    /** After a rebuild under other settings that could not read some of the key's records again. */
+    void loosenValues(String key) {
+        if (any()) {
+            valuesMayLack.add(key);
+        }
+    }
+
+    /** The rows without what the exceptions leave open, in order. */
+    List<String> comparable(List<String> rows, Settings settings) {
+        if (!any()) {
+            return rows;
+        }
+        List<String> left = new ArrayList<>();
+        for (String text : rows) {
+            ObjectNode row = (ObjectNode) Json.parse(text);
+            String key = Json.write(row.deepCopy().retain(settings.key()));
+            JsonNode from = row.get(settings.validFrom());
+            if (startMayDiffer.contains(key)
+                    && (from == null || settings.scale().step(from) <= horizon.step())) {
+                FOLLOWING_THE_START.stream()
+                        .flatMap(column -> Stream.ofNullable(settings.nameOf(column)))
+                        .forEach(row::remove);
+                row.remove(settings.keepFirst());
+            }
+            if (!valuesMayLack.contains(key)) {
+                left.add(Json.write(row));
+            }
+        }
+        Collections.sort(left);
+        return left;
+    }
+
+    /** The notes that a later note of the same source has replaced before the horizon. Imported rows and restores may keep more. */
+    Set<String> replacedNotes(List<Fact> surviving, Settings settings) {
+        Set<String> replaced = new HashSet<>();
+        Set<String> needed = new HashSet<>();
+        Set<String> sourcesWithLaterNote = new HashSet<>();
+        for (Fact fact : surviving.stream().sorted(Fact.ORDER.reversed()).toList()) {
+            JsonNode note = fact.fields().path("note");
+            if (note.isTextual() && fact.endReason() == null) {
+                boolean old = horizon.compacts(fact)
+                        && !settings.inputOf(fact.record().topic()).has("until");
+                (old
+                                        && !sourcesWithLaterNote.add(
+                                                settings.sourceOf(fact.record().topic()))
+                                ? replaced
+                                : needed)
+                        .add(note.asText());
+            }
+        }
+        replaced.removeAll(needed);
+        return replaced;
+    }
+
+    private Set<Fact> reachingBack(List<Fact> facts) {
+        return facts.stream()
+                .filter(fact -> fact.effect() == Effect.ERASE || fact.time().step() <= horizon.step())
+                .collect(Collectors.toSet());
+    }
+}
