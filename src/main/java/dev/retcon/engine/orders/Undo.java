@@ -126,7 +126,7 @@ public record Undo(
     @Override
     public Undo leftBehind() {
         List<Span> there = spans.stream().map(Span::leftBehind).toList();
-        return new Undo(id, at, what, table, onlyKey, files, there, visits, horizons);
+        return new Undo(id, at, what, table, onlyKey, files, there, visits, horizons, staying);
     }
 
     public Undo visiting(Map<String, List<String>> keys) {
