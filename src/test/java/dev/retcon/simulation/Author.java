@@ -61,7 +61,7 @@ public final class Author {
             case 15, 16, 17, 18 -> settingsOf(anyTable()).waits() ? pause(5) : send();
             case 19 -> interruptedEdit();
             case 20 -> random.nextBoolean() ? new RepairAll() : send();
-            case 21, 22 -> prunes ? prune() : send();
+            case 24, 25 -> prunes ? prune() : send();
             default -> send();
         };
     }
@@ -78,7 +78,7 @@ public final class Author {
 
     /** Some records are repeats, some are bad, and some go to a topic that only an edit makes the table read. */
     Operation send(int count) {
-        Settings settings = Edits.withSpareInput(settingsOf(anyTable()));
+        Settings settings = Edits.withoutOpenEnd(Edits.withSpareInput(settingsOf(anyTable())));
         List<Sent> records = new ArrayList<>();
         while (records.size() < count) {
             Event event = !drawn.isEmpty() && random.nextInt(12) == 0

@@ -17,6 +17,9 @@ record EditTable(String table, Settings settings) implements Operation {
         ExpectedTable expected = simulation.tables.get(table);
         SettingsEdit edit =
                 new SettingsEdit(table, recorded(simulation, expected.settings()), recorded(simulation, settings));
+        if (isRefused(() -> edit.requirePrunedSourcesKept(expected.model().prunes()::any))) {
+            return;
+        }
         simulation.writeJobFile(Map.of(table, settings));
         boolean rebuilds = isRefused(edit::requireAllowed);
         if (rebuilds && isRefused(() -> simulation.product.rebuild(table))) {

@@ -71,6 +71,11 @@ final class Edits {
                         .add(settings.inputOf(topic).<ObjectNode>deepCopy().put("topic", topic + SPARE))));
     }
 
+    /** For drawing events. One that sends this end would be rejected by a table with another. */
+    static Settings withoutOpenEnd(Settings settings) {
+        return edited(settings, table -> table.remove("open_end"));
+    }
+
     /** Whether it reads plain JSON that is no extract. */
     static boolean isOrdinary(JsonNode input) {
         return !input.has("format") && !input.path("rows").asText().equals("extract");

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** How a table's settings differ from those that its outputs were written under, and what follows from that. */
@@ -42,7 +43,7 @@ public final class SettingsEdit {
     public Need need(TablePast past) {
         return Need.greatest(Stream.of(
                         beyondRebuild(),
-                        ofPrunedSources(past),
+                        ofPrunedSources(past::isPruned),
                         beyondRepair(),
                         inputs.ofOffsets(past::offsets),
                         beyondRestart(past),
@@ -63,8 +64,8 @@ public final class SettingsEdit {
     }
 
     /** Refuses to regroup the changes of a pruned table, which neither a repair nor a rebuild can follow. */
-    public void requirePrunedSourcesKept(TablePast past) {
-        Need.greatest(ofPrunedSources(past)).requireAtMost(Step.REBUILD);
+    public void requirePrunedSourcesKept(BooleanSupplier isPruned) {
+        Need.greatest(ofPrunedSources(isPruned)).requireAtMost(Step.REBUILD);
     }
 
     /** The edits under which the stored changes give other rows, or give them to another topic. Each is a few words. */
@@ -184,9 +185,9 @@ public final class SettingsEdit {
     }
 
     /** A prune keeps only the last write of each field in each source, which is too little for other sources. */
-    private List<Need> ofPrunedSources(TablePast past) {
+    private List<Need> ofPrunedSources(BooleanSupplier isPruned) {
         List<String> regrouped = before.sources().regroupedIn(after.sources());
-        return regrouped.isEmpty() || !past.isPruned()
+        return regrouped.isEmpty() || !isPruned.getAsBoolean()
                 ? List.of()
                 : List.of(
                         Step.NEW_TABLE.because(

@@ -146,7 +146,7 @@ final class Survey {
         RecordedTable before = known == null ? now : known;
         SettingsEdit edits = new SettingsEdit(table.name(), before, now);
         edits.requireSameKeys();
-        edits.requirePrunedSourcesKept(TablePast.of(job, table, commits));
+        edits.requirePrunedSourcesKept(TablePast.of(job, table, commits)::isPruned);
         if (lost) {
             new LostState(job, table, before, now, commits).requireWhole(losses);
         } else {

@@ -217,7 +217,7 @@ public final class Repair {
             }
             SettingsEdit edits = new SettingsEdit(table.name(), known == null ? now : known, now);
             edits.requireAllowed();
-            edits.requirePrunedSourcesKept(TablePast.of(job, table, commits));
+            edits.requirePrunedSourcesKept(TablePast.of(job, table, commits)::isPruned);
             // The input that imported them may have left the job file long ago.
             if (edits.changesValidTo() && state.hasImportedEnds(table)) {
                 throw edits.importedEnds();
