@@ -39,6 +39,12 @@ groups:
         annotations:
           summary: "{{ $labels.table }} rejects records as {{ $labels.reason }}. See `retcon show JOB --rejected`."
 
+      - alert: RetconNewFields
+        expr: max by (job_name, table) (flink_taskmanager_job_task_operator_retcon_table_newFields) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.table }} gets new fields that feed no column, as after a rename. See `retcon status JOB`."
+
       - alert: RetconConflictingTies
         expr: >-
           sum by (job_name, table)

@@ -10,6 +10,7 @@ tests:
       - {series: 'flink_taskmanager_job_task_operator_pendingRecords{job_name="crm"}', values: 2000000x10 100x50}
       - {series: 'flink_taskmanager_job_task_operator_retcon_table_reason_rejections{job_name="crm"}', values: 7x60}
       - {series: 'flink_taskmanager_job_task_operator_retcon_table_conflictingTies{job_name="crm"}', values: 7x60}
+      - {series: 'flink_taskmanager_job_task_operator_retcon_table_newFields{job_name="crm"}', values: 0x60}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[1h])', eval_time: 1h, exp_samples: []}
 
@@ -36,6 +37,7 @@ tests:
       - series: 'flink_taskmanager_job_task_operator_retcon_table_reason_rejections{job_name="crm",table="t",reason="bad_time"}'
         values: 0x10 1x10
       - {series: 'flink_taskmanager_job_task_operator_retcon_table_conflictingTies{job_name="crm",table="t"}', values: 0x10 1x10}
+      - {series: 'flink_taskmanager_job_task_operator_retcon_table_newFields{job_name="crm",table="t"}', values: 1x20}
     promql_expr_test:
       - expr: 'count by (alertname, table, reason) (ALERTS{alertstate="firing", job_name="crm"})'
         eval_time: 20m
@@ -44,4 +46,5 @@ tests:
           - {labels: '{alertname="RetconRestarting"}', value: 1}
           - {labels: '{alertname="RetconBehind"}', value: 1}
           - {labels: '{alertname="RetconRejecting", table="t", reason="bad_time"}', value: 1}
+          - {labels: '{alertname="RetconNewFields", table="t"}', value: 1}
           - {labels: '{alertname="RetconConflictingTies", table="t"}', value: 1}

@@ -84,6 +84,7 @@ class ArchitectureTest {
             new Layer("output", JACKSON),
             new Layer("output.avro"),
             new Layer("input"),
+            new Layer("input.watch"),
             new Layer("input.mapping"),
             new Layer("input.format"),
             new Layer("input.codec", AVRO, JACKSON),

@@ -4,6 +4,7 @@ import dev.retcon.cli.console.ExitCode;
 import dev.retcon.cli.console.Terminal;
 import dev.retcon.cli.options.FromOption;
 import dev.retcon.cli.options.JobArgument;
+import dev.retcon.cli.print.Escapes;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.config.RegistrySettings;
@@ -16,6 +17,7 @@ import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.TopicUse;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.commits.Commits;
+import dev.retcon.load.InputWarnings;
 import dev.retcon.local.Broker;
 import dev.retcon.local.HeldState;
 import dev.retcon.local.Outlook;
@@ -63,12 +65,19 @@ final class CheckCommand implements Callable<Integer> {
             terminal.result(
                     "Kafka: the embedded broker, which the first load or run sets up in " + job.stateDir() + ".");
             reportRegistry(job.registry(), subjects);
-            report(job, Map.of());
+            report(
+                    job,
+                    Map.of(),
+                    job.tables().stream()
+                            .flatMap(table -> table.hashWarnings().stream())
+                            .toList());
             return ExitCode.DONE;
         }
         try (Broker broker = Broker.open(job, terminal::message)) {
             Map<String, Topics.Found> found = Topics.rehearse(broker.job());
-            Prospect prospect = BrokerFaults.guard(broker.job().kafka(), () -> prospect(broker.job(), savepoint));
+            Job reachable = broker.job();
+            Commits commits = BrokerFaults.guard(reachable.kafka(), () -> Commits.readStable(reachable));
+            Prospect prospect = BrokerFaults.guard(reachable.kafka(), () -> prospect(reachable, commits, savepoint));
             Refusal refusal = prospect.refusal();
             verdict(job, refusal);
             prospect.needs().forEach(this::reportNeed);
@@ -77,7 +86,7 @@ final class CheckCommand implements Callable<Integer> {
                             ? "the embedded broker"
                             : job.kafka().broker()) + ".");
             reportRegistry(job.registry(), subjects);
-            report(job, found);
+            report(job, found, BrokerFaults.guard(reachable.kafka(), () -> InputWarnings.of(reachable, commits)));
             if (refusal != null) {
                 throw new Refusal("`retcon run` would refuse: " + refusal.getMessage());
             }
@@ -85,8 +94,7 @@ final class CheckCommand implements Callable<Integer> {
         return ExitCode.DONE;
     }
 
-    private static Prospect prospect(Job job, @Nullable String savepoint) {
-        Commits commits = Commits.readStable(job);
+    private static Prospect prospect(Job job, Commits commits, @Nullable String savepoint) {
         Map<String, RecordedTable> saved =
                 savepoint == null ? null : new SavedRun(savepoint).ledger().writtenUnder(commits);
         Map<String, Need> needs = SettingsCheck.needs(
@@ -124,12 +132,11 @@ final class CheckCommand implements Callable<Integer> {
                 "  " + subject + (registered ? " has its schema" : " lacks its schema; Retcon will register it")));
     }
 
-    private void report(Job job, Map<String, Topics.Found> found) {
+    private void report(Job job, Map<String, Topics.Found> found, List<String> slips) {
         terminal.result("Topics:");
         List<TopicUse> uses = TopicUse.of(job);
         int width = uses.stream().mapToInt(use -> use.topic().length()).max().orElse(1);
-        List<String> warnings = new ArrayList<>();
-        job.tables().forEach(table -> warnings.addAll(table.hashWarnings()));
+        List<String> warnings = new ArrayList<>(slips);
         for (TopicUse use : uses) {
             Topics.Found topic = found.get(use.topic());
             String about = "missing; Retcon will create it";
@@ -141,6 +148,6 @@ final class CheckCommand implements Callable<Integer> {
             String role = use.role().name().toLowerCase(Locale.ROOT);
             terminal.result(String.format(Locale.ROOT, "  %-" + width + "s  %-8s  %s", use.topic(), role, about));
         }
-        warnings.forEach(warning -> terminal.result("warning: " + warning));
+        warnings.forEach(warning -> terminal.result("warning: " + Escapes.line(warning)));
     }
 }

@@ -32,22 +32,6 @@ public record Table(
         List<Output> outputs,
         @Nullable RegistrySettings registry)
         implements Serializable {
-    /** Whether a setting of the table, or of one of its inputs, has this name. */
-    public boolean lists(String setting, String listed) {
-        return switch (setting) {
-            case "track", "track_except" -> rules.listed().contains(listed);
-            case "keep_first" -> rules.extras().keepFirst().contains(listed);
-            case "prefer" -> rules.sources().prefer().containsKey(listed);
-            case "keep_when" -> rules.keepWhen().columns().containsKey(listed);
-            case "include" -> inputs.stream().anyMatch(input -> input.include() != null && input.feeds(listed));
-            default ->
-                inputs.stream()
-                        .map(input -> input.conditions().get(setting))
-                        .anyMatch(condition ->
-                                condition != null && condition.values().containsKey(listed));
-        };
-    }
-
     /** Of each input that feeds a hashed column without hashing. That is no fault, since its values may be hashes. */
     public List<String> hashWarnings() {
         List<String> hashed = inputs.stream()

@@ -1,7 +1,6 @@
 package dev.retcon.input;
 
 import dev.retcon.config.Input;
-import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
@@ -15,7 +14,6 @@ import dev.retcon.input.format.Event;
 import dev.retcon.input.format.SourceFormat;
 import dev.retcon.input.mapping.ChangeReader;
 import dev.retcon.input.mapping.Filter;
-import dev.retcon.input.mapping.NameWatch;
 import dev.retcon.input.mapping.NullValues;
 import dev.retcon.input.mapping.RecordParts;
 import dev.retcon.input.mapping.RowMember;
@@ -27,10 +25,10 @@ import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.WallClocks;
+import dev.retcon.input.watch.InputWatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +47,7 @@ public final class RecordDecoder {
     private final SourceFormat format;
     private final Filter filter;
     private final Truncates truncates;
-    private final NameWatch names;
-    private final SentColumns.@Nullable Watch columns;
+    private final InputWatch watch;
     private final ChangeReader changes;
     private final @Nullable RowMember rowMember;
     private final NullValues nulls;
@@ -63,10 +60,7 @@ public final class RecordDecoder {
         this.format = SourceFormat.of(input);
         this.filter = new Filter(table, input);
         this.truncates = new Truncates(table, input);
-        this.names = new NameWatch(table, input);
-        this.columns = SentColumns.sharing(table).contains(input)
-                ? new SentColumns.Watch(input.id().toString())
-                : null;
+        this.watch = new InputWatch(table, input);
         this.changes = new ChangeReader(table, input, format);
         this.rowMember = input.row() == null ? null : new RowMember(input.row(), input, changes);
         this.nulls = new NullValues(input);
@@ -77,14 +71,9 @@ public final class RecordDecoder {
         new Reading(record, out).run();
     }
 
-    /** What the records so far have shown of the names that the job file relies on. Empty before the first event. */
-    public List<NameUse> names() {
-        return names.uses();
-    }
-
-    /** What the records so far have sent. Empty unless the input shares its row without having said so. */
-    public Optional<SentColumns> sentColumns() {
-        return Optional.ofNullable(columns).map(SentColumns.Watch::sent);
+    /** What the records so far have shown of their names. */
+    public InputWatch watch() {
+        return watch;
     }
 
     /** The way through one record. */
@@ -210,11 +199,12 @@ public final class RecordDecoder {
             try {
                 all = unlessSkipped(message, events);
                 for (Event event : all) {
-                    names.see(event, parts);
+                    watch.see(event, parts);
                     if (truncates.claims(event, parts)) {
                         boolean counts = filter.admitsTruncate(event, parts) && truncates.counts(event, parts);
                         truncate = counts ? changes.readTruncate(event, parts, place) : truncate;
                     } else if (filter.admits(event, parts)) {
+                        watch.seeAdmitted(event, parts, record);
                         changes.read(event, parts, place, found);
                     } else if (filter.ends(event, parts)) {
                         changes.readExit(event, parts, place, found);
@@ -244,10 +234,7 @@ public final class RecordDecoder {
                 out.skipped();
             }
             for (ChangeReader.Keyed keyed : found) {
-                names.see(keyed.change().patch());
-                if (columns != null) {
-                    columns.see(keyed.change());
-                }
+                watch.see(keyed.change());
                 out.change(keyed.key(), keyed.change());
             }
         }

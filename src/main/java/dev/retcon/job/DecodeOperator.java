@@ -3,7 +3,6 @@ package dev.retcon.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Input;
-import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
@@ -14,11 +13,12 @@ import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
-import dev.retcon.input.SentColumns;
 import dev.retcon.job.progress.OpenExtract;
 import dev.retcon.job.progress.ReadOffset;
 import dev.retcon.job.progress.RunCounts;
+import dev.retcon.job.progress.WatchReports;
 import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.connector.Fetched;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
@@ -69,8 +69,7 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     private transient Counter skipped;
     private transient String writer;
     private transient Map<Integer, Long> unreportedOffsets;
-    private transient Set<NameUse> reportedNames;
-    private transient @Nullable SentColumns reportedColumns;
+    private transient WatchReports watchReports;
     private transient Set<String> openExtracts;
     private transient long read;
 
@@ -97,7 +96,8 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
         skipped = metrics.counter("changesSkipped");
         writer = UUID.randomUUID().toString();
         unreportedOffsets = new HashMap<>();
-        reportedNames = new HashSet<>();
+        watchReports = new WatchReports(table, input, decoder.watch(), writer, () -> Commits.readStable(run.job()));
+        metrics.gauge("newFields", watchReports::newFields);
         openExtracts = new HashSet<>();
     }
 
@@ -155,19 +155,13 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
 
     private void flush() {
         batches.flush();
+        watchReports.report(!unreportedOffsets.isEmpty(), this::report);
         if (unreportedOffsets.isEmpty()) {
             return;
         }
         unreportedOffsets.forEach((partition, offset) ->
                 report(CommitRecords.progressKey(table, input, partition), new ReadOffset(offset, run.id())));
         unreportedOffsets.clear();
-        decoder.names().stream()
-                .filter(reportedNames::add)
-                .forEach(use -> report(CommitRecords.nameKey(table, use), use));
-        decoder.sentColumns().filter(sent -> !sent.equals(reportedColumns)).ifPresent(sent -> {
-            reportedColumns = sent;
-            report(CommitRecords.columnsKey(table, writer), sent);
-        });
         report(
                 CommitRecords.countsKey(writer),
                 new RunCounts(run.id(), System.currentTimeMillis(), read, skipped.getCount(), 0, 0));

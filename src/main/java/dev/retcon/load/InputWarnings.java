@@ -1,67 +1,84 @@
 package dev.retcon.load;
 
+import dev.retcon.config.Input;
 import dev.retcon.config.Job;
-import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Refusal;
+import dev.retcon.input.InputTopics;
 import dev.retcon.input.RecordDecoder;
-import dev.retcon.input.SentColumns;
+import dev.retcon.input.TopicDecoder;
+import dev.retcon.input.registry.RegistryDown;
+import dev.retcon.input.watch.Observations;
+import dev.retcon.input.watch.SentColumns;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.kafka.commits.Commits;
-import java.util.ArrayList;
+import dev.retcon.kafka.inputs.BrokerInputs;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.kafka.common.errors.AuthorizationException;
 
-/**
- * Finds what may be slips in a job file, by the records that its decoders have seen: names that never come, columns that
- * go unhashed, and columns that one input's full rows clear for another.
- */
+/** Gathers what is known of a table's records, from the job and from a command's own decoders, and warns of slips. */
 public final class InputWarnings {
+    /** How much of an input is read to learn of records that the job has not watched, or not yet. */
+    private static final int SAMPLE = 5_000;
 
     private InputWarnings() {}
 
-    /** By what these decoders of the table have seen. */
+    /** By all records that the job has read. */
+    public static List<String> of(Job job, Commits commits) {
+        JobProgress progress = new JobProgress(commits);
+        Set<String> warnings = new LinkedHashSet<>();
+        for (Table table : job.tables()) {
+            warnings.addAll(progress.observations(table).warnings(table, () -> sample(job, table)));
+            warnings.addAll(progress.headerWarnings(table));
+        }
+        return List.copyOf(warnings);
+    }
+
+    /** By nothing but what these decoders of the table have seen. */
     public static List<String> of(Table table, List<RecordDecoder> decoders) {
-        return of(table, decoders, sentColumns(decoders));
+        return seenBy(decoders).warnings(table, () -> Observations.NONE);
     }
 
-    /** Also by what the inputs that share their row have, whether or not the job has read that yet. */
+    /** Also by what came before this load, whether or not the job has read that yet. */
     static List<String> afterLoad(Job job, Table table, List<RecordDecoder> decoders) {
-        List<SentColumns> loaded = sentColumns(decoders);
-        return of(
-                table,
-                decoders,
-                loaded.isEmpty()
-                        ? loaded
-                        : Samples.ifReadable(() -> {
-                            List<SentColumns> sent = new ArrayList<>(loaded);
-                            SentColumns.sharing(table).forEach(input -> Samples.decoded(job, table, input)
-                                    .sentColumns()
-                                    .ifPresent(sent::add));
-                            sent.addAll(new JobProgress(Commits.readStable(job)).sentColumns(table));
-                            return sent;
-                        }));
+        Observations ofJob = ifReadable(() -> new JobProgress(Commits.readStable(job)).observations(table));
+        Observations seen = ofJob.plus(seenBy(decoders));
+        boolean needsEarlierLoads = !SentColumns.sharing(table).isEmpty()
+                || (ofJob.fields().isEmpty() && !table.columns().isEmpty());
+        return needsEarlierLoads
+                ? seen.plus(sample(job, table)).warnings(table, () -> Observations.NONE)
+                : seen.warnings(table, () -> sample(job, table));
     }
 
-    /** The job looks out for a name only once its job file has it. The first records of the inputs tell of the time before. */
-    public static List<NameUse> namesInTopics(Job job, Table table) {
+    private static Observations sample(Job job, Table table) {
         return table.inputs().stream()
-                .flatMap(input -> Samples.ifReadable(
-                        () -> Samples.decoded(job, table, input).names())
-                        .stream())
-                .toList();
+                .map(input -> ifReadable(() -> sample(job, table, input)))
+                .reduce(Observations.NONE, Observations::plus);
     }
 
-    private static List<String> of(Table table, List<RecordDecoder> decoders, List<SentColumns> sent) {
-        List<String> warnings = new ArrayList<>(table.hashWarnings());
-        warnings.addAll(NameUse.warnings(
-                table.name(),
-                decoders.stream().flatMap(decoder -> decoder.names().stream()).toList()));
-        warnings.addAll(SentColumns.warnings(table, sent));
-        return warnings;
+    private static Observations sample(Job job, Table table, Input input) {
+        InputTopics topics = new BrokerInputs(job);
+        TopicDecoder decoder = new TopicDecoder(table, input.topic(), input::equals);
+        int[] read = {0};
+        decoder.scan(topics, topics.ends(input.topic()), decoded -> ++read[0] < SAMPLE);
+        return seenBy(decoder.decoders());
     }
 
-    private static List<SentColumns> sentColumns(List<RecordDecoder> decoders) {
+    private static Observations seenBy(List<RecordDecoder> decoders) {
         return decoders.stream()
-                .flatMap(decoder -> decoder.sentColumns().stream())
-                .toList();
+                .map(decoder -> decoder.watch().observations())
+                .reduce(Observations.NONE, Observations::plus);
+    }
+
+    /** A command needs neither the right to read the inputs, nor their schemas and secrets, just for a warning. */
+    private static Observations ifReadable(Supplier<Observations> read) {
+        try {
+            return read.get();
+        } catch (AuthorizationException | RegistryDown | Refusal unreadable) {
+            return Observations.NONE;
+        }
     }
 }

@@ -165,6 +165,8 @@ public final class Preview {
             this.file = file;
             this.extract = extract;
             headers = new HashMap<>(Map.of(InputRecord.FILE_HEADER, file.name().getBytes(UTF_8)));
+            // Each file counts as a load of its own, so a field that the first one lacks is new.
+            headers.put(InputRecord.LOAD_HEADER, ("preview-" + offset).getBytes(UTF_8));
             if (extract != null) {
                 headers.put(InputRecord.TAKEN_HEADER, extract.taken().getBytes(UTF_8));
             }

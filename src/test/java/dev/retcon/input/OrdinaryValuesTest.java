@@ -102,7 +102,7 @@ class OrdinaryValuesTest {
 
         trial.send("{'id':1,'t':0,'tier':'a','plan':'b','op':'update'}");
         assertThat(trial.warnings())
-                .containsExactly(
+                .containsExactlyInAnyOrder(
                         "track of the table t names \"teir\", which was not found in any record. The nearest name is \"tier\".",
                         "delete_when of the table t names \"opp\", which was not found in any record. The nearest name is \"op\".");
 

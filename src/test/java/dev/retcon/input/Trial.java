@@ -3,7 +3,6 @@ package dev.retcon.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Change;
@@ -18,6 +17,7 @@ import dev.retcon.engine.model.Version;
 import dev.retcon.engine.timeline.MemoryPageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.report.Corrections;
+import dev.retcon.input.watch.Observations;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -107,9 +107,13 @@ final class Trial implements Decoded {
     }
 
     List<String> warnings() {
-        return NameUse.warnings(
-                "t",
-                decoders.stream().flatMap(decoder -> decoder.names().stream()).toList());
+        return observations().warnings(table, () -> Observations.NONE);
+    }
+
+    Observations observations() {
+        return decoders.stream()
+                .map(decoder -> decoder.watch().observations())
+                .reduce(Observations.NONE, Observations::plus);
     }
 
     Rejection rejection() {

@@ -55,7 +55,17 @@ public record Status(
             Duration.ZERO,
             false,
             List.of(),
-            Stream.of("inputs", "syncs", "waiting", "rejections", "orders", "erases", "edits", "open_extracts", "runs")
+            Stream.of(
+                            "inputs",
+                            "syncs",
+                            "waiting",
+                            "rejections",
+                            "orders",
+                            "erases",
+                            "edits",
+                            "open_extracts",
+                            "unused_fields",
+                            "runs")
                     .map(name -> new StatusSection(name, name, List.of(), List.of(), false))
                     .toList(),
             List.of(),
@@ -79,6 +89,7 @@ public record Status(
                 ProofSection.of(job, embedded, orders, commits),
                 EditSection.of(commits),
                 ExtractSection.of(job, orders, commits),
+                FieldSection.of(job, commits),
                 StatusSection.of("runs", "Recent runs", new JobProgress(commits).runs(), Status::run));
         return new Status(
                 refusal == null && Outlook.isRunning(job, commits),
@@ -91,10 +102,7 @@ public record Status(
                 lags.stream().anyMatch(Backlog.Lag::lost),
                 syncs,
                 sections,
-                Stream.concat(
-                                new JobProgress(commits)
-                                        .warnings(job, table -> InputWarnings.namesInTopics(job, table)).stream(),
-                                OrderSection.warning(job, orders).stream())
+                Stream.concat(InputWarnings.of(job, commits).stream(), OrderSection.warning(job, orders).stream())
                         .toList(),
                 refusal == null ? null : refusal.getMessage());
     }

@@ -5,7 +5,9 @@ import dev.retcon.config.Job;
 import dev.retcon.config.NameUse;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputId;
-import dev.retcon.input.SentColumns;
+import dev.retcon.input.watch.Observations;
+import dev.retcon.input.watch.SentColumns;
+import dev.retcon.input.watch.SentFields;
 import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.output.OutputRecord;
@@ -13,15 +15,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BinaryOperator;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
@@ -69,40 +68,25 @@ public record JobProgress(Commits commits) {
         return runs.values().stream().limit(RUNS_KEPT).toList();
     }
 
-    /**
-     * What looks like a slip in the job file, judged by the records that have been read.
-     *
-     * @param inEarlierRecords searches a table's topics for the names that its settings list. That is slow, so it is
-     *     called only if the job has not met one of those names since it was added to the job file.
-     */
-    public List<String> warnings(Job job, Function<Table, List<NameUse>> inEarlierRecords) {
-        Set<String> warnings = new LinkedHashSet<>();
-        for (Table table : job.tables()) {
-            List<NameUse> uses = commits.all(CommitRecords.namesPrefix(table), NameUse.class).values().stream()
-                    .filter(use -> table.lists(use.setting(), use.name()))
-                    .toList();
-            if (!NameUse.warnings(table.name(), uses).isEmpty()) {
-                uses = Stream.concat(
-                                uses.stream(),
-                                inEarlierRecords.apply(table).stream().filter(NameUse::seen))
-                        .toList();
-            }
-            warnings.addAll(table.hashWarnings());
-            warnings.addAll(NameUse.warnings(table.name(), uses));
-            warnings.addAll(SentColumns.warnings(table, sentColumns(table)));
-            table.inputs().forEach(input -> commits.one(CommitRecords.headerKey(input.topic()), String.class)
-                    .ifPresent(warnings::add));
-        }
-        return List.copyOf(warnings);
+    /** What the job's readers have seen of the names in a table's records. */
+    public Observations observations(Table table) {
+        return new Observations(
+                List.copyOf(commits.all(CommitRecords.namesPrefix(table), NameUse.class)
+                        .values()),
+                List.copyOf(sentFieldsByKey(table).values()),
+                List.copyOf(sentColumnsByKey(table).values()));
     }
 
-    public List<SentColumns> sentColumns(Table table) {
-        return SentColumns.join(table, sentColumnsByKey(table).values());
+    /** What {@code load} found doubtful in the header of each input's last CSV file. */
+    public List<String> headerWarnings(Table table) {
+        return table.inputs().stream()
+                .flatMap(input -> commits.one(CommitRecords.headerKey(input.topic()), String.class).stream())
+                .toList();
     }
 
     /**
      * The records that keep restarts from piling up documents, as each attempt of a subtask writes under keys of its own.
-     * They delete the counts of old runs, and merge the columns that were seen into one document for each input.
+     * They delete the counts of old runs, and merge the columns and fields that were seen into one document for each input.
      */
     public List<OutputRecord> housekeeping(Job job) {
         List<OutputRecord> records = new ArrayList<>();
@@ -113,13 +97,26 @@ public record JobProgress(Commits commits) {
             }
         });
         for (Table table : job.tables()) {
-            sentColumnsByKey(table).keySet().forEach(key -> records.add(CommitRecords.of(job, key, null)));
-            for (SentColumns sent : sentColumns(table)) {
+            Observations seen = observations(table);
+            Stream.concat(sentColumnsByKey(table).keySet().stream(), sentFieldsByKey(table).keySet().stream())
+                    .forEach(key -> records.add(CommitRecords.of(job, key, null)));
+            for (SentColumns sent : SentColumns.join(table, seen.columns())) {
                 records.add(CommitRecords.of(
                         job, CommitRecords.columnsKey(table, UUID.randomUUID().toString()), sent));
             }
+            for (Input input : table.inputs()) {
+                seen.fieldsOf(table, input)
+                        .ifPresent(sent -> records.add(CommitRecords.of(
+                                job,
+                                CommitRecords.fieldsKey(table, UUID.randomUUID().toString()),
+                                sent)));
+            }
         }
         return records;
+    }
+
+    private Map<String, SentFields> sentFieldsByKey(Table table) {
+        return commits.all(CommitRecords.fieldsKey(table, ""), SentFields.class);
     }
 
     private Map<String, SentColumns> sentColumnsByKey(Table table) {

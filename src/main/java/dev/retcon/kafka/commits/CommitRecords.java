@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * names/TABLE/seen/SETTING/NAME        a NameUse, once a record has had the name
  * names/TABLE/awaited/SETTING/NAME     a NameUse, from a reader that has not met it
  * columns/TABLE/WRITER                 a SentColumns
+ * fields/TABLE/WRITER                  a SentFields
  * waiting/SUBTASK                      a WaitingChanges
  * header/TOPIC                         the warning about the last CSV file, as text
  * outputs/TABLE                        an OutputsInStep
@@ -82,6 +83,10 @@ public final class CommitRecords {
 
     public static String columnsKey(Table table, String writer) {
         return "columns/" + table.name() + "/" + writer;
+    }
+
+    public static String fieldsKey(Table table, String writer) {
+        return "fields/" + table.name() + "/" + writer;
     }
 
     public static String waitingKey(int subtask) {

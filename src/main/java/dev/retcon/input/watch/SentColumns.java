@@ -1,4 +1,4 @@
-package dev.retcon.input;
+package dev.retcon.input.watch;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
@@ -6,13 +6,13 @@ import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.rules.Sources;
-import dev.retcon.engine.text.JsonText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
 
 /**
  * What an input has sent into a row that it shares with others because none names a {@code source}. That is right for a
@@ -26,7 +26,6 @@ import java.util.stream.Collectors;
 public record SentColumns(String input, Map<String, Long> firstValues, long lastFullRow) {
     private static final int MOST_COLUMNS = 1_000;
     private static final int LONGEST_NAME = 100;
-    private static final int NAMES_SHOWN = 10;
 
     /** The inputs that share a row without having said so. Empty unless there are several. */
     public static List<Input> sharing(Table table) {
@@ -39,28 +38,51 @@ public record SentColumns(String input, Map<String, Long> firstValues, long last
     /** One for each input that still shares a row, from what any number of readers have seen. */
     public static List<SentColumns> join(Table table, Collection<SentColumns> parts) {
         return sharing(table).stream()
-                .flatMap(
-                        input -> parts.stream()
-                                .filter(part -> part.input.equals(input.id().toString()))
-                                .reduce(SentColumns::plus)
-                                .stream())
+                .flatMap(input -> of(input, parts).stream())
                 .toList();
     }
 
-    public static List<String> warnings(Table table, Collection<SentColumns> parts) {
-        List<SentColumns> inputs = join(table, parts);
+    static List<String> warnings(Table table, Collection<SentColumns> parts) {
+        Map<Input, SentColumns> inputs = new LinkedHashMap<>();
+        sharing(table).forEach(input -> of(input, parts).ifPresent(sent -> inputs.put(input, sent)));
         List<String> warnings = new ArrayList<>();
-        for (SentColumns full : inputs) {
-            for (SentColumns other : inputs) {
-                List<String> cleared = full.clears(other);
-                if (!cleared.isEmpty()) {
-                    warnings.add("In the table " + table.name() + ", full rows of " + full.input + " clear "
-                            + shown(cleared) + ", which they never send and " + other.input + " does. Inputs without"
-                            + " a source share one row. If these are different systems, set source: NAME on each.");
-                }
+        inputs.forEach((input, full) -> inputs.forEach((otherInput, other) -> {
+            List<String> cleared = full.clears(other);
+            if (cleared.isEmpty()) {
+                return;
             }
-        }
+            String finding = "In the table " + table.name() + ", full rows of " + full.input + " clear "
+                    + FieldWarnings.listed(cleared) + ", which they never send and " + other.input + " does.";
+            if (!full.resembles(other, isFeed(input) || isFeed(otherInput))) {
+                warnings.add(finding + " Inputs without a source share one row. If these are different systems, set"
+                        + " source: NAME on each.");
+            } else if (!isFeed(input) && (isFeed(otherInput) || other.lastFullRow == Long.MIN_VALUE)) {
+                warnings.add(finding + " Add that to the export, or list the export's columns under its include.");
+            }
+        }));
         return warnings;
+    }
+
+    private static Optional<SentColumns> of(Input input, Collection<SentColumns> parts) {
+        return parts.stream()
+                .filter(part -> part.input.equals(input.id().toString()))
+                .reduce(SentColumns::plus);
+    }
+
+    /** Such an input sends a full row only when a record is created, and leaves its nulls out. */
+    private static boolean isFeed(Input input) {
+        return input.format() == Input.Format.SALESFORCE && !input.hasFullRows();
+    }
+
+    /**
+     * Whether this looks like another view of the same system, since the other sends most of its columns too. A feed
+     * has fields that nobody would export, so beside a feed one common column is enough.
+     */
+    private boolean resembles(SentColumns other, boolean eitherIsFeed) {
+        long common = firstValues.keySet().stream()
+                .filter(other.firstValues::containsKey)
+                .count();
+        return firstValues.isEmpty() || (eitherIsFeed ? common > 0 : 2 * common > firstValues.size());
     }
 
     private List<String> clears(SentColumns other) {
@@ -79,11 +101,6 @@ public record SentColumns(String input, Map<String, Long> firstValues, long last
         firstValues.forEach(both::value);
         other.firstValues.forEach(both::value);
         return new SentColumns(input, both.firstValues, Math.max(lastFullRow, other.lastFullRow));
-    }
-
-    private static String shown(List<String> columns) {
-        return columns.stream().limit(NAMES_SHOWN).map(JsonText::quote).collect(Collectors.joining(", "))
-                + (columns.size() > NAMES_SHOWN ? " and " + (columns.size() - NAMES_SHOWN) + " more" : "");
     }
 
     /** Gathers them from an input's changes. */
