@@ -2,6 +2,7 @@ package dev.retcon.cli;
 
 import dev.retcon.cli.console.ExitCode;
 import dev.retcon.cli.console.LastWords;
+import dev.retcon.cli.console.RejectionSummary;
 import dev.retcon.cli.console.Terminal;
 import dev.retcon.cli.options.ExtractOptions;
 import dev.retcon.cli.options.FileArguments;
@@ -56,9 +57,11 @@ final class LoadCommand implements Callable<Integer> {
     }
 
     private int load(Job job, String topic, Iterator<Optional<ExtractFile>> parts) {
-        Loader loader = new Loader(job, topic, files.reader(job, topic), terminal);
+        RejectionSummary summary = new RejectionSummary(terminal);
+        Loader loader = new Loader(job, topic, files.reader(job, topic), summary);
         started = loader;
-        try (loader) {
+        try (summary;
+                loader) {
             files.forEach(terminal, file -> {
                 unfinished = file.label();
                 Optional<ExtractFile> part = parts.next();

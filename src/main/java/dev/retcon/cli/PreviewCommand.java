@@ -1,6 +1,7 @@
 package dev.retcon.cli;
 
 import dev.retcon.cli.console.ExitCode;
+import dev.retcon.cli.console.RejectionSummary;
 import dev.retcon.cli.console.Terminal;
 import dev.retcon.cli.console.WrongCall;
 import dev.retcon.cli.options.ColumnOption;
@@ -69,17 +70,20 @@ final class PreviewCommand implements Callable<Integer> {
         Iterator<String> topics = topicOfEach.iterator();
         Iterator<Optional<ExtractFile>> parts =
                 extracts.of(job, topicOfEach, clock.millis()).iterator();
-        Preview preview = new Preview(table, query, clock, terminal);
-        files.forEach(terminal, file -> {
-            String topic = topics.next();
-            Optional<ExtractFile> part = parts.next();
-            preview.take(file, topic, part.orElse(null), files.reader(job, topic));
-            if (part.filter(ExtractFile::isLast).isPresent() && !files.isForced()) {
-                preview.objection()
-                        .ifPresent(why -> terminal.warning("load would close the extract of "
-                                + part.get().taken() + " only with --force: " + why + "."));
-            }
-        });
+        RejectionSummary summary = new RejectionSummary(terminal);
+        Preview preview = new Preview(table, query, clock, summary);
+        try (summary) {
+            files.forEach(terminal, file -> {
+                String topic = topics.next();
+                Optional<ExtractFile> part = parts.next();
+                preview.take(file, topic, part.orElse(null), files.reader(job, topic));
+                if (part.filter(ExtractFile::isLast).isPresent() && !files.isForced()) {
+                    preview.objection()
+                            .ifPresent(why -> terminal.warning("load would close the extract of "
+                                    + part.get().taken() + " only with --force: " + why + "."));
+                }
+            });
+        }
         if (explain) {
             PrintOptions options = view.printing();
             options.print(column.listing(table, preview.explanation(), options.columns()), terminal);

@@ -7,6 +7,7 @@ import dev.retcon.config.Job;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.input.DecodedRecord;
@@ -21,9 +22,12 @@ import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.output.Cells;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -187,6 +191,8 @@ public final class Loader implements AutoCloseable {
         }
     }
 
+    private record Complaint(int element, Reason reason, String message) {}
+
     private final class Sender implements FileRecords {
         private final OpenFile file;
         private final Map<String, byte[]> headers;
@@ -219,16 +225,10 @@ public final class Loader implements AutoCloseable {
         @Override
         public void record(long line, byte[] json) {
             List<DecodedRecord> byTable = decode(json);
-            for (DecodedRecord decoded : byTable) {
-                if (extract != null) {
-                    extract.see(decoded);
-                }
-                decoded.rejections()
-                        .forEach(rejection -> report(
-                                line,
-                                rejection.reason(),
-                                rejection.message() + (inputs.size() > 1 ? " (table " + rejection.table() + ")" : "")));
+            if (extract != null) {
+                byTable.forEach(extract::see);
             }
+            report(line, byTable);
             send(line, kafkaKeyOf(byTable), json);
         }
 
@@ -272,15 +272,34 @@ public final class Loader implements AutoCloseable {
         }
 
         private void miss(long line, Reason reason, String message) {
-            report(line, reason, message);
+            rejections.incrementAndGet();
+            remarks.rejection(file.label(), line, reason.label(), message);
             if (extract != null) {
                 extract.missed();
             }
         }
 
-        private void report(long line, Reason reason, String message) {
-            rejections.incrementAndGet();
-            remarks.rejection(file.label(), line, reason.label(), message);
+        /** The record counts once, and what several tables find in it is said once. */
+        private void report(long line, List<DecodedRecord> byTable) {
+            Map<Complaint, Set<String>> tables = new LinkedHashMap<>();
+            for (DecodedRecord decoded : byTable) {
+                for (Rejection each : decoded.rejections()) {
+                    Complaint complaint = new Complaint(each.place().element(), each.reason(), each.message());
+                    tables.computeIfAbsent(complaint, first -> new LinkedHashSet<>())
+                            .add(each.table());
+                }
+            }
+            if (!tables.isEmpty()) {
+                rejections.incrementAndGet();
+            }
+            tables.forEach((complaint, names) -> {
+                String whose = (names.size() > 1 ? " (tables " : " (table ") + String.join(", ", names) + ")";
+                remarks.rejection(
+                        file.label(),
+                        line,
+                        complaint.reason.label(),
+                        complaint.message + (inputs.size() > 1 ? whose : ""));
+            });
         }
     }
 }

@@ -21,10 +21,12 @@ public final class RejectionWriter {
     public static final String TOPIC = "retcon.topic";
     public static final String PARTITION = "retcon.partition";
     public static final String OFFSET = "retcon.offset";
+    public static final String TIMESTAMP = "retcon.timestamp";
     public static final String TRUNCATED = "retcon.truncated";
 
     /** The headers that say what happened, as opposed to those that the record came with. */
-    private static final Set<String> REPORT = Set.of(REASON, MESSAGE, TABLE, TOPIC, PARTITION, OFFSET, TRUNCATED);
+    private static final Set<String> REPORT =
+            Set.of(REASON, MESSAGE, TABLE, TOPIC, PARTITION, OFFSET, TIMESTAMP, TRUNCATED);
 
     /** Room for Kafka's own fields of a batch and a record, and for the {@link #TRUNCATED} header. */
     private static final int FRAMING_BYTES = 196;
@@ -54,6 +56,9 @@ public final class RejectionWriter {
         headers.put(TOPIC, utf8(rejection.place().topic()));
         headers.put(PARTITION, utf8(Integer.toString(rejection.place().partition())));
         headers.put(OFFSET, utf8(Long.toString(rejection.place().offset())));
+        if (rejection.place().arrival() >= 0) {
+            headers.put(TIMESTAMP, utf8(Long.toString(rejection.place().arrival())));
+        }
 
         int left = Math.max(
                 0,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.testkit.Outcome;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,6 +14,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PreviewTest {
     @TempDir
     Path folder;
+
+    @Test
+    void rejectionsAreSummedUpAfterTheFirstTwenty() {
+        PreviewFolder files = new PreviewFolder(folder, PreviewFolder.BRIEF + ", columns: {n: long}");
+        String[] lines = new String[30];
+        Arrays.setAll(lines, i -> i < 27 ? "{'id':'a','ts':" + i + ",'n':'x" + i + "'}" : "{'id':'a','ts':'never'}");
+
+        Outcome preview = files.file(lines).preview();
+
+        assertThat(preview.exitCode()).isEqualTo(3);
+        assertThat(preview.err().lines().filter(line -> line.matches(".+?:\\d+: [a-z_]+: .*")))
+                .hasSize(20);
+        assertThat(preview.err())
+                .containsSubsequence(
+                        "first 20 of 30 rejections",
+                        "27 bad_value in field \"n\", first at line 1 ",
+                        "3 bad_time in field \"ts\", first at line 28 ");
+    }
 
     @Test
     void listsByKeyAndStartWhateverOutputsAreDeclared() {

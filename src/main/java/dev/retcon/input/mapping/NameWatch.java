@@ -74,7 +74,8 @@ public final class NameWatch {
 
     /** Whether a setting lists columns, and not fields. */
     public static boolean namesColumns(String setting) {
-        return Set.of("track", "track_except", "prefer", "keep_first", "keep_when").contains(setting);
+        return Set.of("track", "track_except", "prefer", "keep_first", "keep_when")
+                .contains(setting);
     }
 
     private static List<Awaited> awaitedBy(Table table, Input input) {

@@ -58,14 +58,10 @@ record FieldWarnings(Table table, Input input, SentFields sent) {
     private Optional<String> likelyColumn(String field, FieldUse use) {
         Map<String, String> silent = new LinkedHashMap<>();
         for (String column : table.columns().keySet()) {
-            List<String> sources = input.field(column).from().stream()
-                    .map(source -> Input.nameInRow(source, input.row()))
-                    .toList();
-            if (input.feeds(column)
-                    && sent.lastValue(sources)
-                            .filter(last -> last.isBefore(use.first()))
-                            .isPresent()) {
-                sources.forEach(source -> silent.putIfAbsent(source, column));
+            if (sent.lastValue(input, column)
+                    .filter(last -> last.isBefore(use.first()))
+                    .isPresent()) {
+                SentFields.sourcesInRow(input, column).forEach(source -> silent.putIfAbsent(source, column));
             }
         }
         // A new name often is the old one with a word added or dropped, which is many edits away.

@@ -86,12 +86,19 @@ public record SentFields(
         return Stream.concat(fields.keySet().stream(), nulls.stream()).anyMatch(path -> NamedFields.covers(name, path));
     }
 
-    /** When one of these fields last had a value. */
-    Optional<Arrival> lastValue(List<String> names) {
+    /** When a field that feeds a column last had a value. */
+    public Optional<Arrival> lastValue(Input reader, String column) {
+        List<String> names = reader.feeds(column) ? sourcesInRow(reader, column) : List.of();
         return fields.entrySet().stream()
                 .filter(field -> names.stream().anyMatch(name -> NamedFields.covers(name, field.getKey())))
                 .map(field -> field.getValue().last())
                 .max(Comparator.naturalOrder());
+    }
+
+    static List<String> sourcesInRow(Input reader, String column) {
+        return reader.field(column).from().stream()
+                .map(source -> Input.nameInRow(source, reader.row()))
+                .toList();
     }
 
     SentFields bounded(NamedFields named) {

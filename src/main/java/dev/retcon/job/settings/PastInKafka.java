@@ -10,6 +10,7 @@ import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.input.TopicDecoder;
 import dev.retcon.input.registry.RegistryDown;
+import dev.retcon.input.watch.Observations;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.kafka.client.TopicHistory;
 import dev.retcon.kafka.client.TopicReader;
@@ -63,6 +64,11 @@ record PastInKafka(Job job, Table table, Commits commits) implements TablePast {
     @Override
     public Set<String> columnsInReadRecords() {
         Set<String> columns = new HashSet<>();
+        Observations seen = new JobProgress(commits).observations(table);
+        table.inputs().forEach(input -> seen.fieldsOf(table, input).ifPresent(sent -> table.columns().keySet().stream()
+                .filter(column -> sent.lastValue(input, column).isPresent())
+                .forEach(columns::add)));
+        // The job's list lacks the members of unused objects, and what an earlier release has read.
         try {
             table.inputs()
                     .forEach(input -> sample(input, change -> {

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * since/TABLE/TOPIC/ORDINAL            a SettingsSince
  * extract/TABLE/TOPIC/ORDINAL/PARTITION/TIME   an OpenExtract
  * returned/TABLE/KEY                   a ReturnedKey
+ * taken/TOPIC_ID/PARTITION/BLOCK       bits of TakenRejections
  * orders/SUBTASK                       an OrderProgress
  * erased/TIME/SUBTASK                  a Milestone, once a command's erase is carried out
  * compacted/TIME/SUBTASK               a Milestone, once the state's files are rid of removed values
@@ -87,6 +88,10 @@ public final class CommitRecords {
 
     public static String fieldsKey(Table table, String writer) {
         return "fields/" + table.name() + "/" + writer;
+    }
+
+    public static String takenPrefix(String rejectedTopicId) {
+        return "taken/" + rejectedTopicId + "/";
     }
 
     public static String waitingKey(int subtask) {

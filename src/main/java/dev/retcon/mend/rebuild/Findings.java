@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.retcon.config.Job;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
+import dev.retcon.job.progress.TakenRejections;
 import dev.retcon.kafka.client.DirectWriter;
+import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.mend.rebuild.steps.Finding;
 import dev.retcon.output.OutputRecord;
@@ -22,7 +24,7 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 
 /**
- * What a rebuild has to write beside the rows: new rejections and orders. They wait until nothing can be refused any
+ * What a rebuild has to write beside the rows: new rejections, orders, and which old rejections it has taken in. They wait until nothing can be refused any
  * more, most of them in a file, since a wrong edit can reject every record.
  */
 final class Findings implements AutoCloseable {
@@ -35,15 +37,22 @@ final class Findings implements AutoCloseable {
     /** The furthest erase of each key that was merged into an erased one, by table and key. */
     private final Map<String, Erase> erases = new HashMap<>();
 
+    private final TakenRejections taken;
+
     Findings(Job job, Path file) throws IOException {
         this.job = job;
         this.file = file;
+        taken = new TakenRejections(job, Commits.readStable(job));
         records = new BufferedOutputStream(file.getFileSystem().create(file, FileSystem.WriteMode.NO_OVERWRITE));
     }
 
     void add(Finding finding) {
         switch (finding.kind()) {
             case REJECTION -> keep(finding.document());
+            case RETRIAL -> {
+                Finding.Retrial retrial = Documents.read(finding.document(), Finding.Retrial.class);
+                taken.set(retrial.partition(), retrial.offset(), retrial.taken());
+            }
             case UNRECORDED_ERASE -> add(Documents.read(finding.document(), Erase.class));
             case ERASE_OF_MERGED -> {
                 Erase erase = Documents.read(finding.document(), Erase.class);
@@ -85,6 +94,7 @@ final class Findings implements AutoCloseable {
                     writer.commit();
                 }
             }
+            taken.changes().forEach(writer::write);
             writer.commit();
         }
         return erases.size();

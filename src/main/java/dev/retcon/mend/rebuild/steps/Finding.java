@@ -11,8 +11,13 @@ public record Finding(Kind kind, byte[] document) {
         /** The erase of keys that were merged into an erased one. The orders topic may have it already. */
         ERASE_OF_MERGED,
         /** An erase that the old state knows, and that no record or order gives any more. */
-        UNRECORDED_ERASE
+        UNRECORDED_ERASE,
+        /** A {@link Retrial}. */
+        RETRIAL
     }
+
+    /** Whether the rebuild has taken in the record at this place of the rejected topic, or rejects it still. */
+    public record Retrial(int partition, long offset, boolean taken) {}
 
     static Finding of(Kind kind, Object document) {
         return new Finding(kind, Documents.write(document));

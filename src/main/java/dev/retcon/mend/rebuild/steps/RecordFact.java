@@ -12,7 +12,7 @@ public record RecordFact(
         Kind kind, String tableKey, int log, int partition, long offset, int element, long arrival, byte[] bytes) {
     /** What is known, and so what the bytes hold. */
     public enum Kind {
-        /** The rejected topic has the record. The bytes are the hash of its value, or empty if that was left out. */
+        /** The rejected topic has the record. The bytes are an {@link OldRejection}. */
         OLD_REJECTION(0),
         /** It is rejected now. The bytes are the record for the rejected topic. */
         REJECTION(1),

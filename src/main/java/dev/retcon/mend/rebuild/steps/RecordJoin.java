@@ -5,6 +5,7 @@ import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.text.Sha256;
 import dev.retcon.input.mapping.Refit;
 import dev.retcon.job.ChangePacker;
@@ -50,6 +51,9 @@ public final class RecordJoin implements SortedStep<RecordFact> {
             return Optional.empty();
         }
         byte[] hash = header(rejected, RejectionWriter.MESSAGE).equals(WITHHELD) ? new byte[0] : hash(rejected.value());
+        boolean ofRow = hash.length > 0
+                && rejected.value() == null
+                && header(rejected, RejectionWriter.REASON).equals(Reason.OVER_LIMIT.label());
         return Optional.of(new RecordFact(
                 RecordFact.Kind.OLD_REJECTION,
                 "",
@@ -58,7 +62,7 @@ public final class RecordJoin implements SortedStep<RecordFact> {
                 Long.parseLong(offset),
                 0,
                 0,
-                hash));
+                Documents.write(new OldRejection(rejected.partition(), rejected.offset(), hash, ofRow))));
     }
 
     @Override
@@ -108,7 +112,8 @@ public final class RecordJoin implements SortedStep<RecordFact> {
         private final long offset;
         private final Scope.Log log;
         private final String table;
-        private final List<byte[]> oldRejections = new ArrayList<>(0);
+        private final List<OldRejection> oldRejections = new ArrayList<>(0);
+        private final Set<OldRejection> standing = new HashSet<>(0);
         private final List<RecordFact> rejections = new ArrayList<>(0);
         private final Map<Integer, Message> messages = new HashMap<>();
         private Map<Key, List<Change>> changes = Map.of();
@@ -128,7 +133,7 @@ public final class RecordJoin implements SortedStep<RecordFact> {
 
         void take(RecordFact fact) {
             switch (fact.kind()) {
-                case OLD_REJECTION -> oldRejections.add(fact.bytes());
+                case OLD_REJECTION -> oldRejections.add(Documents.read(fact.bytes(), OldRejection.class));
                 case REJECTION -> rejections.add(fact);
                 case REREAD, WITHOUT_SCHEMA -> {
                     record = fact;
@@ -195,6 +200,14 @@ public final class RecordJoin implements SortedStep<RecordFact> {
             }
             changes.forEach((key, all) -> all.forEach(change -> send(key, change)));
             rejections.forEach(this::reject);
+            oldRejections.stream().filter(old -> !old.ofRow()).forEach(this::noteRetrial);
+        }
+
+        private void noteRetrial(OldRejection old) {
+            boolean taken = !standing.contains(old);
+            out.findings()
+                    .accept(Finding.of(
+                            Finding.Kind.RETRIAL, new Finding.Retrial(old.partition(), old.offset(), taken)));
         }
 
         /** An erase goes ahead of all changes. Under {@code sequence_wins} it also comes in its own turn, which may move it. */
@@ -224,7 +237,7 @@ public final class RecordJoin implements SortedStep<RecordFact> {
                     && !message.traced.contains(key)
                     && !onlyMoved
                     && !(log.readAsNow() && scope.horizonOf(table).compacts(change))
-                    && oldRejections.stream().allMatch(hash -> hash.length == 0);
+                    && oldRejections.stream().allMatch(old -> old.hash().length == 0);
         }
 
         /** A record that the job had read and not stored may be of an erased key, so its content must not be written. */
@@ -233,7 +246,11 @@ public final class RecordJoin implements SortedStep<RecordFact> {
             Message message = messages.get(fact.element());
             boolean mayBeErased = log.wasReadByAny(fact.partition(), offset) && (message == null || !message.stored);
             byte[] hash = hash(rejection.value());
-            if (oldRejections.stream().anyMatch(old -> Arrays.equals(old, hash) || (mayBeErased && old.length == 0))) {
+            List<OldRejection> same = oldRejections.stream()
+                    .filter(old -> Arrays.equals(old.hash(), hash) || (mayBeErased && old.hash().length == 0))
+                    .toList();
+            if (!same.isEmpty()) {
+                standing.addAll(same);
                 count(Tally.OLD_REJECTIONS);
                 return;
             }
