@@ -117,13 +117,12 @@ class WatchTest {
     @Test
     void aTimeInBothRowAndEnvelopeIsWarnedOfUntilTheSettingSaysWhich() {
         String event = "{'id':'evt','created':1738368000,'data':{'object':{'id':'cus','created':1735689600}}}";
-        Map.of("created", 1, "$envelope.created", 0, "data.object.created", 0).forEach((time, warnings) -> {
-            Trial trial = new Trial("key: id, inputs: {topic: in, row: data.object, time: " + time + "}");
-            assertThat(trial.send(event)).startsWith("PARTIAL");
-            assertThat(trial.warnings())
-                    .hasSize(warnings)
-                    .allMatch(text -> text.contains("$envelope.created") && text.contains("data.object.created"));
-        });
+        Map.of("created", 1, "$envelope.created", 0, "created, exclude: [$envelope.created]", 0)
+                .forEach((time, warnings) -> {
+                    Trial trial = new Trial("key: id, inputs: {topic: in, row: data.object, time: " + time + "}");
+                    assertThat(trial.send(event)).startsWith("PARTIAL");
+                    assertThat(trial.warnings()).hasSize(warnings).allMatch(text -> text.contains("$envelope.created"));
+                });
     }
 
     @Test
@@ -148,6 +147,19 @@ class WatchTest {
         trial.sendTo("export", null, Trial.json("{'Id':'1','t':'2025-01-01','Plan':'a'}"), Map.of());
         trial.send(CREATE.formatted("'Tier':'b'"));
         assertThat(trial.warnings()).singleElement().asString().contains("\"Plan\"", "source: NAME");
+    }
+
+    @Test
+    void underPivotTheFieldsAreThoseThatRecordsName() {
+        Trial trial = Trial.of(
+                "columns: {tier: string, city: string}", "pivot: {name: Field, value: New}, fields: {city: Town}");
+        load(trial, "1", "{'id':1,'t':0,'Field':'Tier','New':'a'}");
+        load(trial, "1", "{'id':1,'t':0,'Field':'Town','New':'b'}");
+        load(trial, "2", "{'id':1,'t':1,'Field':'Tier','New':'c','Old':'a'}");
+        assertThat(trial.warnings()).isEmpty();
+
+        load(trial, "2", "{'id':1,'t':2,'Field':'Level','New':'d'}");
+        assertThat(trial.warnings()).singleElement().asString().contains("new field \"Level\"");
     }
 
     private static void load(Trial trial, String id, String record) {

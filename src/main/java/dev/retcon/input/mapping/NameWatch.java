@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Looks out for the columns and fields that an input's settings name, each until it has come once. */
 public final class NameWatch {
@@ -40,11 +41,13 @@ public final class NameWatch {
     private final Set<String> columnsSeen = new TreeSet<>();
     private final List<SourceField> unambiguous = new ArrayList<>();
     private final Set<String> twins = new HashSet<>();
+    private final @Nullable PivotedRow pivot;
     private long events;
 
     private record Awaited(String setting, SourceField field) {}
 
     public NameWatch(Table table, Input input) {
+        pivot = input.pivot() == null ? null : new PivotedRow(input.pivot());
         awaitedBy(table, input).forEach(each -> (namesColumns(each.setting()) ? columns : fields).add(each));
         steering(input).keySet().stream()
                 .map(SourceField::new)
@@ -117,6 +120,7 @@ public final class NameWatch {
         }
         if (!fields.isEmpty() && isSearching()) {
             remember(event.row(), "", 1);
+            remember(rowOf(event, record), "", 1);
             remember(event.envelope(), "", 1);
         }
     }
@@ -125,6 +129,15 @@ public final class NameWatch {
     public void seeAdmitted(Event event, RecordParts record) {
         if (event.envelope().size() > 0 && !unambiguous.isEmpty()) {
             unambiguous.removeIf(field -> isTwice(event, record, field) && twins.add(field.name()));
+        }
+    }
+
+    /** The fields that columns are read from. */
+    public Fields rowOf(Event event, RecordParts record) {
+        try {
+            return pivot == null ? event.row() : pivot.of(event, event.kind(), record);
+        } catch (BadRecord namesNoField) {
+            return Fields.EMPTY;
         }
     }
 

@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,6 +17,7 @@ import java.util.stream.Stream;
 /** Puts into words the new fields of one input, and its settings that may read the wrong one of two fields. */
 record FieldWarnings(Table table, Input input, SentFields sent) {
     private static final int MOST_SHOWN = 10;
+    private static final String ENVELOPE = "$envelope.";
 
     List<String> all() {
         List<String> warnings = new ArrayList<>();
@@ -30,7 +30,7 @@ record FieldWarnings(Table table, Input input, SentFields sent) {
                     + listed(newcomers.keySet().stream().skip(MOST_SHOWN).toList()) + ".");
         }
         NameWatch.steering(input).forEach((name, setting) -> {
-            if (sent.twins().contains(name)) {
+            if (sent.twins().contains(name) && !input.exclude().contains(ENVELOPE + name)) {
                 warnings.add(twin(setting, name));
             }
         });
@@ -84,11 +84,9 @@ record FieldWarnings(Table table, Input input, SentFields sent) {
     }
 
     private String twin(String setting, String name) {
-        String row = Objects.requireNonNullElse(input.row(), input.format() == Input.Format.DEBEZIUM ? "after" : "");
         return inTable() + setting + " of " + input.id() + " names " + JsonText.quote(name)
-                + ", which is in both the row and its envelope. The row's is read. Write $envelope." + name
-                + " for the envelope's"
-                + (row.isEmpty() ? "." : ", or " + row + "." + name + " to say that you mean the row's.");
+                + ", which is in both the row and its envelope. The row's is read. If you mean the other, write "
+                + ENVELOPE + name + " there. If not, add that to the input's exclude.";
     }
 
     private String inTable() {

@@ -33,7 +33,7 @@ public final class InputWatch {
     public void seeAdmitted(Event event, RecordParts parts, InputRecord record) {
         names.seeAdmitted(event, parts);
         if (event.kind() == Change.Kind.FULL || event.kind() == Change.Kind.PARTIAL) {
-            fields.see(event.row(), record);
+            fields.see(names.rowOf(event, parts), record);
         }
     }
 

@@ -33,7 +33,12 @@ public record SentFields(
 
     /** With the settings that decide what a row is, since under others the same records have other fields. */
     static String nameOf(Input input) {
-        return Stream.of(input.id(), input.format(), input.object(), input.row())
+        return Stream.of(
+                        input.id(),
+                        input.format(),
+                        input.object(),
+                        input.row(),
+                        input.pivot() == null ? null : input.pivot().name())
                 .filter(Objects::nonNull)
                 .map(String::valueOf)
                 .collect(Collectors.joining(" "));
