@@ -77,6 +77,11 @@ public final class Prunes {
         if (!old.equals(met.getOrDefault(key, Set.of()))) {
             startMayDiffer.add(key);
         }
+        if (met.getOrDefault(key, Set.of()).stream()
+                .anyMatch(fact -> fact.effect() == Effect.END && !old.contains(fact))) {
+            // A late row has taken away an extract's end, and so acts as a restore.
+            valuesMayLack.add(key);
+        }
         if (old.stream().anyMatch(fact -> fact.endReason() != null)
                 && facts.stream()
                         .anyMatch(fact -> fact.effect() == Effect.RESTORE && !earlyRestores.contains(fact.record()))) {

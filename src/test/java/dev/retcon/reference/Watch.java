@@ -80,12 +80,13 @@ public final class Watch implements AutoCloseable {
     /** Reads until every output replays to the model's table, and each bad record has been rejected once. */
     public void awaitTables(Feed feed, Duration limit) {
         Map<String, List<String>> expected = new HashMap<>();
-        List<String> history = feed.model().history();
+        Model model = feed.model();
+        List<String> history = model.comparable(model.history());
         checkers.keySet().forEach(topic -> expected.put(topic, history));
-        expected.put(currentTopic, feed.model().current());
+        expected.put(currentTopic, model.comparable(model.current()));
         expected.put(rejectedTopic, feed.badRecords());
-        if (!readUntil(() -> atEnd() && differences(expected).isEmpty(), limit)) {
-            throw new AssertionError("The outputs are not the model's:\n" + differences(expected));
+        if (!readUntil(() -> atEnd() && differences(expected, model).isEmpty(), limit)) {
+            throw new AssertionError("The outputs are not the model's:\n" + differences(expected, model));
         }
         checkers.values().forEach(OutputChecker::checkComplete);
     }
@@ -167,12 +168,12 @@ public final class Watch implements AutoCloseable {
                 .collect(Collectors.joining("/"));
     }
 
-    private String differences(Map<String, List<String>> expected) {
+    private String differences(Map<String, List<String>> expected, Model model) {
         StringBuilder report = new StringBuilder();
         expected.forEach((topic, wanted) -> {
             List<String> found = topic.equals(rejectedTopic)
                     ? rejected.stream().sorted().toList()
-                    : checkers.get(topic).rows();
+                    : model.comparable(checkers.get(topic).rows());
             if (!found.equals(wanted)) {
                 report.append("%s has %d rows, not %d%n  missing: %s%n  extra: %s%n"
                         .formatted(topic, found.size(), wanted.size(), some(wanted, found), some(found, wanted)));

@@ -64,6 +64,10 @@ class SimulationIT {
                 new TakeBack(TakeBack.By.LOAD, 100, 119, null, null),
                 author.send(20)));
 
+        simulation.run(atOnce(
+                new PruneTable("u", 5), new TakeBack(TakeBack.By.ARRIVAL, 120, 130, null, null), author.send(20)));
+
+        assertThat(simulation.tables.get("u").model().prunes().any()).isTrue();
         assertThat(simulation.tables.get("u").settings())
                 .as("the rebuild was not refused")
                 .isEqualTo(narrower);

@@ -2,12 +2,16 @@ package dev.retcon.bench;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.file.JobFile;
+import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.Prune;
+import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.local.StateFolder;
 import dev.retcon.testkit.Outcome;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
@@ -106,6 +110,19 @@ final class Nights {
                         .toArray(String[]::new))
                 .succeeded()
                 .out();
+    }
+
+    /** Gives the order without the command, which would first read the whole history for its listing. */
+    void prune(int night) {
+        OrderLog.append(
+                JobFile.read(jobFile), List.of(new Prune(Order.newId(), System.currentTimeMillis(), "t", night)));
+    }
+
+    /** The job compacts all its state after an erase, even one of a key that it has never had. */
+    long compactedStateBytes() throws IOException {
+        command("erase", "--key=nobody", "--until=0", "--write");
+        run(-1);
+        return stateBytes();
     }
 
     /** Of the last checkpoint. */

@@ -9,6 +9,7 @@ enum Fault {
     KILL_LOCAL_RUN("kill -9 of a local run"),
     REBUILD("kill -9 of a rebuild"),
     EDIT("kill -9 in the sweep of an edit"),
+    PRUNE("kill -9 in the sweep of a prune"),
     KILL_EMBEDDED("kill -9 of a local run with its embedded broker"),
     KILL_BROKER("kill -9 of the only broker"),
     KILL_LEADER("kill -9 of a leader among three brokers"),

@@ -31,11 +31,16 @@ final class Load implements AutoCloseable {
     private static final int WIDE_COLUMNS = 24;
 
     private final CompletableFuture<Void> sending;
+
+    /** A restore cannot bring back what was pruned, so the model would have to pass over its key. */
+    private final boolean restores;
+
     private volatile boolean stopped;
 
-    Load(Feed feed, String job, long seed) {
+    Load(Feed feed, Venue venue, long seed) {
+        restores = venue != Venue.PRUNED;
         sending = CompletableFuture.runAsync(
-                () -> send(feed, liveTable(job), new Random(seed)), task -> new Thread(task).start());
+                () -> send(feed, liveTable(venue.toString()), new Random(seed)), task -> new Thread(task).start());
     }
 
     /** The table that these records are for. Its first source also has the extracts of {@link Orders}. */
@@ -79,6 +84,9 @@ final class Load implements AutoCloseable {
     private void send(Feed feed, Settings settings, Random random) {
         while (!stopped) {
             Event event = new Events(settings, random.nextInt(10) < 7 ? DEEP : MANY).next(random);
+            if (!restores && event.json().contains("\"restore\"")) {
+                continue;
+            }
             event = random.nextInt(10) == 0 ? widened(event, random) : event;
             event = event.topic().endsWith(BILLING) && random.nextInt(5) == 0 ? datedAhead(event, random) : event;
             feed.send(event);

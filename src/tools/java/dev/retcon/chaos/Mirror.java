@@ -16,9 +16,9 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.flink.util.FileUtils;
 
 /** {@code retcon sync} beside the job, into a PostgreSQL of its own. */
@@ -47,8 +47,8 @@ final class Mirror implements AutoCloseable {
         kill();
         sync = start("sync-last", "--once");
         sync.awaitSuccess(Duration.ofMinutes(5));
-        compare("customer_history", model.history());
-        compare("customer_current", model.current());
+        compare("customer_history", model, model.history());
+        compare("customer_current", model, model.current());
         return "PostgreSQL has them too, after " + kills + " kills of sync";
     }
 
@@ -73,19 +73,20 @@ final class Mirror implements AutoCloseable {
         return LocalRun.retcon(jobFile.resolveSibling(name + ".out"), arguments);
     }
 
-    private void compare(String table, List<String> expected) throws SQLException {
-        Set<String> missing = new HashSet<>();
-        expected.forEach(row -> missing.add(spelled(row)));
-        List<String> extra = new ArrayList<>();
+    private void compare(String table, Model model, List<String> expected) throws SQLException {
+        List<String> found = new ArrayList<>();
         try (Connection connection = database.connect();
                 ResultSet rows = connection.createStatement().executeQuery("select to_json(t) from " + table + " t")) {
             while (rows.next()) {
-                String row = spelled(rows.getString(1));
-                if (!missing.remove(row)) {
-                    extra.add(row);
-                }
+                found.add(rows.getString(1));
             }
         }
+        Set<String> missing =
+                model.comparable(expected).stream().map(Mirror::spelled).collect(Collectors.toSet());
+        List<String> extra = model.comparable(found).stream()
+                .map(Mirror::spelled)
+                .filter(row -> !missing.remove(row))
+                .toList();
         assertThat(List.of(
                         missing.stream().limit(3).toList(),
                         extra.stream().limit(3).toList()))

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 
 /** Sends extracts, gives orders with Retcon's own commands, and tells the model. A fault is meant to strike while they are carried out. */
 final class Orders {
-    private static final Instant START = Instant.parse("2020-03-01T00:00:00Z");
+    static final Instant START = Instant.parse("2020-03-01T00:00:00Z");
     private static final int UNDONE_RECORDS = 200;
 
     private final String job;

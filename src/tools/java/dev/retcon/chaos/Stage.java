@@ -32,6 +32,7 @@ final class Stage {
     private Feed feed;
     private Watch watch;
     private Editor editor;
+    private Pruner pruner;
     private int probes;
 
     Stage(Venue venue, Path round, Random random) throws IOException {
@@ -47,7 +48,7 @@ final class Stage {
             setUp(started);
             Orders orders = new Orders(jobFile, feed, random);
             String mirrored;
-            try (Load load = new Load(feed, venue.toString(), random.nextLong())) {
+            try (Load load = new Load(feed, venue, random.nextLong())) {
                 awaitOutput();
                 try (Mirror mirror = withSync ? new Mirror(jobFile) : null) {
                     suffer(faults, orders, mirror);
@@ -87,6 +88,7 @@ final class Stage {
         started.registerCloseable(deployment);
         feed.moveTo(this::client);
         editor = new Editor(jobFile, settings, feed, random);
+        pruner = new Pruner(jobFile, feed);
         watch = new Watch(client(), venue.toString(), "customer", settings, deployment::checkAlive);
         started.registerCloseable(watch);
     }
@@ -135,6 +137,7 @@ final class Stage {
                         local ? Fault.KILL_LOCAL_RUN : Fault.RESCALE,
                         local ? Fault.KILL_LOCAL_RUN : Fault.KILL_TASK_MANAGER);
             }
+            case PRUNE -> pruner.strike(deployment);
             default -> deployment.suffer(fault);
         }
     }

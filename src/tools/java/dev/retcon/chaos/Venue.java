@@ -24,6 +24,8 @@ enum Venue {
     CLUSTER(1, KILL_TASK_MANAGER, RESCALE, KILL_JOB_MANAGER, EDIT, KILL_BROKER, PAUSE_BROKER),
     HA(3, FAIL_OVER, KILL_LEADER, KILL_TASK_MANAGER, RESCALE, PAUSE_BROKER),
     LOCAL(1, REBUILD, KILL_LOCAL_RUN, EDIT, KILL_BROKER, PAUSE_BROKER),
+    /** A local run with a horizon. That loosens what the model can say of a spanning version, so the others have none. */
+    PRUNED(1, Fault.PRUNE),
     EMBEDDED(0, KILL_EMBEDDED);
 
     final int brokers;
@@ -37,7 +39,7 @@ enum Venue {
     Deployment deploy(Path jobFile, Random random) {
         return switch (this) {
             case CLUSTER, HA -> new OnCluster(jobFile, this == HA);
-            case LOCAL, EMBEDDED -> new LocalRun(jobFile, random);
+            case LOCAL, PRUNED, EMBEDDED -> new LocalRun(jobFile, random);
         };
     }
 

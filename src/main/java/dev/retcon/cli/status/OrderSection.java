@@ -6,6 +6,7 @@ import dev.retcon.config.Job;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.orders.Prune;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.progress.OrderProgress;
@@ -31,7 +32,7 @@ final class OrderSection {
         history.entries().forEach(entry -> {
             Order order = entry.order();
             long offset = entry.offset();
-            if (order instanceof Undo || (order instanceof Erase one && !one.noted())) {
+            if (order instanceof Undo || order instanceof Prune || (order instanceof Erase one && !one.noted())) {
                 orders.merge(
                         order.id(),
                         new Given(
@@ -75,13 +76,24 @@ final class OrderSection {
                 .isPresent();
     }
 
+    private static String what(Given given) {
+        if (given.order instanceof Undo undo) {
+            return undo.what()
+                    + (undo.onlyKey() == null ? "" : ", for one key")
+                    + (undo.staying() == 0
+                            ? ""
+                            : ", but for " + Words.count(undo.staying(), "change") + " that a prune had compacted");
+        }
+        if (given.order instanceof Erase erase) {
+            return Words.count(given.keys, erase.merged() ? "merged key" : "key") + " of " + erase.table();
+        }
+        return "of " + ((Prune) given.order).table();
+    }
+
     private static Entry entry(Given given, Optional<OrderProgress> progress) {
         boolean done = isDone(given, progress);
-        String kind = given.order instanceof Undo ? "undo" : "erase";
-        String what = given.order instanceof Undo undo
-                ? undo.what() + (undo.onlyKey() == null ? "" : ", for one key")
-                : Words.count(given.keys, ((Erase) given.order).merged() ? "merged key" : "key") + " of "
-                        + ((Erase) given.order).table();
+        String kind = given.order instanceof Undo ? "undo" : given.order instanceof Prune ? "prune" : "erase";
+        String what = what(given);
         String sweep = progress.filter(sofar -> !done && sofar.sweeping() && given.offset < sofar.read())
                 .map(sofar -> ", after " + Words.count(sofar.swept(), "key"))
                 .orElse("");

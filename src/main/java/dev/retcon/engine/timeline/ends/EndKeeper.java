@@ -181,6 +181,8 @@ public final class EndKeeper {
                 Change moved = change.movedTo(own);
                 changes.remove(change);
                 changes.add(moved);
+                // An earlier truncate may have moved to where the change was.
+                touch(position);
                 touch(moved.position());
             } else if (position.moment().isAfter(moment) && precedes(position, truncate.position())) {
                 moment = position.moment();

@@ -5,6 +5,7 @@ import dev.retcon.engine.model.Edit;
 import dev.retcon.engine.model.Imported;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Patch;
+import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.rows.SourceRow;
@@ -41,6 +42,9 @@ public final class Compaction {
     private boolean restoreAhead;
     private boolean rowAhead;
 
+    /** Whether an end needs a row before it. Without one it would be void, and no longer the last step of its source. */
+    private boolean endAhead;
+
     private Compaction(Rules rules, List<Imported> awaited, boolean restoreAhead) {
         this.rules = rules;
         this.awaited = new HashSet<>(awaited);
@@ -65,6 +69,7 @@ public final class Compaction {
     private static List<Change> ofSource(List<Change> changes, Rules rules, BooleanSupplier restoredLater) {
         List<Change> resolved = new ArrayList<>();
         Set<Patch> merges = new HashSet<>();
+        Set<Position> voided = new HashSet<>();
         SourceRow row = SourceRow.NONE;
         for (Change change : changes) {
             if (!row.voids(change)) {
@@ -72,6 +77,7 @@ public final class Compaction {
                 resolved.add(withoutDiffs(change, row.row()));
             } else if (change.kind() == Change.Kind.MERGE ? merges.add(change.patch()) : !change.isEnd()) {
                 resolved.add(change);
+                voided.add(change.position());
             }
             if (row.row().isOverfull()) {
                 // With fewer fields, it would no longer be what the outputs hold.
@@ -81,7 +87,9 @@ public final class Compaction {
         Compaction compaction = new Compaction(rules, row.imported(), !row.present() && restoredLater.getAsBoolean());
         List<Change> left = new ArrayList<>();
         for (int i = resolved.size() - 1; i >= 0; i--) {
-            compaction.keep(resolved.get(i)).ifPresent(left::add);
+            compaction
+                    .keep(resolved.get(i), voided.contains(resolved.get(i).position()))
+                    .ifPresent(left::add);
         }
         return left;
     }
@@ -98,14 +106,18 @@ public final class Compaction {
         return change.with(patch.with(edits), change.origin());
     }
 
-    private Optional<Change> keep(Change change) {
+    private Optional<Change> keep(Change change, boolean isVoid) {
         if (change.kind() == Change.Kind.MERGE) {
             return Optional.of(change);
         }
         Imported imported = change.imported();
         boolean opensAwaited = imported != null && change.holdsRow() && !change.isEnd() && awaited.contains(imported);
+        boolean carriesEnd = endAhead && change.holdsRow() && !change.isEnd();
+        endAhead &= !carriesEnd;
         if (open != null && open.isEmpty()) {
-            return opensAwaited ? Optional.of(change.with(Patch.EMPTY, change.origin())) : Optional.empty();
+            return opensAwaited || carriesEnd
+                    ? Optional.of(change.with(Patch.EMPTY, change.origin()))
+                    : Optional.empty();
         }
         if (imported != null && (change.isEnd() || !change.holdsRow())) {
             // A late row can void such an end, so it hides nothing but its own row.
@@ -115,7 +127,8 @@ public final class Compaction {
             }
             return Optional.of(change);
         }
-        if (change.kind() == Change.Kind.DELETE || change.kind() == Change.Kind.END) {
+        if (!isVoid && (change.kind() == Change.Kind.DELETE || change.kind() == Change.Kind.END)) {
+            endAhead = change.kind() == Change.Kind.END;
             open = restoreAhead ? open : Set.of();
             rowAhead = false;
         }
