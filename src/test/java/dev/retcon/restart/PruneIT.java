@@ -46,7 +46,7 @@ class PruneIT {
                 .startsWith("a,,,,,2,");
         assertThat(job.command("status").succeeded().out())
                 .contains("prune of customer: done", "1 change that a prune had compacted");
-        assertThat(job.command("rebuild").succeeded().out())
+        assertThat(job.command("rebuild").succeeded().err())
                 .contains("The outputs hold the rows that the state gives.");
     }
 
