@@ -17,11 +17,13 @@ import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.TopicUse;
 import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.commits.Commits;
+import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.load.InputWarnings;
 import dev.retcon.local.Broker;
 import dev.retcon.local.HeldState;
 import dev.retcon.local.Outlook;
 import dev.retcon.local.StateFolder;
+import dev.retcon.mend.erase.Heirs;
 import dev.retcon.mend.repair.SavedRun;
 import dev.retcon.output.Subjects;
 import java.util.ArrayList;
@@ -105,6 +107,7 @@ final class CheckCommand implements Callable<Integer> {
                         : Optional.ofNullable(saved.get(table.name())));
         try {
             needs.values().forEach(need -> need.requireAtMost(Need.Step.RESTART));
+            Heirs.of(job, commits, OrderLog.read(job)).requireSure();
         } catch (Refusal refusal) {
             return new Prospect(needs, refusal);
         }
@@ -143,7 +146,7 @@ final class CheckCommand implements Callable<Integer> {
             if (topic != null) {
                 Retention retention = new Retention(topic.settings());
                 about = Words.count(topic.facts().partitions(), "partition") + ", " + retention.describe();
-                warnings.addAll(retention.warnings(use));
+                warnings.addAll(retention.warnings(use, Broker.isEmbedded(job)));
             }
             String role = use.role().name().toLowerCase(Locale.ROOT);
             terminal.result(String.format(Locale.ROOT, "  %-" + width + "s  %-8s  %s", use.topic(), role, about));

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.cli.console.ExitCode;
 import dev.retcon.cli.console.Terminal;
-import dev.retcon.cli.print.OrderListings;
 import dev.retcon.cli.print.PrintFormat;
+import dev.retcon.cli.print.UndoListing;
 import dev.retcon.config.Job;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
@@ -117,7 +117,7 @@ final class DemoCommand implements Callable<Integer> {
         Choice choice =
                 new Loads(job, List.of(job.tables().get(0).inputs().get(0).topic()), null, step.file()).choose();
         Footprint footprint = new Footprint(job, job.tables(), null, choice, terminal::progress);
-        terminal.result(OrderListings.undo(choice, footprint));
+        terminal.result(UndoListing.of(choice, footprint));
         footprint.give();
     }
 

@@ -7,26 +7,42 @@ import dev.retcon.cli.options.FileArguments;
 import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.options.KeyOption;
 import dev.retcon.cli.options.TableOption;
-import dev.retcon.cli.print.OrderListings;
+import dev.retcon.cli.print.EraseListing;
+import dev.retcon.cli.print.Words;
 import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.input.files.KeyFile;
+import dev.retcon.input.files.OpenFile;
 import dev.retcon.input.mapping.Times;
+import dev.retcon.job.settings.Mappings;
+import dev.retcon.kafka.commits.Commits;
+import dev.retcon.kafka.inputs.BrokerInputs;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.local.Broker;
+import dev.retcon.mend.erase.EraseRequest;
+import dev.retcon.mend.erase.Likeness;
 import dev.retcon.read.CommittedRows;
+import java.io.ByteArrayInputStream;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -51,11 +67,23 @@ final class EraseCommand implements Callable<Integer> {
     @Option(
             names = "--until",
             paramLabel = "TIME",
-            description = "Erase up to and including this time. The default is the present.")
+            description = "Erase only up to and including this time. The default is all that has arrived.")
     private @Nullable String until;
 
-    @Mixin
-    private TableOption tableName = new TableOption();
+    @Option(names = "--block", description = "Also keep the keys out, whatever comes.")
+    private boolean block;
+
+    @Option(names = "--unblock", description = "Let later changes and extracts of the keys count again.")
+    private boolean unblock;
+
+    @Option(
+            names = "--table",
+            paramLabel = "NAME",
+            description = "A table, where the job has more than one. Give it once for each.")
+    private List<String> tableNames = new ArrayList<>();
+
+    @Option(names = "--only", description = "Leave alone the other tables that have the same key.")
+    private boolean only;
 
     @Option(names = "--write", description = "Give the order. Without it, nothing changes.")
     private boolean write;
@@ -67,37 +95,140 @@ final class EraseCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Job written = jobFile.read();
-        Table table = TableOption.only(tableName.candidates(written));
-        Moment last = WrongCall.inOption("--until", () -> last(table));
-        requireNotFarAhead(table, last);
-        Set<Key> keys = keys(table);
+        List<Table> tables = tables(written);
+        List<EraseRequest> requests = requests(tables);
         Broker.requireUsed(written);
         return Broker.use(written, terminal::message, job -> {
-            Set<Key> unknown = new CommittedRows(job, terminal::progress).neverWritten(table, keys);
-            terminal.result(OrderListings.erase(job, table, keys, unknown, last));
-            if (write) {
-                List<Erase> order =
-                        Erase.of(Order.newId(), System.currentTimeMillis(), table.name(), keys, Erasure.upTo(last));
-                OrderLog.append(job, order);
-                terminal.result(OrderListings.given(order.get(0).id()));
-            } else {
-                terminal.result("Nothing has changed. Add --write to erase.");
+            OrderHistory orders = OrderLog.read(job);
+            List<String> siblings = only ? List.of() : siblings(job, requests, orders);
+            requests.forEach(request -> terminal.result(
+                    unblock
+                            ? EraseListing.unblock(request, request.barred(orders))
+                            : EraseListing.erase(
+                                    request, new CommittedRows(job, terminal::progress).atStake(request))));
+            terminal.result(EraseListing.afterwards(kind()));
+            if (!unblock) {
+                terminal.result(EraseListing.whereabouts(
+                        job, tables, Broker.isEmbedded(written), otherReaders(job, tables, orders)));
             }
+            if (!siblings.isEmpty() && write) {
+                throw new Refusal(EraseListing.siblings(siblings) + " Nothing has changed.");
+            } else if (!siblings.isEmpty()) {
+                terminal.result(EraseListing.siblings(siblings));
+            }
+            terminal.result(
+                    write
+                            ? give(job, requests, orders)
+                            : "Nothing has changed. Add --write to " + (unblock ? "unblock." : "erase."));
             return ExitCode.DONE;
         });
     }
 
-    private Set<Key> keys(Table table) {
+    private static String give(Job job, List<EraseRequest> requests, OrderHistory orders) {
+        String id = Order.newId();
+        long now = System.currentTimeMillis();
+        long at = requests.stream()
+                .mapToLong(request -> request.earliestTime(now, orders, new BrokerInputs(job)))
+                .max()
+                .orElseThrow();
+        List<Erase> order = requests.stream()
+                .flatMap(request -> request.order(job, orders, id, now, at).stream())
+                .toList();
+        if (order.isEmpty()) {
+            return "Nothing has changed, since there is nothing to unblock.";
+        }
+        OrderLog.append(job, order);
+        return Words.given(id);
+    }
+
+    private EraseRequest.Kind kind() {
+        if (Stream.of(until != null, block, unblock).filter(given -> given).count() > 1) {
+            throw new WrongCall("Give only one of --until, --block and --unblock.");
+        }
+        if (block || unblock) {
+            return block ? EraseRequest.Kind.BLOCK : EraseRequest.Kind.UNBLOCK;
+        }
+        return until == null ? EraseRequest.Kind.ALL : EraseRequest.Kind.UNTIL;
+    }
+
+    private List<Table> tables(Job job) {
+        List<Table> tables = tableNames.isEmpty()
+                ? List.of(TableOption.only(job.tables()))
+                : tableNames.stream()
+                        .distinct()
+                        .map(name -> TableOption.named(job, name))
+                        .toList();
+        List<String> columns = tables.get(0).key();
+        for (Table table : tables) {
+            if (!table.key().equals(columns) && Set.copyOf(table.key()).equals(Set.copyOf(columns))) {
+                throw new WrongCall(
+                        "The tables have their key columns in different orders. Erase each on its own, with --only.");
+            }
+        }
+        return tables;
+    }
+
+    private List<EraseRequest> requests(List<Table> tables) {
+        EraseRequest.Kind kind = kind();
         if (key.isGiven() == (keyFile != null)) {
             throw new WrongCall("Name one key with --key VALUE, or many with --keys FILE.");
         }
-        if (keyFile == null) {
-            return Set.of(key.of(table));
-        }
-        FileArguments.check(keyFile);
-        KeyFile keys = new KeyFile(table);
-        FileArguments.open(keyFile, terminal, keys::read);
-        return keys.keys();
+        Map<Table, Set<Key>> keys = keyFile == null ? new HashMap<>() : read(keyFile, tables);
+        return tables.stream()
+                .map(table -> new EraseRequest(
+                        table,
+                        keys.computeIfAbsent(table, first -> Set.of(key.of(table))),
+                        kind,
+                        until == null ? null : last(table, until)))
+                .toList();
+    }
+
+    /** Each table cleans the keys in its own way, and standard input can be read only once. */
+    private Map<Table, Set<Key>> read(String argument, List<Table> tables) {
+        Map<Table, Set<Key>> keys = new HashMap<>();
+        FileArguments.check(argument);
+        FileArguments.open(argument, terminal, file -> {
+            byte[] bytes = Failable.get(file.content()::readAllBytes);
+            for (Table table : tables) {
+                KeyFile ofTable = new KeyFile(table);
+                ofTable.read(new OpenFile(file.label(), file.name(), new ByteArrayInputStream(bytes)));
+                keys.put(table, ofTable.keys());
+            }
+        });
+        return keys;
+    }
+
+    /** The tables that were not named, and would go on holding the same entities, or keeping them out. */
+    private List<String> siblings(Job job, List<EraseRequest> requests, OrderHistory orders) {
+        return job.tables().stream()
+                .filter(other -> requests.stream()
+                        .noneMatch(request -> request.table().name().equals(other.name())))
+                .filter(other -> requests.stream().anyMatch(request -> Likeness.shareKey(request.table(), other)))
+                .filter(other -> !unblock
+                        || orders.erasures(other.name()).values().stream().anyMatch(Erasure::barsExtracts))
+                .map(Table::name)
+                .toList();
+    }
+
+    private static List<String> otherReaders(Job job, List<Table> tables, OrderHistory orders) {
+        Map<String, Mappings> all = new TreeMap<>(Mappings.byTable(job, Commits.readStable(job), orders));
+        tables.forEach(table -> all.remove(table.name()));
+        all.values().removeIf(other -> other.topics().stream().allMatch(topic -> tables.stream()
+                .allMatch(table -> table.inputsOf(topic).isEmpty())));
+        return List.copyOf(all.keySet());
+    }
+
+    private static Moment last(Table table, String until) {
+        Moment last = WrongCall.inOption("--until", () -> {
+            if (table.timeType() == TimeType.NUMBER) {
+                return new Moment(Times.parse(until, table), 0);
+            }
+            return table.timeType() == TimeType.DATE && !Times.hasTimeOfDay(until)
+                    ? Moment.endOfDay(Times.parse(until, table))
+                    : Objects.requireNonNull(table.momentOf(Times.parseInstant(until)));
+        });
+        requireNotFarAhead(table, last);
+        return last;
     }
 
     /** A slip in the year would keep a key out of the table for good. */
@@ -111,25 +242,6 @@ final class EraseCommand implements Callable<Integer> {
             }
         }
         throw new WrongCall(
-                "--until is further ahead than max_future allows. Leave it out to erase up to the present.");
-    }
-
-    /** The present is that of the input whose day is furthest on, so that all that has happened is covered. */
-    private Moment last(Table table) {
-        if (until == null && table.timeType() == TimeType.NUMBER) {
-            throw new WrongCall("The times of " + table.name()
-                    + " are numbers, which have no present. Give the last one to erase with --until.");
-        }
-        if (table.timeType() == TimeType.NUMBER && until != null) {
-            return new Moment(Times.parse(until, table), 0);
-        }
-        if (table.timeType() == TimeType.DATE && until != null && !Times.hasTimeOfDay(until)) {
-            return Moment.endOfDay(Times.parse(until, table));
-        }
-        Instant instant = until == null ? Instant.now() : Times.parseInstant(until);
-        return table.inputs().stream()
-                .map(input -> Moment.of(instant, table.timeType(), input.timeZone()))
-                .max(Comparator.naturalOrder())
-                .orElseThrow();
+                "--until is further ahead than max_future allows. Leave it out to erase all that has arrived.");
     }
 }

@@ -5,8 +5,8 @@ import dev.retcon.cli.console.Terminal;
 import dev.retcon.cli.console.WrongCall;
 import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.options.TableOption;
-import dev.retcon.cli.print.OrderListings;
 import dev.retcon.cli.print.PruneListing;
+import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
@@ -78,7 +78,7 @@ final class PruneCommand implements Callable<Integer> {
                 Prune order = new Prune(Order.newId(), System.currentTimeMillis(), table.name(), horizon);
                 OrderLog.append(job, List.of(order));
                 OrderLog.drop(job, OutdatedOrders.of(job));
-                terminal.result(OrderListings.given(order.id()));
+                terminal.result(Words.given(order.id()));
             } else {
                 terminal.result("Nothing has changed. Add --write to prune.");
             }

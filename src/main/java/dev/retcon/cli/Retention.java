@@ -23,7 +23,8 @@ record Retention(Map<String, String> settings) {
         return String.join(", ", parts);
     }
 
-    List<String> warnings(TopicUse use) {
+    /** @param purged whether Retcon itself takes erased values out of the topic */
+    List<String> warnings(TopicUse use, boolean purged) {
         List<String> warnings = new ArrayList<>();
         if (use.role() == TopicUse.Role.INPUT && expires()) {
             warnings.add(use.topic() + " keeps records only " + limits() + ". A job that falls further behind"
@@ -33,9 +34,13 @@ record Retention(Map<String, String> settings) {
             warnings.add(use.topic() + " is compacted. Changes that are compacted away before the job reads them"
                     + " are missing from the history.");
         }
+        boolean isLog = use.role() == TopicUse.Role.RETRACT || use.role() == TopicUse.Role.REJECTED;
+        if (isLog && !purged && !settings.isEmpty() && !(has("delete") && number("retention.ms") >= 0)) {
+            warnings.add(use.topic() + " never expires, so it keeps erased values for good. Set retention.ms on it.");
+        }
         long lag = number("max.compaction.lag.ms");
         long wanted = TopicUse.COMPACTION_LAG.toMillis();
-        if (use.role() == TopicUse.Role.UPSERT && lag > wanted) {
+        if (use.role() == TopicUse.Role.UPSERT && !purged && lag > wanted) {
             warnings.add(use.topic() + " can keep erased values "
                     + (lag == Long.MAX_VALUE ? "for good" : "for over " + time(lag))
                     + ". To have them gone within two days, set max.compaction.lag.ms=" + wanted

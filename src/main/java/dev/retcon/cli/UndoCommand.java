@@ -7,7 +7,8 @@ import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.options.KeyOption;
 import dev.retcon.cli.options.TableOption;
 import dev.retcon.cli.options.TopicOptions;
-import dev.retcon.cli.print.OrderListings;
+import dev.retcon.cli.print.UndoListing;
+import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Key;
@@ -83,11 +84,9 @@ final class UndoCommand implements Callable<Integer> {
         return Broker.use(written, terminal::message, job -> {
             Choice choice = chooser.apply(job);
             Footprint footprint = new Footprint(job, tables, onlyKey, choice, terminal::progress);
-            terminal.result(OrderListings.undo(choice, footprint));
+            terminal.result(UndoListing.of(choice, footprint));
             terminal.result(
-                    write
-                            ? OrderListings.given(footprint.give())
-                            : "Nothing has changed. Add --write to take them back.");
+                    write ? Words.given(footprint.give()) : "Nothing has changed. Add --write to take them back.");
             return ExitCode.DONE;
         });
     }

@@ -1,9 +1,12 @@
 package dev.retcon.config;
 
+import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.rules.Rules;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -57,6 +60,16 @@ public record Table(
     /** The inputs that read a topic. */
     public List<Input> inputsOf(String topic) {
         return inputs.stream().filter(input -> input.topic().equals(topic)).toList();
+    }
+
+    /** That of the input whose day is furthest on, so that it covers all that had happened. Null if the times are numbers. */
+    public @Nullable Moment momentOf(Instant instant) {
+        return timeType == TimeType.NUMBER
+                ? null
+                : inputs.stream()
+                        .map(input -> Moment.of(instant, timeType, input.timeZone()))
+                        .max(Comparator.naturalOrder())
+                        .orElseThrow();
     }
 
     public String validFromColumn() {

@@ -1,6 +1,7 @@
 package dev.retcon.engine;
 
 import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Inheritance;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Prune;
@@ -40,8 +41,8 @@ public final class StandingOrders {
     /** Of the tables that have state and that the job file lacks. */
     private final Map<String, Standing> absent = new HashMap<>();
 
-    /** The ids of erases that wait for such a table. */
-    private final Set<String> deferred = new HashSet<>();
+    /** By table, the ids of the erases that wait for it to come back, or for an heir. */
+    private final Map<String, Set<String>> deferred = new HashMap<>();
 
     private List<OrderHistory.Entry> backlog = List.of();
     private long closingsChanged;
@@ -146,18 +147,22 @@ public final class StandingOrders {
     public void take(OrderHistory.Entry entry, Consumer<Visit> visits) {
         catchUp(visits);
         know(entry.order());
-        if (entry.order() instanceof Erase erase && !tables.containsKey(erase.table())) {
+        if (entry.order() instanceof Erase erase && erase.changesRows() && !tables.containsKey(erase.table())) {
             Standing standing = absent.get(erase.table());
             if (standing == null || standing.offset() < entry.offset()) {
-                deferred.add(erase.id());
+                deferred.computeIfAbsent(erase.table(), first -> new HashSet<>())
+                        .add(erase.id());
             }
+        } else if (entry.order() instanceof Inheritance inheritance) {
+            inheritance.from().forEach(deferred::remove);
         }
         tables.values().forEach(table -> table.take(entry, visits));
     }
 
     /** The ids of the orders that have been taken, and have not reached all their keys. */
     public Set<String> unfinished() {
-        Set<String> ids = new TreeSet<>(deferred);
+        Set<String> ids = new TreeSet<>();
+        deferred.values().forEach(ids::addAll);
         tasks().values().stream()
                 .flatMap(Set::stream)
                 .filter(task -> task.kind() == Task.Kind.UNDO || task.kind() == Task.Kind.PRUNE)

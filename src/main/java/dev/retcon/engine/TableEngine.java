@@ -2,7 +2,6 @@ package dev.retcon.engine;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Key;
-import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.UndoIndex;
@@ -86,9 +85,7 @@ public final class TableEngine {
             Erase.ofMerged(table, outcome.mergedKeys(), outcome.erasure()).forEach(followUps);
         }
         if (outcome.erasureIsNews() || orders.of(table).lacks(key, outcome.erasure())) {
-            // Just before the record's own arrival, so that it drops no waiting change that the record has spared.
-            long arrival = Math.max(LogPlace.UNSTAMPED, outcome.eraseArrival() - 1);
-            followUps.accept(Erase.noting(Order.newId(), table, key, outcome.erasure(), arrival));
+            followUps.accept(Erase.ofRecord(table, key, outcome.erasure(), outcome.eraseRecord()));
         }
         return outcome;
     }

@@ -6,6 +6,8 @@ import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Rejection;
+import dev.retcon.engine.orders.Inheritance;
+import dev.retcon.engine.orders.Omissions;
 import dev.retcon.engine.timeline.ends.CloseRecord;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +19,7 @@ public final class TopicDecoder {
     private final Table table;
     private final String topic;
     private final List<RecordDecoder> decoders;
+    private final List<Omissions> omissions;
 
     /** With all the inputs through which the table reads the topic. */
     public TopicDecoder(Table table, String topic) {
@@ -25,18 +28,29 @@ public final class TopicDecoder {
 
     /** With only some of those inputs. */
     public TopicDecoder(Table table, String topic, Predicate<Input> wanted) {
+        this(table, topic, wanted, List.of());
+    }
+
+    /** With all those inputs, and without the elements that they omit since those were erased before. */
+    public TopicDecoder(Table table, String topic, List<Inheritance> inherited) {
+        this(table, topic, any -> true, inherited);
+    }
+
+    public TopicDecoder(Table table, String topic, Predicate<Input> wanted, List<Inheritance> inherited) {
         this.table = table;
         this.topic = topic;
-        decoders = table.inputsOf(topic).stream()
-                .filter(wanted)
-                .map(input -> new RecordDecoder(table, input))
+        List<Input> inputs = table.inputsOf(topic).stream().filter(wanted).toList();
+        decoders = inputs.stream().map(input -> new RecordDecoder(table, input)).toList();
+        omissions = inputs.stream()
+                .map(input -> Omissions.of(inherited, table.name(), input.id()))
                 .toList();
     }
 
     public DecodedRecord decode(InputRecord record) {
         Harvest harvest = new Harvest();
-        for (RecordDecoder decoder : decoders) {
-            decoder.decode(record, harvest);
+        for (int i = 0; i < decoders.size(); i++) {
+            decoders.get(i)
+                    .decode(record, omissions.get(i).isEmpty() ? harvest : new Omitting(omissions.get(i), harvest));
         }
         return new DecodedRecord(
                 table, record, harvest.changes, harvest.closeRecords, harvest.rejections, harvest.skipped);

@@ -12,6 +12,7 @@ import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.Decoded;
+import dev.retcon.input.Omitting;
 import dev.retcon.input.RecordDecoder;
 import dev.retcon.job.progress.OpenExtract;
 import dev.retcon.job.progress.ReadOffset;
@@ -20,6 +21,8 @@ import dev.retcon.job.progress.WatchReports;
 import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.connector.Fetched;
+import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.mend.erase.Legacy;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
 import dev.retcon.state.CloseFormat;
@@ -63,6 +66,8 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     private final Input input;
 
     private transient RecordDecoder decoder;
+    private transient @Nullable Legacy legacy;
+    private transient Decoded decoded;
     private transient Batches batches;
     private transient RejectionWriter rejections;
     private transient Map<Reason, Counter> rejectionCounts;
@@ -82,6 +87,8 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     @Override
     public void open() {
         decoder = new RecordDecoder(table, input);
+        legacy = run.legacy(table, input);
+        decoded = legacy == null ? this : new Omitting(legacy.omissions(), this);
         int inputs = run.job().tables().stream()
                 .mapToInt(each -> each.inputs().size())
                 .sum();
@@ -108,7 +115,10 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
         InputRecord record = fetched.record();
         if (record != null) {
             read++;
-            decoder.decode(record, this);
+            if (legacy != null) {
+                legacy.meet(record);
+            }
+            decoder.decode(record, decoded);
             if (input.isExtract()) {
                 reportExtract(record);
             }
@@ -158,6 +168,9 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
         watchReports.report(!unreportedOffsets.isEmpty(), this::report);
         if (unreportedOffsets.isEmpty()) {
             return;
+        }
+        if (legacy != null) {
+            legacy.takeNews().forEach(order -> sendReady(writer, OrderLog.recordOf(run.job(), order)));
         }
         unreportedOffsets.forEach((partition, offset) ->
                 report(CommitRecords.progressKey(table, input, partition), new ReadOffset(offset, run.id())));

@@ -1,21 +1,29 @@
 package dev.retcon.read;
 
 import dev.retcon.config.Job;
-import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
+import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.commits.Commits;
+import dev.retcon.kafka.inputs.BrokerInputs;
+import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.mend.erase.EraseRequest;
+import dev.retcon.mend.erase.ErasedRecords;
+import dev.retcon.mend.erase.ErasedRejections;
 import dev.retcon.output.Cells;
 import dev.retcon.output.RejectionWriter;
 import dev.retcon.output.RowCodec;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +41,14 @@ public final class CommittedRows {
 
     public Listing of(Table table, Query query) {
         List<String> topics = new ArrayList<>();
-        Listing listing = Listings.of(table, query, (output, entity, receiver) -> {
-            topics.add(output.topic());
-            read(output.topic(), entity, record -> receiver.record(record.key(), record.value()));
-        });
+        Listing listing = Listings.of(
+                table,
+                query,
+                (output, entity, receiver) -> {
+                    topics.add(output.topic());
+                    read(output.topic(), entity, record -> receiver.record(record.key(), record.value()));
+                },
+                ifAllowed(() -> ErasedValues.of(job, table)).orElseGet(() -> new ErasedValues(table)));
         if (!listing.rows().isEmpty()
                 || !TopicReader.stableEnds(job.kafka(), topics.get(0)).isEmpty()) {
             return listing;
@@ -45,39 +57,61 @@ public final class CommittedRows {
         return new Listing(listing.view(), table, listing.columns(), List.of(), List.of(), List.of(note));
     }
 
-    /** Those of the keys that the table's fullest output knows nothing of. None, for a user who may not read it. */
-    public Set<Key> neverWritten(Table table, Set<Key> keys) {
-        Output output = table.outputs().stream()
-                .min(Comparator.comparing((Output each) -> each.rows() != Output.Rows.HISTORY)
-                        .thenComparing(each -> each.style() != Output.Style.UPSERT))
-                .orElseThrow();
-        RowCodec codec = RowCodec.of(table, output);
-        Set<Key> unknown = new LinkedHashSet<>(keys);
-        try {
-            read(output.topic(), keys.size() == 1 ? codec.entity(keys.iterator().next()) : null, record -> {
-                Cells key = record.key() == null ? null : codec.read(record.key());
-                if (key != null) {
-                    unknown.remove(Key.of(key.get(table.key())));
-                }
-            });
-        } catch (TopicAuthorizationException e) {
-            return Set.of();
-        }
-        return unknown;
+    /** Null for a user who may not read the outputs. */
+    public @Nullable RowsAtStake atStake(EraseRequest request) {
+        return ifAllowed(() -> rowsAtStake(request)).orElse(null);
     }
 
-    /** The rejections of some of the job's tables, or all that the topic holds. */
+    private RowsAtStake rowsAtStake(EraseRequest request) {
+        Table table = request.table();
+        Set<Key> unknown = new LinkedHashSet<>(request.keys());
+        RecordSource ofKeys = (output, anyEntity, receiver) -> {
+            RowCodec codec = RowCodec.of(table, output);
+            Set<Key> keys = request.keys();
+            read(output.topic(), keys.size() == 1 ? codec.entity(keys.iterator().next()) : null, record -> {
+                Cells cells = record.key() == null ? null : codec.read(record.key());
+                Key key = cells == null ? null : Key.of(cells.get(table.key()));
+                if (key != null && keys.contains(key)) {
+                    unknown.remove(key);
+                    receiver.record(record.key(), record.value());
+                }
+            });
+        };
+        return RowsAtStake.of(
+                request, view -> Listings.of(table, Query.all(view), ofKeys, new ErasedValues(table)), unknown);
+    }
+
+    /** The rejections of some of the job's tables, or all that the topic holds. Those of erased keys have no content. */
     public Listing rejected(List<Table> tables) {
         List<String> names = tables.stream().map(Table::name).toList();
+        Optional<ErasedRejections> erased = ifAllowed(() -> OrderLog.read(job))
+                .filter(orders -> !orders.all(Erase.class).isEmpty())
+                .map(this::erasedRejections);
         RejectedRows rows = new RejectedRows();
         read(job.rejectedTopic(), null, record -> {
             InputRecord rejected = TopicReader.inputOf(record);
             if (tables.size() == job.tables().size()
                     || names.contains(Objects.requireNonNullElse(rejected.header(RejectionWriter.TABLE), ""))) {
-                rows.addFromTopic(rejected);
+                rows.addFromTopic(
+                        rejected, erased.filter(some -> some.covers(rejected)).isPresent());
             }
         });
         return rows.listing();
+    }
+
+    private ErasedRejections erasedRejections(OrderHistory orders) {
+        ErasedRejections erased = new ErasedRejections(ErasedRecords.of(job, Commits.readStable(job), orders));
+        read(job.rejectedTopic(), null, record -> erased.expect(TopicReader.inputOf(record)));
+        return ifAllowed(() -> erased.withInputs(new BrokerInputs(job))).orElse(erased);
+    }
+
+    /** A command asks for no more rights than it takes to read what it prints. */
+    private static <T> Optional<T> ifAllowed(Supplier<T> reading) {
+        try {
+            return Optional.of(reading.get());
+        } catch (TopicAuthorizationException e) {
+            return Optional.empty();
+        }
     }
 
     private void read(String topic, byte @Nullable [] entity, Consumer<ConsumerRecord<byte[], byte[]>> out) {

@@ -10,6 +10,7 @@ import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Rejection;
+import dev.retcon.engine.orders.Inheritance;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
@@ -111,7 +112,7 @@ public final class KeySearch {
         }
         InputTopics inputs = new BrokerInputs(job);
         ReadProgress read = new ReadProgress(progress);
-        new TopicDecoder(table, topic).scan(inputs, inputs.ends(topic), decoded -> {
+        new TopicDecoder(table, topic, history.all(Inheritance.class)).scan(inputs, inputs.ends(topic), decoded -> {
             take(decoded);
             read.count(topic);
             return true;

@@ -25,18 +25,24 @@ final class Listings {
     private final Table table;
     private final Query query;
     private final RecordSource source;
+    private final ErasedValues erased;
     private final Validity validity;
     private final List<String> notes = new ArrayList<>();
 
-    private Listings(Table table, Query query, RecordSource source) {
+    private Listings(Table table, Query query, RecordSource source, ErasedValues erased) {
+        this.erased = erased;
         this.table = table;
         this.query = query;
         this.source = source;
         validity = new Validity(table);
     }
 
-    static Listing of(Table table, Query query, RecordSource source) {
-        Listings listings = new Listings(table, query, source);
+    static Listing of(Table table, Query query, RecordSource source, ErasedValues erased) {
+        Listings listings = new Listings(table, query, source, erased);
+        if (erased.anyPending()) {
+            listings.notes.add(
+                    "An erase is pending. Until the job has carried it out, its keys are shown without values.");
+        }
         return switch (query.view()) {
             case HISTORY -> listings.history();
             case CURRENT -> listings.current();
@@ -107,7 +113,7 @@ final class Listings {
             notes.add("These rows are replayed from " + output.topic() + ". Any that have expired there are missing.");
         }
         OutputReader reader = new OutputReader(table, output, query.key());
-        List<Cells> rows = reader.rows(source);
+        List<Cells> rows = erased.inRows(reader.rows(source), output);
         noteForeign(reader, output);
         return rows;
     }
@@ -116,7 +122,7 @@ final class Listings {
         OutputReader reader = new OutputReader(table, output, query.key());
         List<Cells> log = reader.log(source);
         noteForeign(reader, output);
-        return log;
+        return erased.inLog(log, output, reader.sawErase());
     }
 
     private void noteForeign(OutputReader reader, Output output) {

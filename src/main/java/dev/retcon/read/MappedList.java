@@ -3,6 +3,7 @@ package dev.retcon.read;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /** Rows that are made each time they are asked for: taken apart, a row needs several times the memory of its bytes. */
 final class MappedList<T, R> extends AbstractList<R> {
@@ -12,6 +13,20 @@ final class MappedList<T, R> extends AbstractList<R> {
     MappedList(List<T> sources, Function<T, R> toRow) {
         this.sources = sources;
         this.toRow = toRow;
+    }
+
+    static <R> List<R> byIndex(int size, IntFunction<R> toRow) {
+        return new AbstractList<>() {
+            @Override
+            public R get(int index) {
+                return toRow.apply(index);
+            }
+
+            @Override
+            public int size() {
+                return size;
+            }
+        };
     }
 
     @Override

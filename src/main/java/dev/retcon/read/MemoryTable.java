@@ -91,8 +91,12 @@ final class MemoryTable {
     /** Ends the table's life: the state makes room for the listing. */
     Listing listing() {
         state.clear();
-        return Listings.of(table, query, (output, entity, receiver) -> recordsOf(output.topic())
-                .forEach(record -> receiver.record(record.get(0), record.size() > 1 ? record.get(1) : null)));
+        return Listings.of(
+                table,
+                query,
+                (output, entity, receiver) -> recordsOf(output.topic())
+                        .forEach(record -> receiver.record(record.get(0), record.size() > 1 ? record.get(1) : null)),
+                new ErasedValues(table));
     }
 
     private void keep(OutputRecord record) {

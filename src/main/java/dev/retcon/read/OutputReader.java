@@ -24,6 +24,7 @@ final class OutputReader {
     private final List<String> identity;
     private final @Nullable List<Literal> wantedKey;
     private final byte @Nullable [] wantedEntity;
+    private boolean sawErase;
     private long foreign;
 
     OutputReader(Table table, Output output, @Nullable Key key) {
@@ -65,6 +66,7 @@ final class OutputReader {
                 return;
             }
             List<Literal> key = record.get(table.key());
+            sawErase |= record.is(Action.ERASE);
             Literal revision = Objects.requireNonNullElse(updating.remove(key), record.get(OwnColumn.REVISION));
             if (record.is(Action.DELETE) && record.isTrue(OwnColumn.IS_UPDATE)) {
                 updating.put(key, revision);
@@ -74,6 +76,11 @@ final class OutputReader {
         Spool log = new Spool(Spool.MEMORY_BYTES);
         records.drain(record -> log.add(List.of(record.value())));
         return new MappedList<>(log, record -> reparse(record.get(0)));
+    }
+
+    /** Whether the log has an ERASE record. */
+    boolean sawErase() {
+        return sawErase;
     }
 
     /** How many records were passed over, since Retcon cannot have written them for this table. */

@@ -48,6 +48,9 @@ public final class Preview {
     private final MemoryTable table;
     private final RejectedRows rejectedRows = new RejectedRows();
 
+    /** By its number among the rejected rows, the keys of each rejection that an erase may still cover. */
+    private final Map<Integer, List<Key>> rejectedKeys = new HashMap<>();
+
     /** Null unless the query asks for one. */
     private final @Nullable Explanation explanation;
 
@@ -106,7 +109,9 @@ public final class Preview {
 
     public Listing listing() {
         remark();
-        return query.view() == View.REJECTED ? rejectedRows.listing() : table.listing();
+        return query.view() == View.REJECTED
+                ? rejectedRows.listing(row -> anyErased(rejectedKeys.getOrDefault(row, List.of())))
+                : table.listing();
     }
 
     /** Of the query's key. */
@@ -137,6 +142,10 @@ public final class Preview {
 
     public boolean rejectedAny() {
         return rejectedAny;
+    }
+
+    private boolean anyErased(List<Key> keys) {
+        return keys.stream().anyMatch(key -> table.erasure(key) != null);
     }
 
     private void reject(OpenFile file, long line, Reason reason, String message, byte @Nullable [] bytes) {
@@ -227,7 +236,16 @@ public final class Preview {
         }
 
         private void add(Rejection rejection) {
-            reject(file, currentLine, rejection.reason(), rejection.message(), rejection.value());
+            if (query.view() == View.REJECTED && !rejection.entities().isEmpty()) {
+                rejectedKeys.put(rejectedRows.size(), rejection.entities());
+            }
+            boolean erased = anyErased(rejection.entities());
+            reject(
+                    file,
+                    currentLine,
+                    rejection.reason(),
+                    erased ? RejectedRows.ERASED : rejection.message(),
+                    rejection.value());
 
             if (explanation != null && rejection.entities().contains(query.key())) {
                 explanation.add(rejection, file.label() + ":" + currentLine);

@@ -15,19 +15,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers rejections as rows. Bytes that are not UTF-8 are given in Base64 too, so that they can be sent again. */
 public final class RejectedRows {
     public static final String MESSAGE = "message";
 
+    static final String ERASED = "The record's key has been erased, so its content is not shown.";
+
     /** Each row's names and values in turn. */
     private final Spool rows = new Spool(Spool.MEMORY_BYTES);
 
     private final Set<String> columns = new LinkedHashSet<>();
 
-    /** A record of the {@code rejected} topic. */
-    public void addFromTopic(InputRecord record) {
+    /**
+     * A record of the {@code rejected} topic.
+     *
+     * @param erased whether it is of an erased key
+     */
+    public void addFromTopic(InputRecord record, boolean erased) {
         Map<String, Literal> row = new LinkedHashMap<>();
         row.put("table", quote(record.header(RejectionWriter.TABLE)));
         row.put("topic", quote(record.header(RejectionWriter.TOPIC)));
@@ -41,7 +48,7 @@ public final class RejectedRows {
         if (record.headers().containsKey(RejectionWriter.TRUNCATED)) {
             row.put("truncated", Literal.ofJson("true"));
         }
-        add(row);
+        add(erased ? withoutContent(row) : row);
     }
 
     public void addFromFile(String file, long line, String reason, String message, byte @Nullable [] value) {
@@ -54,8 +61,20 @@ public final class RejectedRows {
         add(row);
     }
 
+    int size() {
+        return rows.size();
+    }
+
     public Listing listing() {
-        List<Cells> cells = new MappedList<>(rows, RejectedRows::cells);
+        return listing(row -> false);
+    }
+
+    /** @param erased tells by its number whether a row has turned out to be of an erased key */
+    Listing listing(IntPredicate erased) {
+        List<Cells> cells = MappedList.byIndex(rows.size(), i -> {
+            Cells row = cells(rows.get(i));
+            return erased.test(i) ? new Cells(withoutContent(row.values())) : row;
+        });
         return new Listing(View.REJECTED, null, List.copyOf(columns), cells, List.of(), List.of());
     }
 
@@ -64,6 +83,15 @@ public final class RejectedRows {
         List<byte[]> parts = new ArrayList<>();
         row.forEach((name, value) -> parts.addAll(List.of(name.getBytes(UTF_8), value.json())));
         rows.add(parts);
+    }
+
+    /** The message quotes the record. */
+    private static Map<String, Literal> withoutContent(Map<String, Literal> row) {
+        row.keySet().removeIf(column -> column.startsWith("headers") || column.endsWith("_base64"));
+        row.replace("key", Cells.NULL);
+        row.replace("value", Cells.NULL);
+        row.put(MESSAGE, quote(ERASED));
+        return row;
     }
 
     private static Cells cells(List<byte[]> parts) {

@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -102,7 +103,8 @@ final class TimelineHarness implements AutoCloseable {
                 Map.of(JOB.rejectedTopic(), new TopicFacts("id", 1, 1 << 20), "in", new TopicFacts("id", 1, 0)),
                 revisionFloor,
                 Baseline.NONE,
-                Map.of());
+                Map.of(),
+                Set.of());
     }
 
     static TableKey key(String id) {

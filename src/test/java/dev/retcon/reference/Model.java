@@ -7,6 +7,7 @@ import dev.retcon.reference.Fold.Span;
 import dev.retcon.reference.Scale.Moment;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,6 +27,7 @@ public final class Model {
     /** What each key's facts give. An entry is dropped when they change. */
     private final Map<String, Folded> folded = new HashMap<>();
 
+    private final Map<String, Forgetting> forgotten = new HashMap<>();
     private final TableEnds ends = new TableEnds();
     private final Prunes prunes;
     private Settings settings;
@@ -128,18 +130,60 @@ public final class Model {
 
     /** Whether the key has anything from these records that no erase has taken. */
     public boolean holds(Predicate<Logged> records, String key) {
-        return surviving(factsByKey.getOrDefault(key, List.of())).stream()
+        return surviving(unforgotten(key, factsByKey.getOrDefault(key, List.of()))).stream()
                 .anyMatch(fact -> records.test(fact.record()));
     }
 
-    /** Whether any of these records has erased a key. An erase by command has a record whose topic is empty. */
-    public boolean hasErase(Predicate<Logged> records) {
-        return erasesBy(records).findAny().isPresent();
+    public boolean hasErases() {
+        return !forgotten.isEmpty() || erasesBy(any -> true).findAny().isPresent();
     }
 
-    /** Takes over the erases that these records have given in another model, as far as they reach there. */
+    /** Takes over the other model's commands, and the erases that these records have given there, as far as they reach. */
     public void addErasesOf(Model other, Predicate<Logged> records) {
-        other.erasesBy(records).forEach(erase -> add(erase, Duration.ZERO));
+        other.erasesBy(records.or(erase -> erase.topic().isEmpty()))
+                .toList()
+                .forEach(erase -> add(erase, Duration.ZERO));
+        other.forgotten.forEach((key, said) -> forgotten.merge(key, said, Forgetting::and));
+        folded.clear();
+    }
+
+    /** An erase by command without a time, given now. */
+    public void forget(String key, boolean blocks) {
+        forgotten.put(key, forgotten.getOrDefault(key, Forgetting.NONE).erasing(now.toEpochMilli(), blocks));
+        folded.remove(key);
+        if (settings.scale() != Scale.NUMBER) {
+            settings.inputs()
+                    .forEach(input -> add(
+                            command(
+                                    key,
+                                    settings.scale()
+                                            .read(
+                                                    Json.parse(String.valueOf(now.toEpochMilli())),
+                                                    ZoneId.of(input.path("time_zone")
+                                                            .asText("UTC"))),
+                                    now.toEpochMilli()),
+                            Duration.ZERO));
+        }
+    }
+
+    public void unblock(String key) {
+        forgotten.computeIfPresent(key, (same, said) -> said.unblocking(now.toEpochMilli()));
+        folded.remove(key);
+    }
+
+    /** The commands meet what has been read. What they have once taken counts for their reach, even if it is undone later. */
+    public void meetCommands() {
+        for (String key : List.copyOf(forgotten.keySet())) {
+            Forgetting before = forgotten.get(key);
+            Forgetting after = before.having(factsByKey.getOrDefault(key, List.of()), settings.scale());
+            if (!after.equals(before)) {
+                forgotten.put(key, after);
+                folded.remove(key);
+                if (settings.scale() == Scale.NUMBER) {
+                    add(command(key, after.newest(), after.tookAllUpTo()), Duration.ZERO);
+                }
+            }
+        }
     }
 
     /** An erase by command. The key is the JSON object of its columns, and the time is as an event would give it. */
@@ -150,17 +194,7 @@ public final class Model {
     /** The same, given at this epoch millisecond. */
     public void erase(String key, String time, long arrival) {
         Moment until = settings.scale().read(Json.parse(time), ZoneOffset.UTC);
-        add(
-                new Fact(
-                        (ObjectNode) Json.parse(key),
-                        until,
-                        null,
-                        List.of(),
-                        new Logged("", 0, 0, arrival, ""),
-                        0,
-                        Effect.ERASE,
-                        Json.object()),
-                Duration.ZERO);
+        add(command(key, until, arrival), Duration.ZERO);
     }
 
     /** Until this is called, nothing waits. */
@@ -202,6 +236,20 @@ public final class Model {
         folded().forEach(key -> notes.addAll(key.erasedNotes()));
         folded().forEach(key -> notes.removeAll(key.keptNotes()));
         return notes;
+    }
+
+    private static Fact command(String key, Moment until, long arrival) {
+        Logged none = new Logged("", 0, 0, arrival, "");
+        return new Fact((ObjectNode) Json.parse(key), until, null, List.of(), none, 0, Effect.ERASE, Json.object());
+    }
+
+    private List<Fact> unforgotten(String key, List<Fact> facts) {
+        Forgetting said = forgotten.get(key);
+        return said == null
+                ? facts
+                : facts.stream()
+                        .filter(fact -> !said.takes(fact, facts, settings))
+                        .toList();
     }
 
     private static Set<String> notesOf(List<Fact> facts) {
@@ -247,7 +295,7 @@ public final class Model {
         }
         String key = Json.write(sent.key());
         List<Fact> facts = factsByKey.computeIfAbsent(key, unused -> new ArrayList<>());
-        Fact fact = moved(sent, facts, reach);
+        Fact fact = moved(sent, unforgotten(key, facts), reach);
         if (fact.effect() == Effect.ERASE
                 && facts.stream().noneMatch(old -> old.effect() == Effect.ERASE && Fold.covers(old, fact, settings))) {
             erasures++;
@@ -271,8 +319,9 @@ public final class Model {
         return folded.values().stream();
     }
 
-    private List<Fact> counting(String key, List<Fact> facts) {
-        ends.moveRows(key, facts, settings);
+    private List<Fact> counting(String key, List<Fact> all) {
+        ends.moveRows(key, all, settings);
+        List<Fact> facts = unforgotten(key, all);
         Dated dated = new Dated(settings, now);
         List<Fact> counting = dated.due(ends.addedTo(key, dated.due(facts), settings));
         prunes.see(key, counting);
@@ -285,7 +334,7 @@ public final class Model {
                         span.end() == null || span.end() > prunes.horizon().step())
                 .toList();
         RowLayout layout = new RowLayout(settings);
-        Set<String> kept = notesOf(surviving(facts));
+        Set<String> kept = notesOf(surviving(unforgotten(key, facts)));
         Set<String> erased = notesOf(facts);
         erased.removeAll(kept);
         return new Folded(

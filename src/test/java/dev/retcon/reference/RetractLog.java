@@ -113,11 +113,11 @@ final class RetractLog {
         return time;
     }
 
-    /** An erase of a date can leave the rest of its day standing. */
+    /** An erase of a date can leave the rest of its day standing. One that took changes dated ahead names their time, and later ones count. */
     private void checkNothingErased(String key, String row) {
         Long erased = erasedUpTo.get(key);
         Matcher note = Events.NOTE.matcher(row);
-        if (erased != null && note.find()) {
+        if (erased != null && !settings.waits() && note.find()) {
             long said = Long.parseLong(note.group(1));
             Promise.that(
                     said > erased || (said == erased && settings.scale() == Scale.DATE),

@@ -2,6 +2,7 @@ package dev.retcon.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.retcon.mend.erase.EraseRequest.Kind;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Events;
 import dev.retcon.reference.Json;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Draws operations that fit a simulation as it stands. */
 public final class Author {
@@ -38,6 +40,7 @@ public final class Author {
     private final boolean prunes;
 
     private int horizon;
+    private @Nullable Forget lastForget;
     private int sent;
 
     public Author(Simulation simulation, Random random) {
@@ -61,7 +64,8 @@ public final class Author {
             case 15, 16, 17, 18 -> settingsOf(anyTable()).waits() ? pause(5) : send();
             case 19 -> interruptedEdit();
             case 20 -> random.nextBoolean() ? new RepairAll() : send();
-            case 24, 25 -> prunes ? prune() : send();
+            case 24, 25 -> prunes ? prune() : forget();
+            case 26 -> prunes ? send() : new AtOnce(List.of(send(), forget(), send()));
             default -> send();
         };
     }
@@ -119,6 +123,19 @@ public final class Author {
         return anyKey(table)
                 .<Operation>map(key -> new EraseKey(table, key, random.nextInt(8)))
                 .orElseGet(this::undo);
+    }
+
+    /** Half of them unblock the key that was last erased in this way. */
+    private Operation forget() {
+        String table = anyTable();
+        Forget last = lastForget;
+        if (last != null && random.nextBoolean()) {
+            return new Forget(last.table(), last.key(), Kind.UNBLOCK);
+        }
+        lastForget = anyKey(table)
+                .map(key -> new Forget(table, key, random.nextBoolean() ? Kind.ALL : Kind.BLOCK))
+                .orElse(null);
+        return lastForget == null ? send() : lastForget;
     }
 
     public Operation edit(UnaryOperator<Settings> change) {

@@ -15,6 +15,9 @@ record EditTable(String table, Settings settings) implements Operation {
             return;
         }
         ExpectedTable expected = simulation.tables.get(table);
+        if (wouldInherit(simulation, expected)) {
+            return;
+        }
         SettingsEdit edit =
                 new SettingsEdit(table, recorded(simulation, expected.settings()), recorded(simulation, settings));
         if (isRefused(() -> edit.requirePrunedSourcesKept(expected.model().prunes()::any))) {
@@ -30,6 +33,13 @@ record EditTable(String table, Settings settings) implements Operation {
         if (rebuilds) {
             expected.rebuild();
         }
+    }
+
+    /** The model does not know how a new input of an old table omits the records that another table has erased. */
+    private boolean wouldInherit(Simulation simulation, ExpectedTable expected) {
+        return simulation.tables.values().stream().anyMatch(other -> other.settings().topics().stream()
+                .anyMatch(topic -> settings.topics().contains(topic)
+                        && !expected.settings().topics().contains(topic)));
     }
 
     private RecordedTable recorded(Simulation simulation, Settings of) {

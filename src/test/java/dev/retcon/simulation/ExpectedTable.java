@@ -24,6 +24,11 @@ final class ExpectedTable {
     private final Map<SentLog.Entry, Optional<Settings>> read = new IdentityHashMap<>();
 
     private final Set<String> rejected = new TreeSet<>();
+
+    /** The places of rejected records that may be of an inherited erase. The model cannot read those, so it accepts either. */
+    private final Set<String> mayBeOmitted = new TreeSet<>();
+
+    private boolean inherits;
     private Settings settings;
     private Model model;
     private long now;
@@ -51,7 +56,22 @@ final class ExpectedTable {
 
     /** The places of the records that must be in the rejected topic, once each. */
     List<String> rejected() {
-        return List.copyOf(rejected);
+        return rejected.stream().filter(place -> !mayOmit(place)).toList();
+    }
+
+    boolean mayOmit(String place) {
+        return mayBeOmitted.contains(place);
+    }
+
+    /** Takes over an earlier table's erases, also those of records that it has not read. Those that it reads itself come then. */
+    void inherit(ExpectedTable earlier) {
+        Model unread = new Model(earlier.settings);
+        log.entries().stream()
+                .filter(entry -> !earlier.read.isEmpty() && !earlier.rejects(entry) && !log.hasExpired(entry.logged()))
+                .forEach(entry -> unread.add(entry.logged()));
+        model.addErasesOf(unread, erase -> !reads(erase));
+        model.addErasesOf(earlier.model, erase -> !reads(erase) || log.hasExpired(erase));
+        inherits = true;
     }
 
     boolean wasEdited() {
@@ -90,6 +110,8 @@ final class ExpectedTable {
                 read(entry, true);
             }
         }
+        model.meetCommands();
+        inherits = false;
     }
 
     /**
@@ -111,18 +133,32 @@ final class ExpectedTable {
         if (edited) {
             model.loosenValuesOf(log::hasExpired);
         }
+        model.meetCommands();
     }
 
     private void read(SentLog.Entry entry, boolean reportsRejection) {
         Logged record = entry.logged();
-        if (entry.sent().bad() || (settings.table().path("columns").has(RANK) && hasRankAsText(record.json()))) {
+        if (inherits) {
+            mayBeOmitted.add(placeOf(record));
+        }
+        if (rejects(entry)) {
             read.put(entry, Optional.empty());
             if (reportsRejection) {
-                rejected.add(record.topic() + "/" + record.partition() + "/" + record.offset());
+                rejected.add(placeOf(record));
             }
         } else {
             add(entry, settings);
         }
+    }
+
+    private boolean rejects(SentLog.Entry entry) {
+        return entry.sent().bad()
+                || (settings.table().path("columns").has(RANK)
+                        && hasRankAsText(entry.logged().json()));
+    }
+
+    private static String placeOf(Logged record) {
+        return record.topic() + "/" + record.partition() + "/" + record.offset();
     }
 
     private void add(SentLog.Entry entry, Settings readWith) {

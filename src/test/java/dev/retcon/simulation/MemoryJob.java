@@ -7,12 +7,8 @@ import dev.retcon.engine.StandingOrders;
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.Visit;
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Erasure;
-import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
-import dev.retcon.engine.model.Moment;
-import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
@@ -27,6 +23,7 @@ import dev.retcon.input.DecodedRecord;
 import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsEdit;
 import dev.retcon.job.settings.TableSettings;
+import dev.retcon.mend.erase.EraseRequest;
 import dev.retcon.mend.rebuild.steps.Finding;
 import dev.retcon.mend.rebuild.steps.Scope;
 import dev.retcon.mend.undo.Choice;
@@ -34,11 +31,8 @@ import dev.retcon.mend.undo.Footprint;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
 import dev.retcon.output.Tables;
-import dev.retcon.reference.Json;
 import dev.retcon.reference.Settings;
 import dev.retcon.state.Documents;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -63,6 +57,7 @@ public final class MemoryJob implements Product {
     /** By table, the settings that its state was written under. */
     private final Map<String, RecordedTable> recorded = new HashMap<>();
 
+    private final MemoryErases erases = new MemoryErases(topics);
     private final MemorySources sources = new MemorySources(topics);
     private final MemoryEditions editions = new MemoryEditions();
 
@@ -115,30 +110,24 @@ public final class MemoryJob implements Product {
                 .distinct()
                 .toList();
         Choice choice = records.choose(job, topics, history(), names);
-        new Footprint(
-                        job,
-                        tables,
-                        key == null ? null : keyOf(key),
-                        choice,
-                        topics,
-                        history().horizons(),
-                        this::isReadAsNow,
-                        progress -> {})
+        Key onlyKey = key == null ? null : MemoryErases.keyOf(key);
+        new Footprint(job, tables, onlyKey, choice, topics, history(), this::isReadAsNow, progress -> {})
                 .order("undo-" + orders.size(), now)
                 .forEach(this::give);
     }
 
     @Override
-    public void erase(String table, String key, String until) {
-
-        Erase.of("erase-" + orders.size(), now, table, List.of(keyOf(key)), Erasure.upTo(momentOf(table, until)))
-                .forEach(this::give);
+    public void erase(String table, String key, EraseRequest.Kind kind, @Nullable String until) {
+        erases.order(job, history(), now, table, key, kind, until).forEach(this::give);
     }
 
     @Override
     public long prune(String table, String before, long at) {
         give(new Prune(
-                "prune-" + orders.size(), at, table, momentOf(table, before).time()));
+                "prune-" + orders.size(),
+                at,
+                table,
+                MemoryErases.momentOf(job.table(table), before).time()));
         return at;
     }
 
@@ -172,25 +161,15 @@ public final class MemoryJob implements Product {
         Table table = job.table(name);
         RecordedTable present = record(table);
         RecordedTable before = recorded.getOrDefault(name, present);
-        List<Scope.Log> logs = new ArrayList<>();
-        for (String topic : topicsOf(table)) {
-            Map<InputId, Map<Integer, Long>> read = new HashMap<>();
-            table.inputsOf(topic).forEach(input -> read.put(input.id(), sources.nextOffsets(table, input)));
-            logs.add(new Scope.Log(
-                    table,
-                    topic,
-                    topics.ends(topic),
-                    read,
-                    false,
-                    table.inputsOf(topic).stream().allMatch(input -> sources.hasAlwaysHad(table, input, present))));
-        }
         Scope.Subject subject =
                 Scope.Subject.of(table, recorded.containsKey(name), before, new SettingsEdit(name, before, present));
+        List<Order> inherited = erases.heirs(job, history()).ordersForRebuild(List.of(table), now);
         Scope scope = new Scope(
                 Map.of(name, subject),
-                logs,
+                sources.logs(table, present),
                 history().undos(),
                 history().all(Prune.class),
+                MemoryErases.inheritances(history(), inherited),
                 MemoryTopics.facts(job),
                 job.rejectedTopic());
         List<Finding> findings = new ArrayList<>();
@@ -204,6 +183,8 @@ public final class MemoryJob implements Product {
                 give(Documents.read(finding.document(), Erase.class));
             }
         }
+        inherited.forEach(this::give);
+        erases.start(table);
         sources.rebuilt(table, present);
         recorded.put(name, present);
         editions.rebuilt(job);
@@ -253,7 +234,9 @@ public final class MemoryJob implements Product {
         }
         editions.start(job, listed);
         boolean hasState = !recorded.isEmpty();
-        job.tables().forEach(table -> sources.start(table, record(table), hasState));
+        erases.heirs(job, history()).orders(now).forEach(this::give);
+        job.tables().forEach(erases::start);
+        job.tables().forEach(table -> sources.start(table, record(table), hasState, history()));
         recorded.putAll(listed);
         int count = parallelism;
         for (int index : IntStream.range(0, count).toArray()) {
@@ -321,13 +304,6 @@ public final class MemoryJob implements Product {
         }
     }
 
-    private Moment momentOf(String table, String time) {
-        TimeType type = job.table(table).timeType();
-        return type == TimeType.NUMBER
-                ? new Moment(Long.parseLong(time), 0)
-                : Moment.of(Instant.parse(time), type, ZoneOffset.UTC);
-    }
-
     private boolean isReadAsNow(Table table, Input input, Span span) {
         return sources.hasReadUnder(table, input, record(table), span);
     }
@@ -362,10 +338,6 @@ public final class MemoryJob implements Product {
 
     private static List<String> topicsOf(Table table) {
         return table.inputs().stream().map(Input::topic).distinct().toList();
-    }
-
-    private static Key keyOf(String columns) {
-        return new Key(Json.parse(columns).valueStream().map(Json::write).collect(Collectors.joining(",", "[", "]")));
     }
 
     private static Written nothingWritten() {

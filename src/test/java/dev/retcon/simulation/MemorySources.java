@@ -2,12 +2,16 @@ package dev.retcon.simulation;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.InputId;
+import dev.retcon.engine.orders.Inheritance;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Span;
 import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.InputTopics;
 import dev.retcon.input.TopicDecoder;
 import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingValues;
+import dev.retcon.mend.rebuild.steps.Scope;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,6 +26,7 @@ final class MemorySources {
     private final InputTopics topics;
     private final Set<List<Object>> edited = new HashSet<>();
     private final Map<List<Object>, Source> sources = new HashMap<>();
+    private List<Inheritance> inherited = List.of();
 
     /** @param next and {@code since} are offsets by partition */
     private record Source(
@@ -32,7 +37,8 @@ final class MemorySources {
     }
 
     /** A job with state may have read anything that a topic holds, so new settings are vouched for only from its end. */
-    void start(Table table, RecordedTable settings, boolean hasState) {
+    void start(Table table, RecordedTable settings, boolean hasState, OrderHistory orders) {
+        inherited = orders.all(Inheritance.class);
         for (Input input : table.inputs()) {
             if (!hasAlwaysHad(table, input, settings)) {
                 edited.add(List.of(table.name(), input.id()));
@@ -72,6 +78,18 @@ final class MemorySources {
         return records;
     }
 
+    /** As a rebuild sees the table's topics. */
+    List<Scope.Log> logs(Table table, RecordedTable present) {
+        List<Scope.Log> logs = new ArrayList<>();
+        for (String topic : table.inputs().stream().map(Input::topic).distinct().toList()) {
+            Map<InputId, Map<Integer, Long>> read = new HashMap<>();
+            table.inputsOf(topic).forEach(input -> read.put(input.id(), nextOffsets(table, input)));
+            boolean asNow = table.inputsOf(topic).stream().allMatch(input -> hasAlwaysHad(table, input, present));
+            logs.add(new Scope.Log(table, topic, topics.ends(topic), read, false, asNow));
+        }
+        return logs;
+    }
+
     boolean hasReadUnder(Table table, Input input, RecordedTable settings, Span span) {
         return hasSettings(table, input, settings)
                 && of(table, input).since().getOrDefault(span.partition(), 0L) <= span.first();
@@ -95,7 +113,7 @@ final class MemorySources {
 
     private void put(
             Table table, Input input, RecordedTable settings, Map<Integer, Long> next, Map<Integer, Long> since) {
-        TopicDecoder decoder = new TopicDecoder(table, input.topic(), input::equals);
+        TopicDecoder decoder = new TopicDecoder(table, input.topic(), input::equals, inherited);
         sources.put(
                 List.of(table.name(), input.id()),
                 new Source(

@@ -1,6 +1,7 @@
 package dev.retcon.simulation;
 
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.mend.erase.EraseRequest;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Logged;
 import java.time.Instant;
@@ -78,7 +79,8 @@ public interface Operation {
                 Instant instant =
                         Script.FIRST_TICK.plus(tick, type.equals("date") ? ChronoUnit.DAYS : ChronoUnit.SECONDS);
                 boolean number = type.equals("number");
-                simulation.product.erase(table, key, number ? String.valueOf(tick) : instant.toString());
+                simulation.product.erase(
+                        table, key, EraseRequest.Kind.UNTIL, number ? String.valueOf(tick) : instant.toString());
                 expected.model().erase(key, String.valueOf(number ? tick : instant.toEpochMilli()), simulation.now());
             }
         }

@@ -1,6 +1,7 @@
 package dev.retcon.simulation;
 
 import dev.retcon.engine.model.InputRecord;
+import dev.retcon.mend.erase.EraseRequest;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.reference.Settings;
 import java.util.List;
@@ -36,8 +37,8 @@ public interface Product {
      */
     void undo(Selection records, @Nullable String table, @Nullable String key);
 
-    /** @param until a number, or an instant in ISO form */
-    void erase(String table, String key, String until);
+    /** @param until a number, or an instant in ISO form; null unless the kind needs it */
+    void erase(String table, String key, EraseRequest.Kind kind, @Nullable String until);
 
     /**
      * @param before a number, or an instant in ISO form

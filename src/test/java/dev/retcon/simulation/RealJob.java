@@ -6,6 +6,7 @@ import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.kafka.client.Clients;
 import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.mend.erase.EraseRequest;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.reference.Json;
 import dev.retcon.reference.Settings;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -85,8 +87,11 @@ final class RealJob implements Product {
     }
 
     @Override
-    public void erase(String table, String key, String until) {
-        List<String> options = new ArrayList<>(List.of("--table=" + table, "--until=" + until));
+    public void erase(String table, String key, EraseRequest.Kind kind, @Nullable String until) {
+        List<String> options = new ArrayList<>(List.of("--table=" + table, "--only"));
+        if (kind != EraseRequest.Kind.ALL) {
+            options.add(until != null ? "--until=" + until : "--" + kind.name().toLowerCase(Locale.ROOT));
+        }
         options.addAll(keyOptions(key));
         write("erase", options);
     }

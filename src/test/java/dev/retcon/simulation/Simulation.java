@@ -88,6 +88,11 @@ public final class Simulation {
         return arrival;
     }
 
+    /** Moves the job's clock on, so that two commands are not given at once. */
+    void tick() {
+        setClock(now + 1);
+    }
+
     private void setClock(long millis) {
         now = millis;
         product.setClock(now);

@@ -87,7 +87,12 @@ final class TableReader {
                     topicOf(output));
         }
         requireEqual(
-                rejected.stream().sorted().toList(), expected.rejected(), "the rejected records of " + expected.name);
+                rejected.stream()
+                        .filter(place -> !expected.mayOmit(place))
+                        .sorted()
+                        .toList(),
+                expected.rejected(),
+                "the rejected records of " + expected.name);
         if (storedBytes.isPresent()) {
             requireNone(erased, List.of(storedBytes.get()), "erased notes in the state of " + expected.name);
             requireNone(

@@ -15,13 +15,15 @@ public final class TableOption {
 
     /** The table that was named, or else all. */
     public List<Table> candidates(Job job) {
-        List<Table> named = job.tables().stream()
-                .filter(table -> name == null || table.name().equals(name))
-                .toList();
-        if (named.isEmpty()) {
-            throw new WrongCall("The job has no table '" + name + "'. It has: " + names(job.tables()) + ".");
-        }
-        return named;
+        return name == null ? job.tables() : List.of(named(job, name));
+    }
+
+    public static Table named(Job job, String wanted) {
+        return job.tables().stream()
+                .filter(table -> table.name().equals(wanted))
+                .findFirst()
+                .orElseThrow(() ->
+                        new WrongCall("The job has no table '" + wanted + "'. It has: " + names(job.tables()) + "."));
     }
 
     public static Table only(List<Table> candidates) {

@@ -1,6 +1,7 @@
 package dev.retcon.cli.print;
 
 import java.util.HexFormat;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -55,5 +56,10 @@ public final class Escapes {
     private static boolean isControl(char c) {
         boolean breaksLineOrTurnsText = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
         return Character.isISOControl(c) || breaksLineOrTurnsText;
+    }
+
+    /** Each as by {@link #line}, one below the other. */
+    static String lines(List<String> lines) {
+        return lines.stream().map(Escapes::line).collect(Collectors.joining("\n"));
     }
 }

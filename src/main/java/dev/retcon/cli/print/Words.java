@@ -1,8 +1,11 @@
 package dev.retcon.cli.print;
 
+import dev.retcon.engine.model.Key;
 import dev.retcon.job.progress.RunCounts;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.time.DurationFormatUtils;
 
 /** Numbers for people. */
@@ -26,5 +29,26 @@ public final class Words {
     public static String counts(RunCounts run) {
         return count(run.read(), "record") + " read, " + number(run.skipped()) + " skipped, " + number(run.rejected())
                 + " rejected, " + number(run.written()) + " written";
+    }
+
+    /** How many they are, and the first few. */
+    static String keys(Collection<Key> keys) {
+        return count(keys.size(), "key") + examples(keys);
+    }
+
+    public static String key(Key key) {
+        return key.json().substring(1, key.json().length() - 1);
+    }
+
+    /** In brackets after a space; empty if there are none. */
+    static String examples(Collection<Key> keys) {
+        int most = 5;
+        String some = keys.stream().limit(most).map(Words::key).collect(Collectors.joining("; "));
+        return keys.isEmpty() ? "" : " (" + some + (keys.size() > most ? "; ..." : "") + ")";
+    }
+
+    public static String given(String order) {
+        return "Gave the order " + order
+                + ". A running job carries it out now, and a stopped one at its next run. `retcon status` says when it is done.";
     }
 }

@@ -110,7 +110,7 @@ final class ProofSection {
         Map<String, Given> erases = new LinkedHashMap<>();
         Set<List<String>> ordered = new HashSet<>();
         for (OrderHistory.Entry entry : orders.entries()) {
-            if (!(entry.order() instanceof Erase erase) || erase.erasure().liftedAt() == erase.at()) {
+            if (!(entry.order() instanceof Erase erase) || erase.lifts()) {
                 continue;
             }
             List<List<String>> keys = erase.keys().stream()

@@ -73,6 +73,16 @@ public record Erasure(
         return new Erasure(NEVER, 0, blocks() ? at : NEVER, NO_MOMENT, NEVER, NEVER, at, false);
     }
 
+    /**
+     * What it says of arrivals, bars and blocks, for a table with other times.
+     *
+     * @param present that table's moment for {@link #barredAt}; null in a table of numbers
+     */
+    public Erasure retimed(@Nullable Moment present) {
+        return ofAll(present, barredAt, false)
+                .and(new Erasure(NEVER, 0, arrivedBy, NO_MOMENT, barredAt, blockedAt, liftedAt, false));
+    }
+
     public Erasure and(Erasure other) {
         Erasure later = other.moment().isAfter(moment()) ? other : this;
         return new Erasure(
@@ -110,6 +120,11 @@ public record Erasure(
         return new Moment(time, micros * 1000);
     }
 
+    /** What the own time of an extract's row must lie after. */
+    public Moment bar() {
+        return newest.isAfter(moment()) ? newest : moment();
+    }
+
     /** The latest time of any change that it has taken; {@link #NEVER} if that is not known. */
     public long reach() {
         return Math.max(time, newest.time());
@@ -137,21 +152,20 @@ public record Erasure(
         return coversTime(position) || hasArrived(position) || blocks();
     }
 
-    /** Whether the rows of extracts that arrived then must be newer than {@link #newest}. */
+    /** Whether the rows of extracts that arrived then must be newer than {@link #bar}. */
     public boolean barsRowsOf(long arrival) {
         return barsExtracts() || (barredAt != NEVER && arrival <= liftedAt);
     }
 
     /** A change that says all of this. No record has brought it, and like any erase it is never stored in a page. */
     public Change change(long arrival) {
-        LogPlace nowhere = new LogPlace(new InputId("", 0), 0, 0, 0, arrival);
+        return changeAt(new LogPlace(new InputId("", 0), 0, 0, 0, arrival));
+    }
+
+    /** The same, as if this record had brought it. */
+    public Change changeAt(LogPlace record) {
         return new Change(
-                new Position(time, micros * 1000, List.of(), nowhere),
-                Change.Kind.ERASE,
-                Patch.EMPTY,
-                null,
-                this,
-                null);
+                new Position(time, micros * 1000, List.of(), record), Change.Kind.ERASE, Patch.EMPTY, null, this, null);
     }
 
     private boolean hasArrived(Position position) {

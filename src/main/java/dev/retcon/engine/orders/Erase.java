@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param arrival of the erase that it repeats, which decides what waiting changes it drops; null if it repeats none
  * @param whole all that it says; null in format 2, where that was only its moment
  * @param noted whether it only puts on record what the state knows already, as after a record of an input has erased a key
+ * @param jobFile only of a command, and null in format 2
+ * @param inheritedFrom the table that had the erase first, if this one came later
+ * @param record of an input, whose erase it notes
  */
 public record Erase(
         String id,
@@ -32,12 +35,43 @@ public record Erase(
         boolean merged,
         @Nullable Long arrival,
         @Nullable Erasure whole,
-        boolean noted)
+        boolean noted,
+        @Nullable JobFileThen jobFile,
+        @Nullable String inheritedFrom,
+        @Nullable LogPlace record)
         implements Order {
+    /**
+     * The job file when an erase was given.
+     *
+     * @param inputs those of all its tables, each as {@link dev.retcon.engine.model.InputId#path}. Any other came later
+     * @param table the document of the table's settings, in case it leaves the job file before the job has recorded them
+     */
+    public record JobFileThen(List<String> inputs, String table) {
+        public JobFileThen {
+            inputs = List.copyOf(inputs);
+            Objects.requireNonNull(table);
+        }
+    }
+
     public Erase {
         Objects.requireNonNull(id);
         Objects.requireNonNull(table);
         Order.requireKeys(keys);
+    }
+
+    /** With nothing known of where it came from. */
+    public Erase(
+            String id,
+            long at,
+            String table,
+            List<String> keys,
+            long time,
+            long nanos,
+            boolean merged,
+            @Nullable Long arrival,
+            @Nullable Erasure whole,
+            boolean noted) {
+        this(id, at, table, keys, time, nanos, merged, arrival, whole, noted, null, null, null);
     }
 
     /** The records of a command's order. Several tables may share its id. */
@@ -73,6 +107,62 @@ public record Erase(
                 arrival,
                 erasure,
                 true);
+    }
+
+    /** The same for what a visit has found. It arrives just before the record, so that it drops no waiting change which that has spared. */
+    public static Erase ofRecord(String table, Key key, Erasure erasure, @Nullable LogPlace record) {
+        long arrival = record == null ? LogPlace.UNSTAMPED : Math.max(LogPlace.UNSTAMPED, record.arrival() - 1);
+        return new Erase(
+                Order.newId(),
+                System.currentTimeMillis(),
+                table,
+                List.of(key.json()),
+                erasure.time(),
+                erasure.moment().nanos(),
+                false,
+                arrival,
+                erasure,
+                true,
+                null,
+                null,
+                record);
+    }
+
+    /** The records that hand an erase down to a new table. */
+    public static List<Erase> inherited(
+            String id, long at, String table, Collection<Key> keys, Change erase, String from) {
+        Erasure erasure = Erasure.of(erase);
+        long arrival = erase.position().place().arrival();
+        return inParts(
+                keys,
+                part -> new Erase(
+                        id,
+                        at,
+                        table,
+                        part,
+                        erasure.time(),
+                        erasure.moment().nanos(),
+                        false,
+                        arrival,
+                        erasure,
+                        false,
+                        null,
+                        from,
+                        null));
+    }
+
+    public Erase under(JobFileThen then) {
+        return new Erase(id, at, table, keys, time, nanos, merged, arrival, whole, noted, then, inheritedFrom, record);
+    }
+
+    /** Whether it is that of {@code erase --unblock}. */
+    public boolean lifts() {
+        return erasure().liftedAt() == at;
+    }
+
+    /** Whether the table may have rows that only this order takes out. */
+    public boolean changesRows() {
+        return !noted && !lifts() && inheritedFrom == null;
     }
 
     public Erasure erasure() {

@@ -14,7 +14,7 @@ import java.util.UUID;
 import org.apache.commons.lang3.Validate;
 
 /** A record of the orders topic. The names of its components are a stored format. */
-public sealed interface Order permits Undo, Erase, Prune, Receipt {
+public sealed interface Order permits Undo, Erase, Inheritance, Prune, Receipt {
     /** Shared by the records that one command wrote. */
     String id();
 

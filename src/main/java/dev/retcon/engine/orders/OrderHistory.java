@@ -1,6 +1,7 @@
 package dev.retcon.engine.orders;
 
 import dev.retcon.engine.model.Erasure;
+import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.engine.timeline.prune.Horizon;
@@ -9,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -52,6 +54,13 @@ public record OrderHistory(List<Entry> entries, List<Long> unreadable) {
         all(Erase.class).stream().filter(erase -> erase.table().equals(table)).forEach(erase -> erase.keys()
                 .forEach(key -> erasures.merge(new Key(key), erase.erasure(), Erasure::and)));
         return erasures;
+    }
+
+    /** The last that an input has had. */
+    public Optional<Inheritance> inheritance(String table, InputId input) {
+        return all(Inheritance.class).stream()
+                .filter(order -> order.isFor(table, input))
+                .reduce((one, next) -> next);
     }
 
     /** By table, for those that have been pruned. */

@@ -170,7 +170,7 @@ public record Rules(
         BigDecimal own = change.detail() == Change.Restated.ROW
                 ? ((Ordinal.Numeric) position.sequence().get(0)).value()
                 : position.moment().number();
-        return rows == ExtractRows.UNDATED || own.compareTo(erasure.newest().number()) <= 0;
+        return rows == ExtractRows.UNDATED || own.compareTo(erasure.bar().number()) <= 0;
     }
 
     public boolean tracksAll() {

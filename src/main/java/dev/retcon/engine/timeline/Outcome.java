@@ -32,7 +32,7 @@ public final class Outcome {
     private long takenBack;
     private Erasure erasure = Erasure.NONE;
     private boolean erasureIsNews;
-    private long eraseArrival = LogPlace.UNSTAMPED;
+    private @Nullable LogPlace eraseRecord;
     private @Nullable Boolean returned;
 
     Outcome() {}
@@ -100,9 +100,9 @@ public final class Outcome {
         return erasureIsNews;
     }
 
-    /** When the last such record arrived, or {@link LogPlace#UNSTAMPED}. */
-    public long eraseArrival() {
-        return eraseArrival;
+    /** The last such record to arrive; null if there is none. */
+    public @Nullable LogPlace eraseRecord() {
+        return eraseRecord;
     }
 
     /** Whether a key that a command has erased has rows again; null if the visit has not changed that. */
@@ -113,7 +113,8 @@ public final class Outcome {
     void noteEraseRecord(Change erase) {
         if (!(erase.detail() instanceof Erasure)) {
             erasureIsNews = true;
-            eraseArrival = Math.max(eraseArrival, erase.position().place().arrival());
+            LogPlace place = erase.position().place();
+            eraseRecord = eraseRecord != null && eraseRecord.arrival() > place.arrival() ? eraseRecord : place;
         }
     }
 

@@ -39,8 +39,15 @@ final class RestoredTable {
     static final class Unknown extends Exception {
         private static final long serialVersionUID = 1L;
 
-        Unknown(String reason) {
+        private final String wayOut;
+
+        Unknown(String reason, String wayOut) {
             super(reason);
+            this.wayOut = wayOut;
+        }
+
+        String wayOut() {
+            return wayOut;
         }
 
         String reason() {
@@ -101,7 +108,7 @@ final class RestoredTable {
                         Stream.of(List.of(text.substring(1, text.length() - 1))).filter(one -> !text.contains(", ")))
                 .filter(key -> recorded.fixed().is("key", key))
                 .findFirst()
-                .orElseThrow(() -> new Unknown("an earlier release stored its key in a way that cannot be read back"));
+                .orElseThrow(this::storedAsText);
     }
 
     private SettingValues typed(SettingValues text) throws Unknown {
@@ -109,8 +116,7 @@ final class RestoredTable {
                 .map(TableSettings::of)
                 .filter(text::sameAs)
                 .findFirst()
-                .orElseThrow(
-                        () -> new Unknown("an earlier release stored its settings in a way that cannot be read back"));
+                .orElseThrow(this::storedAsText);
     }
 
     private Input input(InputId id, SettingValues settings, List<String> key) throws Unknown {
@@ -121,7 +127,7 @@ final class RestoredTable {
         if (secret == null) {
             // Only the key has to come out as it did.
             if (key.stream().map(fields::get).anyMatch(field -> field != null && field.isHashed())) {
-                throw new Unknown("its key was hashed with an hmac_key that the job file no longer has");
+                throw new Unknown("its key was hashed with an hmac_key that the job file no longer has", putBack(name));
             }
             fields.replaceAll((column, field) -> field.isHashed() ? new Input.Field(field.from(), List.of()) : field);
         }
@@ -188,6 +194,15 @@ final class RestoredTable {
                 .filter(secret -> secret != null && fingerprint.equals(Optional.of(new Hmac(secret).fingerprint())))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** The way out for a new input, which inherits from the table once that can be decoded. */
+    static String putBack(String table) {
+        return "Put " + table + " back into the job file as it was, for the first run of the new input.";
+    }
+
+    private Unknown storedAsText() {
+        return new Unknown("an earlier release stored its settings in a way that cannot be read back", putBack(name));
     }
 
     private Stream<Input> inputsOfJob() {

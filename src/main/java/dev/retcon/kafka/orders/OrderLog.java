@@ -6,6 +6,7 @@ import dev.retcon.config.Job;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Inheritance;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Prune;
@@ -38,8 +39,17 @@ import org.jspecify.annotations.Nullable;
  * order of a newer release must not be, or the tables would silently lack its effect.
  */
 public final class OrderLog {
-    private static final Map<String, Class<? extends Order>> KINDS =
-            Map.of("undo", Undo.class, "erase", Erase.class, "prune", Prune.class, "load", Receipt.class);
+    private static final Map<String, Class<? extends Order>> KINDS = Map.of(
+            "undo",
+            Undo.class,
+            "erase",
+            Erase.class,
+            "inherit",
+            Inheritance.class,
+            "prune",
+            Prune.class,
+            "load",
+            Receipt.class);
 
     private static final Pattern KEY = Pattern.compile("([a-z][a-z0-9_-]{0,39})/.+");
 

@@ -1,12 +1,11 @@
 package dev.retcon.mend.erase;
 
-import dev.retcon.config.Input;
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Key;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.OrderHistory;
-import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.job.settings.Mappings;
 import dev.retcon.job.settings.Mappings.Mapping;
 import dev.retcon.kafka.commits.Commits;
@@ -19,6 +18,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Tells which elements of an input's record are erased, and which still count. It decodes the record as each table does or
@@ -39,16 +40,15 @@ public final class ErasedRecords {
     /** @param mappings by table */
     public ErasedRecords(Map<String, Mappings> mappings, OrderHistory orders) {
         this.mappings = new TreeMap<>(mappings);
-        UndoIndex undos = UndoIndex.of(orders.undos(), Map.of());
         orders.all(Erase.class).forEach(erase -> erasuresOf(erase.table()).add(erase));
         this.mappings.forEach((table, ways) -> ways.all()
                 .forEach(mapping -> byTopic.computeIfAbsent(mapping.input().topic(), first -> new ArrayList<>())
-                        .add(new MappedInput(mapping, erasuresOf(table), undos))));
+                        .add(new MappedInput(mapping, erasuresOf(table), orders))));
     }
 
     /** For the tables of the job file, and for those that have left it. */
     public static ErasedRecords of(Job job, Commits commits, OrderHistory orders) {
-        return new ErasedRecords(Mappings.byTable(job, commits), orders);
+        return new ErasedRecords(Mappings.byTable(job, commits, orders), orders);
     }
 
     /** The topics that a table with erased keys reads, or has read. No other holds anything erased. */
@@ -73,15 +73,32 @@ public final class ErasedRecords {
      * cannot wait for the job passes all records through here first.
      */
     public void learn(InputRecord record) {
-        inputsOf(record.topic()).stream()
-                .filter(input -> input.mapping().mayHaveRead(record))
-                .forEach(input -> input.learn(record));
+        inputsOf(record.topic()).forEach(input -> input.learn(record, Long.MAX_VALUE));
+    }
+
+    /** The keys that the tables with erasures find in a record, or in one row of it that has been cut out of its message. */
+    Set<Key> keysIn(InputRecord piece) {
+        return pieces(piece).map(Element::key).collect(Collectors.toSet());
+    }
+
+    /** Whether such a record or row is erased, as far as it tells by itself. */
+    boolean erasesPiece(InputRecord piece) {
+        return pieces(piece).anyMatch(Element::isErased);
+    }
+
+    private Stream<Element> pieces(InputRecord piece) {
+        return inputsOf(piece.topic()).stream()
+                .filter(MappedInput::hasErasures)
+                .flatMap(input -> input.judgePiece(piece).stream())
+                .map(Found::element);
     }
 
     /** A record of no erased key costs one decoding for each mapping of a table with erasures. */
     public Verdict judge(InputRecord record) {
         List<Found> found = judge(record, true);
-        if (found.stream().allMatch(each -> each.element().erasure().equals(Erasure.NONE))) {
+        if (found.stream()
+                .allMatch(each ->
+                        !each.element().isErased() && each.element().erasure().equals(Erasure.NONE))) {
             return Verdict.UNTOUCHED;
         }
         found.addAll(judge(record, false));
@@ -118,23 +135,7 @@ public final class ErasedRecords {
                                 && other.element()
                                         .part()
                                         .overlaps(skipped.element().part())
-                                && excludeEachOther(skipped.input(), other.input()));
-    }
-
-    /** Whether no record can pass the {@code only_when} of both. */
-    static boolean excludeEachOther(Input one, Input other) {
-        Input.Condition first = one.onlyWhen();
-        Input.Condition second = other.onlyWhen();
-        return first != null
-                && second != null
-                && first.values().entrySet().stream().anyMatch(field -> {
-                    List<String> others = second.values().get(field.getKey());
-                    return others != null
-                            && !first.negated().contains(field.getKey())
-                            && !second.negated().contains(field.getKey())
-                            && field.getValue().stream()
-                                    .noneMatch(value -> others.stream().anyMatch(value::equalsIgnoreCase));
-                });
+                                && Likeness.excludeEachOther(skipped.input(), other.input()));
     }
 
     public TableErasures erasuresOf(String table) {

@@ -5,7 +5,11 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
+import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.orders.Inheritance;
+import dev.retcon.engine.orders.Omissions;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.engine.rules.Rules;
 import dev.retcon.input.RecordDecoder;
@@ -18,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds the records of one input against its table's erasures, under one mapping.
@@ -29,6 +34,7 @@ final class MappedInput {
     private final Mapping mapping;
     private final TableErasures erasures;
     private final UndoIndex undos;
+    private final Omissions omissions;
     private final RecordDecoder decoder;
     private final RecordDecoder bareDecoder;
     private final Rules rules;
@@ -36,17 +42,23 @@ final class MappedInput {
     /** As if the input let changes wait, so that an erase takes what had been rejected for being dated ahead. */
     private final Rules bareRules;
 
+    private @Nullable MappedInput ofRows;
+
     /** @param skipped whether {@code only_when} has kept the element out */
     record Found(Element element, Input input, boolean skipped) {}
 
-    MappedInput(Mapping mapping, TableErasures erasures, UndoIndex undos) {
+    MappedInput(Mapping mapping, TableErasures erasures, OrderHistory orders) {
         this.mapping = mapping;
         this.erasures = erasures;
-        this.undos = undos;
+        undos = UndoIndex.of(orders.undos(), Map.of());
+        omissions = Omissions.of(
+                orders.all(Inheritance.class),
+                mapping.table().name(),
+                mapping.input().id());
         Table table = mapping.table();
         Input input = mapping.input();
         decoder = new RecordDecoder(table, input);
-        bareDecoder = new RecordDecoder(table, bare(input, table.key()));
+        bareDecoder = new RecordDecoder(table, bare(input, table.key(), input.row()));
         rules = rules(table, input, input.future() == Input.Future.WAIT);
         bareRules = rules(table, input, table.timeType() != TimeType.NUMBER);
     }
@@ -56,30 +68,60 @@ final class MappedInput {
     }
 
     boolean hasErasures() {
-        return !erasures.isEmpty();
+        return !erasures.isEmpty() || !omissions.isEmpty();
     }
 
-    void learn(InputRecord record) {
-        Reading read = Reading.of(record, decoder, mapping.input());
-        read.all().forEach(about -> read.changes(about).forEach(change -> erasures.meet(about.key(), change)));
+    Reading read(InputRecord record) {
+        return Reading.of(record, decoder, mapping.input());
+    }
+
+    /** @param dueBy in epoch milliseconds. An erase that waits for a later time is passed over */
+    void learn(InputRecord record, long dueBy) {
+        if (mapping.mayHaveRead(record)) {
+            Rules.Wait wait = rules.waits().get(mapping.input().id());
+            Reading read = read(record);
+            read.all().forEach(about -> read.changes(about).stream()
+                    .filter(change -> wait == null
+                            || change.kind() != Change.Kind.ERASE
+                            || wait.due(change.position().moment()) <= dueBy)
+                    .forEach(change -> erasures.meet(about.key(), change)));
+        }
     }
 
     List<Found> judge(InputRecord record) {
         Input input = mapping.input();
-        Reading read = Reading.of(record, decoder, input);
-        Reading bare = read.isWhole() || erasures.isEmpty() ? read : Reading.of(record, bareDecoder, input);
+        Reading read = read(record);
+        Reading bare = read.isWhole() || !hasErasures() ? read : Reading.of(record, bareDecoder, input);
         Set<About> all = new LinkedHashSet<>(read.all());
         all.addAll(bare.all());
         List<Found> found = new ArrayList<>(all.size());
+        Map<LogPlace, Integer> keysSoFar = new HashMap<>();
         for (About about : all) {
             Key key = about.key();
             List<Change> changes = read.changes(about);
             Fate fate = changes.isEmpty() ? fateOfUnused(about, bare.changes(about)) : fate(key, changes);
+            int number = keysSoFar.merge(about.place(), 1, Integer::sum) - 1;
+            if (fate != Fate.ERASES && omissions.has(about.place(), number)) {
+                fate = Fate.ERASED;
+            }
             Element element = new Element(
                     mapping.table().name(), key, about.place(), read.part(about.place()), fate, erasures.of(key));
             found.add(new Found(element, input, !read.all().contains(about)));
         }
         return found;
+    }
+
+    /** A rejection holds a whole message, or only the row that was bad. */
+    List<Found> judgePiece(InputRecord piece) {
+        List<Found> found = judge(piece);
+        if (!found.isEmpty() || mapping.input().row() == null) {
+            return found;
+        }
+        if (ofRows == null) {
+            Input rows = bare(mapping.input(), mapping.table().key(), null);
+            ofRows = new MappedInput(new Mapping(mapping.table(), rows, false, null), erasures, OrderHistory.EMPTY);
+        }
+        return ofRows.judge(piece);
     }
 
     private Fate fate(Key key, List<Change> changes) {
@@ -127,7 +169,7 @@ final class MappedInput {
                 any.extras());
     }
 
-    private static Input bare(Input input, List<String> key) {
+    private static Input bare(Input input, List<String> key, @Nullable String row) {
         Map<String, Input.Field> keyFields = new HashMap<>(input.fields());
         keyFields.keySet().retainAll(key);
         return new Input(
@@ -148,7 +190,7 @@ final class MappedInput {
                 null,
                 null,
                 input.nulls(),
-                input.row(),
+                row,
                 null,
                 input.nullValues(),
                 keyFields,

@@ -11,6 +11,7 @@ import dev.retcon.input.RecordDecoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +27,9 @@ final class Reading implements Decoded {
 
     /** By the place of a message that is a batch, the member that lists its elements. */
     private final Map<Integer, String> batches = new HashMap<>();
+
+    /** Of the elements that gave changes or were rejected. */
+    private final Set<LogPlace> places = new LinkedHashSet<>();
 
     private int messageCount;
     private boolean whole = true;
@@ -57,6 +61,16 @@ final class Reading implements Decoded {
         return whole;
     }
 
+    /** Whether every element has something of this part in it. */
+    boolean isAllIn(Part part) {
+        return messageCount <= 1
+                && (part.member() == null || !part.member().equals(batches.getOrDefault(0, input.row())));
+    }
+
+    List<LogPlace> placesIn(Part part) {
+        return places.stream().filter(place -> part(place).overlaps(part)).toList();
+    }
+
     Part part(LogPlace place) {
         Map.Entry<Integer, Integer> message = messages.floorEntry(place.element());
         return message == null
@@ -79,6 +93,7 @@ final class Reading implements Decoded {
 
     @Override
     public void change(Key key, Change change) {
+        places.add(change.position().place());
         if (change.kind() != Change.Kind.SPARED) {
             listOf(change.position().place(), key).add(change);
         }
@@ -87,6 +102,7 @@ final class Reading implements Decoded {
     @Override
     public void rejected(Rejection rejection) {
         whole = false;
+        places.add(rejection.place());
         rejection.entities().forEach(key -> listOf(rejection.place(), key));
     }
 

@@ -24,8 +24,12 @@ public final class TableErasures {
     private final Map<Key, List<Change>> merges = new HashMap<>();
 
     void add(Erase order) {
-        Change erase = order.change();
+        Change erase = order.record() == null ? order.change() : order.erasure().changeAt(order.record());
         order.keys().forEach(key -> add(new Key(key), erase));
+    }
+
+    void remove(Erase order) {
+        order.keys().forEach(key -> erasures.remove(new Key(key)));
     }
 
     /** Follows the engine as far as a change bears on what is erased. The order in which changes come does not matter. */
@@ -56,6 +60,24 @@ public final class TableErasures {
         return erasures.getOrDefault(key, Erasure.NONE);
     }
 
+    /** When the last of an erased key's erases arrived. */
+    private long lastArrival(Key key) {
+        return erasesOf(key).stream()
+                .mapToLong(erase -> erase.position().place().arrival())
+                .max()
+                .orElseThrow();
+    }
+
+    /** For an order that repeats the key's erases. It must drop no waiting change that came just after an erase's record. */
+    long arrivalOfOrder(Key key) {
+        return erasesOf(key).stream()
+                .map(erase -> erase.position().place())
+                .mapToLong(place ->
+                        place.topic().isEmpty() ? place.arrival() : Math.max(LogPlace.UNSTAMPED, place.arrival() - 1))
+                .max()
+                .orElseThrow();
+    }
+
     public List<Change> erasesOf(Key key) {
         return erases.getOrDefault(key, List.of());
     }
@@ -68,11 +90,8 @@ public final class TableErasures {
 
     /** For an element without a time that can be read. It may be as old as any, unless it came after the key's erases. */
     boolean takesUndated(Key key, LogPlace place) {
-        return of(key).blocks()
-                || place.arrival() <= of(key).arrivedBy()
-                || erasesOf(key).stream()
-                        .anyMatch(erase ->
-                                place.arrival() <= erase.position().place().arrival());
+        return erasures.containsKey(key)
+                && (of(key).blocks() || place.arrival() <= Math.max(of(key).arrivedBy(), lastArrival(key)));
     }
 
     private void add(Key key, Change erase) {
@@ -88,14 +107,10 @@ public final class TableErasures {
         Erasure erasure = of(key);
         for (Change merge : merges.getOrDefault(key, List.of())) {
             if (erasure.covers(merge.position())) {
-                long arrival = erasesOf(key).stream()
-                        .mapToLong(erase -> erase.position().place().arrival())
-                        .max()
-                        .orElseThrow();
                 IntStream.range(0, merge.patch().size())
                         .mapToObj(i -> new Key(merge.patch().name(i)))
                         .filter(merged -> !of(merged).and(erasure).equals(of(merged)))
-                        .forEach(merged -> add(merged, erasure.change(arrival)));
+                        .forEach(merged -> add(merged, erasure.change(lastArrival(key))));
             }
         }
     }

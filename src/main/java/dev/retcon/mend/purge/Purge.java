@@ -61,7 +61,7 @@ public final class Purge {
         List<OrderHistory.Entry> done = orders.entries().stream()
                 .filter(entry -> progress.hasDone(entry.order(), entry.offset()))
                 .toList();
-        mappings = Mappings.byTable(job, commits);
+        mappings = Mappings.byTable(job, commits, orders);
         erased = new ErasedRecords(mappings, new OrderHistory(done, List.of()));
         fresh = new OrderHistory(
                 done.stream()

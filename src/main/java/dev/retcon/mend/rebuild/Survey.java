@@ -6,6 +6,7 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.engine.orders.Inheritance;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Prune;
@@ -27,6 +28,7 @@ import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.connector.InputSource;
 import dev.retcon.kafka.inputs.BrokerInputs;
 import dev.retcon.kafka.orders.OrderLog;
+import dev.retcon.mend.erase.Heirs;
 import dev.retcon.mend.rebuild.steps.CloseSearch;
 import dev.retcon.mend.rebuild.steps.Losses;
 import dev.retcon.mend.rebuild.steps.Scope;
@@ -89,7 +91,7 @@ final class Survey {
         }
     }
 
-    /** @param newOrders gets each undo that must be given again, since its one key is now cleaned to another */
+    /** @param newOrders gets each undo that must be given again, since its one key is now cleaned to another, and what new inputs inherit */
     Scope scope(Consumer<Order> newOrders) {
         OrderHistory orders = OrderLog.read(job);
         List<Undo> undos = new ArrayList<>(orders.undos());
@@ -103,7 +105,16 @@ final class Survey {
                 }
             }
         }
-        return new Scope(subjects, logs, undos, orders.all(Prune.class), topics, job.rejectedTopic());
+        List<Inheritance> inherited = new ArrayList<>(orders.all(Inheritance.class));
+        List<Table> chosen =
+                subjects.values().stream().map(Scope.Subject::table).toList();
+        for (Order order : Heirs.of(job, commits, orders).ordersForRebuild(chosen, System.currentTimeMillis())) {
+            newOrders.accept(order);
+            if (order instanceof Inheritance inheritance) {
+                inherited.add(inheritance);
+            }
+        }
+        return new Scope(subjects, logs, undos, orders.all(Prune.class), inherited, topics, job.rejectedTopic());
     }
 
     /** Those of all tables, as the new state is to hold them. It reads the inputs that can have any. */

@@ -45,7 +45,7 @@ public final class Transplant {
         Map<String, RecordedTable> withoutTopics = new HashMap<>(tables);
         withoutTopics.replaceAll((name, table) -> table.withoutTopics());
         long checkpoint = Math.max(1, saved.checkpoint());
-        Scope nothing = new Scope(Map.of(), List.of(), List.of(), List.of(), Map.of(), job.rejectedTopic());
+        Scope nothing = new Scope(Map.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), job.rejectedTopic());
         try {
             new SavepointJob(env, job)
                     .run(

@@ -7,7 +7,9 @@ import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.engine.orders.Inheritance;
 import dev.retcon.engine.orders.Order;
+import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Span;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.timeline.prune.Horizon;
@@ -39,6 +41,7 @@ public final class Footprint {
     private final @Nullable Key onlyKey;
     private final Map<String, Horizon> horizons;
     private final List<Reached> tables;
+    private final List<Inheritance> inherited;
     private final List<Span> spans = new ArrayList<>();
     private final ReadProgress read;
     private long records;
@@ -64,13 +67,14 @@ public final class Footprint {
             @Nullable Key onlyKey,
             Choice choice,
             InputTopics inputs,
-            Map<String, Horizon> horizons,
+            OrderHistory orders,
             ReadAsNow readAsNow,
             Consumer<String> progress) {
         this.read = new ReadProgress(progress);
+        this.inherited = orders.all(Inheritance.class);
         this.job = job;
         this.choice = choice;
-        this.horizons = horizons;
+        this.horizons = orders.horizons();
         this.onlyKey = onlyKey;
         this.tables = tables.stream().map(Reached::new).toList();
 
@@ -96,7 +100,7 @@ public final class Footprint {
                 onlyKey,
                 choice,
                 new BrokerInputs(job),
-                OrderLog.read(job).horizons(),
+                OrderLog.read(job),
                 ReadAsNow.of(Commits.readStable(job)),
                 progress);
     }
@@ -229,7 +233,8 @@ public final class Footprint {
 
         /** Notes the keys of a record, and returns whether it concerns any that the undo is for. */
         private boolean take(InputRecord record) {
-            DecodedRecord decoded = decoders.computeIfAbsent(record.topic(), topic -> new TopicDecoder(table, topic))
+            DecodedRecord decoded = decoders.computeIfAbsent(
+                            record.topic(), topic -> new TopicDecoder(table, topic, inherited))
                     .decode(record);
             unsure |= mayHaveOtherKeys(decoded);
             // A record that is rejected today may have counted for its key before.

@@ -44,7 +44,7 @@ class TopicsIT {
                         assertThat(found.get(job.topic(topic)).settings()).containsEntry("cleanup.policy", policy));
         assertThat(found.get(job.topic("customer.current")).settings())
                 .containsEntry("max.compaction.lag.ms", "86400000");
-        assertThat(job.command("check").succeeded().out()).doesNotContain("erased");
+        assertThat(job.command("check").succeeded().out()).doesNotContain("can keep erased");
         assertThat(facts.get(job.topic("commits")).partitions()).isOne();
         assertThat(Topics.prepare(job.job())).isEqualTo(facts);
     }
@@ -84,9 +84,11 @@ class TopicsIT {
     @Test
     void checkSaysWhereErasedValuesWouldStay() {
         broker.createTopic(job.topic("customer.history"), 1, Map.of("cleanup.policy", "compact"));
+        broker.createTopic(job.topic("customer.changes"), 1, Map.of("retention.ms", "-1"));
 
         assertThat(job.command("check").succeeded().out())
                 .contains(
+                        job.topic("customer.changes") + " never expires",
                         job.topic("customer.history") + " can keep erased values for good",
                         "set max.compaction.lag.ms=86400000");
     }

@@ -113,18 +113,15 @@ class ErasedRecordsTest {
     }
 
     @Test
-    void learnsOfAnEraseThatTheJobHasNotRead() {
+    void anEraseTakesWhatItFoundWaitingAndItsOwnRecordIsToldApart() {
         ErasedRecords records = erasing(
                 "people: {key: [id], inputs: [{topic: in, time: t, future: wait, erase_when: {op: forget}}]}",
                 UP_TO_2025);
-        String erase = "{'id':2,'op':'forget','t':'2025-06-01'}";
 
-        records.learn(record(erase, ERASED_AT));
-
-        assertThat(fates(records, erase, ERASED_AT)).containsExactly(Element.Fate.ERASES);
-        assertThat(fates(records, "{'id':2,'t':'2025-05-01'}", AFTER)).containsExactly(Element.Fate.ERASED);
-        assertThat(fates(records, "{'id':2,'t':'2026-03-01'}", BEFORE)).containsExactly(Element.Fate.ERASED);
-        assertThat(fates(records, "{'id':2,'t':'2026-03-01'}", AFTER)).containsExactly(Element.Fate.COUNTS);
+        assertThat(fates(records, "{'id':1,'op':'forget','t':'2025-01-01'}", BEFORE))
+                .containsExactly(Element.Fate.ERASES);
+        assertThat(fates(records, "{'id':1,'t':'2026-03-01'}", BEFORE)).containsExactly(Element.Fate.ERASED);
+        assertThat(fates(records, "{'id':1,'t':'2026-03-01'}", AFTER)).containsExactly(Element.Fate.COUNTS);
     }
 
     private static ErasedRecords erasing(String tables, Erasure erasure) {

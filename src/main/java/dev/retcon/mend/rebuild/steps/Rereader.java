@@ -25,7 +25,7 @@ public final class Rereader {
     public Rereader(Scope scope, int log) {
         this.log = log;
         decoder = new TopicDecoder(
-                scope.logs().get(log).table(), scope.logs().get(log).topic());
+                scope.logs().get(log).table(), scope.logs().get(log).topic(), scope.inherited());
         rejections = new RejectionWriter(
                 scope.rejectedTopic(),
                 scope.topics().getOrDefault(scope.rejectedTopic(), NO_TOPIC).maxRecordBytes());

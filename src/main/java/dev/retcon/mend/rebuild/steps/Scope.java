@@ -5,6 +5,7 @@ import dev.retcon.config.Table;
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.orders.Inheritance;
 import dev.retcon.engine.orders.Prune;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
@@ -30,6 +31,7 @@ public record Scope(
         List<Log> logs,
         List<Undo> undos,
         List<Prune> prunes,
+        List<Inheritance> inherited,
         Map<String, TopicFacts> topics,
         String rejectedTopic)
         implements Serializable {
