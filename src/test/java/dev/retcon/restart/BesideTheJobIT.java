@@ -1,6 +1,11 @@
 package dev.retcon.restart;
 
+import java.io.ByteArrayOutputStream;
+import dev.retcon.local.HeldState;
+import dev.retcon.JobMain;
+import java.io.PrintStream;
 import static dev.retcon.restart.Story.event;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -50,7 +55,14 @@ class BesideTheJobIT {
                     50,
                     TimeUnit.MILLISECONDS);
 
-            assertThat(job.command("repair").succeeded().out()).isEmpty();
+            try (HeldState held = HeldState.open(job.job(), notice -> {})) {
+                String older = held.holdNewest().orElseThrow();
+                assertThat(job.command("repair").succeeded().out()).isEmpty();
+                Outcome fromOlder = job.command("repair", "--from", older).succeeded();
+                assertThat(fromOlder.err()).contains("has gone on from this state");
+                assertThat(printedByJobJar("explain", job.file().toString(), "--from", older, "--key", "ada"))
+                        .contains("\"outcome\":\"opened a version\"", "Ada@Example.com");
+            }
             assertThat(job.command("check").succeeded().out()).contains("Table t needs nothing.");
             assertThat(Outcome.of("check", candidate).succeeded().out())
                     .contains("Table t needs a restart.", "rebuild");
@@ -124,6 +136,18 @@ class BesideTheJobIT {
         return job.command("explain", "--key", key, "--format", "jsonl")
                 .succeeded()
                 .out();
+    }
+
+    private static String printedByJobJar(String... arguments) throws Exception {
+        PrintStream out = System.out;
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        System.setOut(new PrintStream(printed, true, UTF_8));
+        try {
+            JobMain.main(arguments);
+        } finally {
+            System.setOut(out);
+        }
+        return printed.toString(UTF_8);
     }
 
     private String candidate(TestJob job, String cleaner) throws Exception {
