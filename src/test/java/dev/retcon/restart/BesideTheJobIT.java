@@ -1,18 +1,18 @@
 package dev.retcon.restart;
 
-import java.io.ByteArrayOutputStream;
-import dev.retcon.local.HeldState;
-import dev.retcon.JobMain;
-import java.io.PrintStream;
 import static dev.retcon.restart.Story.event;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.retcon.JobMain;
+import dev.retcon.local.HeldState;
 import dev.retcon.state.Documents;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestJob;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
