@@ -123,7 +123,7 @@ public final class Outcome {
         erasureIsNews |= !now.equals(onRecord);
         if (now.barsExtracts() && written > 0) {
             returned = true;
-        } else if (wasBarred && (!now.barsExtracts() || takenBack > 0 && isEmpty)) {
+        } else if (wasBarred && (!now.barsExtracts() || (takenBack > 0 && isEmpty))) {
             returned = false;
         }
     }
