@@ -6,10 +6,10 @@
   <module name="FileLength">
     <property name="max" value="350"/>
   </module>
-  <!-- Flink's interface for guarding its web port is made of its shaded Netty's types, and flink-json's of its shaded Jackson's. -->
+  <!-- Flink's interface for guarding its web port is made of its shaded Netty's types. -->
   <module name="SuppressionSingleFilter">
     <property name="checks" value="IllegalImport"/>
-    <property name="files" value="(WebGuard|Documents)\.java"/>
+    <property name="files" value="WebGuard\.java"/>
   </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>

@@ -37,6 +37,23 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>org.apache.iceberg:*</exclude>
+        <exclude>org.apache.parquet:*</exclude>
+        <exclude>org.apache.hadoop*:*</exclude>
+        <exclude>software.amazon.awssdk:*</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- bin/retcon gives these only to the commands that need them. -->
+    <dependencySet>
+      <outputDirectory>lib/iceberg</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.apache.iceberg:*</include>
+        <include>org.apache.parquet:*</include>
+        <include>org.apache.hadoop*:*</include>
+        <include>software.amazon.awssdk:*</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -45,6 +45,13 @@ class ArchitectureTest {
             new Layer("cli.status", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("cli.print", CSV, JLINE, "com.github.mustachejava.."),
             new Layer("mend.prune", KAFKA_COMMON),
+            new Layer(
+                    "sync.iceberg",
+                    "org.apache.iceberg..",
+                    "org.apache.parquet..",
+                    "software.amazon.awssdk..",
+                    KAFKA_CLIENTS,
+                    KAFKA_COMMON),
             new Layer("sync.postgres", "org.postgresql.."),
             new Layer("sync", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer(
@@ -61,7 +68,7 @@ class ArchitectureTest {
             new Layer("mend.undo"),
             new Layer("read", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("load", KAFKA_CLIENTS, KAFKA_COMMON),
-            new Layer("input.files", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("input.files", "org.apache.parquet..", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("", FLINK),
             new Layer("mend.move", FLINK, KAFKA_COMMON),
             new Layer("read.explain", KAFKA_CLIENTS, KAFKA_COMMON),

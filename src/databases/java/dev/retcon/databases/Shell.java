@@ -27,6 +27,8 @@ final class Shell {
                 .redirectOutput(output.toFile());
         shell.environment().put("DATABASE_URL", database.url());
         shell.environment().put("PSQLRC", "/dev/null");
+        shell.environment()
+                .merge("PATH", PyIceberg.PROGRAMS.toAbsolutePath().toString(), (path, python) -> python + ":" + path);
         int exitCode =
                 shell.start().onExit().orTimeout(5, TimeUnit.MINUTES).join().exitValue();
 

@@ -3,6 +3,7 @@ package dev.retcon.databases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.client.Topics;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Path;
@@ -84,6 +85,40 @@ class SyncAuditIT {
         }
     }
 
+    @Test
+    void aRetypedColumnKeepsItsEarlierValuesInBothTargets(@TempDir Path folder, @TempDir Path database)
+            throws Exception {
+        job = new TestJob(folder, TABLE);
+        Topics.prepare(job.job());
+        String insert =
+                "{\"id\":\"%s\",\"tier\":%s,\"valid_from\":\"2020-01-01\",\"_action\":\"INSERT\",\"_revision\":%d}";
+        String[] iceberg = {"--once", "--audit", "--schema", "crm", "--to", "iceberg:" + folder};
+        try (PostgresServer started = new PostgresServer(database);
+                Session session = new Session(started);
+                PyIceberg reader = new PyIceberg(Map.of())) {
+            server = started;
+            job.sendTo(log(), List.of(insert.formatted("ana", "\"free\"", 1)));
+            sync("--audit");
+            job.command("sync", iceberg).succeeded();
+            job.edit(TABLE.replace("tier: string", "tier: long"));
+            job.sendTo(log(), List.of(insert.formatted("bo", "\"gold\"", 2), insert.formatted("cy", "3", 3)));
+
+            assertThat(List.of(sync(), job.command("sync", iceberg).succeeded().err()))
+                    .allSatisfy(
+                            said -> assertThat(said).contains("earlier values in tier_old1", "do not fit its type"));
+            assertThat(session.column("select format('%s,%s,%s', id, tier_old1, tier + 1) from t_audit"))
+                    .containsExactlyInAnyOrder("ana,free,", "bo,,", "cy,,4");
+            assertThat(reader.ask("rows", folder + "/crm/t_audit")
+                            .valueStream()
+                            .map(row -> row.get("tier_old1") + " " + row.get("tier")))
+                    .containsExactlyInAnyOrder("\"free\" null", "null null", "null 3");
+        }
+    }
+
+    private String log() {
+        return job.job().tables().get(0).outputs().get(1).topic();
+    }
+
     /** Only the first sync is asked for the audit table. */
     private String step(String... changes) {
         job.send(changes);
@@ -105,9 +140,7 @@ class SyncAuditIT {
 
     private void expireLog() throws Exception {
         Map<TopicPartition, RecordsToDelete> all = new HashMap<>();
-        TopicReader.stableEnds(
-                        job.job().kafka(),
-                        job.job().tables().get(0).outputs().get(1).topic())
+        TopicReader.stableEnds(job.job().kafka(), log())
                 .forEach((partition, end) -> all.put(partition, RecordsToDelete.beforeOffset(end)));
         TestBroker.shared().admin().deleteRecords(all).all().get();
     }

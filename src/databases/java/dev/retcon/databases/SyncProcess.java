@@ -6,6 +6,7 @@ import dev.retcon.testkit.TestJob;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** {@code retcon sync} as a process of its own. Its home is the job file's folder, and it logs there. */
@@ -18,7 +19,7 @@ final class SyncProcess {
         Path folder = job.file().getParent();
         List<String> line = Stream.concat(Stream.of("sync", job.file().toString()), Stream.of(arguments))
                 .toList();
-        return JavaProcess.of(Main.class.getName(), folder.resolve("sync.out"))
+        return JavaProcess.of(Main.class.getName(), folder.resolve("sync-" + UUID.randomUUID() + ".out"))
                 .options(
                         "-Xmx" + heap,
                         "-Dlog4j2.configurationFile=conf/log4j2.properties",

@@ -7,6 +7,7 @@ import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.options.TableOption;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
+import dev.retcon.config.file.Values;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.local.StopSignal;
 import dev.retcon.sync.Sync;
@@ -14,16 +15,23 @@ import dev.retcon.sync.SyncListener;
 import dev.retcon.sync.SyncPlan;
 import dev.retcon.sync.Synced;
 import dev.retcon.sync.Target;
+import dev.retcon.sync.iceberg.IcebergTarget;
 import dev.retcon.sync.postgres.DatabaseUrl;
 import dev.retcon.sync.postgres.PostgresTarget;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Keep TABLE_history and TABLE_current in PostgreSQL. Ctrl-C stops it.", sortOptions = false)
+@Command(
+        description = "Keep TABLE_history and TABLE_current in PostgreSQL or Iceberg. Ctrl-C stops it.",
+        sortOptions = false)
 final class SyncCommand implements Callable<Integer> {
     private static final int RECORDS_BETWEEN_LOOKS = 10_000;
 
@@ -35,8 +43,10 @@ final class SyncCommand implements Callable<Integer> {
     @Option(
             names = "--to",
             required = true,
-            paramLabel = "URL",
-            description = "postgresql://USER@HOST:PORT/DATABASE. The password comes from PGPASSWORD or ~/.pgpass.")
+            paramLabel = "PLACE",
+            description =
+                    "postgresql://USER@HOST:PORT/DATABASE, with the password in PGPASSWORD or ~/.pgpass. Or iceberg:FOLDER, or"
+                            + " iceberg:https://HOST/PATH for a REST catalog.")
     private String to = "";
 
     @Option(names = "--once", description = "Copy what is committed now, and exit.")
@@ -45,14 +55,35 @@ final class SyncCommand implements Callable<Integer> {
     @Mixin
     private TableOption tableName = new TableOption();
 
-    @Option(names = "--schema", paramLabel = "NAME", description = "Where the tables go. The default is public.")
-    private String schema = "public";
+    @Option(
+            names = "--schema",
+            paramLabel = "NAME",
+            description = "Where the tables go. The default is public in PostgreSQL, and the job's name in Iceberg.")
+    private @Nullable String schema;
 
     @Option(names = "--audit", description = "Also keep TABLE_audit: every row that the history has held, and when.")
     private boolean audit;
 
     @Option(names = "--full", description = "First compare every row, as after an edit of the tables by hand.")
     private boolean full;
+
+    @Option(
+            names = "--catalog",
+            paramLabel = "FILE",
+            description = "Iceberg's properties for a REST catalog and S3, such as the login.")
+    private @Nullable Path catalog;
+
+    @Option(
+            names = "--every",
+            paramLabel = "DURATION",
+            description = "How often to commit to Iceberg. The default is 5m.")
+    private @Nullable String every;
+
+    @Option(
+            names = "--keep-snapshots",
+            paramLabel = "DURATION",
+            description = "How long Iceberg's replaced snapshots stay. The default is 1d.")
+    private @Nullable String keepSnapshots;
 
     SyncCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -61,11 +92,11 @@ final class SyncCommand implements Callable<Integer> {
     @Override
     public Integer call() {
 
-        if (schema.isEmpty()) {
+        if ("".equals(schema)) {
             throw new WrongCall("--schema needs a name.");
         }
-        Target target = new PostgresTarget(url(), schema);
         Job job = jobFile.read();
+        Target target = to.startsWith(IcebergTarget.SCHEME) ? iceberg(job) : postgres();
         SyncPlan plan = new SyncPlan(jobFile.path(), job, tableName.candidates(job), audit, terminal::message);
         if (!once) {
             terminal.message("Syncing " + job.name() + " to " + target + ". Ctrl-C stops it.");
@@ -80,12 +111,33 @@ final class SyncCommand implements Callable<Integer> {
         }
     }
 
-    private DatabaseUrl url() {
+    private Target postgres() {
+        if (catalog != null || every != null || keepSnapshots != null) {
+            throw new WrongCall("--catalog, --every and --keep-snapshots are only for --to iceberg:PLACE.");
+        }
         try {
-            return DatabaseUrl.parse(to);
+            return new PostgresTarget(DatabaseUrl.parse(to), Objects.requireNonNullElse(schema, "public"));
         } catch (IllegalArgumentException e) {
             throw new WrongCall("--to " + e.getMessage());
         }
+    }
+
+    private Target iceberg(Job job) {
+        Duration interval = duration("--every", Objects.requireNonNullElse(every, "5m"));
+        Duration keep = duration("--keep-snapshots", Objects.requireNonNullElse(keepSnapshots, "1d"));
+        try {
+            return new IcebergTarget(to, Objects.requireNonNullElse(schema, job.name()), catalog, interval, keep);
+        } catch (IllegalArgumentException e) {
+            throw new WrongCall(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Duration duration(String option, String text) {
+        Duration duration = Values.duration(text);
+        if (duration == null) {
+            throw new WrongCall(option + " needs a duration, such as 30s, 5m or 1d.");
+        }
+        return duration;
     }
 
     /** Says each thing once, until rows have been written again. */

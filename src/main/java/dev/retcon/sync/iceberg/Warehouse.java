@@ -1,0 +1,19 @@
+package dev.retcon.sync.iceberg;
+
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableOperations;
+
+/** One namespace, in a folder or in a catalog. */
+interface Warehouse extends AutoCloseable {
+    /** A table as it is now; empty if there is none. */
+    Optional<TableOperations> load(String table);
+
+    /** Creates an unpartitioned table without rows. */
+    TableOperations create(String table, Schema schema, SortOrder order, Map<String, String> properties);
+
+    @Override
+    void close();
+}
