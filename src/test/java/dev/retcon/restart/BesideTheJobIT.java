@@ -119,6 +119,13 @@ class BesideTheJobIT {
                 .contains("erased")
                 .doesNotContain("Secret");
 
+        job.send(event("ordered", 3, "mail", "Secret"));
+        job.edit(TABLE.formatted("trim").replace("  t:", "  next:"));
+        assertThat(explain(job, "ordered"))
+                .as("a table that has never run")
+                .contains("erased")
+                .doesNotContain("Secret");
+
         job.edit(TABLE.formatted("trim").replace("key: [id]", "key: [id]\n    open_end: 999"));
         assertThat(job.command("repair").out())
                 .contains("\"valid_to\" differs in 4 rows", "{\"id\":\"kept\",\"valid_from\":1}: null -> 999")

@@ -8,6 +8,7 @@ import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.orders.Inheritance;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.input.DecodedRecord;
@@ -75,7 +76,7 @@ public final class Outstanding {
     public TableErasures read(Table table, SavedKeys stored, Consumer<DecodedRecord> out) throws IOException {
         InputTopics inputs = new BrokerInputs(job);
         for (Input input : table.inputs()) {
-            TopicDecoder decoder = new TopicDecoder(table, input.topic(), input::equals);
+            TopicDecoder decoder = new TopicDecoder(table, input.topic(), input::equals, orders.all(Inheritance.class));
             inputs.scan(input.topic(), offsets(table, input), inputs.ends(input.topic()), record -> {
                 erased.learn(record);
                 out.accept(decoder.decode(record));
@@ -89,11 +90,17 @@ public final class Outstanding {
         return erasures;
     }
 
-    /** Whether an erase covers this element of a record, under any settings that the table has read it with. */
+    /**
+     * Whether an erase covers this element of a record, under any settings that the table has read it with. An input that
+     * has never run is yet to inherit the erases of other tables, so for it those count too.
+     */
     public boolean isErased(Table table, InputRecord record, LogPlace place) {
+        boolean isNew = RecordedTable.in(commits, table)
+                .filter(recorded -> recorded.inputs().containsKey(place.input().toString()))
+                .isEmpty();
         return erased.judge(record).erased().stream()
                 .anyMatch(element ->
-                        element.table().equals(table.name()) && element.place().element() == place.element());
+                        element.table().equals(table.name()) ? element.place().element() == place.element() : isNew);
     }
 
     /** An erase also takes the keys that were merged into its own. Until the job has done it, only the state names them. */

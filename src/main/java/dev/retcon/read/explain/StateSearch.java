@@ -9,6 +9,7 @@ import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Rejection;
+import dev.retcon.engine.orders.Inheritance;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Undo;
 import dev.retcon.engine.orders.UndoIndex;
@@ -147,7 +148,7 @@ public final class StateSearch {
                 .flatMap(List::stream)
                 .filter(span -> span.topicId().equals(topicIds.get(span.topic())))
                 .forEach(span -> {
-                    TopicDecoder decoder = new TopicDecoder(table, span.topic());
+                    TopicDecoder decoder = new TopicDecoder(table, span.topic(), history.all(Inheritance.class));
                     records.read(span, record -> takeUndone(decoder.decode(record)));
                 });
     }
