@@ -603,6 +603,7 @@
                     <exclude>dev/retcon/local/**</exclude>
                     <exclude>dev/retcon/input/files/**</exclude>
                     <exclude>dev/retcon/load/**</exclude>
+                    <exclude>dev/retcon/init/**</exclude>
                     <exclude>META-INF/services/**</exclude>
                     <exclude>dev/retcon/read/*.class</exclude>
                     <exclude>dev/retcon/sync/**</exclude>

@@ -68,6 +68,7 @@ class ArchitectureTest {
             new Layer("mend.undo"),
             new Layer("read", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("load", KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("init"),
             new Layer("input.files", "org.apache.parquet..", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("", FLINK),
             new Layer("mend.move", FLINK, KAFKA_COMMON),
@@ -198,6 +199,7 @@ class ArchitectureTest {
             "dev.retcon.read",
             "dev.retcon.input.files..",
             "dev.retcon.load..",
+            "dev.retcon.init..",
             CSV
         };
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.consumers.Manual;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,10 +13,10 @@ import org.junit.jupiter.api.io.TempDir;
 class ReadmeIT {
     @Test
     void ordersAreJoinedToTheCustomerAsItThenWas(@TempDir Path folder, @TempDir Path database) throws Exception {
-        Files.writeString(folder.resolve("job.yaml"), blocks("yaml").get(0));
         try (PostgresServer server = new PostgresServer(database)) {
             assertThat(new Shell(folder, server).run(String.join("", blocks("sh")), 0))
                     .contains(blocks("text"));
+            assertThat(folder.resolve("job.yaml")).hasContent(blocks("yaml").get(0));
         }
     }
 

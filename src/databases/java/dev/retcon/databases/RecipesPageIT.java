@@ -24,8 +24,9 @@ class RecipesPageIT {
     void eachRecipeDoesWhatItSays(@TempDir Path folder, @TempDir Path database) throws Exception {
         try (PostgresServer server = new PostgresServer(database)) {
             Shell shell = new Shell(folder, server);
-            saveJob(folder.resolve("job.yaml"), ReadmeIT.blocks("yaml").get(0));
             shell.run(ReadmeIT.blocks("sh").get(0), 0);
+            saveJob(folder.resolve("job.yaml"), ReadmeIT.blocks("yaml").get(0));
+            shell.run(ReadmeIT.blocks("sh").get(1), 0);
 
             List<String> printed = new ArrayList<>();
             Matcher block = BLOCK.matcher(Files.readString(Path.of("docs/recipes.md")));

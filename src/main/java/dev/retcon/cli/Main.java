@@ -65,6 +65,7 @@ public final class Main {
     private static Map<String, Function<Terminal, Callable<Integer>>> commands() {
         Map<String, Function<Terminal, Callable<Integer>>> commands = new LinkedHashMap<>();
         commands.put("demo", terminal -> new DemoCommand(terminal));
+        commands.put("init", terminal -> new InitCommand(terminal));
         commands.put("run", terminal -> new RunCommand(terminal));
         commands.put("load", terminal -> new LoadCommand(terminal));
         commands.put("preview", terminal -> new PreviewCommand(terminal));

@@ -4,32 +4,26 @@ import dev.retcon.cli.console.Terminal;
 import dev.retcon.cli.console.WrongCall;
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
-import dev.retcon.input.files.CsvOptions;
 import dev.retcon.input.files.OpenFile;
 import dev.retcon.input.files.RecordFiles;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code JOB FILE...} and how to read the files, as {@code load} and {@code preview} take them. */
 public final class FileArguments {
-    private static final String STANDARD_INPUT = "-";
+    static final String STANDARD_INPUT = "-";
     private static final int MEGABYTE = 1 << 20;
     private static final int BYTES_WORTH_A_BAR = 4 * MEGABYTE;
     private static final int BAR_WIDTH = 79;
@@ -44,26 +38,8 @@ public final class FileArguments {
             description = "JSON, JSON Lines or CSV, also gzipped. '-' is standard input.")
     private List<String> arguments = new ArrayList<>();
 
-    @Option(names = "--set", paramLabel = "FIELD=VALUE", description = "Add a field to each record. May be repeated.")
-    private List<String> set = new ArrayList<>();
-
-    @Option(
-            names = "--encoding",
-            paramLabel = "NAME",
-            description = "Of files without a byte order mark, such as windows-1252. The default is UTF-8.")
-    private String encoding = "UTF-8";
-
-    @Option(
-            names = "--header",
-            paramLabel = "A,B,C",
-            description = "The names of the cells, for CSV files without a header row.")
-    private @Nullable String header;
-
-    @Option(
-            names = "--escape",
-            paramLabel = "CHAR",
-            description = "What a CSV file puts before a quote that is text, such as a backslash.")
-    private @Nullable Character escape;
+    @Mixin
+    private ReadingOptions reading = new ReadingOptions();
 
     @Option(
             names = "--force",
@@ -83,40 +59,12 @@ public final class FileArguments {
     }
 
     public RecordFiles reader(Job job, String topic) {
-        CsvOptions csv = new CsvOptions(header == null ? List.of() : List.of(header.split(",", -1)), escape);
-        return new RecordFiles(job.tables(), topic, addedFields(), charset(), csv, force);
-    }
-
-    private Map<String, String> addedFields() {
-        Map<String, String> fields = new LinkedHashMap<>();
-        for (String given : set) {
-            String[] parts = given.split("=", 2);
-            if (parts.length < 2 || parts[0].isBlank()) {
-                throw new WrongCall("--set needs FIELD=VALUE, with no space around the '=', as in --set "
-                        + (parts[0].isBlank() ? "season=2024." : parts[0] + "=VALUE."));
-            }
-            fields.put(parts[0], parts[1]);
-        }
-        return fields;
-    }
-
-    private Charset charset() {
-        try {
-            return Charset.forName(encoding);
-        } catch (IllegalArgumentException unknown) {
-            throw new WrongCall("--encoding " + encoding
-                    + " is not known. Give a name such as windows-1252, windows-1250, ISO-8859-1 or Shift_JIS.");
-        }
+        return reading.reader(job.tables(), topic, force);
     }
 
     /** Finds a mistake in any argument before the first file is used. */
     public void check() {
-        addedFields();
-        charset();
-        if (Collections.frequency(arguments, STANDARD_INPUT) > 1) {
-            throw new WrongCall("Standard input ('-') can be read only once.");
-        }
-        arguments.forEach(FileArguments::check);
+        reading.check(arguments);
     }
 
     /** Opens each file in turn, after {@link #check()}. */

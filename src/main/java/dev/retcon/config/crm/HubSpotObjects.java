@@ -21,11 +21,13 @@ public final class HubSpotObjects {
             course 0-410, listing 0-420, appointment 0-421, project 0-970""";
 
     private static final Map<String, String> TYPE_IDS = new HashMap<>();
+    private static final Map<String, String> NAMES = new HashMap<>();
 
     static {
         for (String entry : STANDARD.split(",\\s", -1)) {
             String[] nameAndId = entry.split(" ", 2);
             TYPE_IDS.put(plain(nameAndId[0]), nameAndId[1]);
+            NAMES.putIfAbsent(nameAndId[1], nameAndId[0]);
         }
     }
 
@@ -53,6 +55,11 @@ public final class HubSpotObjects {
     public static String ofEvent(String object) {
         String name = plain(object);
         return TYPE_IDS.getOrDefault(name, name);
+    }
+
+    /** The name of a standard object. A custom one has only its type id. */
+    public static String nameOf(String typeId) {
+        return NAMES.getOrDefault(typeId, typeId);
     }
 
     private static String plain(String name) {

@@ -95,7 +95,7 @@ public final class Values {
         }
     }
 
-    static @Nullable String timePattern(String text) {
+    public static @Nullable String timePattern(String text) {
         // Y and D are the week's year and the day of the year: valid letters, but a slip where a month is named.
         String letters = text.replaceAll("'[^']*'", "");
         if (text.isBlank() || (letters.contains("M") && (letters.contains("Y") || letters.contains("D")))) {

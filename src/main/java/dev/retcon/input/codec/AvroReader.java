@@ -1,5 +1,6 @@
 package dev.retcon.input.codec;
 
+import dev.retcon.config.ColumnType;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
@@ -66,6 +67,11 @@ public final class AvroReader {
     /** The schema's full name. */
     public String name() {
         return whole.getFullName();
+    }
+
+    /** As {@link SchemaTypes} says. */
+    public Map<String, ColumnType> columns() {
+        return SchemaTypes.ofAvro(whole);
     }
 
     /** Whether a field can be null at any depth, since rows may lie inside a record and objects are patched too. */

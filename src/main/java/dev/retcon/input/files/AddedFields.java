@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.retcon.config.ColumnType;
 import dev.retcon.engine.model.Reason;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -42,6 +44,16 @@ record AddedFields(Map<String, String> fields, FileRecords out) implements FileR
     @Override
     public void bad(long line, Reason reason, String message, byte[] bytes) {
         out.bad(line, reason, message, bytes);
+    }
+
+    @Override
+    public void cells(List<String> names, char separator) {
+        out.cells(names, separator);
+    }
+
+    @Override
+    public void schema(Map<String, ColumnType> columns) {
+        out.schema(columns);
     }
 
     @Override

@@ -65,6 +65,7 @@ final class AvroFile {
                         fileName + " is an Avro file with a nullable field, and an input of its topic does not"
                                 + " say what a null means. " + Input.AVRO_NULLS_ADVICE);
             }
+            out.schema(reader.columns());
             byte[] sync = take(SYNC_BYTES);
             while (!isAtEnd()) {
                 long count = numbers.readLong();

@@ -68,6 +68,7 @@ final class CsvRecords {
     }
 
     void read(Lines lines) throws IOException {
+        out.cells(columns.stream().map(Column::name).toList(), dialect.separator());
         for (long skipped = 0; skipped < header.lastLine(); skipped++) {
             lines.next();
         }

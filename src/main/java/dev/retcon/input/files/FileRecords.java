@@ -2,7 +2,10 @@ package dev.retcon.input.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.config.ColumnType;
 import dev.retcon.engine.model.Reason;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 
@@ -20,6 +23,12 @@ public interface FileRecords {
 
     /** Comes ahead of a CSV file's records, with what looks wrong about its header if anything does. */
     void header(Optional<String> doubt);
+
+    /** Comes ahead of a CSV file's records, with the names of its cells. */
+    default void cells(List<String> names, char separator) {}
+
+    /** Comes ahead of an Avro file's records, with the columns that its schema gives. */
+    default void schema(Map<String, ColumnType> columns) {}
 
     /** Tells the user of a part of the file that was passed over, and is no fault. */
     void remark(String text);

@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads files of JSON, CSV or Avro as the records of one topic. What a file holds decides how; its name settles doubt. */
 public final class RecordFiles {
@@ -26,8 +27,10 @@ public final class RecordFiles {
     private final Charset encoding;
     private final CsvOptions csv;
     private final boolean force;
+    private final boolean areSamples;
 
     /**
+     * @param tables none for samples, which are read before there is a job file
      * @param set fields that each record gains, in place of any that it has by those names
      * @param encoding of a file without a byte order mark
      * @param force whether full rows may lack a column
@@ -42,6 +45,7 @@ public final class RecordFiles {
         this.csv = csv;
         this.encoding = encoding;
         this.force = force;
+        this.areSamples = tables.isEmpty();
         this.fields = new SourceFields(tables, topic, set.keySet());
         this.set = Map.copyOf(set);
     }
@@ -68,6 +72,17 @@ public final class RecordFiles {
         }
     }
 
+    private @Nullable CsvHeader header(String fileName, Lines lines, String sample, boolean namedJson)
+            throws IOException {
+        if (!csv.header().isEmpty() && !sample.isBlank()) {
+            return CsvHeader.given(fileName, lines, csv);
+        }
+        if (!areSamples) {
+            return CsvHeader.find(lines, fields, csv.escape());
+        }
+        return namedJson || RECORD_LINE.matcher(sample).find() ? null : CsvHeader.byShape(lines, csv.escape());
+    }
+
     private void read(String fileName, Lines lines, FileRecords out) throws IOException {
         JsonRecords json = new JsonRecords(fileName, lines, fields.hashes(), out);
         // Only the start, so that a slow pipe of JSON is not kept waiting.
@@ -86,9 +101,7 @@ public final class RecordFiles {
         if (startsAsMarkup) {
             throw new Refusal(fileName + " is XML or a web page. " + TextFile.EXPORT);
         }
-        CsvHeader header = csv.header().isEmpty() || sample.isBlank()
-                ? CsvHeader.find(lines, fields, csv.escape())
-                : CsvHeader.given(fileName, lines, csv);
+        CsvHeader header = header(fileName, lines, sample, namedJson);
         if (header != null) {
             HeaderCheck check = new HeaderCheck(fileName, header.names(), fields);
             check.requireClear();
@@ -99,6 +112,10 @@ public final class RecordFiles {
             new CsvRecords(header, check, out).read(lines);
         } else if (sample.isBlank() || namedJson || JSON_LINE.matcher(sample).find()) {
             json.read();
+        } else if (areSamples) {
+            throw new Refusal(
+                    fileName
+                            + " is not JSON, and has no CSV header with two or more names. Add a header row, or give one with --header.");
         } else {
             throw new Refusal(fileName + " is not JSON, and has no CSV header: none of its first " + CsvHeader.MOST_ROWS
                     + " rows names " + String.join(" or ", fields.required())

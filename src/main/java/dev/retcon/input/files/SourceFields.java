@@ -51,6 +51,7 @@ final class SourceFields {
 
     /** Files need not have the fields that are {@code supplied} from elsewhere. */
     SourceFields(List<Table> tables, String topic, Collection<String> supplied) {
+        keepsEveryField = tables.isEmpty();
         for (Table table : tables) {
             table.inputsOf(topic).forEach(input -> add(table, input));
         }

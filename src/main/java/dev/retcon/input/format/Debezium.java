@@ -32,8 +32,18 @@ final class Debezium implements SourceFormat {
 
     private final Change.Kind written;
 
-    Debezium(Input input) {
-        written = input.rows() == Input.Rows.PARTIAL ? Change.Kind.PARTIAL : Change.Kind.FULL;
+    Debezium(Input.@Nullable Rows rows) {
+        written = rows == Input.Rows.PARTIAL ? Change.Kind.PARTIAL : Change.Kind.FULL;
+    }
+
+    /** Null unless the message is a change event. It is empty for one that names no table. */
+    static @Nullable String tableOf(Fields sent) {
+        if (sent.get("op") == null || (sent.get("after") == null && sent.get("before") == null)) {
+            return null;
+        }
+        return TypeTags.stripDebezium(sent).get("source") instanceof Fields source
+                ? requireNonNullElse(source.text("table"), "")
+                : null;
     }
 
     @Override
@@ -77,7 +87,7 @@ final class Debezium implements SourceFormat {
         return "source.ts_ms";
     }
 
-    private static boolean isHeartbeat(Fields message) {
+    static boolean isHeartbeat(Fields message) {
         return message.size() > 0 && message.namesAsSent().stream().allMatch(name -> name.startsWith("ts_"));
     }
 

@@ -3,7 +3,6 @@ package dev.retcon.input.format;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.retcon.config.Input;
 import dev.retcon.config.crm.HubSpotObjects;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Reason;
@@ -39,8 +38,21 @@ final class HubSpot implements SourceFormat {
 
     private final String type;
 
-    HubSpot(Input input) {
-        this.type = requireNonNull(HubSpotObjects.ofSetting(requireNonNull(input.object())));
+    HubSpot(String object) {
+        this.type = requireNonNull(HubSpotObjects.ofSetting(object));
+    }
+
+    /** Null unless the message is an event about an object that an input can name. */
+    static @Nullable String objectOf(Fields message) {
+        if (message.get(TIME) == null || (message.get("portalId") == null && message.get(ID) == null)) {
+            return null;
+        }
+        String kind =
+                requireNonNullElse(message.text("subscriptionType"), requireNonNullElse(message.text("eventType"), ""));
+        String prefix = isFromJournal(message) ? "object" : kind.substring(0, Math.max(0, kind.lastIndexOf('.')));
+        String object = prefix.equals("object") ? message.text("objectTypeId") : prefix;
+        String type = object == null ? null : HubSpotObjects.ofSetting(object);
+        return type == null ? null : HubSpotObjects.nameOf(type);
     }
 
     @Override
@@ -53,7 +65,7 @@ final class HubSpot implements SourceFormat {
         return JOURNAL;
     }
 
-    static boolean isFromJournal(Fields message) {
+    private static boolean isFromJournal(Fields message) {
         return message.get("action") != null
                 && message.get("subscriptionType") == null
                 && message.get("eventType") == null;

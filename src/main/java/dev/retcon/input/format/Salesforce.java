@@ -1,6 +1,5 @@
 package dev.retcon.input.format;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.retcon.config.Input;
@@ -36,9 +35,16 @@ final class Salesforce implements SourceFormat {
     private final String object;
     private final Change.Kind updated;
 
-    Salesforce(Input input) {
-        this.object = requireNonNull(input.object()).strip();
-        this.updated = input.rows() == Input.Rows.FULL ? Change.Kind.FULL : Change.Kind.PARTIAL;
+    Salesforce(String object, Input.@Nullable Rows rows) {
+        this.object = object.strip();
+        this.updated = rows == Input.Rows.FULL ? Change.Kind.FULL : Change.Kind.PARTIAL;
+    }
+
+    /** Null unless the message is a change event. */
+    static @Nullable String objectOf(Fields message) {
+        Fields wrapper = wrapper(message);
+        boolean hasHeader = (wrapper.get("payload") instanceof Fields payload ? payload : wrapper).get(HEADER) != null;
+        return hasHeader && body(wrapper).get(HEADER) instanceof Fields header ? header.text("entityName") : null;
     }
 
     @Override

@@ -5,20 +5,26 @@ import dev.retcon.engine.model.Change;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.UnavailableValue;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Knows one kind of source's messages. To add a format, implement this and name it in {@link #of}. */
 public interface SourceFormat {
     static SourceFormat of(Input input) {
-        return switch (input.format()) {
+        return of(input.format(), input.object(), input.rows());
+    }
+
+    /** Takes the settings of an input, each null where it is not set. */
+    static SourceFormat of(Input.Format format, @Nullable String object, Input.@Nullable Rows rows) {
+        return switch (format) {
             case JSON -> {
-                Change.Kind kind = input.hasFullRows() ? Change.Kind.FULL : Change.Kind.PARTIAL;
+                Change.Kind kind = rows == null || rows == Input.Rows.PARTIAL ? Change.Kind.PARTIAL : Change.Kind.FULL;
                 yield message -> List.of(Event.plain(kind, UnavailableValue.mark(message)));
             }
-            case SALESFORCE -> new Salesforce(input);
-            case HUBSPOT -> new HubSpot(input);
-            case DEBEZIUM -> new Debezium(input);
+            case SALESFORCE -> new Salesforce(Objects.requireNonNull(object), rows);
+            case HUBSPOT -> new HubSpot(Objects.requireNonNull(object));
+            case DEBEZIUM -> new Debezium(rows);
         };
     }
 

@@ -22,6 +22,7 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -98,6 +99,16 @@ public final class Times {
 
     public static boolean hasTimeOfDay(String text) {
         return text.contains(":") || text.matches("\\d{9,}");
+    }
+
+    /** What an input with this {@code time_format} makes of text that is no number: null where it is no time. */
+    public static Function<String, @Nullable ZonedDateTime> reader(List<String> formats) {
+        Times times = new Times(null, ZoneOffset.UTC, formats);
+        return text -> {
+            ZonedDateTime time = times.parseText(text);
+            time = time != null ? time : times.parseRare(text.strip());
+            return time != null && Epoch.isWritable(time.toEpochSecond()) ? time : null;
+        };
     }
 
     /** A time of {@code time_type: number}. */
