@@ -25,7 +25,8 @@ class MidSweepIT {
     private static final int KEYS = 3_000;
     private static final String LOG = "{topic: \"@NAME.t.changes\", rows: history, style: retract}";
     private static final String TABLE = """
-            flink: {parallelism.default: %d, execution.checkpointing.interval: 100ms}
+            flink: {parallelism.default: %d}
+            target_lag: 5s
             tables:
               t:
                 key: [id]

@@ -55,6 +55,8 @@ class MoveIT {
 
         List<String> expected = List.of("a free 2", "a right 20", "a pro 30", "tie new 10");
         assertThat(history()).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(job.command("explain", "--key", "a").succeeded().out())
+                .contains("first.csv", job.topic("in/0/3 (earlier broker)"), "new.csv");
         assertThat(job.command("rebuild").succeeded().out()).doesNotContain("missing", "stale", "extra");
         job.edit(TABLES);
         assertThat(job.command("move", "--write").exitCode())

@@ -16,8 +16,6 @@ import java.util.TreeMap;
  * @param present the number of the present edition
  */
 public record EarlierTables(NavigableMap<Integer, Table> byNumber, int present) implements Serializable {
-    public static final EarlierTables NONE = new EarlierTables(new TreeMap<>(), 0);
-
     /** What this key's rows were written under, unless that is the present edition. */
     public Optional<Table> of(Head head) {
         return Optional.ofNullable(byNumber.floorEntry(head.edition()))

@@ -32,7 +32,7 @@ record PlaceColumns(Sources sources, boolean ofTopics) {
             line.put("file", Literal.ofText(file));
         }
         if (!place.topic().isEmpty()) {
-            line.put("record", Literal.ofText(place.spelled()));
+            line.put("record", Literal.ofText(place.spelled() + (place.isLeftBehind() ? " (earlier broker)" : "")));
         }
         String source = sources.nameOf(place.input());
         if (!source.equals(Sources.UNNAMED)) {
