@@ -63,7 +63,11 @@ final class Editor {
 
     private void edit() {
         ObjectNode table = first.table().deepCopy();
-        Settings next = new Settings(table.setAll((ObjectNode) Json.parse(EDITS.get(edits++ % EDITS.size()))));
+        ObjectNode edit = (ObjectNode) Json.parse(EDITS.get(edits++ % EDITS.size()));
+        if (edit.has("track")) {
+            table.remove("track_except");
+        }
+        Settings next = new Settings(table.setAll(edit));
         try {
             Files.writeString(jobFile, Files.readString(jobFile).replace(settings.toString(), next.toString()));
         } catch (IOException e) {
