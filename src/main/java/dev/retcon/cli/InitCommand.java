@@ -31,7 +31,7 @@ final class InitCommand implements Callable<Integer> {
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE",
-            description = "JSON, JSON Lines, CSV or Avro, also gzipped. '-' is standard input.")
+            description = "JSON, JSON Lines, CSV, Avro or Parquet, also gzipped. '-' is standard input.")
     private List<String> files = new ArrayList<>();
 
     @Option(

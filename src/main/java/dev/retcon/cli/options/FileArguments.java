@@ -35,7 +35,7 @@ public final class FileArguments {
             index = "1..*",
             arity = "1..*",
             paramLabel = "FILE",
-            description = "JSON, JSON Lines or CSV, also gzipped. '-' is standard input.")
+            description = "JSON, JSON Lines, CSV, Avro or Parquet, also gzipped. '-' is standard input.")
     private List<String> arguments = new ArrayList<>();
 
     @Mixin

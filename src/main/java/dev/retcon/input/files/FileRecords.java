@@ -27,7 +27,7 @@ public interface FileRecords {
     /** Comes ahead of a CSV file's records, with the names of its cells. */
     default void cells(List<String> names, char separator) {}
 
-    /** Comes ahead of an Avro file's records, with the columns that its schema gives. */
+    /** Comes ahead of the records of an Avro or Parquet file, with the columns that its schema gives. */
     default void schema(Map<String, ColumnType> columns) {}
 
     /** Tells the user of a part of the file that was passed over, and is no fault. */

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads files of JSON, CSV or Avro as the records of one topic. What a file holds decides how; its name settles doubt. */
+/** Reads files of JSON, CSV, Avro or Parquet as the records of one topic. What a file holds decides how; its name settles doubt. */
 public final class RecordFiles {
     private static final int START_LENGTH = 256;
     private static final int SAMPLE_LENGTH = 64 << 10;
@@ -60,6 +60,8 @@ public final class RecordFiles {
         try (InputStream bytes = TextFile.unpack(in)) {
             if (TextFile.head(bytes).startsWith(AvroFile.MAGIC)) {
                 new AvroFile(fileName, bytes, records).read(fields);
+            } else if (TextFile.head(bytes).matches(ParquetFile.MAGIC)) {
+                new ParquetFile(fileName, records).read(bytes, fields);
             } else {
                 read(fileName, new Lines(fileName, TextFile.open(fileName, bytes, encoding)), records);
             }

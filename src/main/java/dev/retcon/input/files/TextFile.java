@@ -40,7 +40,7 @@ final class TextFile {
             new Foreign("BZh\\d1AY", "a bzip2 file", UNPACK),
             new Foreign("\\x28\\xB5\\x2F\\xFD", "a Zstandard file", UNPACK),
             new Foreign("\\xFD7zXZ", "an xz file", UNPACK),
-            new Foreign("PAR1[\\x00-\\x08\\x15\\x19]", "a Parquet file", EXPORT),
+            new Foreign(ParquetFile.MAGIC, "a Parquet file", EXPORT),
             new Foreign(AvroFile.MAGIC, "an Avro file", EXPORT),
             new Foreign("%PDF-", "a PDF document", EXPORT));
 
