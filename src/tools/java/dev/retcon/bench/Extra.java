@@ -20,7 +20,8 @@ enum Extra {
     NIGHTS,
     PRUNE,
     EDIT,
-    SYNC;
+    SYNC,
+    ICEBERG;
 
     private static final double LARGEST_STATE_SHARE = 0.8;
 
@@ -41,6 +42,7 @@ enum Extra {
             case EDIT -> List.of(EditLag.measure(rig));
             case DUCKDB -> recompute(rig);
             case SYNC -> List.of(FirstSync.measure(rig));
+            case ICEBERG -> IcebergSync.measure(rig);
         };
     }
 

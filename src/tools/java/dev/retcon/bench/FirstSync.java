@@ -23,6 +23,9 @@ final class FirstSync {
     /** A quarter of {@code wide} is a million versions. */
     private static final double SCALE = 0.25;
 
+    /** So small a heap shows that a sync holds no table. */
+    private static final String HEAP = "128m";
+
     private static final List<String> TABLES = List.of("customer_history", "customer_current");
     private static final String JOB_FILE = """
             name: %s
@@ -67,10 +70,10 @@ final class FirstSync {
         List<Double> syncs = new ArrayList<>();
         List<Double> copies = new ArrayList<>();
         // The launcher's first call may build.
-        retcon("--version");
+        retcon(HEAP, "--version");
         for (int turn = 0; turn < rig.options().runs(); turn++) {
             sql.execute("DROP SCHEMA public CASCADE; CHECKPOINT");
-            syncs.add(retcon("sync", job, "--to", url, "--once"));
+            syncs.add(retcon(HEAP, "sync", job, "--to", url, "--once"));
             if (!export().equals(counts)) {
                 return Finding.wrong(subject);
             }
@@ -121,13 +124,13 @@ final class FirstSync {
         return (System.nanoTime() - start) / 1e9;
     }
 
-    /** Returns the seconds that it took, with the start of Java. Its small heap shows that it holds no table. */
-    private static double retcon(String... arguments) throws IOException, InterruptedException {
+    /** Returns the seconds that it took, with the start of Java.  */
+    static double retcon(String heap, String... arguments) throws IOException, InterruptedException {
         ProcessBuilder launcher = new ProcessBuilder("bin/retcon")
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         launcher.command().addAll(List.of(arguments));
-        launcher.environment().put("RETCON_JAVA_OPTS", "-Xmx128m");
+        launcher.environment().put("RETCON_JAVA_OPTS", "-Xmx" + heap);
         long start = System.nanoTime();
         if (launcher.start().waitFor() != 0) {
             throw new IOException(launcher.command() + " failed");
@@ -135,7 +138,7 @@ final class FirstSync {
         return (System.nanoTime() - start) / 1e9;
     }
 
-    private static double median(List<Double> seconds) {
+    static double median(List<Double> seconds) {
         return seconds.stream().sorted().toList().get(seconds.size() / 2);
     }
 }
