@@ -35,9 +35,9 @@ final class StandingCloses {
     private final String table;
     private final UndoIndex undos;
     private final Predicate<Close> isDue;
-    private final Set<CloseRecord> closings = new HashSet<>();
+    private final Set<CloseRecord> closeRecords = new HashSet<>();
 
-    /** For each topic and partition, the places of the closings by their offsets. */
+    /** For each topic and partition, the places of the close records by their offsets. */
     private final Map<List<Object>, NavigableMap<Long, Set<LogPlace>>> places = new HashMap<>();
 
     private final Map<KeyScope, List<Close>> byScope = new HashMap<>();
@@ -55,16 +55,16 @@ final class StandingCloses {
     List<Close> add(List<CloseRecord> more) {
         Set<Close> known = new HashSet<>();
         byScope.values().forEach(known::addAll);
-        closings.addAll(more);
-        for (CloseRecord closing : more) {
-            LogPlace place = closing.place();
+        closeRecords.addAll(more);
+        for (CloseRecord closeRecord : more) {
+            LogPlace place = closeRecord.place();
             places.computeIfAbsent(List.of(place.topic(), place.partition()), first -> new TreeMap<>())
                     .computeIfAbsent(place.offset(), first -> new HashSet<>())
                     .add(place);
         }
         byScope.clear();
         cache.clear();
-        List<Close> all = Close.of(closings);
+        List<Close> all = Close.of(closeRecords);
         for (Close close : all) {
             byScope.computeIfAbsent(close.scope(), first -> new ArrayList<>()).add(close);
             scopeColumns.add(close.scope().columns());
@@ -138,14 +138,14 @@ final class StandingCloses {
             }
         }
         outdated.removeAll(needed);
-        return closings.stream()
+        return closeRecords.stream()
                 .filter(record -> outdated.contains(record.place()))
                 .collect(Collectors.toSet());
     }
 
     void remove(Set<CloseRecord> records) {
-        closings.removeAll(records);
-        List<CloseRecord> left = List.copyOf(closings);
+        closeRecords.removeAll(records);
+        List<CloseRecord> left = List.copyOf(closeRecords);
         places.clear();
         add(left);
     }

@@ -36,7 +36,7 @@ import java.util.stream.Collectors;
 public final class StandingOrders {
     private final UndoIndex undos;
     private final Map<String, TableOrders> tables = new LinkedHashMap<>();
-    private final Map<String, List<CloseRecord>> closings = new TreeMap<>();
+    private final Map<String, List<CloseRecord>> closeRecords = new TreeMap<>();
 
     /** Of the tables that have state and that the job file lacks. */
     private final Map<String, Standing> absent = new HashMap<>();
@@ -45,7 +45,7 @@ public final class StandingOrders {
     private final Map<String, Set<String>> deferred = new HashMap<>();
 
     private List<OrderHistory.Entry> backlog = List.of();
-    private long closingsChanged;
+    private long closeRecordsChanged;
 
     /**
      * @param rules by table
@@ -62,7 +62,7 @@ public final class StandingOrders {
     }
 
     /**
-     * Goes on from a checkpoint, whose closings must have been added before. A table that it does not know has every order
+     * Goes on from a checkpoint, whose close records must have been added before. A table that it does not know has every order
      * still to take.
      */
     public void resume(Map<String, Standing> saved, OrderHistory history) {
@@ -85,19 +85,19 @@ public final class StandingOrders {
     }
 
     /** By table, for a checkpoint. Those that have been taken back are among them. */
-    public Map<String, List<CloseRecord>> closings() {
-        return Collections.unmodifiableMap(closings);
+    public Map<String, List<CloseRecord>> closeRecords() {
+        return Collections.unmodifiableMap(closeRecords);
     }
 
-    /** How often {@link #closings} has changed, so that a checkpoint need not write them anew each time. */
-    public long closingsChanged() {
-        return closingsChanged;
+    /** How often {@link #closeRecords} has changed, so that a checkpoint need not write them anew each time. */
+    public long closeRecordsChanged() {
+        return closeRecordsChanged;
     }
 
     /** Lets truncates and the ends of extracts hold. The rows that came ahead of them must be at hand by now. */
     public void add(String table, List<CloseRecord> more) {
-        closings.computeIfAbsent(table, first -> new ArrayList<>()).addAll(more);
-        closingsChanged += more.size();
+        closeRecords.computeIfAbsent(table, first -> new ArrayList<>()).addAll(more);
+        closeRecordsChanged += more.size();
         if (tables.containsKey(table) && !more.isEmpty()) {
             of(table).add(more);
         }
@@ -182,8 +182,8 @@ public final class StandingOrders {
         of(table).finish(done);
         Set<CloseRecord> outdated = of(table).dropOutdatedCloses();
         if (!outdated.isEmpty()) {
-            Objects.requireNonNull(closings.get(table)).removeAll(outdated);
-            closingsChanged++;
+            Objects.requireNonNull(closeRecords.get(table)).removeAll(outdated);
+            closeRecordsChanged++;
         }
     }
 

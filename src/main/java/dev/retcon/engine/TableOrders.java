@@ -138,8 +138,8 @@ final class TableOrders {
         return closes;
     }
 
-    void add(List<CloseRecord> closings) {
-        closes.add(closings).forEach(close -> tasks.add(Task.of(close)));
+    void add(List<CloseRecord> closeRecords) {
+        closes.add(closeRecords).forEach(close -> tasks.add(Task.of(close)));
     }
 
     /** Hands on the visits that an order calls for, unless the table has taken it before. */

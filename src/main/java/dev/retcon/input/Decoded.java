@@ -16,7 +16,7 @@ public interface Decoded {
     default void batch(String member) {}
 
     /** A truncate, or the end of an extract. Whoever only looks at single changes can pass over it. */
-    default void closing(CloseRecord closing) {
+    default void closeRecord(CloseRecord closeRecord) {
         skipped();
     }
 

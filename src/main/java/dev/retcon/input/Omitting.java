@@ -52,8 +52,8 @@ public final class Omitting implements Decoded {
     }
 
     @Override
-    public void closing(CloseRecord closing) {
-        out.closing(closing);
+    public void closeRecord(CloseRecord closeRecord) {
+        out.closeRecord(closeRecord);
     }
 
     @Override

@@ -115,7 +115,7 @@ public final class RecordDecoder {
             if (input.isExtract()) {
                 LogPlace place = nextPlace();
                 try {
-                    changes.readClose(record, place).forEach(out::closing);
+                    changes.readClose(record, place).forEach(out::closeRecord);
                 } catch (BadRecord fault) {
                     reject(fault, place, record.value());
                 }
@@ -229,7 +229,7 @@ public final class RecordDecoder {
                 return;
             }
             if (truncate != null) {
-                out.closing(truncate);
+                out.closeRecord(truncate);
             } else if (found.isEmpty()) {
                 out.skipped();
             }
@@ -242,7 +242,7 @@ public final class RecordDecoder {
         private void noteScope(Key key, LogPlace place) {
             CloseRecord first = changes.readScope(key, record, place);
             if (first != null) {
-                out.closing(first);
+                out.closeRecord(first);
             }
         }
 

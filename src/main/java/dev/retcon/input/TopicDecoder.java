@@ -82,7 +82,7 @@ public final class TopicDecoder {
         }
 
         @Override
-        public void closing(CloseRecord closeRecord) {
+        public void closeRecord(CloseRecord closeRecord) {
             closeRecords.add(closeRecord);
         }
 

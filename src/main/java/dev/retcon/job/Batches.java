@@ -38,7 +38,8 @@ final class Batches {
         this.budget = budget;
         this.out = out;
         this.groups = new Waiting[keyGroups];
-        // Each subtask's first group, then each one's second, and so on, which keeps them all busy at once.
+        // The order is each subtask's first group, then each one's second, and so on, which keeps all subtasks busy at
+        // once.
         this.sendingOrder = IntStream.range(0, keyGroups)
                 .boxed()
                 .sorted(Comparator.comparingInt(group -> group * parallelism % keyGroups))

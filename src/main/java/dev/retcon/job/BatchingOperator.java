@@ -158,7 +158,7 @@ final class BatchingOperator
     public void onEventTime(InternalTimer<String, VoidNamespace> timer) {}
 
     private void flush() {
-        // First, so that a key meets a close together with the rows that came with it.
+        // Closes are admitted first, so that a key meets one in the same visit as the rows of its extract.
         orders.admitCloses();
         runner().catchUp();
         waiting.values().forEach(Batches::flush);

@@ -53,15 +53,15 @@ import org.jspecify.annotations.Nullable;
 final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes, Parcel.Ready>>
         implements OneInputStreamOperator<Fetched, Either<Parcel.Changes, Parcel.Ready>>, Decoded {
     /** For every subtask of the timelines, in the type that the orders have there. */
-    static final OutputTag<Either<Fetched, byte[]>> CLOSINGS = new OutputTag<>(
-            "closings",
+    static final OutputTag<Either<Fetched, byte[]>> CLOSE_RECORDS = new OutputTag<>(
+            "close-records",
             Types.EITHER(TypeInformation.of(Fetched.class), PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO));
 
     private static final long serialVersionUID = 1L;
 
     private static final int LONGEST_WARNING = 2_000;
 
-    private final Submission run;
+    private final Submission submission;
     private final Table table;
     private final Input input;
 
@@ -78,8 +78,8 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     private transient Set<String> openExtracts;
     private transient long read;
 
-    DecodeOperator(Submission run, Table table, Input input) {
-        this.run = run;
+    DecodeOperator(Submission submission, Table table, Input input) {
+        this.submission = submission;
         this.table = table;
         this.input = input;
     }
@@ -87,9 +87,9 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     @Override
     public void open() {
         decoder = new RecordDecoder(table, input);
-        legacy = run.legacy(table, input);
+        legacy = submission.legacy(table, input);
         decoded = legacy == null ? this : new Omitting(legacy.omissions(), this);
-        int inputs = run.job().tables().stream()
+        int inputs = submission.job().tables().stream()
                 .mapToInt(each -> each.inputs().size())
                 .sum();
         batches = Batches.of(
@@ -97,13 +97,14 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
                 getRuntimeContext(),
                 inputs,
                 (key, changes) -> output.collect(new StreamRecord<>(Either.Left(new Parcel.Changes(key, changes)))));
-        rejections = run.rejectionWriter();
+        rejections = submission.rejectionWriter();
         MetricGroup metrics = TableMetrics.groupOf(getMetricGroup(), table);
         rejectionCounts = TableMetrics.rejections(metrics, Reason.values());
         skipped = metrics.counter("changesSkipped");
         writer = UUID.randomUUID().toString();
         unreportedOffsets = new HashMap<>();
-        watchReports = new WatchReports(table, input, decoder.watch(), writer, () -> Commits.readStable(run.job()));
+        watchReports =
+                new WatchReports(table, input, decoder.watch(), writer, () -> Commits.readStable(submission.job()));
         metrics.gauge("newFields", watchReports::newFields);
         openExtracts = new HashSet<>();
     }
@@ -136,9 +137,10 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     }
 
     @Override
-    public void closing(CloseRecord closing) {
+    public void closeRecord(CloseRecord closeRecord) {
         output.collect(
-                CLOSINGS, new StreamRecord<>(Either.Right(CloseFormat.write(Map.of(table.name(), List.of(closing))))));
+                CLOSE_RECORDS,
+                new StreamRecord<>(Either.Right(CloseFormat.write(Map.of(table.name(), List.of(closeRecord))))));
     }
 
     @Override
@@ -170,14 +172,14 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
             return;
         }
         if (legacy != null) {
-            legacy.takeNews().forEach(order -> sendReady(writer, OrderLog.recordOf(run.job(), order)));
+            legacy.takeNews().forEach(order -> sendReady(writer, OrderLog.recordOf(submission.job(), order)));
         }
         unreportedOffsets.forEach((partition, offset) ->
-                report(CommitRecords.progressKey(table, input, partition), new ReadOffset(offset, run.id())));
+                report(CommitRecords.progressKey(table, input, partition), new ReadOffset(offset, submission.id())));
         unreportedOffsets.clear();
         report(
                 CommitRecords.countsKey(writer),
-                new RunCounts(run.id(), System.currentTimeMillis(), read, skipped.getCount(), 0, 0));
+                new RunCounts(submission.id(), System.currentTimeMillis(), read, skipped.getCount(), 0, 0));
     }
 
     /** For {@code status}: an extract is open in a partition from its first row to the record that closes it. */
@@ -201,7 +203,7 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
     }
 
     private void report(String key, @Nullable Object document) {
-        sendReady(key, CommitRecords.of(run.job(), key, document));
+        sendReady(key, CommitRecords.of(submission.job(), key, document));
     }
 
     private void sendReady(String key, OutputRecord record) {

@@ -102,7 +102,8 @@ public final class FlinkOptions {
         if (own.contains(CheckpointingOptions.CHECKPOINTING_INTERVAL)) {
             return;
         }
-        // A change waits for the next checkpoint, which waits for the changes that were held back until then.
+        // A change waits up to one interval for a barrier, and about as long again while that checkpoint works off its
+        // batch.
         Duration interval = job.targetLag().multipliedBy(2).dividedBy(5);
         if (!job.targetLagGiven()) {
             interval = options.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)

@@ -61,7 +61,7 @@ final class OrderRunner implements AutoCloseable {
         sweep = new Sweep(orders, keys, visitor);
     }
 
-    /** Comes ahead of the first change, so that changes meet the orders that were given before the start. */
+    /** Is called before the first change is applied, so that changes meet the orders that were given before the start. */
     void catchUp() {
         orders.catchUp(this::visitIfOwn);
     }
@@ -80,7 +80,7 @@ final class OrderRunner implements AutoCloseable {
         }
     }
 
-    /** Comes ahead of each barrier. Returns the records for the commits topic, if there is news. */
+    /** Is called before each barrier. Returns the records for the commits topic, if there is news. */
     List<OutputRecord> settle() {
         sweepIfDue();
         OrderProgress progress = new OrderProgress(

@@ -109,9 +109,9 @@ final class SubtaskOrders implements Serializable {
     void snapshot(boolean first) throws Exception {
         standings.update(List.of(Documents.write(new Saved(standing.standings()))));
         savedEditions.update(List.of(Documents.write(editions.settled(standing::hasSwept))));
-        if (closesStoredAt != standing.closingsChanged()) {
-            closesStoredAt = standing.closingsChanged();
-            closes.update(first ? List.of(CloseFormat.write(standing.closings())) : List.of());
+        if (closesStoredAt != standing.closeRecordsChanged()) {
+            closesStoredAt = standing.closeRecordsChanged();
+            closes.update(first ? List.of(CloseFormat.write(standing.closeRecords())) : List.of());
         }
     }
 

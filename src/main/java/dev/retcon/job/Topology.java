@@ -37,19 +37,20 @@ import org.apache.flink.types.Either;
 public final class Topology {
     private Topology() {}
 
-    public static void wire(StreamExecutionEnvironment env, Submission run) {
-        env.getConfiguration().getOptional(StateRecoveryOptions.SAVEPOINT_PATH).ifPresent(state -> run.admission()
-                .checkBroker(() -> ledgerAt(state)));
+    public static void wire(StreamExecutionEnvironment env, Submission submission) {
+        env.getConfiguration()
+                .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+                .ifPresent(state -> submission.admission().checkBroker(() -> ledgerAt(state)));
         TypeInformation<OutputRecord> records = TypeInformation.of(OutputRecord.class);
-        SubtaskOrders standing = SubtaskOrders.of(run);
-        WaitingTimers waiting = new WaitingTimers(run);
-        DataStream<Either<Fetched, byte[]>> orders = orders(env, run);
+        SubtaskOrders standing = SubtaskOrders.of(submission);
+        WaitingTimers waiting = new WaitingTimers(submission);
+        DataStream<Either<Fetched, byte[]>> orders = orders(env, submission);
         List<DataStream<Either<Parcel.Changes, Parcel.Ready>>> inputs = new ArrayList<>();
-        for (Table table : run.job().tables()) {
+        for (Table table : submission.job().tables()) {
             for (Input input : table.inputs()) {
-                var decoded = decoded(env, run, table, input);
+                var decoded = decoded(env, submission, table, input);
                 inputs.add(decoded);
-                orders = input.mayClose() ? orders.union(decoded.getSideOutput(DecodeOperator.CLOSINGS)) : orders;
+                orders = input.mayClose() ? orders.union(decoded.getSideOutput(DecodeOperator.CLOSE_RECORDS)) : orders;
             }
         }
         SingleOutputStreamOperator<OutputRecord> timelines = inputs.stream()
@@ -60,13 +61,15 @@ public final class Topology {
                 .transform(
                         "Timelines",
                         records,
-                        new BatchingOperator(run, standing, waiting, new TimelineFunction(run, standing, waiting)));
+                        new BatchingOperator(
+                                submission, standing, waiting, new TimelineFunction(submission, standing, waiting)));
         keyFirstInput(timelines);
         timelines
                 .uid(Uids.TIMELINES)
-                .transform("Marks", records, run.markOperator())
+                .transform("Marks", records, submission.markOperator())
                 .uid(Uids.MARKS)
-                .sinkTo(new OutputSink(run.job(), run.topics(), run.admission()::checkBeforeRecovery))
+                .sinkTo(new OutputSink(
+                        submission.job(), submission.topics(), submission.admission()::checkBeforeRecovery))
                 .name("Outputs")
                 .uid(Uids.SINK);
     }
@@ -88,26 +91,27 @@ public final class Topology {
         step.setStateKeyType(Types.STRING);
     }
 
-    private static DataStream<Either<Fetched, byte[]>> orders(StreamExecutionEnvironment env, Submission run) {
-        String topic = run.job().ordersTopic();
-        return env.fromSource(new InputSource(run.job(), topic, Map.of()), WatermarkStrategy.noWatermarks(), topic)
+    private static DataStream<Either<Fetched, byte[]>> orders(StreamExecutionEnvironment env, Submission submission) {
+        String topic = submission.job().ordersTopic();
+        return env.fromSource(
+                        new InputSource(submission.job(), topic, Map.of()), WatermarkStrategy.noWatermarks(), topic)
                 .uid(Uids.ORDERS)
                 .setParallelism(1)
-                .map(Either::<Fetched, byte[]>Left, DecodeOperator.CLOSINGS.getTypeInfo())
+                .map(Either::<Fetched, byte[]>Left, DecodeOperator.CLOSE_RECORDS.getTypeInfo())
                 .name("Orders")
                 .uid(Uids.ORDERS + "/wrap")
                 .setParallelism(1);
     }
 
     private static SingleOutputStreamOperator<Either<Parcel.Changes, Parcel.Ready>> decoded(
-            StreamExecutionEnvironment env, Submission run, Table table, Input input) {
-        Map<Integer, Long> parked = run.parked().getOrDefault(input.id().path(table.name()), Map.of());
+            StreamExecutionEnvironment env, Submission submission, Table table, Input input) {
+        Map<Integer, Long> parked = submission.parked().getOrDefault(input.id().path(table.name()), Map.of());
         return env.fromSource(
-                        new InputSource(run.job(), input.topic(), parked),
+                        new InputSource(submission.job(), input.topic(), parked),
                         WatermarkStrategy.noWatermarks(),
                         input.topic())
                 .uid(Uids.source(table, input))
-                .transform("Decode for " + table.name(), Parcel.TYPE, new DecodeOperator(run, table, input))
+                .transform("Decode for " + table.name(), Parcel.TYPE, new DecodeOperator(submission, table, input))
                 .uid(Uids.decoder(table, input));
     }
 }

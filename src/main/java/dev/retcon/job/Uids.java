@@ -26,7 +26,7 @@ public final class Uids {
         return new ListStateDescriptor<>("orders", BytePrimitiveArraySerializer.INSTANCE);
     }
 
-    /** The union state of {@link #TIMELINES} with the truncates and extracts, as {@code ClosingFormat} has them. */
+    /** The union state of {@link #TIMELINES} with the truncates and extracts, as {@code CloseFormat} has them. */
     public static ListStateDescriptor<byte[]> closes() {
         return new ListStateDescriptor<>("closes", BytePrimitiveArraySerializer.INSTANCE);
     }

@@ -28,7 +28,7 @@ final class WaitingTimers implements Serializable {
     /** Bounds the heap. Once these have passed, the keys are gone through again. */
     private static final int MOST_TIMES = 50_000;
 
-    private final Submission run;
+    private final Submission submission;
     /** Null until the keys have been gone through. */
     private transient @Nullable Map<String, Tally> tables;
 
@@ -57,8 +57,8 @@ final class WaitingTimers implements Serializable {
         }
     }
 
-    WaitingTimers(Submission run) {
-        this.run = run;
+    WaitingTimers(Submission submission) {
+        this.submission = submission;
     }
 
     /** For the current key. A timer whose changes have gone is left to fire, and finds nothing. */
@@ -79,7 +79,8 @@ final class WaitingTimers implements Serializable {
             try (Stream<String> keys = KeyedPageStore.keysWithCalendar(state)) {
                 keys.forEach(key -> {
                     String table = TableKey.parse(key).table();
-                    if (run.job().tables().stream().anyMatch(each -> each.name().equals(table))) {
+                    if (submission.job().tables().stream()
+                            .anyMatch(each -> each.name().equals(table))) {
                         state.setCurrentKey(key);
                         Waiting.in(store).forEach(waiting -> note(table, waiting.due(), 1, timers));
                     }
@@ -92,11 +93,11 @@ final class WaitingTimers implements Serializable {
                 counts.put(table, new WaitingChanges.Count(tally.changes, tally.soonest.firstKey()));
             }
         });
-        WaitingChanges pending = new WaitingChanges(run.id(), task.getNumberOfParallelSubtasks(), counts);
+        WaitingChanges pending = new WaitingChanges(submission.id(), task.getNumberOfParallelSubtasks(), counts);
         if (pending.equals(reported)) {
             return null;
         }
         reported = pending;
-        return CommitRecords.of(run.job(), CommitRecords.waitingKey(task.getIndexOfThisSubtask()), pending);
+        return CommitRecords.of(submission.job(), CommitRecords.waitingKey(task.getIndexOfThisSubtask()), pending);
     }
 }

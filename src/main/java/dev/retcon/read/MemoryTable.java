@@ -61,12 +61,12 @@ final class MemoryTable {
      *
      * @param tooLarge is told of each key whose row has grown too large
      */
-    void take(Map<Key, List<Change>> batches, List<CloseRecord> closings, BiConsumer<Key, String> tooLarge) {
+    void take(Map<Key, List<Change>> batches, List<CloseRecord> closeRecords, BiConsumer<Key, String> tooLarge) {
         Consumer<Visit> visitor = visit -> engine.visit(
                 visit,
                 state.computeIfAbsent(visit.key(), first -> new MemoryPageStore()),
                 writer.forKey(visit.key(), this::keep, message -> tooLarge.accept(visit.key(), message)));
-        orders.add(table.name(), closings);
+        orders.add(table.name(), closeRecords);
         batches.forEach((key, changes) -> visitor.accept(Visit.of(table.name(), key, changes)));
         new Sweep(orders, () -> state.keySet().stream().map(key -> new TableKey(table.name(), key)), visitor).run();
         while (!followUps.isEmpty()) {

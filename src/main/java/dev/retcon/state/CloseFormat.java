@@ -14,7 +14,7 @@ import java.util.TreeMap;
  * The truncates and the records that close extracts, by table.
  *
  * <pre>
- * all      count format, count, then that many times: text table, count, then that many closings
+ * all      count format, count, then that many times: text table, count, then that many close records
  * closing  change, text load, count partitions, and from format 3:
  *          count kind (truncate, extract's end, scoped end, scope's row), count, then that many times: count column, bytes
  * </pre>
@@ -34,10 +34,10 @@ public final class CloseFormat {
         out.begin();
         out.count(StoredSerializer.VERSION);
         out.count(tables.size());
-        tables.forEach((table, closings) -> {
+        tables.forEach((table, closeRecords) -> {
             out.text(table);
-            out.count(closings.size());
-            closings.forEach(closing -> write(out, closing));
+            out.count(closeRecords.size());
+            closeRecords.forEach(closeRecord -> write(out, closeRecord));
         });
         return Arrays.copyOf(out.buffer(), out.size());
     }
@@ -49,21 +49,21 @@ public final class CloseFormat {
         StoredSerializerSnapshot.requireKnown(format);
         Map<String, List<CloseRecord>> tables = new TreeMap<>();
         for (int left = in.smallCount(); left > 0; left--) {
-            List<CloseRecord> closings = new ArrayList<>();
-            tables.put(in.text(), closings);
+            List<CloseRecord> closeRecords = new ArrayList<>();
+            tables.put(in.text(), closeRecords);
             for (int count = in.smallCount(); count > 0; count--) {
-                closings.add(read(in, format));
+                closeRecords.add(read(in, format));
             }
         }
         return tables;
     }
 
-    private static void write(StateOutput out, CloseRecord closing) {
-        ChangeFormat.write(out, closing.end(), List.of());
-        out.text(closing.load());
-        out.count(closing.partitions());
-        out.count(KINDS.indexOf(closing.kind()));
-        KeyScope scope = closing.scope();
+    private static void write(StateOutput out, CloseRecord closeRecord) {
+        ChangeFormat.write(out, closeRecord.end(), List.of());
+        out.text(closeRecord.load());
+        out.count(closeRecord.partitions());
+        out.count(KINDS.indexOf(closeRecord.kind()));
+        KeyScope scope = closeRecord.scope();
         out.count(scope.columns().size());
         for (int i = 0; i < scope.columns().size(); i++) {
             out.count(scope.columns().get(i));

@@ -50,7 +50,7 @@ final class MemoryState {
         standings = subtasks.stream()
                 .map(orders -> Documents.write(new Saved(orders.standings())))
                 .toList();
-        closeRecords = CloseFormat.write(subtasks.get(0).closings());
+        closeRecords = CloseFormat.write(subtasks.get(0).closeRecords());
     }
 
     /** Each subtask goes on from what all of them have saved. */

@@ -1,4 +1,4 @@
-/** The words that every layer shares: changes, rows, versions and a table's rules. */
+/** The words that every layer shares: keys, changes, rows and versions. */
 @NullMarked
 package dev.retcon.engine.model;
 

@@ -32,7 +32,6 @@ final class Arrivals {
      * @param last the key's newest stored change
      * @param sifted the key's erasure, with what orders in the batch have added
      * @param removals where the stored changes lie that are to go
-     *
      */
     Arrivals(
             Sources sources,

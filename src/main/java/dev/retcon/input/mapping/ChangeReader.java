@@ -177,7 +177,7 @@ public final class ChangeReader {
 
     /** For the record that ends an extract. */
     public List<CloseRecord> readClose(InputRecord record, LogPlace place) {
-        return Objects.requireNonNull(extract).closing(record, place);
+        return Objects.requireNonNull(extract).closeRecord(record, place);
     }
 
     /**

@@ -56,7 +56,7 @@ final class ExtractTimes {
     }
 
     /** The record's own part in the close, after the last row of each scope that this partition has had. */
-    List<CloseRecord> closing(InputRecord record, LogPlace place) {
+    List<CloseRecord> closeRecord(InputRecord record, LogPlace place) {
         String partitions =
                 Objects.requireNonNull(record.header(InputRecord.CLOSE_HEADER)).strip();
         String load = Objects.requireNonNullElse(record.header(InputRecord.LOAD_HEADER), "");

@@ -28,35 +28,37 @@ import org.jspecify.annotations.Nullable;
 public record Close(Change end, boolean isExtract, List<LogPlace> places, KeyScope scope, List<LogPlace> rows) {
     /** All that was sent to one input as taken at one time. */
     private record Taken(InputId input, Moment moment) {
-        static Taken of(CloseRecord closing) {
-            return new Taken(closing.place().input(), closing.end().position().moment());
+        static Taken of(CloseRecord closeRecord) {
+            return new Taken(
+                    closeRecord.place().input(), closeRecord.end().position().moment());
         }
     }
 
     /** The closes that these records complete, in whatever order they have come. */
-    public static List<Close> of(Collection<CloseRecord> closings) {
+    public static List<Close> of(Collection<CloseRecord> closeRecords) {
         List<Close> closes = new ArrayList<>();
         Map<Taken, List<CloseRecord>> scopeRows = new HashMap<>();
         Map<List<Object>, Integer> turns = new HashMap<>();
         Map<List<Object>, List<CloseRecord>> extracts = new LinkedHashMap<>();
-        for (CloseRecord closing : closings.stream()
+        for (CloseRecord closeRecord : closeRecords.stream()
                 .distinct()
                 .sorted(Comparator.comparing(CloseRecord::place))
                 .toList()) {
-            switch (closing.kind()) {
+            switch (closeRecord.kind()) {
                 case TRUNCATE ->
-                    closes.add(new Close(closing.end(), false, List.of(closing.place()), closing.scope(), List.of()));
+                    closes.add(new Close(
+                            closeRecord.end(), false, List.of(closeRecord.place()), closeRecord.scope(), List.of()));
                 case SCOPE_ROW ->
                     scopeRows
-                            .computeIfAbsent(Taken.of(closing), first -> new ArrayList<>())
-                            .add(closing);
+                            .computeIfAbsent(Taken.of(closeRecord), first -> new ArrayList<>())
+                            .add(closeRecord);
                 case EXTRACT_END, SCOPED_END -> {
                     // If an extract is sent again under the same name, each partition's second end belongs to the
                     // second close.
-                    List<Object> sending = List.of(Taken.of(closing), closing.load(), closing.partitions());
-                    int turn = turns.merge(List.of(sending, closing.place().partition()), 1, Integer::sum);
+                    List<Object> sending = List.of(Taken.of(closeRecord), closeRecord.load(), closeRecord.partitions());
+                    int turn = turns.merge(List.of(sending, closeRecord.place().partition()), 1, Integer::sum);
                     extracts.computeIfAbsent(List.of(sending, turn), first -> new ArrayList<>())
-                            .add(closing);
+                            .add(closeRecord);
                 }
             }
         }
