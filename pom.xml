@@ -606,6 +606,7 @@
                     <exclude>dev/retcon/init/**</exclude>
                     <exclude>META-INF/services/**</exclude>
                     <exclude>dev/retcon/read/*.class</exclude>
+                    <exclude>dev/retcon/read/rejected/**</exclude>
                     <exclude>dev/retcon/sync/**</exclude>
                     <exclude>dev/retcon/mend/purge/**</exclude>
                     <exclude>dev/retcon/mend/undo/**</exclude>

@@ -24,6 +24,9 @@ public final class RejectionWriter {
     public static final String TIMESTAMP = "retcon.timestamp";
     public static final String TRUNCATED = "retcon.truncated";
 
+    /** The message of a rejection that a purge has emptied. */
+    public static final String PURGED = "The record's key has been erased, so its content has been purged.";
+
     /** The headers that say what happened, as opposed to those that the record came with. */
     private static final Set<String> REPORT =
             Set.of(REASON, MESSAGE, TABLE, TOPIC, PARTITION, OFFSET, TIMESTAMP, TRUNCATED);

@@ -2,24 +2,14 @@ package dev.retcon.read;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.Table;
-import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
-import dev.retcon.engine.orders.Erase;
-import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.kafka.client.TopicReader;
-import dev.retcon.kafka.commits.Commits;
-import dev.retcon.kafka.inputs.BrokerInputs;
-import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.mend.erase.EraseRequest;
-import dev.retcon.mend.erase.ErasedRecords;
-import dev.retcon.mend.erase.ErasedRejections;
 import dev.retcon.output.Cells;
-import dev.retcon.output.RejectionWriter;
 import dev.retcon.output.RowCodec;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -79,30 +69,6 @@ public final class CommittedRows {
         };
         return RowsAtStake.of(
                 request, view -> Listings.of(table, Query.all(view), ofKeys, new ErasedValues(table)), unknown);
-    }
-
-    /** The rejections of some of the job's tables, or all that the topic holds. Those of erased keys have no content. */
-    public Listing rejected(List<Table> tables) {
-        List<String> names = tables.stream().map(Table::name).toList();
-        Optional<ErasedRejections> erased = ifAllowed(() -> OrderLog.read(job))
-                .filter(orders -> !orders.all(Erase.class).isEmpty())
-                .map(this::erasedRejections);
-        RejectedRows rows = new RejectedRows();
-        read(job.rejectedTopic(), null, record -> {
-            InputRecord rejected = TopicReader.inputOf(record);
-            if (tables.size() == job.tables().size()
-                    || names.contains(Objects.requireNonNullElse(rejected.header(RejectionWriter.TABLE), ""))) {
-                rows.addFromTopic(
-                        rejected, erased.filter(some -> some.covers(rejected)).isPresent());
-            }
-        });
-        return rows.listing();
-    }
-
-    private ErasedRejections erasedRejections(OrderHistory orders) {
-        ErasedRejections erased = new ErasedRejections(ErasedRecords.of(job, Commits.readStable(job), orders));
-        read(job.rejectedTopic(), null, record -> erased.expect(TopicReader.inputOf(record)));
-        return ifAllowed(() -> erased.withInputs(new BrokerInputs(job))).orElse(erased);
     }
 
     /** A command asks for no more rights than it takes to read what it prints. */

@@ -33,8 +33,9 @@ public final class RejectedRows {
      * A record of the {@code rejected} topic.
      *
      * @param erased whether it is of an erased key
+     * @param closedBy null if it is open
      */
-    public void addFromTopic(InputRecord record, boolean erased) {
+    public void addFromTopic(InputRecord record, boolean erased, @Nullable String closedBy) {
         Map<String, Literal> row = new LinkedHashMap<>();
         row.put("table", quote(record.header(RejectionWriter.TABLE)));
         row.put("topic", quote(record.header(RejectionWriter.TOPIC)));
@@ -47,6 +48,9 @@ public final class RejectedRows {
         putHeaders(row, record.headers());
         if (record.headers().containsKey(RejectionWriter.TRUNCATED)) {
             row.put("truncated", Literal.ofJson("true"));
+        }
+        if (closedBy != null) {
+            row.put("closed_by", quote(closedBy));
         }
         add(erased ? withoutContent(row) : row);
     }

@@ -138,7 +138,7 @@ class EraseIT {
             Outcome outcome = job.command("show", "--table=" + table, view).succeeded();
             shown.append(outcome.out()).append(outcome.err());
         }
-        return shown + out("show", "--table=" + table, "--rejected", "--format=jsonl");
+        return shown + out("show", "--table=" + table, "--rejected", "--all", "--format=jsonl");
     }
 
     private String out(String command, String... arguments) {

@@ -27,13 +27,21 @@ public final class PrintOptions {
     @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), jsonl, csv or html.")
     private PrintFormat format = PrintFormat.TABLE;
 
-    @Option(names = "--raw", description = "With --format csv: values as they are, for a bulk load and no spreadsheet.")
+    @Option(
+            names = "--raw",
+            description =
+                    "With --format csv: values as they are, for a bulk load. With show --rejected: the records themselves.")
     private boolean raw;
 
     public void check() {
         if (raw && format != PrintFormat.CSV) {
             throw new WrongCall("--raw goes with --format csv. --format jsonl is exact as it is.");
         }
+    }
+
+    /** Whether {@code --raw} is given with nothing that shapes rows. */
+    boolean isOnlyRaw() {
+        return raw && format == PrintFormat.TABLE && columns.isEmpty() && !hasKey();
     }
 
     public boolean hasKey() {

@@ -56,6 +56,11 @@ public final class ViewOptions {
         return current ? View.CURRENT : View.HISTORY;
     }
 
+    /** Whether the rejected records themselves are wanted, and no rows about them. */
+    public boolean wantsRawRejections() {
+        return rejected && !current && !changes && asOf == null && options.isOnlyRaw();
+    }
+
     public Query query(Table table, Instant now) {
         Key key = options.hasKey() ? options.key(table) : null;
         return new Query(view(), key, time(table, now), options.format() == PrintFormat.HTML);

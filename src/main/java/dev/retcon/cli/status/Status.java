@@ -14,12 +14,10 @@ import dev.retcon.job.progress.Pulse;
 import dev.retcon.job.progress.RunCounts;
 import dev.retcon.job.progress.WaitingChanges;
 import dev.retcon.kafka.client.Syncs;
-import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.load.InputWarnings;
 import dev.retcon.local.Outlook;
-import dev.retcon.output.RejectionWriter;
 import dev.retcon.state.Documents;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,9 +26,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,7 +82,7 @@ public record Status(
                 SyncSection.of(syncs),
                 StatusSection.of("waiting", "Changes that wait for their time", waiting.entrySet(), Status::waiting)
                         .unlessEmpty(),
-                rejections(job),
+                RejectionSection.of(job, orders, commits),
                 OrderSection.of(orders, commits),
                 ProofSection.of(job, embedded, orders, commits),
                 KeySections.returned(job, commits),
@@ -176,23 +172,6 @@ public record Status(
                 table.getKey() + ": " + Words.count(changes, "change") + ", the first "
                         + (since(next).isZero() ? "until " : "due since ") + next,
                 Map.of("table", table.getKey(), "changes", changes, "next_due", next.toString()));
-    }
-
-    private static StatusSection rejections(Job job) {
-        Map<String, Long> byReason = new TreeMap<>();
-        TopicReader.readStable(job.kafka(), job.rejectedTopic(), record -> {
-            Header reason = record.headers().lastHeader(RejectionWriter.REASON);
-            if (reason != null && reason.value() != null) {
-                byReason.merge(new String(reason.value(), UTF_8), 1L, Long::sum);
-            }
-        });
-        return StatusSection.of(
-                "rejections",
-                "Rejections in " + job.rejectedTopic(),
-                byReason.entrySet(),
-                reason -> new Entry(
-                        reason.getKey() + ": " + Words.number(reason.getValue()),
-                        Map.of("reason", reason.getKey(), "records", reason.getValue())));
     }
 
     private static Entry run(RunCounts run) {

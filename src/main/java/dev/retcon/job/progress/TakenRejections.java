@@ -1,9 +1,9 @@
 package dev.retcon.job.progress;
 
 import dev.retcon.config.Job;
-import dev.retcon.kafka.client.Topics;
 import dev.retcon.kafka.commits.CommitRecords;
 import dev.retcon.kafka.commits.Commits;
+import dev.retcon.kafka.inputs.BrokerInputs;
 import dev.retcon.output.OutputRecord;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -27,9 +27,8 @@ public final class TakenRejections {
     public TakenRejections(Job job, Commits commits) {
         this.job = job;
         // A topic that is made anew uses its offsets again.
-        prefix = CommitRecords.takenPrefix(Topics.describe(job, job.rejectedTopic())
-                .map(topic -> topic.facts().id())
-                .orElse(""));
+        prefix = CommitRecords.takenPrefix(
+                new BrokerInputs(job).extent(job.rejectedTopic()).id());
         commits.all(prefix, byte[].class).forEach((key, bits) -> blocks.put(key, BitSet.valueOf(bits)));
     }
 

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Empties the rejections of erased elements. They still say which record a table rejected, and for what reason. */
 final class RejectedPurge {
-    private static final String PURGED = "The record's key has been erased, so its content has been purged.";
-
     private final Map<Place, Predicate<byte[]>> keepers = new HashMap<>();
 
     /** As a rejection's headers spell it. */
@@ -53,6 +51,8 @@ final class RejectedPurge {
     private static InputRecord emptied(InputRecord rejection) {
         OutputRecord whole = new OutputRecord(rejection.topic(), null, null, null, rejection.headers());
         return rejection.with(
-                null, null, RejectionWriter.withoutContent(whole, PURGED).headers());
+                null,
+                null,
+                RejectionWriter.withoutContent(whole, RejectionWriter.PURGED).headers());
     }
 }

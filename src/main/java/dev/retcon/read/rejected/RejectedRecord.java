@@ -1,0 +1,69 @@
+package dev.retcon.read.rejected;
+
+import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.orders.Span;
+import dev.retcon.output.RejectionWriter;
+import java.util.Objects;
+import org.apache.commons.lang3.math.NumberUtils;
+
+/** A record of the rejected topic, with what its headers say. */
+record RejectedRecord(InputRecord record) {
+    /**
+     * The input record that was rejected.
+     *
+     * @param offset negative if no one record is to blame
+     * @param arrival its Kafka timestamp; negative where an earlier release has rejected it
+     */
+    record Culprit(String topic, int partition, long offset, long arrival) {}
+
+    String table() {
+        return header(RejectionWriter.TABLE);
+    }
+
+    /** Empty if Retcon has not written the record. */
+    String reason() {
+        return header(RejectionWriter.REASON);
+    }
+
+    boolean isPurged() {
+        return header(RejectionWriter.MESSAGE).equals(RejectionWriter.PURGED);
+    }
+
+    boolean isTruncated() {
+        return record.headers().containsKey(RejectionWriter.TRUNCATED);
+    }
+
+    Culprit culprit() {
+        return new Culprit(
+                header(RejectionWriter.TOPIC),
+                NumberUtils.toInt(header(RejectionWriter.PARTITION), -1),
+                NumberUtils.toLong(header(RejectionWriter.OFFSET), -1),
+                NumberUtils.toLong(header(RejectionWriter.TIMESTAMP), -1));
+    }
+
+    /** As much of the input record as the rejection holds. */
+    InputRecord asInput() {
+        Culprit culprit = culprit();
+        return new InputRecord(
+                culprit.topic,
+                culprit.partition,
+                culprit.offset,
+                culprit.arrival,
+                record.key(),
+                record.value(),
+                record.headers());
+    }
+
+    boolean isIn(Span span) {
+        Culprit culprit = culprit();
+        // Without its arrival, all that is known is that the record came before it was rejected.
+        long arrival = culprit.arrival >= 0 ? culprit.arrival : Math.min(record.timestamp(), span.until());
+        return span.topic().equals(culprit.topic)
+                && span.partition() == culprit.partition
+                && span.covers(culprit.offset, arrival);
+    }
+
+    private String header(String name) {
+        return Objects.requireNonNullElse(record.header(name), "");
+    }
+}
