@@ -3,7 +3,7 @@ package dev.retcon.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Job;
-import dev.retcon.engine.orders.Erase;
+import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.job.settings.JobDigest;
 import dev.retcon.kafka.commits.Commits;
@@ -37,7 +37,7 @@ public final class LocalPurge {
     }
 
     /**
-     * Searches the topics, unless nothing is erased or the last purge is more recent than the pause.
+     * Searches the topics, unless nothing is erased or pruned, or the last purge is more recent than the pause.
      *
      * @throws CancellationException if a signal has stopped it
      */
@@ -48,7 +48,7 @@ public final class LocalPurge {
             return Optional.empty();
         }
         OrderHistory orders = OrderLog.read(job);
-        if (orders.all(Erase.class).isEmpty()) {
+        if (orders.all(Order.class).stream().noneMatch(Purge::isReason)) {
             return Optional.empty();
         }
         Purge purge = new Purge(job, digest, ledger(job), Commits.readStable(job), orders);

@@ -15,20 +15,15 @@ import dev.retcon.local.RetconProcess;
 import dev.retcon.testkit.Avro;
 import dev.retcon.testkit.MemoryRegistry;
 import dev.retcon.testkit.Outcome;
-import dev.retcon.testkit.StateFolderSearch;
 import dev.retcon.testkit.TestJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.avro.Schema;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.ArrayUtils;
@@ -64,8 +59,7 @@ class PurgeIT {
             """;
     private static final List<String> TABLES = List.of("plain", "cdc", "contact", "line", "person", "nightly");
 
-    private final Random random = new Random(1);
-    private final Map<String, String> planted = new HashMap<>();
+    private final PlantedValues planted = new PlantedValues();
     private final List<ProducerRecord<byte[], byte[]>> unsent = new ArrayList<>();
 
     @TempDir
@@ -81,7 +75,7 @@ class PurgeIT {
                 loadExtract("2025-01-01", "gone-night1");
             }
             retcon("run", "--once");
-            assertThat(found()).containsOnlyKeys(planted.keySet());
+            assertThat(found()).containsOnlyKeys(planted.names());
             assertThat(found().get("gone-plain1")).anyMatch(file -> file.startsWith("checkpoints/"));
 
             try (Broker broker = open()) {
@@ -172,19 +166,19 @@ class PurgeIT {
     void aQuietJobOnItsUsersBrokerCompactsItsStateAndTellsWhenTheTopicsExpire() throws IOException {
         TestJob job = new TestJob(folder, "target_lag: 1s\nflink: {retcon.purge.pause: 3s}\n" + TestJob.CUSTOMERS);
         job.send(
-                plant("{'id':'ada','ts':'2025-01-01','name':'<gone-first>'}"),
-                plant("{'id':'bob','ts':'2025-01-01','name':'<gone-second>'}"));
+                planted.plant("{'id':'ada','ts':'2025-01-01','name':'<gone-first>'}"),
+                planted.plant("{'id':'bob','ts':'2025-01-01','name':'<gone-second>'}"));
         try (TestJob.Running unused = job.start()) {
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> job.rows("customer.current").size() == 2);
-            assertThat(found(job.stateFolder())).containsOnlyKeys("gone-first", "gone-second");
+            assertThat(planted.found(job.stateFolder())).containsOnlyKeys("gone-first", "gone-second");
             job.command("erase", "--key=ada", "--write").succeeded();
-            await().atMost(Duration.ofSeconds(30))
-                    .untilAsserted(() -> assertThat(found(job.stateFolder())).doesNotContainKey("gone-first"));
+            await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> assertThat(planted.found(job.stateFolder()))
+                    .doesNotContainKey("gone-first"));
             // This one comes within the pause, and no record follows it.
             job.command("erase", "--key=bob", "--write").succeeded();
-            await().atMost(Duration.ofSeconds(30))
-                    .untilAsserted(() -> assertThat(found(job.stateFolder())).isEmpty());
+            await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> assertThat(planted.found(job.stateFolder()))
+                    .isEmpty());
             await().untilAsserted(() -> assertThat(
                             job.command("status").succeeded().out())
                     .containsSubsequence(
@@ -192,6 +186,57 @@ class PurgeIT {
                     .containsPattern("customer.current: removed by retention by \\d{4}-"));
         }
         assertThat(job.records("in")).allMatch(record -> record.value().length > 0);
+    }
+
+    @Test
+    void prunedValuesLeaveAndARebuildOrANewTableKeepsTheCurrentRows() throws IOException {
+        String tables = """
+                tables:
+                  plain:
+                    key: [id]
+                    inputs: [{topic: plain, time: ts}]
+                    outputs:
+                      - {topic: plain.history, rows: history, style: upsert}
+                      - {topic: plain.changes, rows: history, style: retract}
+                      - {topic: plain.current, rows: current, style: upsert}
+                      - {topic: plain.log, rows: current, style: retract}
+                """;
+        writeJob(tables);
+        try (Broker broker = open()) {
+            add("plain", "{'id':'ada','ts':'2019-01-01','born':'<kept-never-set-again>'}");
+            add("plain", "{'id':'ada','ts':'2020-01-01','name':'<gone-name>'}");
+            add("plain", "{'id':'bob','ts':'2020-01-01','name':'<gone-cleared>'}");
+            send(broker);
+        }
+        retcon("run", "--once");
+        try (Broker broker = open()) {
+            add("plain", "{'id':'ada','ts':'2021-01-01','name':'<kept-spanning>'}");
+            add("plain", "{'id':'ada','ts':'2025-01-01','name':'<kept-current>'}");
+            add("plain", "{'id':'bob','ts':'2021-01-01','name':null}");
+            send(broker);
+            retcon("prune", "--before=2024-01-01", "--write");
+        }
+        retcon("run", "--once");
+        assertOnlyKeptValuesAreLeft();
+
+        FileUtils.deleteDirectory(stateFolder().resolve("checkpoints").toFile());
+        try (Broker unused = open()) {
+            assertThat(retcon("show", "--current", "--format=jsonl").out())
+                    .contains(planted.get("kept-current"), planted.get("kept-never-set-again"));
+            String rows = retcon("show", "--format=jsonl").out();
+            retcon("rebuild", "--write");
+            assertThat(retcon("show", "--format=jsonl").out()).isEqualTo(rows).contains(planted.get("kept-spanning"));
+            assertThat(retcon("status").out())
+                    .contains("plain: 2024-01-01T00:00:00.000000Z, pruned", "but for 3 older records");
+        }
+        writeJob(tables + "  copy: {key: [id], inputs: [{topic: plain, time: ts}]}\n");
+        retcon("run", "--once");
+        try (Broker unused = open()) {
+            assertThat(retcon("show", "--table=copy", "--current", "--format=jsonl")
+                            .out())
+                    .isEqualTo(retcon("show", "--table=plain", "--current", "--format=jsonl")
+                            .out());
+        }
     }
 
     private void plantEveryKind(int people) {
@@ -219,7 +264,7 @@ class PurgeIT {
         add(
                 "lines",
                 "{'ts':'2025-01-01','data':{'rows':[{'id':'ada','name':'<gone-row>'},{'id':'bob','name':'<kept-row>'}]},'by':'<kept-envelope>'}");
-        unsent.add(new ProducerRecord<>("people", Avro.framed(people, PEOPLE, plant("""
+        unsent.add(new ProducerRecord<>("people", Avro.framed(people, PEOPLE, planted.plant("""
                 [{'id':1,'ts':'2025-01-01','name':{'string':'<gone-avro>'},'note':'<gone-avro-note>'},
                  {'id':2,'ts':'2025-01-01','name':{'string':'<kept-avro>'},'note':'<kept-avro-note>'}]"""))));
     }
@@ -231,41 +276,23 @@ class PurgeIT {
 
     private void loadExtract(String taken, String ofAda) throws IOException {
         Path file = Files.writeString(
-                folder.resolve(taken + ".csv"), plant("id,name\nada,<" + ofAda + ">\nbob,<kept-night>\n"));
+                folder.resolve(taken + ".csv"), planted.plant("id,name\nada,<" + ofAda + ">\nbob,<kept-night>\n"));
         retcon("load", file.toString(), "--topic=nightly", "--taken=" + taken);
     }
 
     private void assertOnlyKeptValuesAreLeft() throws IOException {
         assertThat(found())
-                .containsOnlyKeys(planted.keySet().stream()
+                .containsOnlyKeys(planted.names().stream()
                         .filter(name -> name.startsWith("kept"))
                         .toList());
     }
 
     private Map<String, Set<String>> found() throws IOException {
-        return found(stateFolder());
-    }
-
-    /** The files that hold each planted value, by its name. */
-    private Map<String, Set<String>> found(Path under) throws IOException {
-        Map<String, Set<String>> byValue =
-                StateFolderSearch.find(under, Pattern.compile(String.join("|", planted.values())));
-        return planted.keySet().stream()
-                .filter(name -> byValue.containsKey(planted.get(name)))
-                .collect(Collectors.toMap(name -> name, name -> byValue.get(planted.get(name))));
-    }
-
-    /** Replaces each {@code <name>} by letters that RocksDB's compression cannot shorten. */
-    private String plant(String text) {
-        return Pattern.compile("<([\\w-]+)>")
-                .matcher(text.replace('\'', '"'))
-                .replaceAll(name -> planted.computeIfAbsent(name.group(1), first -> random.ints(16, 'A', 'Z' + 1)
-                        .mapToObj(Character::toString)
-                        .collect(Collectors.joining())));
+        return planted.found(stateFolder());
     }
 
     private byte[] bytes(String text) {
-        return plant(text).getBytes(UTF_8);
+        return planted.plant(text).getBytes(UTF_8);
     }
 
     private void add(String topic, String value) {

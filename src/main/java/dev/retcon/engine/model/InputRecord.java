@@ -49,6 +49,11 @@ public record InputRecord(
         return headers.containsKey(PURGED_HEADER);
     }
 
+    /** Whether a purge has left nothing of its value. */
+    public boolean isEmptied() {
+        return value != null && value.length == 0 && isPurged();
+    }
+
     /** Other content at the same place. */
     public InputRecord with(
             byte @Nullable [] otherKey, byte @Nullable [] otherValue, Map<String, byte[]> otherHeaders) {

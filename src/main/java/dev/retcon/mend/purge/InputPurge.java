@@ -1,5 +1,7 @@
 package dev.retcon.mend.purge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputRecord;
@@ -48,7 +50,12 @@ final class InputPurge {
     InputPurge(Job job, String topic, ErasedRecords erased) {
         this.erased = erased;
         this.outliner = new Outliner(job, topic);
-        decoders = job.tables().stream()
+        decoders = decoders(job, topic);
+    }
+
+    /** One for each table that reads the topic. */
+    static List<TopicDecoder> decoders(Job job, String topic) {
+        return job.tables().stream()
                 .filter(table -> !table.inputsOf(topic).isEmpty())
                 .map(table -> new TopicDecoder(table, topic))
                 .toList();
@@ -69,6 +76,23 @@ final class InputPurge {
                 && Arrays.equals(left.value(), record.value())
                 && left.headers().keySet().equals(record.headers().keySet());
         return new Result(same ? null : marked(left, true), held, keepsRejection(left, verdict));
+    }
+
+    /** What is left of a record that no table needs. A row of an extract with a scope still stands for that scope. */
+    InputRecord emptied(InputRecord record) {
+        Map<String, byte[]> listings = new HashMap<>();
+        for (TopicDecoder decoder : decoders) {
+            if (decoder.table().inputsOf(record.topic()).stream()
+                    .anyMatch(input -> !input.scope().isEmpty())) {
+                decoder.decode(record)
+                        .changes()
+                        .forEach(keyed -> listings.put(
+                                InputRecord.listedHeader(
+                                        decoder.table().name(), keyed.place().input()),
+                                keyed.key().json().getBytes(UTF_8)));
+            }
+        }
+        return marked(Scrubbing.emptied(record, listings), true);
     }
 
     private InputRecord scrub(InputRecord record, Verdict verdict, Set<PurgeLedger.Held> held) {

@@ -11,19 +11,16 @@ import dev.retcon.mend.purge.Outline.Piece;
 import dev.retcon.output.Action;
 import dev.retcon.output.Cells;
 import dev.retcon.output.RowCodec;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds the records of an output that may hold erased values. Those are all rows of an erased key that had been taken back
- * or replaced by the time of its erase. An upsert topic loses them as by compaction, and a log keeps them without values.
- */
+/** Purges the rows of one output that a rule names. An upsert topic loses them as by compaction, and a log keeps them without values. */
 final class OutputPurge {
     private final Table table;
     private final Output output;
@@ -31,24 +28,14 @@ final class OutputPurge {
     private final Outliner outliner;
     private final Set<String> keptColumns;
 
-    /** One key's records in one partition. */
-    private static final class Trail {
-        /** The offset of the record that says what each row is now, by what tells the rows apart. */
-        private final Map<List<Literal>, Long> standing = new HashMap<>();
+    /** Tells which records hold values that must go. */
+    interface Rule {
+        /** Gets all committed records first, each partition's in order. */
+        void follow(Key key, InputRecord record);
 
-        private @Nullable Set<Long> standingAtErase;
-        private long erasedAt = Long.MAX_VALUE;
-
-        /** Where no ERASE record says when the key was erased, all goes that no longer stands. */
-        boolean hasOutlived(long offset) {
-            if (standingAtErase == null) {
-                standingAtErase = new HashSet<>(standing.values());
-            }
-            return offset < erasedAt && !standingAtErase.contains(offset);
-        }
+        /** Is then asked of every record with a value, also of an aborted one. */
+        boolean takes(Key key, InputRecord record);
     }
-
-    private record Place(int partition, Key key) {}
 
     OutputPurge(Job job, Table table, Output output) {
         this.table = table;
@@ -62,48 +49,40 @@ final class OutputPurge {
         }
     }
 
-    Edits search(Set<Key> erased, PurgeReader reader) {
-        boolean retracts = output.style() == Output.Style.RETRACT;
+    static boolean isLogOfCurrentRows(Output output) {
+        return output.style() == Output.Style.RETRACT && output.rows() == Output.Rows.CURRENT;
+    }
+
+    Edits search(Rule rule, PurgeReader reader) {
         Map<TopicPartition, Long> ends = reader.ends(output.topic());
-        Map<Place, Trail> trails = new HashMap<>();
-        reader.committed(ends, record -> {
-            Trail trail = trailOf(record, erased, trails);
-            if (trail != null) {
-                follow(trail, record, retracts);
-            }
-        });
-        Edits edits = new Edits(output.topic(), record -> retracts ? withoutValues(record) : null);
+        reader.committed(ends, record -> keyOf(record).ifPresent(key -> rule.follow(key, record)));
+        Edits edits = new Edits(output.topic(), record -> isLog() ? withoutValues(record) : null);
         reader.all(Map.of(), ends, record -> {
-            Trail trail = record.value() == null ? null : trailOf(record, erased, trails);
-            if (trail != null && trail.hasOutlived(record.offset()) && (!retracts || hasValues(record))) {
+            if (record.value() != null
+                    && keyOf(record).filter(key -> rule.takes(key, record)).isPresent()
+                    && (!isLog() || hasValues(record))) {
                 edits.add(record);
             }
         });
         return edits;
     }
 
-    private @Nullable Trail trailOf(InputRecord record, Set<Key> erased, Map<Place, Trail> trails) {
-        Cells cells = read(record.key());
-        Key key = cells == null ? null : Key.of(cells.get(table.key()));
-        return key != null && erased.contains(key)
-                ? trails.computeIfAbsent(new Place(record.partition(), key), first -> new Trail())
-                : null;
+    boolean isLog() {
+        return output.style() == Output.Style.RETRACT;
     }
 
-    private void follow(Trail trail, InputRecord record, boolean retracts) {
-        Cells row = read(retracts ? record.value() : record.key());
-        if (row == null) {
-            return;
-        }
-        List<Literal> identity = row.get(table.identity(output.rows()));
-        if (!retracts || row.is(Action.INSERT)) {
-            trail.standing.put(identity, record.offset());
-        } else if (row.is(Action.DELETE)) {
-            trail.standing.remove(identity);
-        } else if (row.is(Action.ERASE)) {
-            trail.standingAtErase = new HashSet<>(trail.standing.values());
-            trail.erasedAt = record.offset();
-        }
+    /** Of an upsert record, only the columns in its Kafka key. Null for a record that Retcon has not written. */
+    @Nullable
+    Cells rowOf(InputRecord record) {
+        return read(isLog() ? record.value() : record.key());
+    }
+
+    List<Literal> identity(Cells row) {
+        return row.get(table.identity(output.rows()));
+    }
+
+    private Optional<Key> keyOf(InputRecord record) {
+        return Optional.ofNullable(read(record.key())).map(columns -> Key.of(columns.get(table.key())));
     }
 
     private boolean hasValues(InputRecord record) {

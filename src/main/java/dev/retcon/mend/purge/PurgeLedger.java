@@ -13,6 +13,7 @@ import java.util.Set;
  *
  * @param purges for each purge that had new orders, how far the job was with the orders and when the purge ended
  * @param searched by an input topic's id and then by partition, the next offset to search
+ * @param olderRecords by input topic, how many from before a horizon the last prune has left
  * @param jobDigest of the settings under which {@code held} was found
  * @param unknownTopics those on the broker that the purge could not read, since the job file does not name them
  * @param at when the last purge ended, in epoch milliseconds
@@ -21,10 +22,11 @@ public record PurgeLedger(
         List<Milestone> purges,
         Map<String, Map<Integer, Long>> searched,
         Set<Held> held,
+        Map<String, Long> olderRecords,
         Set<String> unknownTopics,
         String jobDigest,
         long at) {
-    public static final PurgeLedger EMPTY = new PurgeLedger(List.of(), Map.of(), Set.of(), Set.of(), "", 0);
+    public static final PurgeLedger EMPTY = new PurgeLedger(List.of(), Map.of(), Set.of(), Map.of(), Set.of(), "", 0);
 
     /** Values of a key that is erased in one table stay in a topic, because the table {@code by} still counts their record. */
     public record Held(String topic, String table, String key, String by) {}

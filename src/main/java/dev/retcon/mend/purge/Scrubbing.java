@@ -28,12 +28,17 @@ final class Scrubbing {
         return record;
     }
 
-    /** Tries to leave nothing but the record's place and its load. */
-    boolean empty() {
+    /** Nothing but the record's place and its load, with further headers. */
+    static InputRecord emptied(InputRecord record, Map<String, byte[]> listings) {
         Map<String, byte[]> headers = new HashMap<>(record.headers());
         headers.keySet().removeIf(name -> !isKept(name));
-        headers.putAll(essence.listings());
-        return take(record.with(null, new byte[0], headers));
+        headers.putAll(listings);
+        return record.with(null, new byte[0], headers);
+    }
+
+    /** Empties the record, if the tables can do without it. */
+    boolean empty() {
+        return take(emptied(record, essence.listings()));
     }
 
     /** Blanks as much of a piece of the value as can go. */

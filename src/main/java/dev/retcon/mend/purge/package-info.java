@@ -1,5 +1,5 @@
 /**
- * Takes erased values out of the embedded broker's topics. Every record keeps its offset.
+ * Takes erased and pruned values out of the embedded broker's topics. Every record keeps its offset.
  *
  * <ol>
  *   <li>With the broker up, a {@link Purge} reads the topics and notes the offsets of the records to change.
