@@ -11,6 +11,7 @@ enum Fault {
     EDIT("kill -9 in the sweep of an edit"),
     PRUNE("kill -9 in the sweep of a prune"),
     KILL_EMBEDDED("kill -9 of a local run with its embedded broker"),
+    KILL_PURGE("kill -9 of a purge while it rewrites a segment"),
     KILL_BROKER("kill -9 of the only broker"),
     KILL_LEADER("kill -9 of a leader among three brokers"),
     PAUSE_BROKER("pause of a broker");

@@ -1,14 +1,21 @@
 package dev.retcon.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.retcon.cli.Main;
 import dev.retcon.cluster.JavaProcess;
+import dev.retcon.config.Job;
+import dev.retcon.config.file.JobFile;
+import dev.retcon.local.LocalPurge;
+import dev.retcon.mend.purge.PurgeLedger;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 
 /** {@code retcon run}, which finds its own state, and hosts the embedded broker if the job file names no other. */
@@ -60,6 +67,10 @@ final class LocalRun implements Deployment {
                 process = start("rebuild", "--write");
                 process.awaitSuccess(PATIENCE);
             }
+            case KILL_PURGE -> {
+                stop();
+                killPurge();
+            }
             default -> throw new IllegalArgumentException("Not a fault of a local run: " + fault);
         }
         run();
@@ -89,6 +100,26 @@ final class LocalRun implements Deployment {
         process = start("run");
         await("retcon run").atMost(PATIENCE).failFast(this::checkAlive).until(() -> process.output()
                 .contains("web UI"));
+    }
+
+    /** The next run must finish the purge, and the inputs that it leaves must still give the same tables. */
+    private void killPurge() {
+        Job job = JobFile.read(jobFile);
+        PurgeLedger before = LocalPurge.ledger(job);
+        Path draft = Path.of(job.stateDir(), "broker", "purge-draft");
+        process = start("run", "--once");
+        await("a purge")
+                .atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(1))
+                .failFast(this::checkAlive)
+                .until(() -> Files.exists(draft));
+        LockSupport.parkNanos(Duration.ofMillis(random.nextInt(100)).toNanos());
+        process.close();
+        assertThat(LocalPurge.ledger(job)).as("the purge was cut short").isEqualTo(before);
+
+        start("run", "--once").awaitSuccess(PATIENCE);
+        assertThat(LocalPurge.ledger(job).purges()).hasSize(before.purges().size() + 1);
+        assertThat(start("rebuild").awaitSuccess(PATIENCE)).contains("The outputs hold the rows that the state gives.");
     }
 
     private void stop() {

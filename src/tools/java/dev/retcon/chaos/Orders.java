@@ -82,7 +82,7 @@ final class Orders {
         undos++;
     }
 
-    private void erase() {
+    void erase() {
         int key = random.nextInt(Load.DEEP_KEYS);
         Instant until = START.plusSeconds(random.nextInt(Load.TIMES / 4));
         Outcome.of("erase", job, "--key", String.valueOf(key), "--until", until.toString(), "--write")

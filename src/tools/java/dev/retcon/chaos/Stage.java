@@ -101,7 +101,7 @@ final class Stage {
             if (mirror != null && i % 3 == 2) {
                 mirror.killAndRestart();
             }
-            strike(faults.get(i));
+            strike(faults.get(i), orders);
             if (i + 1 < faults.size() && canOverlap(faults.get(i), faults.get(i + 1)) && random.nextBoolean()) {
                 say("the next fault comes during the recovery");
             } else {
@@ -112,10 +112,14 @@ final class Stage {
 
     /** A clean stop needs a running job, and a new JobManager needs a checkpoint that is newer than the savepoint. */
     private static boolean canOverlap(Fault first, Fault second) {
-        return first != Fault.RESCALE && second != Fault.RESCALE && second != Fault.REBUILD && second != Fault.EDIT;
+        return first != Fault.RESCALE
+                && second != Fault.RESCALE
+                && second != Fault.REBUILD
+                && second != Fault.EDIT
+                && second != Fault.KILL_PURGE;
     }
 
-    private void strike(Fault fault) {
+    private void strike(Fault fault, Orders orders) {
         say(fault.toString());
         String topic = venue + List.of(".in", ".commits", ".customer.history").get(random.nextInt(3));
         Duration outage = Duration.ofMillis(2_000 + random.nextInt(6_000));
@@ -123,8 +127,15 @@ final class Stage {
             case KILL_BROKER -> brokers.killLeaderOf(topic, Duration.ZERO);
             case KILL_LEADER -> brokers.killLeaderOf(topic, outage);
             case PAUSE_BROKER -> brokers.pauseLeaderOf(topic, outage);
-            case KILL_EMBEDDED -> {
+            case KILL_EMBEDDED, KILL_PURGE -> {
+                if (fault == Fault.KILL_PURGE) {
+                    orders.erase();
+                }
                 feed.moveTo(() -> {
+                    if (fault == Fault.KILL_PURGE) {
+                        // The promises of a retract log are for its records as they were written.
+                        watch.awaitTables(feed, RECOVERY);
+                    }
                     deployment.suffer(fault);
                     return client();
                 });

@@ -7,6 +7,7 @@ import static dev.retcon.chaos.Fault.KILL_EMBEDDED;
 import static dev.retcon.chaos.Fault.KILL_JOB_MANAGER;
 import static dev.retcon.chaos.Fault.KILL_LEADER;
 import static dev.retcon.chaos.Fault.KILL_LOCAL_RUN;
+import static dev.retcon.chaos.Fault.KILL_PURGE;
 import static dev.retcon.chaos.Fault.KILL_TASK_MANAGER;
 import static dev.retcon.chaos.Fault.PAUSE_BROKER;
 import static dev.retcon.chaos.Fault.REBUILD;
@@ -26,7 +27,7 @@ enum Venue {
     LOCAL(1, REBUILD, KILL_LOCAL_RUN, EDIT, KILL_BROKER, PAUSE_BROKER),
     /** A local run with a horizon. That loosens what the model can say of a spanning version, so the others have none. */
     PRUNED(1, Fault.PRUNE),
-    EMBEDDED(0, KILL_EMBEDDED);
+    EMBEDDED(0, KILL_EMBEDDED, KILL_PURGE);
 
     final int brokers;
     final List<Fault> kinds;
