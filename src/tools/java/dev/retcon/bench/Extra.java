@@ -18,6 +18,7 @@ enum Extra {
     REBUILD,
     EXTRACT,
     NIGHTS,
+    HORIZON,
     PRUNE,
     EDIT,
     SYNC,
@@ -38,7 +39,8 @@ enum Extra {
             case REBUILD -> List.of(Rebuilding.measure(rig));
             case EXTRACT -> WholeTable.measure(rig);
             case NIGHTS -> List.of(WholeTable.month(rig));
-            case PRUNE -> Horizons.measure(rig);
+            case HORIZON -> Horizons.growth(rig);
+            case PRUNE -> List.of(Horizons.rate(rig));
             case EDIT -> List.of(EditLag.measure(rig));
             case DUCKDB -> recompute(rig);
             case SYNC -> List.of(FirstSync.measure(rig));

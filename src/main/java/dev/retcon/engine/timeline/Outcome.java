@@ -30,6 +30,7 @@ public final class Outcome {
     private long lateness;
     private long written;
     private long takenBack;
+    private long earliestGone = Long.MAX_VALUE;
     private Erasure erasure = Erasure.NONE;
     private boolean erasureIsNews;
     private @Nullable LogPlace eraseRecord;
@@ -128,6 +129,11 @@ public final class Outcome {
         }
     }
 
+    /** The earliest start of a version that went and was not replaced. */
+    long earliestGone() {
+        return earliestGone;
+    }
+
     void countWaiting(long due, int more) {
         waiting.merge(due, more, Integer::sum);
     }
@@ -176,6 +182,9 @@ public final class Outcome {
 
     void countCorrection(@Nullable Version before, @Nullable Version after) {
         takenBack += before == null ? 0 : 1;
+        if (before != null && after == null) {
+            earliestGone = Math.min(earliestGone, before.from());
+        }
         written += after == null ? 0 : 1;
     }
 

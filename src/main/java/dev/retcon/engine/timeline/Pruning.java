@@ -48,6 +48,18 @@ record Pruning(Rules rules, Pages pages, Pruned pruned) {
         return true;
     }
 
+    /**
+     * A late change can end the spanning version before the horizon. It is then taken back like any other, and no later prune
+     * would find it, so consumers are told now to purge their copies.
+     */
+    void tellOfEnded(long start, Corrections out, Cause cause) {
+        Version first = new StoredVersions(rules, pruned, pages, pages.first(), null).peek();
+        long kept = first == null ? pruned.horizon().time() : first.from();
+        if (kept > start) {
+            out.forgot(kept, cause);
+        }
+    }
+
     /** It holds a page and what is left so far, and only the positions of the rest. */
     Compacted compact(PageStore store) {
         Horizon horizon = pruned.horizon();

@@ -205,6 +205,10 @@ public final class Turn {
                     new Reporter(Corrections.UNHEARD, new Outcome(), time -> new Cause(Cause.Kind.PRUNE, "")));
             pruned = compacted.pruned();
         }
+        if (outcome.earliestGone() < pruned.horizon().time()) {
+            new Pruning(rules, pages, pruned)
+                    .tellOfEnded(outcome.earliestGone(), out, new Cause(Cause.Kind.PRUNE, orders.prune()));
+        }
         boolean isEmpty = pages.newest() == null;
         outcome.noteErasure(erasure, onRecord, head.erasure().barsExtracts(), isEmpty);
         if (isEmpty && erasure.equals(Erasure.NONE) && store.calendar().times().isEmpty()) {
