@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
@@ -54,7 +55,21 @@ class SyncEmbeddedIT {
                             .err())
                     .contains("cut back");
             awaitCurrent(sql, "ana free", "bo gold");
+
+            assertThat(rowsWith(sql, "gold")).isNotEmpty();
+            job.command("erase", "--key", "bo", "--write").succeeded();
+            job.runOnce();
+            job.command("sync", "--to", server.url(), "--once").succeeded();
+            assertThat(rowsWith(sql, "gold")).isEmpty();
         }
+    }
+
+    /** Searches every table of the database. */
+    private static List<String> rowsWith(Session sql, String text) {
+        return sql.column("select tablename from pg_tables where schemaname = 'public'").stream()
+                .flatMap(table -> sql.column("select t::text from \"" + table + "\" t").stream())
+                .filter(row -> row.contains(text))
+                .toList();
     }
 
     private void loadAndRun(String id, String tier) throws IOException {

@@ -10,6 +10,7 @@ import dev.retcon.kafka.client.TopicFacts;
 import dev.retcon.output.RejectionWriter;
 import dev.retcon.state.Documents;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Reads one of the {@link Scope}'s logs under the present job file. For one thread. */
 public final class Rereader {
@@ -35,6 +36,10 @@ public final class Rereader {
     /** A record that is skipped gives a fact too, since that replaces what it gave before. */
     public void read(InputRecord record, Consumer<RecordFact> out) {
         DecodedRecord decoded = decoder.decode(record);
+        if (record.isPurged() && decoded.changes().isEmpty() && ArrayUtils.isEmpty(record.value())) {
+            // It counts as expired. The state still has its change if sequence_wins has moved that past the erase.
+            return;
+        }
         for (Rejection rejection : decoded.rejections()) {
             if (!undos.coversWhole(rejection.table(), rejection.place())) {
                 byte[] document = Documents.write(rejections.write(rejection));
