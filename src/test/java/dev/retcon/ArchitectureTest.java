@@ -52,6 +52,7 @@ class ArchitectureTest {
                     "software.amazon.awssdk..",
                     KAFKA_CLIENTS,
                     KAFKA_COMMON),
+            new Layer("sync.iceberg.storage", "org.apache.iceberg.."),
             new Layer("sync.postgres", "org.postgresql.."),
             new Layer("sync", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer(

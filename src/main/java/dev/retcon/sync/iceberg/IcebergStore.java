@@ -4,6 +4,8 @@ import dev.retcon.kafka.client.TopicTap;
 import dev.retcon.sync.SyncPlan;
 import dev.retcon.sync.SyncTable;
 import dev.retcon.sync.Target;
+import dev.retcon.sync.iceberg.storage.Leases;
+import dev.retcon.sync.iceberg.storage.Warehouse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -70,7 +72,7 @@ final class IcebergStore implements Target.Store {
         return warehouse
                 .load(table.name())
                 .map(TableOperations::current)
-                .filter(KeptTable::isMadeBySync)
+                .filter(Warehouse::isMadeBySync)
                 .isPresent();
     }
 

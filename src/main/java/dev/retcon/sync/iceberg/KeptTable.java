@@ -3,6 +3,8 @@ package dev.retcon.sync.iceberg;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.sync.SyncMessages;
 import dev.retcon.sync.SyncTable;
+import dev.retcon.sync.iceberg.storage.PinnedOperations;
+import dev.retcon.sync.iceberg.storage.Warehouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -17,7 +19,6 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.CloseableIterable;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One of a sync's tables, as it was when a round began. It may not exist yet. */
 final class KeptTable {
-    private static final String JOB = "retcon.job";
+
     private static final String KEY = "retcon.key";
 
     /**
@@ -58,10 +59,6 @@ final class KeptTable {
         warehouse.load(wanted.name()).ifPresent(this::adopt);
     }
 
-    static boolean isMadeBySync(TableMetadata metadata) {
-        return metadata.properties().containsKey(JOB);
-    }
-
     SyncTable wanted() {
         return wanted;
     }
@@ -91,7 +88,7 @@ final class KeptTable {
             wanted.identity().forEach(order::asc);
             Map<String, String> properties = new HashMap<>(PROPERTIES);
             properties.putAll(columns.metricsProperties());
-            properties.putAll(Map.of(JOB, job, KEY, columns.key()));
+            properties.putAll(Map.of(Warehouse.JOB, job, KEY, columns.key()));
             adopt(warehouse.create(wanted.name(), schema, order.build(), properties));
         }
         return Objects.requireNonNull(table);
@@ -121,11 +118,11 @@ final class KeptTable {
 
     private void adopt(TableOperations operations) {
         Map<String, String> properties = operations.current().properties();
-        if (!isMadeBySync(operations.current())) {
+        if (!Warehouse.isMadeBySync(operations.current())) {
             throw SyncMessages.notMadeBySync(label);
         }
-        if (!job.equals(properties.get(JOB))) {
-            throw SyncMessages.ofAnotherJob(label, properties.getOrDefault(JOB, ""));
+        if (!job.equals(properties.get(Warehouse.JOB))) {
+            throw SyncMessages.ofAnotherJob(label, properties.getOrDefault(Warehouse.JOB, ""));
         }
         if (!columns.key().equals(properties.get(KEY))) {
             throw SyncMessages.ofAnotherKey(label, properties.getOrDefault(KEY, ""));

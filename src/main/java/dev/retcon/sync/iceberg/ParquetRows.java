@@ -1,5 +1,6 @@
 package dev.retcon.sync.iceberg;
 
+import dev.retcon.sync.iceberg.storage.OwnFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

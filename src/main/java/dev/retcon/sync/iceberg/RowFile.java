@@ -2,6 +2,7 @@ package dev.retcon.sync.iceberg;
 
 import dev.retcon.config.OwnColumn;
 import dev.retcon.sync.SyncTable;
+import dev.retcon.sync.iceberg.storage.OwnFiles;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;

@@ -10,6 +10,7 @@ import dev.retcon.output.Cells;
 import dev.retcon.sync.Bookmark;
 import dev.retcon.sync.Stage;
 import dev.retcon.sync.SyncTable;
+import dev.retcon.sync.iceberg.storage.FolderWarehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.retcon.sync.iceberg;
+package dev.retcon.sync.iceberg.storage;
 
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.sync.SyncMessages;
@@ -16,7 +16,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 
 /** A local folder with a folder for each table. */
-record FolderWarehouse(Path folder) implements Warehouse {
+public record FolderWarehouse(Path folder) implements Warehouse {
     @Override
     public Optional<TableOperations> load(String table) {
         Path location = folder.resolve(table);
@@ -34,7 +34,7 @@ record FolderWarehouse(Path folder) implements Warehouse {
             throw new Refusal("The table in " + location + " names its files by their paths in " + metadata.location()
                     + ", so it was moved or copied. Move it back, or remove it, and `sync` makes it anew.");
         }
-        if (KeptTable.isMadeBySync(metadata)) {
+        if (Warehouse.isMadeBySync(metadata)) {
             operations.mendHint();
         }
         return Optional.of(operations);

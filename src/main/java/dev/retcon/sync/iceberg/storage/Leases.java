@@ -1,4 +1,4 @@
-package dev.retcon.sync.iceberg;
+package dev.retcon.sync.iceberg.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -28,7 +28,7 @@ import org.apache.iceberg.io.FileIO;
  *
  * <p>Two syncs that start at one moment may both take it. That harms no table, since only one commit can follow a snapshot.
  */
-final class Leases implements AutoCloseable {
+public final class Leases implements AutoCloseable {
     private static final Duration LEASE = Duration.ofSeconds(10);
     private static final Duration RENEWAL = Duration.ofSeconds(3);
 
@@ -37,14 +37,14 @@ final class Leases implements AutoCloseable {
     private final ScheduledExecutorService renewer = Executors.newSingleThreadScheduledExecutor();
 
     /** @param writer the same for all connections of one sync, so that it does not wait for its own lease */
-    Leases(UUID writer) {
+    public Leases(UUID writer) {
         this.writer = writer.toString();
         var unused = renewer.scheduleWithFixedDelay(
                 this::renew, RENEWAL.toMillis(), RENEWAL.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** @throws Taken if another sync has the lease */
-    synchronized void hold(Table table) {
+    public synchronized void hold(Table table) {
         // Some storage accepts only the names of Iceberg's own files, and those of statistics are free.
         String file = table.location() + "/metadata/retcon-lease.stats";
         if (!held.containsKey(file)) {

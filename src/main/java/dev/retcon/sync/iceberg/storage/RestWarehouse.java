@@ -1,4 +1,4 @@
-package dev.retcon.sync.iceberg;
+package dev.retcon.sync.iceberg.storage;
 
 import dev.retcon.engine.model.Refusal;
 import java.net.URI;
@@ -20,7 +20,7 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.rest.RESTCatalog;
 
 /** A namespace of a REST catalog, whose files are on S3. */
-final class RestWarehouse implements Warehouse {
+public final class RestWarehouse implements Warehouse {
     /** Retcon ships no other file system, and no other HTTP client for S3. */
     private static final Map<String, String> DEFAULTS =
             Map.of("io-impl", "org.apache.iceberg.aws.s3.S3FileIO", "http-client.type", "urlconnection");
@@ -29,7 +29,7 @@ final class RestWarehouse implements Warehouse {
     private final Namespace namespace;
 
     /** @param namespace with dots between its levels */
-    RestWarehouse(URI uri, String namespace, Map<String, String> settings) {
+    public RestWarehouse(URI uri, String namespace, Map<String, String> settings) {
         this.namespace = Namespace.of(StringUtils.split(namespace, '.'));
         Map<String, String> properties = new HashMap<>(DEFAULTS);
         properties.putAll(settings);

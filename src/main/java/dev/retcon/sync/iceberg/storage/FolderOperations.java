@@ -1,4 +1,4 @@
-package dev.retcon.sync.iceberg;
+package dev.retcon.sync.iceberg.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,4 +1,4 @@
-package dev.retcon.sync.iceberg;
+package dev.retcon.sync.iceberg.storage;
 
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -9,11 +9,11 @@ import org.apache.iceberg.io.LocationProvider;
  * Holds a table at the version that was loaded, so that a commit fails if anyone else has committed since. Iceberg would
  * otherwise apply it on top of the other's, but a round's rows and offsets are right only for the files that it has read.
  */
-final class PinnedOperations implements TableOperations {
+public final class PinnedOperations implements TableOperations {
     private final TableOperations table;
     private TableMetadata pinned;
 
-    PinnedOperations(TableOperations table) {
+    public PinnedOperations(TableOperations table) {
         this.table = table;
         pinned = table.current();
     }

@@ -1,4 +1,4 @@
-package dev.retcon.sync.iceberg;
+package dev.retcon.sync.iceberg.storage;
 
 import java.io.File;
 import java.io.IOException;
