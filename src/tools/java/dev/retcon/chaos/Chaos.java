@@ -40,7 +40,8 @@ public final class Chaos implements Callable<Integer> {
 
     @Option(
             names = "--sync",
-            description = "Also keep the tables in PostgreSQL, which must be installed, and kill sync now and then.")
+            description =
+                    "Also keep the tables in Iceberg and in PostgreSQL, which must be installed, and kill sync now and then.")
     private boolean sync;
 
     @Option(names = "--help", usageHelp = true, description = "Shows this text.")

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,9 +20,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 
-/** {@code retcon sync} beside the job, into a PostgreSQL of its own. */
+/** {@code retcon sync} beside the job, into a PostgreSQL of its own and into an Iceberg folder. */
 final class Mirror implements AutoCloseable {
     private final Path jobFile;
 
@@ -29,54 +31,97 @@ final class Mirror implements AutoCloseable {
     private final Path data = Files.createTempDirectory("retcon-chaos-postgres");
 
     private final Postgres database = new Postgres(data, "-c fsync=off");
-    private JavaProcess sync;
+    private List<JavaProcess> syncs;
     private int kills;
 
     Mirror(Path jobFile) throws IOException {
         this.jobFile = jobFile;
-        sync = start("sync-0");
+        syncs = start("sync-0");
     }
 
     void killAndRestart() {
         kill();
-        sync = start("sync-" + kills);
+        syncs = start("sync-" + kills);
     }
 
     /** Catches up, and throws unless the database holds the model's tables. */
     String check(Model model) throws SQLException {
         kill();
-        sync = start("sync-last", "--once");
-        sync.awaitSuccess(Duration.ofMinutes(5));
-        compare("customer_history", model, model.history());
-        compare("customer_current", model, model.current());
-        return "PostgreSQL has them too, after " + kills + " kills of sync";
+        syncs = start("sync-last", "--once");
+        syncs.forEach(sync -> sync.awaitSuccess(Duration.ofMinutes(5)));
+        try (Connection postgres = database.connect();
+                Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
+            duck.createStatement().execute("SET autoinstall_known_extensions = false");
+            compare(postgres, "customer_history", model, model.history());
+            compare(postgres, "customer_current", model, model.current());
+            compare(duck, files("customer_history", "valid_from", "valid_to"), model, model.history());
+            compare(duck, files("customer_current"), model, model.current());
+        }
+        return "PostgreSQL and Iceberg have them too, after " + kills + " kills of sync";
     }
 
     @Override
     public void close() throws IOException {
-        sync.close();
+        syncs.forEach(JavaProcess::close);
         database.close();
         FileUtils.deleteDirectory(data.toFile());
     }
 
     private void kill() {
-        assertThat(sync.isAlive())
-                .as("sync is running, after%n%s", sync.output())
-                .isTrue();
-        sync.close();
+        for (JavaProcess sync : syncs) {
+            assertThat(sync.isAlive())
+                    .as("sync is running, after%n%s", sync.output())
+                    .isTrue();
+            sync.close();
+        }
         kills++;
     }
 
-    private JavaProcess start(String name, String... options) {
-        List<String> arguments = new ArrayList<>(List.of("sync", jobFile.toString(), "--to", database.url()));
+    private List<JavaProcess> start(String name, String... options) {
+        return List.of(
+                start(name + "-postgres", List.of("--to", database.url()), options),
+                start(
+                        name + "-iceberg",
+                        List.of(
+                                "--to",
+                                "iceberg:" + lake(),
+                                "--schema",
+                                "crm",
+                                "--every",
+                                "3s",
+                                "--keep-snapshots",
+                                "0s"),
+                        options));
+    }
+
+    private JavaProcess start(String name, List<String> target, String... options) {
+        List<String> arguments = new ArrayList<>(List.of("sync", jobFile.toString()));
+        arguments.addAll(target);
         arguments.addAll(List.of(options));
         return LocalRun.retcon(jobFile.resolveSibling(name + ".out"), arguments);
     }
 
-    private void compare(String table, Model model, List<String> expected) throws SQLException {
+    private Path lake() {
+        return jobFile.resolveSibling("lake");
+    }
+
+    /** No old snapshot is kept, so the data files are the table, unless a kill has left one that no sync has removed. */
+    private String files(String table, String... times) {
+        return """
+                (select * replace (tags::json as tags, home::json as home%s)
+                from read_parquet('%s/crm/%s/data/*.parquet'))""".formatted(
+                        Stream.of(times)
+                                .map(
+                                        ", strftime(make_timestamp(epoch_us(%1$s)), '%%Y-%%m-%%dT%%H:%%M:%%S.%%fZ') as %1$s"
+                                                ::formatted)
+                                .collect(Collectors.joining()),
+                        lake(),
+                        table);
+    }
+
+    private void compare(Connection connection, String table, Model model, List<String> expected) throws SQLException {
         List<String> found = new ArrayList<>();
-        try (Connection connection = database.connect();
-                ResultSet rows = connection.createStatement().executeQuery("select to_json(t) from " + table + " t")) {
+        try (ResultSet rows = connection.createStatement().executeQuery("select to_json(t) from " + table + " t")) {
             while (rows.next()) {
                 found.add(rows.getString(1));
             }
@@ -94,7 +139,7 @@ final class Mirror implements AutoCloseable {
                 .containsOnly(List.of());
     }
 
-    /** PostgreSQL has its own spelling of times, and its own order of members. */
+    /** PostgreSQL has its own spelling of times, and each database its own order of members. */
     private static String spelled(String row) {
         JsonNode columns = Json.canonical(Json.parse(row));
         return columns.propertyStream()
