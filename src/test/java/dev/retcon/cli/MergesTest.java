@@ -52,6 +52,21 @@ class MergesTest {
                 .endsWith(",merged,8");
     }
 
+    @Test
+    void anExplanationShowsAMergeOnBothSides() throws IOException {
+        rows("{topic: in, time: t, merged_into: master}", "id,t,n,master\na,1,1,\nb,1,2,\nb,2,,a\n");
+
+        assertThat(explain("b")).contains("was merged into a; ended the key");
+        assertThat(explain("a")).contains("took in b;");
+    }
+
+    private String explain(String key) {
+        String job = folder.resolve("job.yaml").toString();
+        return Outcome.of("preview", job, folder.resolve("in.csv").toString(), "--explain", "--key", key)
+                .succeeded()
+                .out();
+    }
+
     private List<String> rows(String input, String csv) throws IOException {
         return preview("key: [id], time_type: number, inputs: [" + input + "]", "in.csv", csv);
     }

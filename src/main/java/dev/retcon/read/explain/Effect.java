@@ -2,6 +2,8 @@ package dev.retcon.read.explain;
 
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
+import dev.retcon.engine.model.Ending;
+import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Row;
@@ -12,6 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts into words what one change did to its key, by the rows before and after its step. */
@@ -44,7 +49,7 @@ final class Effect {
 
     List<String> words() {
         if (change.kind() == Change.Kind.MERGE) {
-            return List.of("took in other keys, which are erased with it");
+            return List.of("took in " + mergedKeys(), "an erase of this key covers what it took in");
         }
         if (change.kind() == Change.Kind.SPARED) {
             return List.of("kept the extract from ending the key");
@@ -52,7 +57,18 @@ final class Effect {
         if (earlier.stream().anyMatch(this::isRepeatOf)) {
             return List.of(NOTHING, "repeated an earlier record");
         }
+        if (change.detail() instanceof Ending ending && ending.mergedInto() != null) {
+            return Stream.concat(Stream.of("was merged into " + ending.mergedInto()), ofDelete().stream())
+                    .toList();
+        }
         return deletes(change) ? ofDelete() : ofValues();
+    }
+
+    private String mergedKeys() {
+        return IntStream.range(0, change.patch().size())
+                .mapToObj(i -> new Key(change.patch().name(i)))
+                .map(key -> key.values().size() == 1 ? key.values().get(0).text() : key.json())
+                .collect(Collectors.joining(", "));
     }
 
     private static boolean deletes(Change change) {
