@@ -69,6 +69,7 @@ class ArchitectureTest {
             new Layer("mend.undo"),
             new Layer("read.rejected", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("read", KAFKA_CLIENTS, KAFKA_COMMON),
+            new Layer("read.known"),
             new Layer("load", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("init"),
             new Layer("input.files", "org.apache.parquet..", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),

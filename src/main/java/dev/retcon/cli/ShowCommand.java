@@ -6,6 +6,7 @@ import dev.retcon.cli.console.ExitCode;
 import dev.retcon.cli.console.Terminal;
 import dev.retcon.cli.console.WrongCall;
 import dev.retcon.cli.options.JobArgument;
+import dev.retcon.cli.options.PastOptions;
 import dev.retcon.cli.options.TableOption;
 import dev.retcon.cli.options.ViewOptions;
 import dev.retcon.cli.print.Words;
@@ -39,6 +40,9 @@ final class ShowCommand implements Callable<Integer> {
     @Mixin
     private ViewOptions view = new ViewOptions();
 
+    @Mixin
+    private PastOptions past = new PastOptions();
+
     @Option(
             names = "--all",
             description = "With --rejected: also those that a rebuild, an undo or an erase has closed.")
@@ -54,6 +58,7 @@ final class ShowCommand implements Callable<Integer> {
     public Integer call() {
         Job job = jobFile.read();
         List<Table> tables = tableName.candidates(job);
+        past.check(view.view());
         if (view.wantsRawRejections()) {
             printRecords(job, tables);
         } else if (view.view() == View.REJECTED) {
@@ -62,7 +67,8 @@ final class ShowCommand implements Callable<Integer> {
             throw new WrongCall("--all goes with --rejected.");
         } else {
             Table table = TableOption.only(tables);
-            Query query = view.query(table, Instant.now());
+            Instant now = Instant.now();
+            Query query = past.applyTo(view.query(table, now), now);
             view.print(
                     read(job, reachable -> new CommittedRows(reachable, terminal::progress).of(table, query)),
                     terminal);

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 
 /**
@@ -26,6 +27,16 @@ public record Cells(Map<String, Literal> values) {
         Map<String, Literal> columns = new LinkedHashMap<>();
         key.values().forEach(value -> columns.put(table.key().get(columns.size()), value));
         return new Cells(columns);
+    }
+
+    /** The reverse of {@link #toString}, in UTF-8. */
+    public static Cells parse(byte[] json) {
+        return new Cells(Objects.requireNonNull(JsonObjects.members(json)));
+    }
+
+    /** Of a retract record. It is also the time of its writing, in microseconds. */
+    public long revision() {
+        return Long.parseLong(get(OwnColumn.REVISION).text());
     }
 
     /** {@link #NULL} if the column is absent. */

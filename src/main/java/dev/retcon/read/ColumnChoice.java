@@ -4,6 +4,7 @@ import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.text.Names;
+import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.output.Cells;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -26,6 +27,10 @@ public final class ColumnChoice {
     /** The values come in the order in which they are named. */
     public static Listing narrow(Listing listing, List<String> names) {
         Table table = listing.table();
+        if (table != null && listing.view() == View.RESTATED) {
+            List<Cells> lines = RestatedRows.about(names, table, listing.rows());
+            return new Listing(listing.view(), table, listing.columns(), lines, List.of(), listing.notes());
+        }
         Set<String> chosen = new LinkedHashSet<>(table == null ? List.of() : table.key());
         names.forEach(name -> chosen.add(Names.spelling(name, listing.columns())));
         if (table != null) {
@@ -36,6 +41,7 @@ public final class ColumnChoice {
         }
         Set<String> logged = new LinkedHashSet<>(chosen);
         logged.addAll(OwnColumn.LOG);
+        logged.add(Cause.HEADER);
         return new Listing(
                 listing.view(),
                 table,

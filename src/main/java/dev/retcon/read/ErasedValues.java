@@ -8,12 +8,14 @@ import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.OrderHistory;
+import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.progress.OrderProgress;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.Action;
 import dev.retcon.output.Cells;
+import dev.retcon.output.audit.KnownRow;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Takes the values that may be erased out of what is read from a table's outputs. The rows and records stay, with their keys and
@@ -103,6 +106,18 @@ final class ErasedValues {
         return MappedList.byIndex(log.size(), i -> hidden.get(i) ? emptied(log.get(i), output) : log.get(i));
     }
 
+    /** Whether a row that the log has no ERASE record for may hold erased values all the same. */
+    boolean hides(KnownRow known) {
+        Key key = keyOf(known.row());
+        Long at = ordered.get(key);
+        return pending.contains(key)
+                || (at != null && known.to() != null && TimeUnit.MICROSECONDS.toMillis(known.to()) <= at);
+    }
+
+    Cells inKnown(KnownRow known, Output output) {
+        return hides(known) ? emptied(known.row(), output) : known.row();
+    }
+
     private boolean wasOrderedAfter(Key key, Cells record) {
         Long at = ordered.get(key);
         return at != null
@@ -118,6 +133,7 @@ final class ErasedValues {
                 .keySet()
                 .removeIf(column -> !table.key().contains(column)
                         && !OwnColumn.LOG.contains(column)
+                        && !column.equals(Cause.HEADER)
                         && !(output.rows() == Output.Rows.HISTORY
                                 && table.names().containsValue(column)));
         return row;

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table null for rejections, which may be those of several tables
  * @param columns all that any row has, in order
- * @param log the retract log behind a history, where the query asked for it and the table has one
+ * @param log the retract log behind a history, where the query asked for it and the table has one. A record
+ *     has its cause as a column with the name of that header
  * @param notes what the reader should know about these rows
  */
 public record Listing(

@@ -47,6 +47,7 @@ final class Listings {
             case HISTORY -> listings.history();
             case CURRENT -> listings.current();
             case CHANGES -> listings.changes();
+            case RESTATED -> RestatedRows.of(table, query, source, erased);
             case REJECTED, EXPLANATION -> throw new IllegalArgumentException("Not among a table's outputs");
         };
     }
@@ -58,7 +59,7 @@ final class Listings {
         }
         List<Cells> log = List.of();
         if (query.withLog() && query.asOf() == null) {
-            log = output(Rows.HISTORY, Style.RETRACT).map(this::logOf).orElse(log);
+            log = output(table, Rows.HISTORY, Style.RETRACT).map(this::logOf).orElse(log);
         }
         return listing(View.HISTORY, true, versions(), log);
     }
@@ -69,7 +70,8 @@ final class Listings {
             return listing(View.CURRENT, false, rowsOf(output.get()), List.of());
         }
         if (query.asOf() == null && !validity.tellsCurrent()) {
-            throw new Refusal("The table " + table.name() + " has no current output, and its history rows do not say"
+            throw new Refusal("The table " + table.name() + " has no current output"
+                    + (query.knownAt() == null ? "" : " with style: retract") + ", and its history rows do not say"
                     + " which is current. Add an output with rows: current, and start the job again.");
         }
         List<Cells> versions = versions();
@@ -82,8 +84,8 @@ final class Listings {
     }
 
     private Listing changes() {
-        Output output = output(Rows.HISTORY, Style.RETRACT)
-                .or(() -> output(Rows.CURRENT, Style.RETRACT))
+        Output output = output(table, Rows.HISTORY, Style.RETRACT)
+                .or(() -> output(table, Rows.CURRENT, Style.RETRACT))
                 .orElseThrow(() -> lacks("--changes", "style: retract"));
         return listing(View.CHANGES, output.rows() == Rows.HISTORY, logOf(output), List.of());
     }
@@ -109,34 +111,48 @@ final class Listings {
     }
 
     private List<Cells> rowsOf(Output output) {
+        Long knownAt = query.knownAt();
+        if (knownAt != null) {
+            KnownHistory known = new KnownHistory(table, output.rows(), query.key(), knownAt, source);
+            List<Cells> rows = known.rows(erased);
+            notes.addAll(known.notes());
+            return rows;
+        }
         if (output.style() == Style.RETRACT) {
             notes.add("These rows are replayed from " + output.topic() + ". Any that have expired there are missing.");
         }
         OutputReader reader = new OutputReader(table, output, query.key());
         List<Cells> rows = erased.inRows(reader.rows(source), output);
-        noteForeign(reader, output);
+        notes.addAll(reader.notes());
         return rows;
     }
 
     private List<Cells> logOf(Output output) {
         OutputReader reader = new OutputReader(table, output, query.key());
-        List<Cells> log = reader.log(source);
-        noteForeign(reader, output);
-        return erased.inLog(log, output, reader.sawErase());
-    }
-
-    private void noteForeign(OutputReader reader, Output output) {
-        if (reader.foreign() > 0) {
-            notes.add("Records of " + output.topic() + " that are no rows of " + table.name() + ", and are left out: "
-                    + reader.foreign() + ".");
+        List<Cells> log = reader.log(source, query.view() == View.HISTORY);
+        notes.addAll(reader.notes());
+        List<Cells> shown = erased.inLog(log, output, reader.sawErase());
+        Long knownAt = query.knownAt();
+        if (knownAt == null) {
+            return shown;
         }
+        // A page needs the later erases and prunes, to leave out the corrections that they cover.
+        return where(shown, i -> {
+            Cells record = log.get(i);
+            return record.revision() <= knownAt || (query.view() == View.HISTORY && record.isNotice());
+        });
     }
 
+    /** An earlier time can be read only from a log. */
     private Optional<Output> holding(Rows rows) {
-        return output(rows, Style.UPSERT).or(() -> output(rows, Style.RETRACT));
+        Optional<Output> log = output(table, rows, Style.RETRACT);
+        Optional<Output> upserts = output(table, rows, Style.UPSERT);
+        boolean historyServes = rows == Rows.CURRENT
+                && output(table, Rows.HISTORY, Style.RETRACT).isPresent();
+        return query.knownAt() != null && historyServes ? log : upserts.or(() -> log);
     }
 
-    private Optional<Output> output(Rows rows, Style style) {
+    static Optional<Output> output(Table table, Rows rows, Style style) {
         return table.outputs().stream()
                 .filter(output -> output.rows() == rows && output.style() == style)
                 .findFirst();
@@ -171,7 +187,7 @@ final class Listings {
         return new Listing(view, table, List.copyOf(columns), rows, log, List.copyOf(notes));
     }
 
-    private static List<Cells> where(List<Cells> rows, IntPredicate keeps) {
+    static List<Cells> where(List<Cells> rows, IntPredicate keeps) {
         Spool kept = new Spool(Spool.MEMORY_BYTES);
         IntStream.range(0, rows.size())
                 .filter(keeps)

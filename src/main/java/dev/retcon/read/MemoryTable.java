@@ -1,5 +1,7 @@
 package dev.retcon.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.retcon.config.Output;
 import dev.retcon.config.Output.Rows;
 import dev.retcon.config.Output.Style;
@@ -19,6 +21,7 @@ import dev.retcon.engine.timeline.MemoryPageStore;
 import dev.retcon.engine.timeline.Timeline;
 import dev.retcon.engine.timeline.Waiting;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import dev.retcon.output.TableWriter;
@@ -33,6 +36,7 @@ import java.util.Queue;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A table whose state is in memory. It has the outputs that a query needs, whatever was declared. */
@@ -45,7 +49,7 @@ final class MemoryTable {
     private long ordersTaken;
     private final TableWriter writer;
     private final Map<Key, MemoryPageStore> state = new HashMap<>();
-    /** By topic: each record's key, and its value if it has one. */
+    /** By topic: each record's key, and its value and its cause if it has them. */
     private final Map<String, Spool> records = new HashMap<>();
 
     MemoryTable(Table declared, Query query, InstantSource clock) {
@@ -95,13 +99,21 @@ final class MemoryTable {
                 table,
                 query,
                 (output, entity, receiver) -> recordsOf(output.topic())
-                        .forEach(record -> receiver.record(record.get(0), record.size() > 1 ? record.get(1) : null)),
+                        .forEach(record -> receiver.record(
+                                record.get(0),
+                                record.size() > 1 ? record.get(1) : null,
+                                record.size() > 2 ? kindOf(record.get(2)) : null)),
                 new ErasedValues(table));
+    }
+
+    /** The rest of a cause is a place in a topic, which a preview has only made up. */
+    private static String kindOf(byte[] cause) {
+        return StringUtils.substringBefore(new String(cause, UTF_8), ' ');
     }
 
     private void keep(OutputRecord record) {
         recordsOf(record.topic())
-                .add(Stream.of(record.key(), record.value())
+                .add(Stream.of(record.key(), record.value(), record.headers().get(Cause.HEADER))
                         .filter(Objects::nonNull)
                         .toList());
     }

@@ -1,10 +1,13 @@
 package dev.retcon.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.retcon.config.Output;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.output.Action;
 import dev.retcon.output.Cells;
 import dev.retcon.output.RowCodec;
@@ -36,10 +39,27 @@ final class OutputReader {
         wantedEntity = key == null ? null : codec.entity(key);
     }
 
+    /** Takes a record that belongs to the table and is wanted. */
+    interface Visitor {
+        /** @param bytes those that the cells were read from, which for a tombstone is its key */
+        void record(Cells cells, byte[] bytes, boolean isTombstone, @Nullable String cause);
+    }
+
+    void forEach(RecordSource source, Visitor visitor) {
+        source.read(output, wantedEntity, (key, value, cause) -> {
+            boolean isTombstone = value == null && output.style() == Output.Style.UPSERT;
+            byte[] bytes = isTombstone ? key : value;
+            Cells cells = output.style() == Output.Style.UPSERT ? parse(bytes, identity) : parseLogged(bytes);
+            if (cells != null && bytes != null) {
+                visitor.record(cells, bytes, isTombstone, cause);
+            }
+        });
+    }
+
     /** The rows that the output holds in the end, by key and start. */
     List<Cells> rows(RecordSource source) {
         RowSorter records = new RowSorter(Spool.MEMORY_BYTES);
-        source.read(output, wantedEntity, (key, value) -> {
+        source.read(output, wantedEntity, (key, value, cause) -> {
             boolean upserts = output.style() == Output.Style.UPSERT;
             Cells record = upserts ? parse(key, identity) : parseLogged(value);
             if (record != null && (upserts || !record.isNotice())) {
@@ -56,23 +76,31 @@ final class OutputReader {
         return new MappedList<>(rows, row -> reparse(row.get(0)).withoutLog());
     }
 
-    /** The records of a retract output in the order of their revisions, with the two halves of an update together. */
-    List<Cells> log(RecordSource source) {
+    /**
+     * The records of a retract output in the order of their revisions, with the two halves of an update together.
+     *
+     * @param withCauses whether each gets its cause as a further column
+     */
+    List<Cells> log(RecordSource source, boolean withCauses) {
         RowSorter records = new RowSorter(Spool.MEMORY_BYTES);
         Map<List<Literal>, Literal> updating = new HashMap<>();
-        source.read(output, wantedEntity, (kafkaKey, value) -> {
-            Cells record = parseLogged(value);
-            if (record == null || value == null) {
-                return;
-            }
+        forEach(source, (record, value, isTombstone, cause) -> {
             List<Literal> key = record.get(table.key());
             sawErase |= record.is(Action.ERASE);
             Literal revision = Objects.requireNonNullElse(updating.remove(key), record.get(OwnColumn.REVISION));
             if (record.is(Action.DELETE) && record.isTrue(OwnColumn.IS_UPDATE)) {
                 updating.put(key, revision);
             }
-            records.add(Stream.concat(Stream.of(revision), key.stream()).toList(), value);
+            if (withCauses && cause != null) {
+                record.values().put(Cause.HEADER, Literal.ofText(cause));
+            }
+            records.add(
+                    Stream.concat(Stream.of(revision), key.stream()).toList(),
+                    withCauses ? record.toString().getBytes(UTF_8) : value);
         });
+        if (withCauses) {
+            return records.drainRows();
+        }
         Spool log = new Spool(Spool.MEMORY_BYTES);
         records.drain(record -> log.add(List.of(record.value())));
         return new MappedList<>(log, record -> reparse(record.get(0)));
@@ -83,9 +111,12 @@ final class OutputReader {
         return sawErase;
     }
 
-    /** How many records were passed over, since Retcon cannot have written them for this table. */
-    long foreign() {
-        return foreign;
+    /** Tells of the records that were passed over, since Retcon cannot have written them for this table. */
+    List<String> notes() {
+        return foreign == 0
+                ? List.of()
+                : List.of("Records of " + output.topic() + " that are no rows of " + table.name()
+                        + ", and are left out: " + foreign + ".");
     }
 
     private @Nullable Cells parseLogged(byte @Nullable [] value) {
@@ -104,7 +135,7 @@ final class OutputReader {
         return wantedKey == null || wantedKey.equals(cells.get(table.key())) ? cells : null;
     }
 
-    private Cells reparse(byte[] value) {
+    Cells reparse(byte[] value) {
         return Objects.requireNonNull(codec.read(value));
     }
 }

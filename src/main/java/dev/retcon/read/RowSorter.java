@@ -62,6 +62,13 @@ final class RowSorter {
         merge(runs, out);
     }
 
+    /** All values in order, once. Each must be a row as {@link Cells#toString} spells it. */
+    List<Cells> drainRows() {
+        Spool rows = new Spool(Spool.MEMORY_BYTES);
+        drain(record -> rows.add(List.of(record.value())));
+        return new MappedList<>(rows, row -> Cells.parse(row.get(0)));
+    }
+
     /** Hands on the last value of each rank, in order, once. */
     void drainLatest(Consumer<byte[]> out) {
         Queue<Ranked> latest = new ArrayDeque<>(1);

@@ -48,7 +48,7 @@ public final class Validity {
      * @param next the key's following version
      */
     public @Nullable Literal end(Cells version, @Nullable Cells next) {
-        if (next != null && (!tellsEnd() || endsAtLastStep())) {
+        if (next != null && !tellsGaps()) {
             return from(next);
         }
         return isCurrent(version) || !tellsCurrent() ? null : to(version);
@@ -60,7 +60,7 @@ public final class Validity {
     }
 
     public boolean tellsCurrent() {
-        return currentColumn != null || (tellsEnd() && !endsAtLastStep());
+        return currentColumn != null || tellsGaps();
     }
 
     /** Whether the column is one of the user's values: neither a key column nor Retcon's. */
@@ -70,6 +70,11 @@ public final class Validity {
 
     boolean tellsEnd() {
         return toColumn != null;
+    }
+
+    /** Whether a row's end is the time at which its values stopped being true. */
+    boolean tellsGaps() {
+        return tellsEnd() && !endsAtLastStep();
     }
 
     /** @param next the key's following version, which is all there is to go by where rows have no end */

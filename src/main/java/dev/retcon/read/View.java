@@ -6,6 +6,8 @@ public enum View {
     CURRENT,
     /** The retract log. */
     CHANGES,
+    /** What has been changed about the past since some time. */
+    RESTATED,
     REJECTED,
     /** One key's changes, and what came of them. */
     EXPLANATION

@@ -4,6 +4,7 @@ import static dev.retcon.cli.PreviewFolder.BRIEF;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -98,6 +99,7 @@ class FormatsTest {
                         "1 key, 3 versions, 1 correction",
                         "The version from 10 changed: end 30 → 20\n",
                         "The version from 20 was put in.",
+                        "Cause: late_change\n",
                         "The version from 30 changed: a old → new\n");
     }
 
@@ -110,6 +112,17 @@ class FormatsTest {
 
         files.file("{'id':'k','ts':20,'op':'erase'}");
         assertThat(page(files)).contains("Erased at").doesNotContain("secret");
+    }
+
+    @Test
+    void aPageOfManyKeysListsTheFirst() {
+        PreviewFolder files = new PreviewFolder(folder, BRIEF)
+                .file(IntStream.range(1000, 1301)
+                        .mapToObj(id -> "{'id':'k" + id + "','ts':1}")
+                        .toArray(String[]::new));
+        assertThat(page(files))
+                .contains("301 keys, 301 versions", "first 300 keys", "--key", "k1299")
+                .doesNotContain("k1300");
     }
 
     private static String page(PreviewFolder files) {

@@ -27,7 +27,7 @@ class AddedColumnsTest {
                 key: id
                 columns: {tier: string}
                 add_columns: [_changed, _end_reason, _merged_into]
-                inputs: {topic: in, time: ts}
+                inputs: {topic: in, time: ts, rows: full}
                 outputs: [{topic: out, rows: history, style: %s, schema: %s}]
             """;
 

@@ -2,6 +2,8 @@ package dev.retcon.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.config.Output;
+import dev.retcon.config.Table;
 import dev.retcon.kafka.client.Partitions;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
@@ -28,6 +30,8 @@ final class TableReader {
     private final Map<String, OutputChecker> outputs = new HashMap<>();
     private final List<String> rejected = new ArrayList<>();
 
+    private List<Recollection> recollections = recollections();
+
     // These tell what the last operation did.
     private final List<OutputRecord> written = new ArrayList<>();
     private int changes;
@@ -42,6 +46,7 @@ final class TableReader {
     void read(Product.Written news) {
         if (news.refilled().contains(expected.name)) {
             outputs.clear();
+            recollections = recollections();
         }
         for (String output : JobFiles.OUTPUTS) {
             outputs.computeIfAbsent(
@@ -56,6 +61,7 @@ final class TableReader {
             OutputChecker output = outputs.get(record.topic());
             if (output != null) {
                 written.add(record);
+                recollections.forEach(each -> each.take(record));
                 output.accept(
                         Partitions.of(Objects.requireNonNull(record.entity()), 7),
                         Objects.requireNonNull(record.key()),
@@ -85,6 +91,9 @@ final class TableReader {
                     expected.model().comparable(rows),
                     output.startsWith("history") ? history : current,
                     topicOf(output));
+        }
+        for (Recollection each : recollections) {
+            each.remember(outputs.get(topicOf(each.suffix("upsert"))).rows(), this::table, erased);
         }
         requireEqual(
                 rejected.stream()
@@ -161,6 +170,14 @@ final class TableReader {
                 .filter(record -> topics.test(record.topic()) && record.value() != null)
                 .map(record -> new String(Objects.requireNonNull(record.value()), UTF_8))
                 .toList();
+    }
+
+    private static List<Recollection> recollections() {
+        return Stream.of(Output.Rows.values()).map(Recollection::new).toList();
+    }
+
+    private Table table() {
+        return JobFiles.job(job, Map.of(expected.name, expected.settings())).table(expected.name);
     }
 
     private String topicOf(String output) {

@@ -13,6 +13,7 @@ import dev.retcon.read.Listing;
 import dev.retcon.read.Query;
 import dev.retcon.read.View;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -89,11 +90,15 @@ public final class ViewOptions {
                 || (!options.hasKey()
                         && asOf == null
                         && !current
+                        && listing.view() != View.RESTATED
                         && !listing.rows().isEmpty());
-        List<String> unknown = ColumnChoice.unknown(columns, listing.columns());
+        Collection<String> known = table != null && listing.view() == View.RESTATED
+                ? table.columns().keySet()
+                : listing.columns();
+        List<String> unknown = ColumnChoice.unknown(columns, known);
         if (complete && !unknown.isEmpty()) {
             throw new WrongCall("--columns: there is no column " + String.join(", ", unknown) + ". There are: "
-                    + String.join(", ", listing.columns()) + ".");
+                    + String.join(", ", known) + ".");
         }
         return ColumnChoice.narrow(listing, columns);
     }

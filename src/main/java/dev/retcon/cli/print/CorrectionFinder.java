@@ -4,13 +4,16 @@ import dev.retcon.cli.print.Correction.Rewrite;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.output.Action;
 import dev.retcon.output.Cells;
 import dev.retcon.read.Validity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,7 @@ final class CorrectionFinder {
     private final Validity validity;
     private final List<Correction> found = new ArrayList<>();
     private final List<Rewrite> pending = new ArrayList<>();
+    private final Set<String> causes = new LinkedHashSet<>();
     private @Nullable Cells previous;
     private @Nullable Literal latestStart;
 
@@ -42,12 +46,14 @@ final class CorrectionFinder {
     }
 
     private void read(Cells record) {
-
+        List<String> cause = Stream.ofNullable(record.values().remove(Cause.HEADER))
+                .map(Literal::text)
+                .toList();
         boolean update = record.isTrue(OwnColumn.IS_UPDATE);
         boolean inserts = record.is(Action.INSERT);
         Cells before = update && inserts ? previous : null;
         if (record.isNotice()) {
-            erase(record);
+            forget(record, cause);
             return;
         }
         if (before == null && previous != null && startsNewBatch(previous, record)) {
@@ -55,8 +61,10 @@ final class CorrectionFinder {
         }
         if (inserts && rewritesPast(before, record)) {
             pending.add(new Rewrite(before, record));
+            causes.addAll(cause);
         } else if (!inserts && !update) {
             pending.add(new Rewrite(record, null));
+            causes.addAll(cause);
         }
         if (isAfterAll(record)) {
             latestStart = validity.from(record);
@@ -89,16 +97,27 @@ final class CorrectionFinder {
 
     private void finish() {
         if (previous != null && !pending.isEmpty()) {
-            found.add(new Correction(previous.get(OwnColumn.RECORDED_AT), List.copyOf(pending), null));
+            found.add(new Correction(
+                    previous.get(OwnColumn.RECORDED_AT), List.copyOf(pending), List.copyOf(causes), null, null));
             pending.clear();
+            causes.clear();
         }
     }
 
-    /** The corrections so far hold erased values, and a page is one of the copies that an erase asks to purge. */
-    private void erase(Cells record) {
-        found.clear();
-        pending.clear();
-        found.add(new Correction(record.get(OwnColumn.RECORDED_AT), List.of(), record.get(table.eraseTimeColumn())));
+    /** A page is one of the copies that an erase or a prune asks to purge, so the corrections that it covers go. */
+    private void forget(Cells notice, List<String> cause) {
+        finish();
+        Literal at = notice.get(OwnColumn.RECORDED_AT);
+        Literal time = notice.get(table.eraseTimeColumn());
+        if (notice.is(Action.ERASE)) {
+            found.clear();
+            found.add(new Correction(at, List.of(), cause, time, null));
+        } else {
+            found.replaceAll(
+                    each -> each.keeping(rewrite -> Cells.compare(validity.from(rewrite.version()), time) >= 0));
+            found.removeIf(each -> each.rewrites().isEmpty() && each.erasedUntil() == null);
+            found.add(new Correction(at, List.of(), cause, null, time));
+        }
         previous = null;
     }
 

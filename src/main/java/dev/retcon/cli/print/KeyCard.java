@@ -22,6 +22,8 @@ final class KeyCard {
     /** Earlier corrections are folded away. */
     private static final int OPEN_CORRECTIONS = 3;
 
+    private static final int MOST_CAUSES = 5;
+
     private final Table table;
     private final Validity validity;
     private final List<String> columns;
@@ -41,7 +43,14 @@ final class KeyCard {
 
     record RewriteLine(Shown from, String fate, List<ColumnChange> differences) {}
 
-    record CorrectionBox(Shown at, @Nullable Shown erasedUntil, List<Bar> takenBack, List<RewriteLine> rewrites) {
+    record CorrectionBox(
+            String title,
+            Shown at,
+            @Nullable String cause,
+            @Nullable Shown erasedUntil,
+            @Nullable Shown prunedBefore,
+            List<Bar> takenBack,
+            List<RewriteLine> rewrites) {
         public boolean takesBack() {
             return !takenBack.isEmpty();
         }
@@ -141,18 +150,36 @@ final class KeyCard {
 
     private CorrectionBox box(Correction correction) {
         return new CorrectionBox(
+                title(correction),
                 Shown.time(Literal.ofText(correction.recordedAt().text().replaceFirst("\\.\\d{6}Z", "Z"))),
+                cause(correction.causes()),
                 correction.erasedUntil() == null ? null : Shown.time(correction.erasedUntil()),
+                correction.prunedBefore() == null ? null : Shown.time(correction.prunedBefore()),
                 rewritten(List.of(correction), Rewrite::before)
                         .map(version -> bar("gone", version, validity.to(version), "taken back"))
                         .toList(),
                 correction.rewrites().stream().map(this::line).toList());
     }
 
+    private static String title(Correction correction) {
+        if (correction.erasedUntil() != null) {
+            return "Erased";
+        }
+        return correction.prunedBefore() != null ? "Pruned" : "Corrected";
+    }
+
+    private static @Nullable String cause(List<String> causes) {
+        if (causes.size() > MOST_CAUSES) {
+            return String.join("; ", causes.subList(0, MOST_CAUSES)) + " and " + (causes.size() - MOST_CAUSES)
+                    + " more";
+        }
+        return causes.isEmpty() ? null : String.join("; ", causes);
+    }
+
     private RewriteLine line(Rewrite rewrite) {
         Cells before = rewrite.before();
         Cells after = rewrite.after();
-        Shown from = Shown.time(validity.from(Objects.requireNonNull(after != null ? after : before)));
+        Shown from = Shown.time(validity.from(rewrite.version()));
         if (before == null || after == null) {
             return new RewriteLine(from, before == null ? "was put in." : "was taken out.", List.of());
         }
