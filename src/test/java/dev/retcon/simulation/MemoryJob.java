@@ -179,7 +179,7 @@ public final class MemoryJob implements Product {
         for (Finding finding : findings) {
             if (finding.kind() == Finding.Kind.REJECTION) {
                 reject(Documents.read(finding.document(), OutputRecord.class));
-            } else {
+            } else if (finding.kind() != Finding.Kind.RETRIAL) {
                 give(Documents.read(finding.document(), Erase.class));
             }
         }
