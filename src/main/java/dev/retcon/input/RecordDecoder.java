@@ -26,6 +26,7 @@ import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.WallClocks;
 import dev.retcon.input.watch.InputWatch;
+import dev.retcon.input.watch.Observations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -74,6 +75,12 @@ public final class RecordDecoder {
     /** What the records so far have shown of their names. */
     public InputWatch watch() {
         return watch;
+    }
+
+    public static Observations seenBy(List<RecordDecoder> decoders) {
+        return decoders.stream()
+                .map(decoder -> decoder.watch.observations())
+                .reduce(Observations.NONE, Observations::plus);
     }
 
     /** The way through one record. */

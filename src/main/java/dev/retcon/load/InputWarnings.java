@@ -37,15 +37,10 @@ public final class InputWarnings {
         return List.copyOf(warnings);
     }
 
-    /** By nothing but what these decoders of the table have seen. */
-    public static List<String> of(Table table, List<RecordDecoder> decoders) {
-        return seenBy(decoders).warnings(table, () -> Observations.NONE);
-    }
-
     /** Also by what came before this load, whether or not the job has read that yet. */
     static List<String> afterLoad(Job job, Table table, List<RecordDecoder> decoders) {
         Observations ofJob = ifReadable(() -> new JobProgress(Commits.readStable(job)).observations(table));
-        Observations seen = ofJob.plus(seenBy(decoders));
+        Observations seen = ofJob.plus(RecordDecoder.seenBy(decoders));
         boolean needsEarlierLoads = !SentColumns.sharing(table).isEmpty()
                 || (ofJob.fields().isEmpty() && !table.columns().isEmpty());
         return needsEarlierLoads
@@ -64,13 +59,7 @@ public final class InputWarnings {
         TopicDecoder decoder = new TopicDecoder(table, input.topic(), input::equals);
         int[] read = {0};
         decoder.scan(topics, topics.ends(input.topic()), decoded -> ++read[0] < SAMPLE);
-        return seenBy(decoder.decoders());
-    }
-
-    private static Observations seenBy(List<RecordDecoder> decoders) {
-        return decoders.stream()
-                .map(decoder -> decoder.watch().observations())
-                .reduce(Observations.NONE, Observations::plus);
+        return RecordDecoder.seenBy(decoder.decoders());
     }
 
     /** A command needs neither the right to read the inputs, nor their schemas and secrets, just for a warning. */

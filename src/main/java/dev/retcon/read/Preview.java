@@ -22,8 +22,8 @@ import dev.retcon.input.files.FileRecords;
 import dev.retcon.input.files.OpenFile;
 import dev.retcon.input.files.RecordFiles;
 import dev.retcon.input.files.Remarks;
+import dev.retcon.input.watch.Observations;
 import dev.retcon.load.ExtractFile;
-import dev.retcon.load.InputWarnings;
 import dev.retcon.read.explain.Explanation;
 import dev.retcon.read.explain.FoundChange;
 import java.time.Instant;
@@ -129,7 +129,7 @@ public final class Preview {
         List<RecordDecoder> all = decoders.values().stream()
                 .flatMap(topic -> topic.decoders().stream())
                 .toList();
-        InputWarnings.of(declared, all).forEach(remarks::warning);
+        RecordDecoder.seenBy(all).warnings(declared, () -> Observations.NONE).forEach(remarks::warning);
         LongSummaryStatistics waiting = table.dueTimes();
         if (waiting.getCount() > 0) {
             remarks.message("Changes that wait for their time: " + waiting.getCount() + ", the first until "

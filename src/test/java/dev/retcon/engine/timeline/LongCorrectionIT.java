@@ -67,7 +67,7 @@ class LongCorrectionIT {
         }
 
         private void record(OutputRecord record) {
-            versions += record.topic().equals("history.upsert") ? 1 : 0;
+            versions += record.topic().endsWith("history.upsert") ? 1 : 0;
         }
 
         private void tooLarge(String message) {

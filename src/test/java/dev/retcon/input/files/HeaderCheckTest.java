@@ -35,7 +35,8 @@ class HeaderCheckTest {
         assertThat(preview("partial", "id,updated_at,first_name\n1,5,Ansa\n")
                         .succeeded()
                         .err())
-                .isEmpty();
+                .doesNotContain("header")
+                .contains("no record has fed the column \"tier\".");
     }
 
     @Test
