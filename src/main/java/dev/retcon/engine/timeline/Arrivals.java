@@ -48,8 +48,10 @@ final class Arrivals {
         long newest = last == null ? Long.MIN_VALUE : last.position().time();
         for (Change change : batch) {
             if (change.detail() instanceof Erasure) {
-                outcome.countNew(change, Long.MIN_VALUE);
-            } else if (isErased(change)) {
+                // The sieve has applied this order already.
+                continue;
+            }
+            if (isErased(change)) {
                 outcome.countErased(change);
             } else if (change.kind() == Change.Kind.ERASE) {
                 erasure = erasure.and(Erasure.of(change));

@@ -49,7 +49,12 @@ final class Sieve {
     List<Change> sift(List<Change> batch, WaitingRoom room, Consumer<Consumer<Change>> stored, Set<Position> removals) {
         for (Change change : batch) {
             if (change.detail() instanceof Erasure ordered) {
-                erasure = erasure.and(ordered);
+                Erasure further = erasure.and(ordered);
+                if (!further.equals(erasure)) {
+                    // The job's own note of an erase comes back as an order, and must not be counted a second time.
+                    outcome.countNew(change, Long.MIN_VALUE);
+                }
+                erasure = further;
                 onRecord = erasure;
             }
         }
