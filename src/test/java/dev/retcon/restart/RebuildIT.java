@@ -224,12 +224,10 @@ class RebuildIT {
                 """;
         TestJob job = new TestJob(folder, tables.formatted("string", "m: n"));
         long until = Instant.parse("2025-06-01T00:00:00Z").toEpochMilli() * 1000;
-        for (String table : List.of("t", "other")) {
-            OrderLog.append(
-                    job.job(),
-                    List.of(new Erase(
-                            Order.newId(), 1, table, List.of("[\"z\"]"), until, 0, false, null, null, false)));
-        }
+        // The other table inherits this erase.
+        OrderLog.append(
+                job.job(),
+                List.of(new Erase(Order.newId(), 1, "t", List.of("[\"z\"]"), until, 0, false, null, null, false)));
         job.sendTo(
                 job.topic("hub"),
                 List.of(

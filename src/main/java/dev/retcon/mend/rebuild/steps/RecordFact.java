@@ -18,6 +18,8 @@ public record RecordFact(
         REJECTION(1),
         /** It has been read again. The bytes are all the changes that it gives now. */
         REREAD(2),
+        /** The same for a record that the purge has cut. What it gives no changes for is passed over, and not rejected. */
+        PURGED(2),
         /** It is still in its topic, but the registry does not give its schema. */
         WITHOUT_SCHEMA(2),
         /** The old state has a change of it, which the bytes hold. */

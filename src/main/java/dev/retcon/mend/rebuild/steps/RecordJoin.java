@@ -135,7 +135,7 @@ public final class RecordJoin implements SortedStep<RecordFact> {
             switch (fact.kind()) {
                 case OLD_REJECTION -> oldRejections.add(Documents.read(fact.bytes(), OldRejection.class));
                 case REJECTION -> rejections.add(fact);
-                case REREAD, WITHOUT_SCHEMA -> {
+                case REREAD, PURGED, WITHOUT_SCHEMA -> {
                     record = fact;
                     changes = packer.unpack(fact.bytes());
                     changes.forEach((key, all) ->
@@ -200,7 +200,9 @@ public final class RecordJoin implements SortedStep<RecordFact> {
             }
             changes.forEach((key, all) -> all.forEach(change -> send(key, change)));
             rejections.forEach(this::reject);
-            oldRejections.stream().filter(old -> !old.ofRow()).forEach(this::noteRetrial);
+            if (record.kind() != RecordFact.Kind.PURGED) {
+                oldRejections.stream().filter(old -> !old.ofRow()).forEach(this::noteRetrial);
+            }
         }
 
         private void noteRetrial(OldRejection old) {

@@ -49,7 +49,9 @@ public final class Rereader {
         }
         ChangePacker.Pack changes = new ChangePacker.Pack();
         decoded.changes().forEach(keyed -> packer.add(changes, keyed.key(), keyed.change()));
-        RecordFact.Kind kind = decoded.lacksSchema() ? RecordFact.Kind.WITHOUT_SCHEMA : RecordFact.Kind.REREAD;
+        RecordFact.Kind kind = decoded.lacksSchema()
+                ? RecordFact.Kind.WITHOUT_SCHEMA
+                : record.isPurged() ? RecordFact.Kind.PURGED : RecordFact.Kind.REREAD;
         out.accept(fact(kind, record, 0, changes.toBytes()));
     }
 
