@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *           1024  ending, ahead of where it was moved from
  *            128  nothing more: the full row is one of some columns
  * imported  count, then that many ordinals, then count 0 | count 1, signed last seen
- * ending    count why, then for a merge: text survivor
+ * ending    count why (merged, deleted, filtered, ended, missing, changed), then for a merge: text survivor
  * moment    signed time, signed nanos
  * origin    count 0 (none) | count 1, text source, signed loaded-at
  * patch     count, then that many times: name, edit
@@ -42,6 +42,13 @@ public final class ChangeFormat {
     private static final List<Kind> KINDS =
             List.of(Kind.PARTIAL, Kind.FULL, Kind.DELETE, Kind.RESTORE, Kind.ERASE, Kind.MERGE, Kind.END, Kind.SPARED);
 
+    private static final List<Ending.Why> ENDINGS = List.of(
+            Ending.Why.MERGED,
+            Ending.Why.DELETED,
+            Ending.Why.FILTERED,
+            Ending.Why.ENDED,
+            Ending.Why.MISSING,
+            Ending.Why.CHANGED);
     private static final int IMPORTED = 8;
     private static final int MOVED = 16;
     private static final int REPEATED = 32;
@@ -162,14 +169,14 @@ public final class ChangeFormat {
     }
 
     static void writeEnding(StateOutput out, Ending ending) {
-        out.count(ending.why().ordinal());
+        out.count(ENDINGS.indexOf(ending.why()));
         if (ending.mergedInto() != null) {
             out.text(ending.mergedInto());
         }
     }
 
     static Ending readEnding(StateInput in) {
-        Ending.Why why = Ending.Why.values()[in.smallCount()];
+        Ending.Why why = ENDINGS.get(in.smallCount());
         return new Ending(why, why == Ending.Why.MERGED ? in.text() : null);
     }
 

@@ -17,7 +17,7 @@ public record Ending(Why why, @Nullable String mergedInto) implements Change.Det
     private static final Ending MISSING = new Ending(Why.MISSING, null);
     private static final Ending ENDED = new Ending(Why.ENDED, null);
 
-    /** Where several end a key at one time, the first of these counts. Their order is stored. */
+    /** Where several end a key at one time, the first of these counts.  */
     public enum Why {
         MERGED,
         DELETED,
