@@ -29,6 +29,11 @@ class InitExamplesTest {
     static List<Arguments> cases() {
         return List.of(
                 Arguments.of(
+                        "closing-the-books/data/*",
+                        "",
+                        "region,tier",
+                        "north,basic north,gold south,gold south,basic south,gold north,basic north,basic south,gold north,basic north,basic"),
+                Arguments.of(
                         "from-dbt/data/*",
                         "",
                         "id,plan,seats",
