@@ -50,7 +50,7 @@ public final class CommittedRows {
                 table,
                 query,
                 outputs,
-                ifAllowed(() -> ErasedValues.of(job, table)).orElseGet(() -> new ErasedValues(table)));
+                ifAllowed(() -> ErasedValues.of(job, table)).orElseGet(() -> new ErasedValues(table, true)));
         if (!listing.rows().isEmpty()
                 || !TopicReader.stableEnds(job.kafka(), topics.get(0)).isEmpty()) {
             return listing;
@@ -80,7 +80,7 @@ public final class CommittedRows {
             });
         };
         return RowsAtStake.of(
-                request, view -> Listings.of(table, Query.all(view), ofKeys, new ErasedValues(table)), unknown);
+                request, view -> Listings.of(table, Query.all(view), ofKeys, new ErasedValues(table, true)), unknown);
     }
 
     /** A command asks for no more rights than it takes to read what it prints. */

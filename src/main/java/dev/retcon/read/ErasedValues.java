@@ -39,14 +39,19 @@ final class ErasedValues {
     /** The keys whose rows the job has yet to put right. Until then, any of their values may be inherited from an erased change. */
     private final Set<Key> pending = new HashSet<>();
 
-    /** Knows of no order, and goes by a log's ERASE records alone. */
-    ErasedValues(Table table) {
+    private final boolean heedsLog;
+
+    /** Knows of no order.
+     *
+     * @param heedsLog whether a log's ERASE records hide the values of the records before them */
+    ErasedValues(Table table, boolean heedsLog) {
         this.table = table;
+        this.heedsLog = heedsLog;
     }
 
     /** Must be read ahead of the outputs, or an erase could count as done whose records were not seen. */
     static ErasedValues of(Job job, Table table) {
-        ErasedValues values = new ErasedValues(table);
+        ErasedValues values = new ErasedValues(table, true);
         List<OrderHistory.Entry> entries = OrderLog.read(job).entries().stream()
                 .filter(entry -> entry.order() instanceof Erase erase
                         && erase.table().equals(table.name())
@@ -85,7 +90,7 @@ final class ErasedValues {
      * @param hasErase whether the log has an ERASE record
      */
     List<Cells> inLog(List<Cells> log, Output output, boolean hasErase) {
-        if (ordered.isEmpty() && !hasErase) {
+        if (ordered.isEmpty() && !(hasErase && heedsLog)) {
             return log;
         }
         BitSet hidden = new BitSet();

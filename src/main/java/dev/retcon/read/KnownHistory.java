@@ -97,7 +97,7 @@ public final class KnownHistory {
 
     /** The rows as they stood at that time, by key and start. */
     public List<Cells> rows() {
-        return rows(new ErasedValues(table));
+        return rows(new ErasedValues(table, true));
     }
 
     List<Cells> rows(ErasedValues erased) {

@@ -103,7 +103,8 @@ final class MemoryTable {
                                 record.get(0),
                                 record.size() > 1 ? record.get(1) : null,
                                 record.size() > 2 ? kindOf(record.get(2)) : null)),
-                new ErasedValues(table));
+                // A preview of the log tells what each of the user's own files would write in its turn.
+                new ErasedValues(table, query.view() != View.CHANGES));
     }
 
     /** The rest of a cause is a place in a topic, which a preview has only made up. */

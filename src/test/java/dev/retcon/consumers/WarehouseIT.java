@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,23 +64,15 @@ class WarehouseIT {
         }
     }
 
-    /** A preview hides what its files erase, so the records from before the erase come from a preview without it. */
     private Path log() throws IOException {
-        List<String> before = changes(FILES.subList(0, FILES.size() - 1));
-        return Files.write(
-                folder.resolve("changes.jsonl"),
-                Stream.concat(before.stream(), changes(FILES).stream().skip(before.size()))
-                        .toList());
-    }
-
-    private List<String> changes(List<String> files) throws IOException {
         List<String> call = new ArrayList<>(List.of("preview", "--changes", "--format", "jsonl"));
         call.add(Files.writeString(folder.resolve("job.yaml"), JOB).toString());
-        for (String file : files) {
+        for (String file : FILES) {
             call.add(Files.writeString(folder.resolve(call.size() + ".csv"), file)
                     .toString());
         }
-        return Outcome.of(call.toArray(String[]::new)).succeeded().out().lines().toList();
+        String log = Outcome.of(call.toArray(String[]::new)).succeeded().out();
+        return Files.writeString(folder.resolve("changes.jsonl"), log);
     }
 
     private static List<String> column(Statement sql, String query) throws SQLException {
