@@ -6,7 +6,7 @@
 
   <groupId>dev.retcon</groupId>
   <artifactId>retcon</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>Retcon</name>
   <description>Keeps an SCD Type 2 history and a current table right, however late the changes come.</description>
 

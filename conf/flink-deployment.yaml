@@ -32,7 +32,7 @@ metadata:
   name: retcon-crm
 spec:
   # Built from Retcon's Dockerfile.
-  image: registry.example.com/retcon:0.2.0
+  image: registry.example.com/retcon:0.3.0
   flinkVersion: v2_2
   serviceAccount: flink
   flinkConfiguration:
