@@ -58,7 +58,7 @@ final class ShowCommand implements Callable<Integer> {
     public Integer call() {
         Job job = jobFile.read();
         List<Table> tables = tableName.candidates(job);
-        past.check(view.view());
+        past.check(view.wantsRawRejections() ? View.REJECTED : view.view());
         if (view.wantsRawRejections()) {
             printRecords(job, tables);
         } else if (view.view() == View.REJECTED) {
