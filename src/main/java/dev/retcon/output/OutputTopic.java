@@ -85,14 +85,18 @@ public record OutputTopic(Table table, Output output, RowCodec codec, RowCodec w
 
     private byte[] withoutValues(byte[] row) {
         Cells columns = Objects.requireNonNull(written.read(row));
-        boolean history = output.rows() == Output.Rows.HISTORY;
-        columns.values().keySet().removeIf(column -> !table.key().contains(column) && !(history && isKeptBare(column)));
+        columns.values().keySet().removeIf(column -> !outlastsValues(table, output, column));
         return written.row(columns);
     }
 
-    /** The columns of {@code add_columns} tell of the values, and of other keys. */
-    private boolean isKeptBare(String column) {
-        return table.names().entrySet().stream()
-                .anyMatch(own -> own.getValue().equals(column) && !OwnColumn.OPTIONAL.contains(own.getKey()));
+
+    /**
+     * Whether a column stays when a row loses its erased or pruned values. The key and Retcon's own columns do, so that a log still
+     * replays. Those of {@code add_columns} go, since they tell of the values and of other keys.
+     */
+    public static boolean outlastsValues(Table table, Output output, String column) {
+        return table.key().contains(column) || OwnColumn.LOG.contains(column)
+                || (output.rows() == Output.Rows.HISTORY && table.names().entrySet().stream()
+                .anyMatch(own -> own.getValue().equals(column) && !OwnColumn.OPTIONAL.contains(own.getKey())));
     }
 }

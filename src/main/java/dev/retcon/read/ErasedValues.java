@@ -1,5 +1,6 @@
 package dev.retcon.read;
 
+import dev.retcon.output.OutputTopic;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.OwnColumn;
@@ -136,11 +137,7 @@ final class ErasedValues {
     private Cells emptied(Cells row, Output output) {
         row.values()
                 .keySet()
-                .removeIf(column -> !table.key().contains(column)
-                        && !OwnColumn.LOG.contains(column)
-                        && !column.equals(Cause.HEADER)
-                        && !(output.rows() == Output.Rows.HISTORY
-                                && table.names().containsValue(column)));
+                .removeIf(column -> !column.equals(Cause.HEADER) && !OutputTopic.outlastsValues(table, output, column));
         return row;
     }
 }

@@ -115,6 +115,20 @@ class FormatsTest {
     }
 
     @Test
+    void aPreviewShowsNoRejectionOfAnErasedKey() {
+        PreviewFolder files = new PreviewFolder(folder, BRIEF)
+                .file("{'id':'k','ts':'secret time','a':'secret'}", "{'id':'other','ts':'never','a':'public'}");
+        assertThat(files.preview("--rejected", "--format", "jsonl").out()).contains("secret time", "public");
+
+        files.file("{'id':'k','ts':20,'op':'erase'}", "{'id':'k','ts':'secret too'}");
+        assertThat(files.preview("--rejected", "--format", "jsonl").out().lines())
+                .satisfiesExactly(
+                        before -> assertThat(before).contains("bad_time", "has been erased").doesNotContain("secret"),
+                        other -> assertThat(other).contains("public"),
+                        after -> assertThat(after).contains("bad_time", "has been erased").doesNotContain("secret"));
+    }
+
+    @Test
     void aPageOfManyKeysListsTheFirst() {
         PreviewFolder files = new PreviewFolder(folder, BRIEF)
                 .file(IntStream.range(1000, 1301)

@@ -1,5 +1,6 @@
 package dev.retcon.mend.purge;
 
+import dev.retcon.output.OutputTopic;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.OwnColumn;
@@ -26,7 +27,7 @@ final class OutputPurge {
     private final Output output;
     private final RowCodec codec;
     private final Outliner outliner;
-    private final Set<String> keptColumns;
+    
 
     /** Tells which records hold values that must go. */
     interface Rule {
@@ -42,11 +43,7 @@ final class OutputPurge {
         this.output = output;
         codec = RowCodec.of(table, output);
         outliner = new Outliner(job, output.topic());
-        keptColumns = new HashSet<>(table.key());
-        keptColumns.addAll(OwnColumn.LOG);
-        if (output.rows() == Output.Rows.HISTORY) {
-            keptColumns.addAll(table.names().values());
-        }
+        
     }
 
     static boolean isLogOfCurrentRows(Output output) {
@@ -90,7 +87,7 @@ final class OutputPurge {
         return row != null
                 && (row.is(Action.INSERT) || row.is(Action.DELETE))
                 && row.values().keySet().stream()
-                        .anyMatch(column -> !keptColumns.contains(column) && !row.isNull(column));
+                        .anyMatch(column -> isValue(column) && !row.isNull(column));
     }
 
     /** The bytes are edited, so that the record keeps its schema, its revision and its time. */
@@ -99,12 +96,16 @@ final class OutputPurge {
         Piece row = output.schema() == Output.Schema.CONNECT ? outline.root().unwrapped() : outline.root();
         Set<Piece> values = Outline.noPieces();
         row.parts().stream()
-                .filter(column -> !keptColumns.contains(column.name()))
+                .filter(column -> isValue(column.name()))
                 .forEach(values::add);
         return record.with(record.key(), outline.without(values), record.headers());
     }
 
-    private @Nullable Cells read(byte @Nullable [] keyOrValue) {
+    private boolean isValue(String column) {
+ return !OutputTopic.outlastsValues(table, output, column);
+}
+
+private @Nullable Cells read(byte @Nullable [] keyOrValue) {
         return keyOrValue == null ? null : codec.read(keyOrValue);
     }
 }
