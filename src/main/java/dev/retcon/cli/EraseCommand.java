@@ -48,7 +48,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Forget keys for good, with all their history. Lists them, until --write.", sortOptions = false)
+@Command(description = "Forget keys for good, with all their history. Without --write, only count their rows.")
 final class EraseCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -85,7 +85,7 @@ final class EraseCommand implements Callable<Integer> {
     @Option(names = "--only", description = "Leave alone the other tables that have the same key.")
     private boolean only;
 
-    @Option(names = "--write", description = "Give the order. Without it, nothing changes.")
+    @Option(names = "--write", description = "Have the job do it. Without this, nothing changes.")
     private boolean write;
 
     EraseCommand(Terminal terminal) {

@@ -24,7 +24,7 @@ import org.apache.commons.lang3.SystemUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(description = "List a key's changes, where each came from, and what came of it.", sortOptions = false)
+@Command(description = "List a key's changes, where each came from, and what came of it.")
 final class ExplainCommand implements Callable<Integer> {
     private final Terminal terminal;
 

@@ -26,7 +26,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Print a job file for sample files.", sortOptions = false)
+@Command(description = "Print a job file for sample files.")
 final class InitCommand implements Callable<Integer> {
     @Parameters(
             arity = "1..*",
@@ -43,7 +43,7 @@ final class InitCommand implements Callable<Integer> {
     @Option(
             names = "--key",
             paramLabel = "FIELD",
-            description = "The field that identifies a row. Repeat it for a key of several.")
+            description = "The field that identifies a row. Repeat it for a key of several fields, or if files differ.")
     private List<String> key = new ArrayList<>();
 
     @Option(

@@ -120,6 +120,9 @@ public final class Main {
             commands.keySet().removeIf(name -> !name.equals(args[0]));
         }
         commands.forEach((name, command) -> root.addSubcommand(name, command.apply(terminal)));
+        root.getSubcommands()
+                .values()
+                .forEach(command -> command.getCommandSpec().usageMessage().sortOptions(false));
         return root.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setInterpolateVariables(false)

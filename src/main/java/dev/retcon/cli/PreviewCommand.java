@@ -26,7 +26,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Print the table that files would give, with no Kafka and no Flink.", sortOptions = false)
+@Command(description = "Print the table that files would give, with no Kafka and no Flink.")
 final class PreviewCommand implements Callable<Integer> {
 
     @Mixin

@@ -37,9 +37,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(
-        description = "Keep a table's history only from some time on. Lists what would go, until --write.",
-        sortOptions = false)
+@Command(description = "Keep a table's history only from some time on. Without --write, only count what would go.")
 final class PruneCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -52,13 +50,13 @@ final class PruneCommand implements Callable<Integer> {
     @Option(
             names = "--older-than",
             paramLabel = "DURATION",
-            description = "Or those that ended this long ago, such as 730d.")
+            description = "Remove the versions that ended at least this long ago, such as 730d.")
     private @Nullable String olderThan;
 
     @Mixin
     private TableOption tableName = new TableOption();
 
-    @Option(names = "--write", description = "Give the order. Without it, nothing changes.")
+    @Option(names = "--write", description = "Have the job do it. Without this, nothing changes.")
     private boolean write;
 
     PruneCommand(Terminal terminal) {

@@ -26,7 +26,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Print a table from the committed outputs: by default its history.", sortOptions = false)
+@Command(description = "Print a table from the committed outputs: by default its history.")
 final class ShowCommand implements Callable<Integer> {
     /** The bytes of control characters in UTF-8, other than tabs and line breaks. */
     private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x1f\\x7f&&[^\\t\\r\\n]]|\\xc2[\\x80-\\x9f]");

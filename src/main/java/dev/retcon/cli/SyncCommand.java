@@ -29,9 +29,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(
-        description = "Keep TABLE_history and TABLE_current in PostgreSQL or Iceberg. Ctrl-C stops it.",
-        sortOptions = false)
+@Command(description = "Keep TABLE_history and TABLE_current in PostgreSQL or Iceberg. Ctrl-C stops it.")
 final class SyncCommand implements Callable<Integer> {
     private static final int RECORDS_BETWEEN_LOOKS = 10_000;
 
@@ -45,7 +43,7 @@ final class SyncCommand implements Callable<Integer> {
             required = true,
             paramLabel = "PLACE",
             description =
-                    "postgresql://USER@HOST:PORT/DATABASE, with the password in PGPASSWORD or ~/.pgpass. Or iceberg:FOLDER, or"
+                    "postgresql://USER@HOST:PORT/DATABASE, with the password in PGPASSWORD or ~/.pgpass. For Iceberg, iceberg:FOLDER, or"
                             + " iceberg:https://HOST/PATH for a REST catalog.")
     private String to = "";
 

@@ -30,7 +30,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Take records back, as if they had never come. Lists them, until --write.", sortOptions = false)
+@Command(description = "Take records back, as if they had never come. Without --write, only count them.")
 final class UndoCommand implements Callable<Integer> {
     private static final Pattern OFFSETS = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18}))?");
 
@@ -66,7 +66,7 @@ final class UndoCommand implements Callable<Integer> {
     @Mixin
     private TableOption tableName = new TableOption();
 
-    @Option(names = "--write", description = "Give the order. Without it, nothing changes.")
+    @Option(names = "--write", description = "Have the job do it. Without this, nothing changes.")
     private boolean write;
 
     UndoCommand(Terminal terminal) {

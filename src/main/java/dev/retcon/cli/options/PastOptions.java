@@ -13,7 +13,10 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code show} that go back to an earlier time on the clock. */
 public final class PastOptions {
-    @Option(names = "--known-at", paramLabel = "TIME", description = "The rows as they stood at this time.")
+    @Option(
+            names = "--known-at",
+            paramLabel = "TIME",
+            description = "The rows as they stood at this time on the clock, without later corrections.")
     private @Nullable String knownAt;
 
     @Option(
