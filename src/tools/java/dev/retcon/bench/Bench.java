@@ -57,11 +57,23 @@ public final class Bench implements Callable<Integer> {
     }
 
     private void checkOptions() {
-        if (options.runs() < 1 || !(options.scale() > 0) || options.cutOff().toSeconds() < 1) {
-            throw new ParameterException(spec.commandLine(), "--runs, --scale and --cut-off must be above zero.");
+        if (options.runs(Contender.FLINK_SQL) < 1
+                || !(options.scale() > 0)
+                || options.cutOff().toSeconds() < 1) {
+            throw new ParameterException(
+                    spec.commandLine(), "--runs, --peer-runs, --scale and --cut-off must be above zero.");
         }
         if (options.probes() < 1 || options.probeTime().toSeconds() < 1) {
             throw new ParameterException(spec.commandLine(), "--probes and --probe-time must be above zero.");
+        }
+        Path release = options.release();
+        if (release == null ? options.names(Contender.RELEASE) : !Files.exists(release.resolve("lib/retcon.jar"))) {
+            throw new ParameterException(
+                    spec.commandLine(), "--release must name an unpacked tarball, which has lib/retcon.jar.");
+        }
+        if (options.names(Contender.FIRST_RUN) && !options.names(Contender.RETCON)) {
+            throw new ParameterException(
+                    spec.commandLine(), "first_run is compared with retcon. Add that to --contenders.");
         }
         for (Path file : new Path[] {options.jfr(), options.chart()}) {
             if (file != null && !Files.isDirectory(file.toAbsolutePath().getParent())) {

@@ -5,13 +5,22 @@ import java.util.Map;
 /** The rates as a bar chart in SVG: a group for each workload, a bar for each median and a line for each range. */
 final class Chart {
     private static final int WIDTH = 720;
-    private static final int BARS_START = 160;
-    private static final int LONGEST_BAR = 430;
+    private static final int BARS_START = 180;
+    private static final int LONGEST_BAR = 410;
     private static final int TOP = 44;
     private static final int ROW = 22;
     private static final int GAP = 14;
-    private static final Map<Contender, String> COLORS =
-            Map.of(Contender.RETCON, "#0b6bcb", Contender.PASS_THROUGH, "#b4bcc6", Contender.FLINK_SQL, "#e08a1e");
+    private static final Map<Contender, String> COLORS = Map.of(
+            Contender.RETCON,
+            "#0b6bcb",
+            Contender.FIRST_RUN,
+            "#7db4ec",
+            Contender.RELEASE,
+            "#5b7a99",
+            Contender.PASS_THROUGH,
+            "#b4bcc6",
+            Contender.FLINK_SQL,
+            "#e08a1e");
     private static final String PAGE = """
             <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %1$d %2$d" role="img"
                  font-family="sans-serif" font-size="13" fill="#1f2328">

@@ -1,28 +1,25 @@
 package dev.retcon.bench;
 
-import dev.retcon.config.Job;
-import dev.retcon.job.Topology;
-import java.util.function.BiConsumer;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-
 /** The jobs that are compared. Each takes its topics and all its settings from the same job file. */
 enum Contender {
-    RETCON("retcon", "Retcon", (env, job) -> Topology.wire(env, dev.retcon.job.Submission.prepare(job, false))),
-    PASS_THROUGH("passthrough", "Pass-through", PassThrough::define),
-    FLINK_SQL("flink_sql", "Flink SQL", FlinkSql::define);
+    RETCON("retcon", "Retcon"),
+    /** One run for each workload, with no warm-up. It is what {@code run --once} gets. */
+    FIRST_RUN("first_run", "Retcon's first run"),
+    RELEASE("release", "The release"),
+    PASS_THROUGH("passthrough", "Pass-through"),
+    FLINK_SQL("flink_sql", "Flink SQL");
 
     private final String label;
     private final String title;
-    private final BiConsumer<StreamExecutionEnvironment, Job> topology;
 
-    Contender(String label, String title, BiConsumer<StreamExecutionEnvironment, Job> topology) {
+    Contender(String label, String title) {
         this.label = label;
         this.title = title;
-        this.topology = topology;
     }
 
-    void define(StreamExecutionEnvironment environment, Job job) {
-        topology.accept(environment, job);
+    /** What a team might run in Retcon's place. It may be far slower, and so is cut off. */
+    boolean isPeer() {
+        return this == FLINK_SQL;
     }
 
     String title() {

@@ -2,6 +2,7 @@ package dev.retcon.bench;
 
 import dev.retcon.bench.DepthProbe.Order;
 import dev.retcon.config.Job;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.state.KeyedPageStore;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -70,7 +71,7 @@ final class Depth {
     }
 
     private static JobExecutionResult run(Rig rig, List<Task> tasks) throws Exception {
-        Job job = Setup.STANDARD.job(rig, rig.freshName("depth"), "unread", Workload.DEEP);
+        Job job = JobFile.read(Setup.STANDARD.write(rig, rig.freshName("depth"), "unread", Workload.DEEP));
         try (Flink flink = new Flink(job)) {
             StreamExecutionEnvironment environment = flink.environment(null).setParallelism(1);
             environment

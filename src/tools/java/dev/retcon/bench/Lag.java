@@ -93,10 +93,9 @@ final class Lag {
             Lag lag = new Lag(input.measuredCount(), rate);
             StableEnds ends = new StableEnds(rig.broker(), Setup.history(trial.job()));
             boolean finished;
-            try (Flink flink = new Flink(trial.job());
+            try (RunningJob running = trial.start();
                     ends) {
-                RunningJob running = RunningJob.start(flink, contender, trial.job(), null);
-                System.gc();
+                running.open();
                 rig.profile().of(() -> lag.send(input));
                 // Only the job's own checkpoints commit what counts as being in time.
                 Thread.sleep(targetLag.toMillis());
@@ -118,7 +117,7 @@ final class Lag {
     }
 
     private int send(InputTopic input) throws IOException {
-        SourceGate.open();
+
         input.sendWritten(this::awaitTurn);
         return sent;
     }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -29,11 +30,17 @@ final class Options {
             description = "Of ${COMPLETION-CANDIDATES}. Default: all.")
     private @Nullable List<Contender> contenders;
 
+    @Option(names = "--release", paramLabel = "FOLDER", description = "An unpacked tarball, whose job takes turns too.")
+    private @Nullable Path release;
+
     @Option(names = "--also", split = ",", paramLabel = "NAME", description = "Of ${COMPLETION-CANDIDATES}.")
     private @Nullable List<Extra> extras;
 
     @Option(names = "--runs", paramLabel = "N", description = "Turns for each contender. Default: 3.")
     private @Nullable Integer runs;
+
+    @Option(names = "--peer-runs", paramLabel = "N", description = "Fewer turns for Flink SQL and Kafka Streams.")
+    private @Nullable Integer peerRuns;
 
     @Option(names = "--scale", paramLabel = "FACTOR", description = "Of each workload's events and keys. Default: 1.")
     private @Nullable Double scale;
@@ -84,7 +91,21 @@ final class Options {
     }
 
     List<Contender> contenders() {
-        return distinct(contenders, List.of(Contender.values()));
+        return Stream.of(Contender.values())
+                .filter(contender -> contender == Contender.RELEASE
+                        ? release != null
+                        : contenders == null || contenders.contains(contender))
+                .toList();
+    }
+
+    /** Whether the command line lists this contender. */
+    boolean names(Contender contender) {
+        return contenders != null && contenders.contains(contender);
+    }
+
+    @Nullable
+    Path release() {
+        return release;
     }
 
     List<Extra> extras() {
@@ -93,6 +114,13 @@ final class Options {
 
     int runs() {
         return Objects.requireNonNullElse(runs, quick ? 1 : 3);
+    }
+
+    int runs(Contender contender) {
+        if (contender == Contender.FIRST_RUN) {
+            return 1;
+        }
+        return contender.isPeer() && peerRuns != null ? Math.min(peerRuns, runs()) : runs();
     }
 
     double scale() {

@@ -1,7 +1,9 @@
 package dev.retcon.bench;
 
+import static dev.retcon.bench.Contender.FIRST_RUN;
 import static dev.retcon.bench.Contender.FLINK_SQL;
 import static dev.retcon.bench.Contender.PASS_THROUGH;
+import static dev.retcon.bench.Contender.RELEASE;
 import static dev.retcon.bench.Contender.RETCON;
 
 import java.time.Duration;
@@ -19,9 +21,12 @@ import org.apache.flink.util.IOUtils;
 final class Race {
     private static final double WARM_UP_SCALE = 0.1;
 
-    /** Flink SQL's one run is longer than all the others. It goes first, or it would undo what was compiled for them. */
+    /**
+     * Flink SQL's one run is longer than all the others. It goes first, or it would undo what was compiled for them. The
+     * release has a turn more than Retcon, because no other contender warms Flink up in its JVM.
+     */
     private static final List<Contender> WARM_UP_TURNS =
-            List.of(FLINK_SQL, PASS_THROUGH, RETCON, RETCON, PASS_THROUGH, RETCON);
+            List.of(FLINK_SQL, PASS_THROUGH, RELEASE, RETCON, RELEASE, RETCON, RELEASE, PASS_THROUGH, RELEASE, RETCON);
 
     /** So little input would otherwise be one batch, and the code for keys that are in state would stay cold. */
     private static final Setup WARM_UP_SETUP = new Setup(Duration.ofSeconds(1), false);
@@ -66,7 +71,7 @@ final class Race {
     /** This run is short enough for Flink SQL to finish, so it also shows that those which are cut off are right. */
     void warmUp(Shape shape, List<Contender> contenders) throws Exception {
         Set<Contender> warm = warmByShape.computeIfAbsent(shape, first -> EnumSet.noneOf(Contender.class));
-        if (warm.containsAll(contenders)) {
+        if (contenders.stream().filter(WARM_UP_TURNS::contains).allMatch(warm::contains)) {
             return;
         }
         Workload workload = shape == Shape.ACCOUNT ? Workload.CRM : Workload.WIDE;
@@ -83,7 +88,7 @@ final class Race {
 
     private void warmUp(Contender contender, InputTopic input) throws Exception {
         try (Trial trial = new Trial(rig, contender, input, WARM_UP_SETUP)) {
-            Run run = trial.run(Profile.NONE, read -> {});
+            Run run = trial.warmUp();
             Rig.progress("warm-up: %s %s", contender, run);
             if (run.ending() == Run.Ending.WRONG) {
                 throw new IllegalStateException(contender + " wrote wrong output in the warm-up");
@@ -111,7 +116,9 @@ final class Race {
         input.sendMeasured();
         for (int turn = 0; turn < turns; turn++) {
             for (Contender contender : results.keySet()) {
-                results.get(contender).runs().add(once(contender, input, Setup.STANDARD, read -> {}));
+                if (turn < options.runs(contender)) {
+                    results.get(contender).runs().add(once(contender, input, Setup.STANDARD, read -> {}));
+                }
             }
         }
     }
@@ -120,6 +127,9 @@ final class Race {
         Map<Contender, Trial> trials = new EnumMap<>(Contender.class);
         try {
             for (Contender contender : results.keySet()) {
+                if (contender == FIRST_RUN) {
+                    continue;
+                }
                 trials.put(contender, new Trial(rig, contender, input, Setup.STANDARD));
                 if (!preload(contender, trials.get(contender), results.get(contender))) {
                     trials.remove(contender).close();
@@ -128,9 +138,16 @@ final class Race {
             input.sendMeasured();
             for (int turn = 0; turn < turns; turn++) {
                 for (Contender contender : trials.keySet()) {
-                    Run run = trials.get(contender).run(rig.profile(), read -> {});
-                    results.get(contender).runs().add(announced(input, contender, run));
+                    if (turn < options.runs(contender)) {
+                        Run run = trials.get(contender).run(rig.profile(), read -> {});
+                        results.get(contender).runs().add(announced(input, contender, run));
+                    }
                 }
+            }
+            if (results.containsKey(FIRST_RUN)) {
+                results.get(FIRST_RUN)
+                        .runs()
+                        .add(announced(input, FIRST_RUN, trials.get(RETCON).firstRun()));
             }
         } finally {
             IOUtils.closeAll(trials.values());

@@ -76,61 +76,52 @@ final class Report {
     }
 
     private void appendRates(StringBuilder out) {
-        out.append(
-                options.runs() == 1
-                        ? "Events per second, of one run:\n\n"
-                        : text("Events per second: the median of %d runs, and their range.\n\n", options.runs()));
-        out.append(header("Workload", "Retcon", "Pass-through", "Flink SQL", "Of pass-through", "Times Flink SQL"));
-        results.forEach((workload, byContender) -> {
-            Result retcon = byContender.get(Contender.RETCON);
-            Result passThrough = byContender.get(Contender.PASS_THROUGH);
-            Result sql = byContender.get(Contender.FLINK_SQL);
-            out.append(row(
-                    "`" + workload + "`",
-                    rate(retcon),
-                    rate(passThrough),
-                    rate(sql),
-                    ratio(retcon, passThrough, workload.ofPassThrough()),
-                    ratio(retcon, sql, null)));
-        });
+        out.append("Events per second: the median of each contender's runs, and their range.\n\n");
+        out.append(header("Workload", "Contender", "Runs", "Events/s", "Retcon's rate against it", "Slowest commit"));
+        results.forEach((workload, byContender) -> byContender.forEach((contender, result) -> out.append(row(
+                "`" + workload + "`",
+                contender.title(),
+                String.valueOf(result.runs().size()),
+                rate(result),
+                contender == Contender.RETCON
+                        ? ""
+                        : ratio(byContender.get(Contender.RETCON), result, workload.against(contender)),
+                text("%.1f s", result.slowestCheckpointSeconds())))));
         out.append('\n');
     }
 
     private void appendNotes(StringBuilder out) {
-        results.forEach((workload, byContender) -> {
-            StringJoiner slowest = new StringJoiner(", ");
-            byContender.forEach((contender, result) -> {
-                result.notes().forEach(note -> out.append(text("- `%s`: %s %s.\n", workload, contender.title(), note)));
-                slowest.add(text("%s %.1f s", contender.title(), result.slowestCheckpointSeconds()));
-            });
-            out.append(text("- `%s`, slowest completed checkpoint: %s.\n", workload, slowest));
-        });
-        if (options.contenders().contains(Contender.FLINK_SQL)) {
+        results.forEach((workload, byContender) -> byContender.forEach((contender, result) -> result.notes()
+                .forEach(note -> out.append(text("- `%s`: %s %s.\n", workload, contender.title(), note)))));
+        if (options.contenders().stream().anyMatch(Contender::isPeer)) {
             out.append(text(
-                    "- Flink SQL is cut off after %d s, or half as long again if it has only to commit. It is then"
+                    "- A peer is cut off after %d s, or half as long again if it has only to commit. It is then"
                             + " credited with every event that it has read, committed or not.\n",
                     options.cutOff().toSeconds()));
         }
         out.append('\n');
     }
 
-    private static String rate(@Nullable Result result) {
-        if (result == null || !result.hasFigure()) {
-            return result == null ? "not run" : "wrong output";
+    private static String rate(Result result) {
+        if (!result.hasFigure()) {
+            return "wrong output";
         }
         return text("%,.0f", result.median())
                 + (result.runs().size() > 1 ? text(" (%,.0f to %,.0f)", result.lowest(), result.highest()) : "")
                 + (result.has(Run.Ending.CUT_OFF) ? ", cut off" : "");
     }
 
-    private static String ratio(@Nullable Result retcon, @Nullable Result other, Workload.@Nullable Target target) {
-        if (retcon == null || other == null || !retcon.hasFigure() || !other.hasFigure()) {
+    private static String ratio(@Nullable Result retcon, Result other, Workload.@Nullable Target target) {
+        if (retcon == null || !retcon.hasFigure() || !other.hasFigure()) {
             return "";
         }
         double ratio = retcon.median() / other.median();
         String figure = text(ratio < 10 ? "%.2f" : "%.0f", ratio);
         if (target == null) {
             return figure;
+        }
+        if (target.aim() == target.must()) {
+            return text("%s (must %s: %s)", figure, plain(target.must()), ratio >= target.must() ? "met" : "MISSED");
         }
         String verdict = ratio >= target.must() ? "must met" : "must MISSED";
         return text(

@@ -19,6 +19,7 @@ final class Rig implements AutoCloseable {
     private final Path folder;
     private final BenchBroker broker;
     private final Reference reference;
+    private final Launcher launcher;
     private final Map<String, Reference.Tables> expected = new HashMap<>();
     private final MemoryRegistry registry = new MemoryRegistry();
     private int names;
@@ -32,6 +33,7 @@ final class Rig implements AutoCloseable {
                 .toAbsolutePath();
         this.broker = new BenchBroker(folder);
         this.reference = new Reference(folder);
+        this.launcher = new Launcher(options);
     }
 
     static void progress(String format, Object... values) {
@@ -53,6 +55,10 @@ final class Rig implements AutoCloseable {
 
     BenchBroker broker() {
         return broker;
+    }
+
+    Launcher launcher() {
+        return launcher;
     }
 
     MemoryRegistry registry() {
@@ -81,6 +87,6 @@ final class Rig implements AutoCloseable {
 
     @Override
     public void close() throws Exception {
-        IOUtils.closeAll(registry, reference, broker, () -> FileUtils.deleteDirectory(folder.toFile()));
+        IOUtils.closeAll(launcher, registry, reference, broker, () -> FileUtils.deleteDirectory(folder.toFile()));
     }
 }

@@ -2,8 +2,10 @@ package dev.retcon.bench;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
-import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.text.JsonText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -97,7 +99,7 @@ record Setup(
                         .collect(Collectors.joining(", ")));
     }
 
-    Job job(Rig rig, String name, String input, Workload workload) {
+    Path write(Rig rig, String name, String input, Workload workload) throws IOException {
         Map<String, String> options = new LinkedHashMap<>();
         options.put("parallelism.default", String.valueOf(PARALLELISM));
         options.put("restart-strategy.type", "none");
@@ -119,7 +121,7 @@ record Setup(
                         ? "schema_registry: {url: '" + rig.registry().url() + "'}"
                         : "",
                 workload.shape() == Shape.ACCOUNT ? accounts(input) : customers(name, input));
-        return JobFile.parse(text, rig.folder(), Map.of());
+        return Files.writeString(rig.folder().resolve(name + ".yaml"), text);
     }
 
     private String customers(String name, String input) {

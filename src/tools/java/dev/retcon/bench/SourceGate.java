@@ -2,6 +2,7 @@ package dev.retcon.bench;
 
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -16,24 +17,26 @@ public final class SourceGate implements ConsumerInterceptor<byte[], byte[]> {
 
     // Kafka makes the instances, and only one job runs at a time.
     private static volatile CompletableFuture<Boolean> opened = new CompletableFuture<>();
-    private static volatile CompletableFuture<Long> firstRecord = new CompletableFuture<>();
+    private static volatile CompletableFuture<Boolean> firstRecord = new CompletableFuture<>();
 
     static void shut() {
         opened = new CompletableFuture<>();
         firstRecord = new CompletableFuture<>();
     }
 
-    /** Gives the {@link System#nanoTime} at which the first record passes. */
-    static CompletableFuture<Long> open() {
+    static void open() {
         opened.complete(true);
-        return firstRecord;
+    }
+
+    static void awaitFirstRecord() throws Exception {
+        firstRecord.get(1, TimeUnit.MINUTES);
     }
 
     @Override
     public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
         if (!firstRecord.isDone() && Thread.currentThread().getName().startsWith(FLINK_FETCHER)) {
             opened.join();
-            firstRecord.complete(System.nanoTime());
+            firstRecord.complete(true);
         }
         return records;
     }

@@ -1,6 +1,7 @@
 package dev.retcon.bench;
 
 import dev.retcon.config.Job;
+import dev.retcon.config.file.JobFile;
 import dev.retcon.kafka.client.Clients;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.client.Topics;
@@ -8,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import org.apache.flink.util.FileUtils;
 import org.apache.kafka.clients.producer.Producer;
@@ -20,6 +20,7 @@ final class Trial implements AutoCloseable {
     private final Rig rig;
     private final Contender contender;
     private final InputTopic input;
+    private final Path jobFile;
     private final Job job;
     private final OutputCheck check;
     private final List<ProducerRecord<byte[], byte[]>> preloadedCommits = new ArrayList<>();
@@ -31,7 +32,8 @@ final class Trial implements AutoCloseable {
         this.rig = rig;
         this.contender = contender;
         this.input = input;
-        this.job = setup.job(rig, rig.freshName(contender.toString()), input.name(), input.workload());
+        this.jobFile = setup.write(rig, rig.freshName(contender.toString()), input.name(), input.workload());
+        this.job = JobFile.read(jobFile);
         this.check = new OutputCheck(rig, contender, job);
         Topics.prepare(job);
     }
@@ -42,7 +44,7 @@ final class Trial implements AutoCloseable {
 
     /** Takes in what the input holds now. If that finishes, every later run starts from the state that it leaves. */
     Run preload() throws Exception {
-        Run run = time(input.sent(), rig.options().cutOff().multipliedBy(2), Profile.NONE, read -> {});
+        Run run = time(contender, input.sent(), rig.options().cutOff().multipliedBy(2), Profile.NONE, read -> {});
         if (run.ending() == Run.Ending.FINISHED) {
             preloadedState = run.state().checkpoint();
             check.keepPreloaded();
@@ -57,16 +59,39 @@ final class Trial implements AutoCloseable {
 
     /** Times the measured events and checks the output. The watcher hears how many have been read. */
     Run run(Profile profile, LongConsumer watcher) throws Exception {
+        return run(contender, profile, watcher);
+    }
+
+    /** The same for Retcon in a new JVM, which can thus start from the state that the warm one has preloaded. */
+    Run firstRun() throws Exception {
+        return run(Contender.FIRST_RUN, Profile.NONE, read -> {});
+    }
+
+    /** Runs the measured events off the clock. A peer's output is checked, since its measured runs may all be cut off. */
+    Run warmUp() throws Exception {
+        Run run = time(contender, input.measuredCount(), rig.options().cutOff(), Profile.NONE, read -> {});
+        return contender.isPeer() ? checked(run) : run;
+    }
+
+    /** For a caller that sends the input and keeps the clock itself. */
+    RunningJob start() throws Exception {
+        return rig.launcher().start(contender, job, jobFile, preloadedState);
+    }
+
+    private Run run(Contender runner, Profile profile, LongConsumer watcher) throws Exception {
         if (preloadedState != null) {
             rewindTopics();
         }
-        Run run = time(input.measuredCount(), rig.options().cutOff(), profile, watcher);
+        return checked(time(runner, input.measuredCount(), rig.options().cutOff(), profile, watcher));
+    }
+
+    private Run checked(Run run) throws Exception {
         return run.ending() == Run.Ending.FINISHED && isWrong() ? run.wrong() : run;
     }
 
     /** Makes everything that the job has read so far readable, unless its checkpoint misses the deadline. */
     boolean commitBy(RunningJob running, long deadlineNanos) throws Exception {
-        if (!running.checkpointBy(deadlineNanos)) {
+        if (!running.commitWithin(Duration.ofNanos(deadlineNanos - System.nanoTime()))) {
             return false;
         }
         rig.broker().awaitCommitted(topics());
@@ -84,11 +109,10 @@ final class Trial implements AutoCloseable {
         FileUtils.deleteDirectory(Path.of(job.stateDir()).toFile());
     }
 
-    private Run time(long events, Duration cutOff, Profile profile, LongConsumer watcher) throws Exception {
-        try (Flink flink = new Flink(job)) {
-            RunningJob running = RunningJob.start(flink, contender, job, preloadedState);
-            System.gc();
-            Duration limit = contender == Contender.FLINK_SQL ? cutOff : RunningJob.NO_LIMIT;
+    private Run time(Contender runner, long events, Duration cutOff, Profile profile, LongConsumer watcher)
+            throws Exception {
+        try (RunningJob running = rig.launcher().start(runner, job, jobFile, preloadedState)) {
+            Duration limit = runner.isPeer() ? cutOff : RunningJob.NO_LIMIT;
             Clocked clocked = profile.of(() -> clock(running, events, limit, watcher));
             return new Run(clocked.ending(), clocked.events(), clocked.seconds(), running.stop());
         }
@@ -96,7 +120,9 @@ final class Trial implements AutoCloseable {
 
     /** A job that has read everything in time gets half as long again to commit, since a finished run can be checked. */
     private Clocked clock(RunningJob running, long events, Duration limit, LongConsumer watcher) throws Exception {
-        long start = SourceGate.open().get(1, TimeUnit.MINUTES);
+        running.open();
+        running.awaitFirstRecord();
+        long start = System.nanoTime();
         long read = running.awaitRead(events, start + limit.toNanos(), watcher);
         boolean finished = read >= events && commitBy(running, start + limit.toNanos() * 3 / 2);
         return new Clocked(

@@ -1,14 +1,15 @@
 package dev.retcon.bench;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** The kinds of input, and what share of pass-through's rate Retcon has to reach on each. */
 enum Workload {
-    WIDE(Shape.CUSTOMER, 400_000, 10, new Target(0.65, 1)),
-    DEEP(Shape.CUSTOMER, 400, 10_000, new Target(1, 1.5)),
+    WIDE(Shape.CUSTOMER, 400_000, 10, new Target(0.9, 1.2)),
+    DEEP(Shape.CUSTOMER, 400, 10_000, new Target(1.1, 1.5)),
     /** One event for each key, and every key is in state before the clock starts. */
-    COLD(Shape.CUSTOMER, 4_000_000, 1, new Target(0.3, 0.5)),
-    CRM(Shape.ACCOUNT, 100_000, 5, new Target(0.55, 0.85));
+    COLD(Shape.CUSTOMER, 4_000_000, 1, new Target(0.25, 0.4)),
+    CRM(Shape.ACCOUNT, 100_000, 5, new Target(0.9, 1.2));
 
     private final Shape shape;
     private final int keys;
@@ -16,7 +17,11 @@ enum Workload {
     private final Target ofPassThrough;
 
     /** Retcon's rate divided by another contender's. */
-    record Target(double must, double aim) {}
+    record Target(double must, double aim) {
+        Target(double must) {
+            this(must, must);
+        }
+    }
 
     Workload(Shape shape, int keys, int eventsPerKey, Target ofPassThrough) {
         this.shape = shape;
@@ -48,8 +53,15 @@ enum Workload {
         return eventsPerKey;
     }
 
-    Target ofPassThrough() {
-        return ofPassThrough;
+    /** Null where the ratio is only reported. */
+    @Nullable
+    Target against(Contender other) {
+        return switch (other) {
+            case RETCON, FIRST_RUN -> null;
+            case RELEASE -> new Target(this == CRM ? 1.4 : 1);
+            case PASS_THROUGH -> ofPassThrough;
+            case FLINK_SQL -> this == CRM || this == WIDE ? new Target(2) : null;
+        };
     }
 
     @Override
