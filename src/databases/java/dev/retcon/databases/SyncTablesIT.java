@@ -263,6 +263,8 @@ class SyncTablesIT {
         outputs.put(ANA);
         once().succeeded();
         sql.run("alter table " + outputs.table("_retcon_sync") + " drop claimed_by, drop claimed_at");
+        sql.run("comment on table " + outputs.table("_retcon_sync")
+                + " is 'The tables that retcon sync has made, and how far each has read its topic.'");
         outputs.put(BO);
         try (Session earlier = new Session(server)) {
             earlier.run("select pg_advisory_lock(hashtextextended('retcon %s', 0))"

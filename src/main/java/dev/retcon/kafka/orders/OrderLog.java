@@ -20,6 +20,7 @@ import dev.retcon.state.Documents;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,15 @@ public final class OrderLog {
             "load",
             Receipt.class);
 
+    /**
+     * Release 0.2.0 passes over the kinds and components that it does not know, so it would miss a prune or a block in
+     * silence. It fails on this record, which it takes for an undo, and quotes the text in its error.
+     */
+    private static final byte[] BARRIER_KEY = "undo/format-3".getBytes(UTF_8);
+
+    private static final Map<String, String> BARRIER =
+            Map.of("at", "These orders are in format 3. Run Retcon 0.3.0 or later.");
+
     private static final Pattern KEY = Pattern.compile("([a-z][a-z0-9_-]{0,39})/.+");
 
     /** What the orders of every release have. */
@@ -64,10 +74,10 @@ public final class OrderLog {
         List<Long> unreadable = new ArrayList<>();
         standing(job).forEach(record -> {
             Order order = parse(record);
-            if (order == null) {
-                unreadable.add(record.offset());
-            } else {
+            if (order != null) {
                 entries.add(new OrderHistory.Entry(record.offset(), order));
+            } else if (!Arrays.equals(record.key(), BARRIER_KEY)) {
+                unreadable.add(record.offset());
             }
         });
         return new OrderHistory(entries, unreadable);
@@ -100,6 +110,10 @@ public final class OrderLog {
     public static void append(Job job, List<? extends Order> parts) {
         Topics.prepareInput(job, job.ordersTopic());
         try (DirectWriter writer = new DirectWriter(job, Map.of(), "orders")) {
+            if (!parts.stream().allMatch(part -> part instanceof Undo || part instanceof Receipt)) {
+                writer.write(
+                        new OutputRecord(job.ordersTopic(), null, BARRIER_KEY, Documents.write(BARRIER), Map.of()));
+            }
             parts.forEach(part -> writer.write(recordOf(job, part)));
             writer.commit();
         }

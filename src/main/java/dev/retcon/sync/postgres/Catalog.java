@@ -25,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Catalog {
     private static final String OWN = "_retcon_sync";
-    private static final String COMMENT = "The tables that retcon sync has made, and how far each has read its topic.";
+    private static final String COMMENT_OF_FORMAT_2 =
+            "The tables that retcon sync has made, and how far each has read its topic.";
+
+    /** Release 0.2.0 knows neither leases nor audit tables, and leaves a schema alone unless it finds its own comment. */
+    private static final String COMMENT = COMMENT_OF_FORMAT_2 + " Format 3.";
 
     private final Database database;
     private final String schema;
@@ -175,18 +179,24 @@ final class Catalog {
             database.run("CREATE TABLE " + own + " (name text PRIMARY KEY, relation regclass NOT NULL,"
                     + " job text NOT NULL, key text NOT NULL, columns text[] NOT NULL,"
                     + " topic_id text, offsets bigint[], newest bigint, read_at timestamptz)");
-            database.run("COMMENT ON TABLE " + own + " IS '" + COMMENT + "'");
+            upgrade();
+        } else if (!hasComment(COMMENT)) {
+            if (!hasComment(COMMENT_OF_FORMAT_2)) {
+                throw SyncMessages.notMadeBySync(schema + "." + OWN);
+            }
+            upgrade();
         }
-        if (!database.finds("SELECT 1 WHERE obj_description(?::regclass, 'pg_class') = ?", own, COMMENT)) {
-            throw SyncMessages.notMadeBySync(schema + "." + OWN);
-        }
-        // Release 0.2.0 made the table without these. Looking first avoids the exclusive lock that ALTER TABLE always
-        // takes.
-        if (!database.finds(
-                "SELECT 1 FROM pg_attribute WHERE attrelid = ?::regclass AND attname = 'claimed_by'", own)) {
-            database.run("ALTER TABLE " + own
-                    + " ADD COLUMN IF NOT EXISTS claimed_by uuid, ADD COLUMN IF NOT EXISTS claimed_at timestamptz");
-        }
+    }
+
+    /** Takes {@code _retcon_sync} from the form that release 0.2.0 gave it to today's. */
+    private void upgrade() throws SQLException {
+        database.run("ALTER TABLE " + own
+                + " ADD COLUMN IF NOT EXISTS claimed_by uuid, ADD COLUMN IF NOT EXISTS claimed_at timestamptz");
+        database.run("COMMENT ON TABLE " + own + " IS '" + COMMENT + "'");
+    }
+
+    private boolean hasComment(String comment) throws SQLException {
+        return database.finds("SELECT 1 WHERE obj_description(?::regclass, 'pg_class') = ?", own, comment);
     }
 
     /** An audit table cannot get its earlier values again, so a column of the old type stays, under another name. */
