@@ -3,8 +3,8 @@ package dev.retcon.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.retcon.cli.Main;
 import dev.retcon.cluster.JavaProcess;
+import dev.retcon.reference.Json;
 import dev.retcon.testkit.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,18 +17,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The {@link Shop}'s job file, both releases' commands for it, and the files that its tables should consist of. */
 final class Installation {
-    /** Where {@code .ci/upgrade} builds the old release. */
-    static final Path OLD = Path.of("target/release-0.1.0");
 
     static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Path folder;
     private final String settings;
     private final List<Loaded> files = new ArrayList<>();
+    private String job;
     private int starts;
 
     private record Loaded(Path file, String topic, List<String> options) {}
@@ -36,15 +36,23 @@ final class Installation {
     Installation(Path folder, String settings) throws IOException {
         this.folder = folder;
         this.settings = settings;
-        edit(Shop.job());
+        job = Shop.job() + (Release.isFirst() ? "" : Shop.EXTRACTS_AND_PLANS);
+        edit(UnaryOperator.identity());
     }
 
     String jobFile() {
         return folder.resolve("job.yaml").toString();
     }
 
-    void edit(String job) throws IOException {
+    void edit(UnaryOperator<String> edit) throws IOException {
+        job = edit.apply(job);
         Files.writeString(Path.of(jobFile()), settings + job);
+    }
+
+    /** A copy of the job file with new tables. */
+    String candidate() throws IOException {
+        return Files.writeString(folder.resolve("job.v2.yaml"), settings + job + Shop.NEW_TABLES)
+                .toString();
     }
 
     /** Runs a command of today's code. */
@@ -53,53 +61,43 @@ final class Installation {
     }
 
     JavaProcess startOld(String command, String... arguments) throws IOException {
-        return JavaProcess.of(Main.class.getName(), folder.resolve("old-" + ++starts + ".out"))
-                .classPath(List.of(
-                        OLD.resolve("target/retcon.jar").toString(),
-                        Files.readString(OLD.resolve("target/runtime.classpath"))))
-                .options("-Xmx1g", "-Dlog4j2.configurationFile=" + OLD.resolve("conf/log4j2.properties"))
-                .start(line(command, List.of(arguments)));
+        return Release.start(line(command, List.of(arguments)), folder.resolve("old-" + ++starts + ".out"));
     }
 
-    /** What the old release is to take in. */
-    void loadFirstFiles() throws IOException {
-        loadOld("account.history", Map.of("history", Shop.history()));
-        loadOld("account.log", Map.of("log-0", Shop.log(0)));
-        loadOld("account.patches", Map.of("good", Shop.patches("good", 1), "wrong", Shop.patches("wrong", 2)));
-        loadOld("corrected.history", Map.of("overlapping", Shop.overlappingHistory()));
-        loadOld("corrected.log", Map.of("misread", Shop.misreadLog()));
+    void runOld(String command, String... arguments) throws IOException {
+        startOld(command, arguments).awaitSuccess(PATIENCE);
     }
 
-    void loadOld(String topic, Map<String, List<String>> named) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("--topic", topic));
-        for (String name : named.keySet().stream().sorted().toList()) {
-            arguments.add(save(name, topic, named.get(name), List.of()));
-        }
-        JavaProcess load = startOld("load", arguments.toArray(String[]::new));
-        assertThat(load.awaitExit(PATIENCE)).as(load.output()).isEqualTo(named.containsKey("misread") ? 3 : 0);
+    /** Asserts that these processes of the old release fail, each with all of the words. */
+    static void assertRefusals(List<JavaProcess> processes, String... words) {
+        assertThat(processes).allSatisfy(old -> {
+            assertThat(old.awaitExit(PATIENCE)).as(old.output()).isOne();
+            assertThat(old.output()).contains(words);
+        });
+    }
+
+    /** Runs a load of the old release, which must end with this exit code. */
+    void loadOld(String topic, String name, List<String> records, int exitCode, String... options) throws IOException {
+        JavaProcess load = startOld("load", loadArguments(topic, name, records, options));
+        assertThat(load.awaitExit(PATIENCE)).as(load.output()).isEqualTo(exitCode);
     }
 
     void load(String topic, String name, List<String> records, String... options) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of(options));
-        arguments.addAll(List.of("--topic", topic, save(name, topic, records, List.of(options))));
-        command("load", arguments.toArray(String[]::new)).succeeded();
+        command("load", loadArguments(topic, name, records, options)).succeeded();
     }
 
-    /** Late, repeated and backdated changes to what the old release stored. */
-    void loadLaterFiles() throws IOException {
-        load("account.log", "log-2", Shop.log(2));
-        load("account.log", "log-0-again", Shop.log(0));
-        load("account.log", "backdated", Shop.backdated());
-        load("account.patches", "under-the-erases", Shop.patches("early", 0));
+    /** Counts records for the expected tables, and sends nothing. */
+    String expect(String topic, String name, List<String> records, String... options) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve(name + ".jsonl"), String.join("\n", records).replace('\'', '"'));
+        files.add(new Loaded(file, topic, List.of(options)));
+        return file.toString();
     }
 
-    /** Undoes a file that the old release loaded, and loads an extract after the log and one into its middle. */
-    void undoAndLoadExtracts() throws IOException {
-        command("undo", "--file", "wrong.jsonl", "--write").succeeded();
-        files.removeIf(loaded -> loaded.file().endsWith("wrong.jsonl"));
-        edit(Shop.jobWithExtracts());
-        load("account.extracts", "june", Shop.extract(4), "--taken=2025-06-01");
-        load("account.extracts", "january", Shop.extract(3), "--taken=2025-01-02T00:30:00Z");
+    /** Leaves a file out of the expected tables, and returns the name by which {@code undo} knows it. */
+    String forget(String name) {
+        files.removeIf(loaded -> loaded.file().endsWith(name + ".jsonl"));
+        return name + ".jsonl";
     }
 
     /** What {@code preview} makes of the files. */
@@ -121,10 +119,24 @@ final class Installation {
 
     /** Waits, since a job may be running. */
     void awaitTable(String table) {
-        List<String> expected = expected(table);
+        awaitRows(table, expected(table));
+    }
+
+    /** The same, without the versions that ended by the horizon. */
+    void awaitPrunedAccounts() {
+        List<String> all = expected("account");
+        List<String> left = all.stream()
+                .filter(row -> Json.parse(row).path("valid_to").asText("open").compareTo(Shop.HORIZON) > 0)
+                .toList();
+        assertThat(left).hasSizeLessThan(all.size());
+        awaitRows("account", left);
+    }
+
+    private void awaitRows(String table, List<String> expected) {
         assertThat(expected).isNotEmpty();
-        await().atMost(PATIENCE)
+        await().atMost(Duration.ofSeconds(45))
                 .pollInSameThread()
+                .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofSeconds(1))
                 .untilAsserted(() -> assertSame(shown(table), expected));
         assertSame(shown(table, "--current"), expected(table, "--current"));
@@ -141,15 +153,18 @@ final class Installation {
         return hashes;
     }
 
-    /** Names only a few of the rows that differ. */
+    /** Names only a few of the rows that differ. Partners are left out, as {@code preview} knows no earlier inputs. */
     private static void assertSame(List<String> shown, List<String> expected) {
-        Set<String> both = new HashSet<>(shown);
-        both.retainAll(new HashSet<>(expected));
-        assertThat(shown.stream().filter(row -> !both.contains(row)).limit(3))
-                .containsExactlyElementsOf(expected.stream()
-                        .filter(row -> !both.contains(row))
-                        .limit(3)
-                        .toList());
+        assertThat(firstOnlyIn(shown, expected)).containsExactlyElementsOf(firstOnlyIn(expected, shown));
+    }
+
+    private static List<String> firstOnlyIn(List<String> rows, List<String> others) {
+        Set<String> known = new HashSet<>(others);
+        return rows.stream()
+                .filter(row ->
+                        !known.contains(row) && Json.parse(row).path("id").asInt() < Shop.PARTNERS)
+                .limit(3)
+                .toList();
     }
 
     private List<String> rows(String command, String table, List<String> options) {
@@ -162,11 +177,10 @@ final class Installation {
                 .toList();
     }
 
-    private String save(String name, String topic, List<String> records, List<String> options) throws IOException {
-        Path file = Files.writeString(
-                folder.resolve(name + ".jsonl"), String.join("\n", records).replace('\'', '"'));
-        files.add(new Loaded(file, topic, options));
-        return file.toString();
+    private String[] loadArguments(String topic, String name, List<String> records, String... options)
+            throws IOException {
+        return Stream.concat(Stream.of(options), Stream.of("--topic", topic, expect(topic, name, records, options)))
+                .toArray(String[]::new);
     }
 
     private List<String> line(String command, List<String> arguments) {

@@ -9,11 +9,38 @@ import java.util.stream.IntStream;
 
 /**
  * The job and the records of an upgrade. Both releases read those of {@code account} alike. The table {@code corrected}
- * has records that the old release got wrong. Apostrophes stand for quotes.
+ * has records that release 0.1.0 got wrong. Apostrophes stand for quotes.
  */
 final class Shop {
-    static final int KEYS = 1_000;
-    static final int DEEP_KEYS = 150;
+    static final int KEYS = 400;
+    static final int DEEP_KEYS = 50;
+
+    /** Starts each address of the keys that get erased. */
+    static final String SECRET = "secret-";
+
+    /** In the middle of the deep keys' logs, and after the erases that records bring. */
+    static final String HORIZON = "2025-01-03T12:30:00.000000Z";
+
+    /** The keys from here on come from {@link #SECOND_INPUT}. */
+    static final int PARTNERS = 5_000;
+
+    static final int ERASED_BY_COMMAND = 7;
+    static final int ERASED_LAST = 11;
+
+    static final String EXTRACTS_AND_PLANS = """
+              - {topic: account.extracts, rows: extract}
+              - {topic: account.plans, rows: partial, time: at, future: wait}
+        """;
+
+    /** It stores the records of erased keys under other keys. */
+    static final String SECOND_INPUT =
+            "      - {topic: account.contacts, rows: partial, time: at, fields: {id: partner}}\n";
+
+    /** One takes the same keys, and for the other the erased values are keys. */
+    static final String NEW_TABLES = """
+          contact: {key: [id], columns: {id: long, email: string}, inputs: [{topic: account.contacts, time: at}]}
+          address: {key: [email], columns: {email: string, id: long}, inputs: [{topic: account.contacts, time: at}]}
+        """;
 
     private static final int DEPTH = 180;
     private static final long START = Instant.parse("2025-01-01T00:00:00Z").toEpochMilli();
@@ -36,6 +63,7 @@ final class Shop {
                   - {topic: account.history, rows: full, time: since, until: until}
                   - {topic: account.log, format: debezium}
                   - {topic: account.patches, rows: partial, time: at, erase_when: {op: erase}}
+                  - {topic: account.contacts, rows: partial, time: at}
             """.formatted(wide(", c%d: long"));
 
     private Shop() {}
@@ -44,8 +72,29 @@ final class Shop {
         return JOB;
     }
 
-    static String jobWithExtracts() {
-        return JOB + "      - {topic: account.extracts, rows: extract}\n";
+    /** Joins versions, and gives every row further columns. */
+    static String edited(String job) {
+        return job.replace("track_except: [visits]", "track_except: [visits, email]\n    add_columns: [_changed]");
+    }
+
+    static boolean isErased(int id) {
+        return isErasedByRecord(id) || (!Release.isFirst() && (id == ERASED_BY_COMMAND || id == ERASED_LAST));
+    }
+
+    /** From before every erase. */
+    static List<String> contacts() {
+        return each(KEYS, id -> "{'id':%d,'at':%d,'email':'%s%1$d','partner':%d}"
+                .formatted(id, START + 10 * HOUR, isErased(id) ? SECRET : "public-", PARTNERS + id));
+    }
+
+    /** A change of one key's plan. */
+    static String plan(int id, Instant at) {
+        return "{'id':%d,'at':'%s','plan':'announced'}".formatted(id, at);
+    }
+
+    /** Does what an erase by command does at present. */
+    static String erase(int id) {
+        return "{'id':%d,'at':'%s','op':'erase'}".formatted(id, Instant.now());
     }
 
     /** Three rows of each key in 2024. A gap follows the first, and the last is open for every other key. */
@@ -86,7 +135,7 @@ final class Shop {
                 .formatted(
                         id,
                         START + 40 * HOUR + minute * 60_000L,
-                        id % 40 == 0 && minute == 1 ? "'op':'erase'" : "'email':'" + email + "'"));
+                        isErasedByRecord(id) && minute == 1 ? "'op':'erase'" : "'email':'" + email + "'"));
     }
 
     static List<String> extract(int lackingEvery) {
@@ -109,6 +158,10 @@ final class Shop {
                 debezium("d", "{'id':3}", null, START + 2 * HOUR, 4),
                 debezium("c", null, row(4, "renumbered", 0), START + 4 * HOUR, 5),
                 debezium("u", "{'id':4}", row(5, "renumbered", 0), START + 5 * HOUR, 6));
+    }
+
+    private static boolean isErasedByRecord(int id) {
+        return id % 40 == 0;
     }
 
     private static String imported(int id, String plan, String since, String until) {
