@@ -24,7 +24,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /** The life of a job with one table, {@code t}, and the model's view of what that table should hold. */
-final class Story {
+public final class Story {
     static final String TABLE = """
             key: [id]
             time_type: number
@@ -32,13 +32,13 @@ final class Story {
               - {topic: "@NAME.in", time: ts, delete_when: {op: delete}, erase_when: {op: erase}}
             """;
 
-    final TestJob job;
+    public final TestJob job;
 
     private final Model model;
     private Settings settings;
     private long sent;
 
-    Story(Path folder, String jobSettings, String table) {
+    public Story(Path folder, String jobSettings, String table) {
         job = new TestJob(folder, jobFile(jobSettings, table));
         settings = settingsOf(table);
         model = new Model(settings);
@@ -49,7 +49,7 @@ final class Story {
     }
 
     /** A change of one field. */
-    static String event(String id, int time, String field, String value) {
+    public static String event(String id, int time, String field, String value) {
         return "{\"id\":\"%s\",\"ts\":%d,\"%s\":\"%s\"}".formatted(id, time, field, value);
     }
 
@@ -59,7 +59,7 @@ final class Story {
         model.edit(settings);
     }
 
-    void send(String... events) {
+    public void send(String... events) {
         job.send(events);
         expect(events);
     }
@@ -73,7 +73,7 @@ final class Story {
     }
 
     /** Tells the model that the events with these numbers, from 0, are taken back; with an id, only that key's. */
-    void expectUndo(long first, long last, String id) {
+    public void expectUndo(long first, long last, String id) {
         model.undo(record -> record.offset() >= first && record.offset() <= last, id == null ? null : keyOf(id));
     }
 
@@ -97,7 +97,7 @@ final class Story {
     }
 
     /** The three default outputs hold the model's tables. */
-    void assertTables() {
+    public void assertTables() {
         assertTables("t.history", "t.changes", "t.current");
     }
 
@@ -109,7 +109,7 @@ final class Story {
     }
 
     /** Every record of the history outputs kept the promises, which holds as long as the settings stay the same. */
-    void assertPromises() {
+    public void assertPromises() {
         Map.of("t.history", "upsert", "t.changes", "retract").forEach((topic, style) -> {
             OutputChecker checker = OutputChecker.of(settings, "history", style);
             job.records(topic).forEach(record -> checker.accept(record.partition(), record.key(), record.value()));

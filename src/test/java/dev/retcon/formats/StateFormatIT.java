@@ -1,8 +1,9 @@
-package dev.retcon.restart;
+package dev.retcon.formats;
 
 import static dev.retcon.restart.Story.event;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.restart.Story;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +28,6 @@ class StateFormatIT {
                 erase_when: {op: erase}
             """;
 
-    private static final String SAVEPOINT = "src/test/resources/state-format-1";
-
     static String[] events() {
         List<String> events = new ArrayList<>();
         // Enough pages for a directory of two levels, most of them within long versions.
@@ -49,13 +48,9 @@ class StateFormatIT {
 
     @Test
     void isRepairedFromAndGoesOnAtAnotherParallelism(@TempDir Path folder) {
-        // The broker is not the one that the savepoint was taken on, so its topics are new to the state.
-        Story story =
-                new Story(folder, "target_lag: 1s\naccept_input_loss: true\nflink: {parallelism.default: 3}\n", TABLE);
+        Story story = new Story(folder, StoredSavepoint.SETTINGS, TABLE);
         story.send(events());
-        story.job
-                .command("repair", "--from", Path.of(SAVEPOINT).toAbsolutePath().toString(), "--write")
-                .succeeded();
+        StoredSavepoint.ofFormat(1).repair(story.job);
         story.assertTables();
 
         story.send(

@@ -1,13 +1,10 @@
-package dev.retcon.restart;
+package dev.retcon.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.retcon.reference.Json;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,10 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
  * fails, the change needs a migration.
  */
 class StateFormat2IT {
-    private static final Path SAVEPOINT = Path.of("src/test/resources/state-format-2");
-
-    // The broker is not the one that the savepoint was taken on, so its topics are new to the state.
-    private static final String JOB = "target_lag: 1s\naccept_input_loss: true\nflink: {parallelism.default: 3}\n"
+    private static final String JOB = StoredSavepoint.SETTINGS
             + Format2.JOB
             + "  later: {key: [id], time_type: date, inputs: [{topic: format-2.archive, time: day}]}\n";
 
@@ -41,8 +35,7 @@ class StateFormat2IT {
             topics.doneOrders();
             topics.sweepingOrder();
 
-            job.command("repair", "--from", SAVEPOINT.toAbsolutePath().toString(), "--write")
-                    .succeeded();
+            StoredSavepoint.ofFormat(2).repair(job);
 
             assertHistory(
                     job,
@@ -87,16 +80,8 @@ class StateFormat2IT {
     }
 
     private static void assertHistory(TestJob job, String... besideTheSettled) {
-        assertThat(job.rows("t.history"))
-                .map(row -> brief(Json.parse(row)))
+        assertThat(StoredSavepoint.history(job, "t", "id", "plan", "seats", "valid_from", "valid_to"))
                 .containsExactlyInAnyOrderElementsOf(Stream.concat(SETTLED.stream(), Stream.of(besideTheSettled))
                         .toList());
-    }
-
-    private static String brief(JsonNode row) {
-        return Stream.of("id", "plan", "seats", "valid_from", "valid_to")
-                .filter(row::hasNonNull)
-                .map(column -> row.get(column).asText())
-                .collect(Collectors.joining(" "));
     }
 }

@@ -1,24 +1,17 @@
-package dev.retcon.restart;
+package dev.retcon.formats;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.retcon.kafka.client.Clients;
-import dev.retcon.testkit.TestBroker;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * What the stored savepoint of format 2 was made from, so none of it may change. A job at parallelism 2 took in the
  * {@link #inputs}, and then the {@link #doneOrders}. The savepoint is from the barrier that started the sweep of the
- * {@link #sweepingOrder}. In records, apostrophes stand for quotes.
+ * {@link #sweepingOrder}.
  */
-final class Format2 implements AutoCloseable {
+final class Format2 extends StoredTopics {
     static final String JOB = """
             orders: format-2.orders
             transactional_id_prefix: format-2
@@ -42,18 +35,10 @@ final class Format2 implements AutoCloseable {
               contact: {key: [objectId], inputs: [{topic: format-2.hubspot, format: hubspot, object: contact}]}
             """.formatted(wide(", c%d: long"));
 
-    /** The state knows each partition's last record by a hash, which covers its timestamp. */
-    private static final long ARRIVAL = Instant.parse("2025-06-01T00:00:00Z").toEpochMilli();
-
-    private final KafkaProducer<byte[], byte[]> producer =
-            Clients.producer(TestBroker.shared().settings());
-
     Format2() {
-        Map<String, String> forever = Map.of("retention.ms", "-1");
-        List.of("crm", "archive", "hubspot")
-                .forEach(topic -> TestBroker.shared().createTopic("format-2." + topic, 1, forever));
-        TestBroker.shared().createTopic("format-2.billing", 2, forever);
-        TestBroker.shared().createTopic("format-2.orders", 1, Map.of("cleanup.policy", "compact"));
+        super("format-2.");
+        List.of("crm", "archive", "hubspot").forEach(topic -> createInput(topic, 1));
+        createInput("billing", 2);
     }
 
     /** A hundred columns, each with its number in the pattern. */
@@ -114,12 +99,6 @@ final class Format2 implements AutoCloseable {
         undo("sweeping", 1, 2, "{}");
     }
 
-    void send(String topic, String... values) throws Exception {
-        for (String value : values) {
-            send(topic, 0, "any", value, Map.of());
-        }
-    }
-
     void closeExtract(String taken, int... partitions) throws Exception {
         for (int partition : partitions) {
             send(
@@ -129,11 +108,6 @@ final class Format2 implements AutoCloseable {
                     "{}",
                     Map.of("retcon.taken", taken, "retcon.close", "2", "retcon.load", "nightly"));
         }
-    }
-
-    @Override
-    public void close() {
-        producer.close();
     }
 
     private void extract(String taken, String seats, String... keys) throws Exception {
@@ -154,19 +128,5 @@ final class Format2 implements AutoCloseable {
         String order = "{'id':'%s','at':%d,'table':'%s','keys':['[\\'%1$s\\']'],'time':%d,'nanos':0,'merged':false}";
         long until = LocalDate.of(2025, 3, 1).toEpochDay();
         send("orders", 0, "erase/" + key, order.formatted(key, ARRIVAL, table, until), Map.of());
-    }
-
-    private void send(String topic, int partition, String key, String value, Map<String, String> headers)
-            throws Exception {
-        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(
-                "format-2." + topic,
-                partition,
-                ARRIVAL,
-                key.getBytes(UTF_8),
-                value.replace('\'', '"').getBytes(UTF_8));
-        headers.forEach((name, text) -> record.headers().add(name, text.getBytes(UTF_8)));
-        var sent = producer.send(record);
-        producer.flush();
-        sent.get();
     }
 }
