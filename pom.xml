@@ -431,6 +431,19 @@
       <version>${kafka.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Its RocksDB has the class names of Flink's, so the benchmark gives that to one process only. See streams-rocksdb. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.rocksdb</groupId>
+          <artifactId>rocksdbjni</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-table-api-java-bridge</artifactId>
@@ -673,6 +686,26 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/test.classpath</outputFile>
+            </configuration>
+          </execution>
+          <!-- The version that Kafka Streams asks for. Only the benchmark runs this. -->
+          <execution>
+            <id>streams-rocksdb</id>
+            <phase>none</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.rocksdb</groupId>
+                  <artifactId>rocksdbjni</artifactId>
+                  <version>10.1.3</version>
+                  <destFileName>streams-rocksdb.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
         </executions>

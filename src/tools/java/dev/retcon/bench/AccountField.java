@@ -3,6 +3,9 @@ package dev.retcon.bench;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +51,17 @@ record AccountField(String address, String name, Kind kind) {
 
     private AccountField(String name, Kind kind) {
         this("", name, kind);
+    }
+
+    /** All fields as SQL declares an event's members, with each address as a nested row under the dialect's word for one. */
+    static String declared(String row, Function<AccountField, String> form) {
+        StringJoiner members = new StringJoiner(", ");
+        ALL.stream()
+                .collect(Collectors.groupingBy(
+                        AccountField::address, Collectors.mapping(form, Collectors.joining(", "))))
+                .forEach((address, parts) ->
+                        members.add(address.isEmpty() ? parts : address + "Address " + row + "(" + parts + ")"));
+        return members.toString();
     }
 
     /** Its name in the table. */

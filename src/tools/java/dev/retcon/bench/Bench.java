@@ -16,7 +16,7 @@ import picocli.CommandLine.Spec;
         name = "bin/bench",
         sortOptions = false,
         usageHelpWidth = 110,
-        description = "Measures Retcon against Flink SQL and against a job that only copies records.",
+        description = "Measures Retcon against Flink SQL, Kafka Streams and a job that only copies records.",
         footer = "%nFiles are relative to the checkout. The exit code is 1 if a run failed or its output was wrong.")
 public final class Bench implements Callable<Integer> {
     @Mixin
@@ -63,8 +63,11 @@ public final class Bench implements Callable<Integer> {
             throw new ParameterException(
                     spec.commandLine(), "--runs, --peer-runs, --scale and --cut-off must be above zero.");
         }
-        if (options.probes() < 1 || options.probeTime().toSeconds() < 1) {
-            throw new ParameterException(spec.commandLine(), "--probes and --probe-time must be above zero.");
+        if (options.probes() < 1
+                || options.probeTime().toSeconds() < 1
+                || !options.steadyAt().stream().allMatch(share -> share > 0)) {
+            throw new ParameterException(
+                    spec.commandLine(), "--probes, --probe-time and --steady-at must be above zero.");
         }
         Path release = options.release();
         if (release == null ? options.names(Contender.RELEASE) : !Files.exists(release.resolve("lib/retcon.jar"))) {

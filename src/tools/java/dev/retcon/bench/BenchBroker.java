@@ -50,7 +50,9 @@ final class BenchBroker implements AutoCloseable {
                         // Compaction would take its time from whichever run happened to be on.
                         "log.cleaner.min.compaction.lag.ms="
                                 + Duration.ofDays(1).toMillis(),
-                        "log.segment.delete.delay.ms=0")
+                        "log.segment.delete.delay.ms=0",
+                        // Both threads of Kafka Streams are to join before either gets a partition.
+                        "group.initial.rebalance.delay.ms=500")
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));

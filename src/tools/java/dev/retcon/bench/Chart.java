@@ -20,7 +20,9 @@ final class Chart {
             Contender.PASS_THROUGH,
             "#b4bcc6",
             Contender.FLINK_SQL,
-            "#e08a1e");
+            "#e08a1e",
+            Contender.KAFKA_STREAMS,
+            "#8a5cc2");
     private static final String PAGE = """
             <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %1$d %2$d" role="img"
                  font-family="sans-serif" font-size="13" fill="#1f2328">

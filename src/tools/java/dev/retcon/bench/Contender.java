@@ -7,7 +7,8 @@ enum Contender {
     FIRST_RUN("first_run", "Retcon's first run"),
     RELEASE("release", "The release"),
     PASS_THROUGH("passthrough", "Pass-through"),
-    FLINK_SQL("flink_sql", "Flink SQL");
+    FLINK_SQL("flink_sql", "Flink SQL"),
+    KAFKA_STREAMS("kafka_streams", "Kafka Streams");
 
     private final String label;
     private final String title;
@@ -19,7 +20,7 @@ enum Contender {
 
     /** What a team might run in Retcon's place. It may be far slower, and so is cut off. */
     boolean isPeer() {
-        return this == FLINK_SQL;
+        return this == FLINK_SQL || this == KAFKA_STREAMS;
     }
 
     String title() {

@@ -18,7 +18,10 @@ import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.FileUtils;
 
-/** How the cost of one change grows with its key's history, in the real timeline over real RocksDB state. */
+/**
+ * How the cost of one change grows with its key's history. Each change is a batch of its own through the real timeline
+ * over RocksDB state in a Flink job, without Kafka or JSON. {@code --scale} does not apply.
+ */
 final class Depth {
     private static final int ROUNDS = 3;
 

@@ -5,4 +5,8 @@ package dev.retcon.bench;
  *
  * @param hash the exclusive or of each row's {@link RowHash}
  */
-record Digest(long rows, long hash) {}
+record Digest(long rows, long hash) {
+    Digest and(Digest other) {
+        return new Digest(rows + other.rows, hash ^ other.hash);
+    }
+}

@@ -12,6 +12,7 @@ enum Extra {
     LAG,
     STEADY,
     SUBTASKS,
+    UNDOS,
     THREE_OUTPUTS,
     AVRO,
     DUCKDB,
@@ -34,6 +35,7 @@ enum Extra {
             case LAG -> Lag.measure(rig, race);
             case STEADY -> Steady.measure(rig, race);
             case SUBTASKS -> Subtasks.measure(rig, race);
+            case UNDOS -> List.of(OldUndos.measure(rig, race));
             case THREE_OUTPUTS -> List.of(threeOutputs(rig, race));
             case AVRO -> List.of(AvroRace.measure(rig));
             case REBUILD -> List.of(Rebuilding.measure(rig));

@@ -8,39 +8,38 @@ import java.util.Properties;
 import java.util.stream.Collectors;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.api.bridge.java.StreamStatementSet;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 
 /**
- * The same two tables in Flink SQL. Streaming SQL has no {@code LEAD}, and its windows drop late rows, so this gathers
- * each key's changes in an array and derives the key's versions again whenever the array changes.
+ * The same outputs in Flink SQL. Streaming SQL has no {@code LEAD}, and its windows drop late rows, so this gathers
+ * each key's changes in an array and derives the key's versions again whenever the array changes. Its retract log is
+ * Flink's own changelog of the history, as Debezium's JSON, and so repeats the versions of a key that stay as they were.
+ *
+ * <p>It is spared some of Retcon's work: it writes no {@code version_id}, knows nothing of deletes, cleared fields or
+ * bad records, and commits its outputs in separate transactions.
  */
 final class FlinkSql {
-    private static final String COLUMNS = Attribute.each(column -> "`" + column + "`");
-    private static final String DECLARED = Attribute.each(column -> "`" + column + "` STRING");
-
     private static final String EVENTS = """
-            CREATE TABLE events (id STRING NOT NULL, ts BIGINT, %s) WITH (
+            CREATE TABLE events (%s) WITH (
               'connector' = 'kafka', 'topic' = '%s', 'format' = 'json', 'scan.startup.mode' = 'earliest-offset',
               'properties.group.id' = '%s', %s)""";
     private static final String OUTPUT = """
             CREATE TABLE %s WITH (
-              'connector' = 'upsert-kafka', 'topic' = '%s',
-              'key.format' = 'json', 'key.json.timestamp-format.standard' = 'ISO-8601',
-              'value.format' = 'json', 'value.json.timestamp-format.standard' = 'ISO-8601',
-              'sink.delivery-guarantee' = 'exactly-once', 'sink.transactional-id-prefix' = '%2$s',
-              'sink.buffer-flush.max-rows' = '%s', 'sink.buffer-flush.interval' = '%s ms', %s)""";
-    private static final String HISTORY = """
-            history (id STRING, %s, valid_from TIMESTAMP_LTZ(3), valid_to TIMESTAMP_LTZ(3), is_current BOOLEAN,
-              PRIMARY KEY (id, valid_from) NOT ENFORCED)""".formatted(DECLARED);
-    private static final String CURRENT =
-            "current_rows (id STRING, %s, PRIMARY KEY (id) NOT ENFORCED)".formatted(DECLARED);
+              'topic' = '%s', 'key.format' = 'json', 'key.json.timestamp-format.standard' = 'ISO-8601',
+              'value.format' = '%s', 'value.%3$s.timestamp-format.standard' = 'ISO-8601',
+              'value.%3$s.encode.decimal-as-plain-number' = 'true',
+              'sink.delivery-guarantee' = 'exactly-once', 'sink.transactional-id-prefix' = '%2$s', %s, %s)""";
+    private static final String UPSERTS =
+            "'connector' = 'upsert-kafka', 'sink.buffer-flush.max-rows' = '%s', 'sink.buffer-flush.interval' = '%s ms'";
+    private static final String VALIDITY = "valid_from TIMESTAMP_LTZ(3), valid_to TIMESTAMP_LTZ(3), is_current BOOLEAN";
     private static final String VERSIONS = """
             SELECT id, derived.*
-            FROM (SELECT id, ARRAY_AGG(ROW(%s, ts)) AS changes FROM events GROUP BY id),
-              LATERAL TABLE (versions_of(changes)) AS derived""".formatted(COLUMNS);
+            FROM (SELECT id, ARRAY_AGG(ROW(%s, ts)) AS changes FROM (SELECT %s AS id, %s AS ts, %s FROM events) GROUP BY id),
+              LATERAL TABLE (versions_of(changes)) AS derived""";
 
-    /** Holds a key's retracted versions until their new forms come, so that the two are written as one record. */
-    private static final int SINK_BUFFER_ROWS = 30_000;
+    /** A sink holds a key's retracted versions until their new forms come, so that the two are written as one record. */
+    private static final int SINK_BUFFER_CELLS = 240_000;
 
     private FlinkSql() {}
 
@@ -49,18 +48,39 @@ final class FlinkSql {
         StreamTableEnvironment tables = StreamTableEnvironment.create(environment);
         tables.getConfig().addConfiguration(Configuration.fromMap(tuning(interval)));
         tables.getConfig().addConfiguration(Configuration.fromMap(job.flink()));
-        tables.createTemporarySystemFunction("versions_of", SqlVersions.class);
+        SqlEvents events = SqlEvents.of(Shape.of(job));
+        String names = events.each(column -> "`" + column.name() + "`");
+        String values = events.each(column -> column.value() + " AS `" + column.name() + "`");
+        tables.createTemporarySystemFunction("versions_of", new SqlVersions(events.columns()));
         tables.executeSql(EVENTS.formatted(
-                DECLARED, Setup.input(job), job.groupId(), options(Clients.consumerProperties(job.kafka()))));
-        tables.executeSql(output(HISTORY, Setup.history(job), job));
-        tables.executeSql(output(CURRENT, Setup.current(job), job));
-        // A view that is given as text would be expanded, and so computed, once for each table.
-        tables.createTemporaryView("versions", tables.sqlQuery(VERSIONS));
-        tables.createStatementSet()
+                events.declared(), Setup.input(job), job.groupId(), options(Clients.consumerProperties(job.kafka()))));
+        // A view that is given as text would be expanded, and so computed, once for each output.
+        tables.createTemporaryView(
+                "versions", tables.sqlQuery(VERSIONS.formatted(names, events.key(), events.time(), values)));
+        createOutputs(tables, job, events);
+        StreamStatementSet inserts = tables.createStatementSet()
                 .addInsertSql("INSERT INTO history SELECT *, valid_to IS NULL FROM versions")
-                .addInsertSql(
-                        "INSERT INTO current_rows SELECT id, " + COLUMNS + " FROM versions WHERE valid_to IS NULL")
-                .attachAsDataStream();
+                .addInsertSql("INSERT INTO current_rows SELECT id, " + names + " FROM versions WHERE valid_to IS NULL");
+        if (Setup.log(job).isPresent()) {
+            inserts.addInsertSql("INSERT INTO history_log SELECT *, valid_to IS NULL FROM versions");
+        }
+        inserts.attachAsDataStream();
+    }
+
+    private static void createOutputs(StreamTableEnvironment tables, Job job, SqlEvents events) {
+        String key = Shape.of(job).key();
+        String row = key + " STRING, " + events.each(column -> "`" + column.name() + "` " + column.type());
+        String producer = options(Clients.producerProperties(job.kafka()));
+        String upserts = UPSERTS.formatted(
+                SINK_BUFFER_CELLS / events.columns().size(), job.targetLag().toMillis());
+        String history = "history (%s, %s, PRIMARY KEY (%s, valid_from) NOT ENFORCED)".formatted(row, VALIDITY, key);
+        String current = "current_rows (%s, PRIMARY KEY (%s) NOT ENFORCED)".formatted(row, key);
+        String log = "history_log (%s, %s)".formatted(row, VALIDITY);
+        String keyed = "'connector' = 'kafka', 'key.fields' = '" + key + "'";
+        tables.executeSql(OUTPUT.formatted(history, Setup.history(job), "json", upserts, producer));
+        tables.executeSql(OUTPUT.formatted(current, Setup.current(job), "json", upserts, producer));
+        Setup.log(job)
+                .ifPresent(topic -> tables.executeSql(OUTPUT.formatted(log, topic, "debezium-json", keyed, producer)));
     }
 
     private static Map<String, String> tuning(Duration interval) {
@@ -78,15 +98,6 @@ final class FlinkSql {
                 // Retcon's options demand a uid on each operator, and the planner gives them to some only.
                 "pipeline.auto-generate-uids", "true",
                 "table.local-time-zone", "UTC");
-    }
-
-    private static String output(String table, String topic, Job job) {
-        return OUTPUT.formatted(
-                table,
-                topic,
-                SINK_BUFFER_ROWS,
-                job.targetLag().toMillis(),
-                options(Clients.producerProperties(job.kafka())));
     }
 
     private static String options(Properties kafka) {

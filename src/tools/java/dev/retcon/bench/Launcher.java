@@ -21,14 +21,14 @@ final class Launcher implements AutoCloseable {
     }
 
     RunningJob start(Contender contender, Job job, Path jobFile, @Nullable String checkpoint) throws Exception {
+        // A first run needs a new JVM, and the last one only takes up memory.
+        IOUtils.closeQuietly(processes.remove(Contender.FIRST_RUN));
         return switch (contender) {
             case RETCON -> FlinkJob.start(job, Launcher::wireRetcon, checkpoint);
             case PASS_THROUGH -> FlinkJob.start(job, PassThrough::define, checkpoint);
             case FLINK_SQL -> FlinkJob.start(job, FlinkSql::define, checkpoint);
-            case FIRST_RUN -> {
-                IOUtils.closeQuietly(processes.remove(contender));
-                yield process(contender, RetconProcess::ofToday).start(jobFile, checkpoint);
-            }
+            case KAFKA_STREAMS -> process(contender, StreamsJob::process).start(jobFile, checkpoint);
+            case FIRST_RUN -> process(contender, RetconProcess::ofToday).start(jobFile, checkpoint);
             case RELEASE ->
                 process(contender, () -> RetconProcess.ofRelease(options.release()))
                         .start(jobFile, checkpoint);

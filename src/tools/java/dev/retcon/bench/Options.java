@@ -2,6 +2,7 @@ package dev.retcon.bench;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,7 @@ final class Options {
     @Option(
             names = "--cut-off",
             paramLabel = "SECONDS",
-            description = "Ends a run of Flink SQL; its preload gets twice as long. Default: 120.")
+            description = "Ends a run of Flink SQL or Kafka Streams; a preload gets twice as long. Default: 120.")
     private @Nullable Integer cutOff;
 
     @Option(
@@ -62,6 +63,13 @@ final class Options {
             paramLabel = "N",
             description = "The most rates that a search for a steady rate tries. Default: 10.")
     private int probes = 10;
+
+    @Option(
+            names = "--steady-at",
+            split = ",",
+            paramLabel = "SHARE",
+            description = "In place of a search, one probe at each of these shares of pass-through's top rate.")
+    private List<Double> steadyAt = new ArrayList<>();
 
     @Option(
             names = "--probe-time",
@@ -138,6 +146,10 @@ final class Options {
 
     int probes() {
         return probes;
+    }
+
+    List<Double> steadyAt() {
+        return steadyAt;
     }
 
     Duration probeTime() {

@@ -6,7 +6,6 @@ import dev.retcon.kafka.client.TopicReader;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.apache.flink.util.IOUtils;
 
@@ -58,14 +57,14 @@ final class OutputCheck implements AutoCloseable {
     }
 
     private void readTables() {
-        CompletableFuture<Void> other =
-                CompletableFuture.runAsync(() -> current.read(job.kafka(), Setup.current(job), toJson()));
-        history.read(job.kafka(), Setup.history(job), toJson());
-        other.join();
+        PartitionReaders.of(job.kafka(), Setup.history(job)).forEach(source -> history.apply(source, toJson()));
+        PartitionReaders.of(job.kafka(), Setup.current(job)).forEach(source -> current.apply(source, toJson()));
     }
 
     private Digest readLog(String topic) {
-        return WrittenLog.digest(Shape.of(job), out -> TopicReader.read(job.kafka(), topic, out));
+        return PartitionReaders.of(job.kafka(), topic)
+                .map(source -> WrittenLog.digest(Shape.of(job), source))
+                .reduce(new Digest(0, 0), Digest::and);
     }
 
     private UnaryOperator<byte[]> toJson() {

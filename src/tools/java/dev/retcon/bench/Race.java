@@ -2,6 +2,7 @@ package dev.retcon.bench;
 
 import static dev.retcon.bench.Contender.FIRST_RUN;
 import static dev.retcon.bench.Contender.FLINK_SQL;
+import static dev.retcon.bench.Contender.KAFKA_STREAMS;
 import static dev.retcon.bench.Contender.PASS_THROUGH;
 import static dev.retcon.bench.Contender.RELEASE;
 import static dev.retcon.bench.Contender.RETCON;
@@ -25,8 +26,20 @@ final class Race {
      * Flink SQL's one run is longer than all the others. It goes first, or it would undo what was compiled for them. The
      * release has a turn more than Retcon, because no other contender warms Flink up in its JVM.
      */
-    private static final List<Contender> WARM_UP_TURNS =
-            List.of(FLINK_SQL, PASS_THROUGH, RELEASE, RETCON, RELEASE, RETCON, RELEASE, PASS_THROUGH, RELEASE, RETCON);
+    private static final List<Contender> WARM_UP_TURNS = List.of(
+            FLINK_SQL,
+            PASS_THROUGH,
+            RELEASE,
+            RETCON,
+            RELEASE,
+            RETCON,
+            RELEASE,
+            PASS_THROUGH,
+            RELEASE,
+            RETCON,
+            KAFKA_STREAMS,
+            KAFKA_STREAMS,
+            KAFKA_STREAMS);
 
     /** So little input would otherwise be one batch, and the code for keys that are in state would stay cold. */
     private static final Setup WARM_UP_SETUP = new Setup(Duration.ofSeconds(1), false);

@@ -1,8 +1,6 @@
 package dev.retcon.bench;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.mapping;
 
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -10,7 +8,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import org.duckdb.DuckDBConnection;
 
@@ -22,15 +19,13 @@ final class Reference implements AutoCloseable {
             (SELECT payload.ChangeEventHeader.recordIds[1] AS id, payload.ChangeEventHeader.commitTimestamp AS ts, %s
             FROM read_json(%s, format = 'newline_delimited', columns = {
               payload: 'STRUCT(ChangeEventHeader STRUCT(recordIds VARCHAR[], commitTimestamp BIGINT), %s)'}))""";
+    private static final String FILLED =
+            "SELECT id, ts, %s FROM %s WINDOW past AS (PARTITION BY id ORDER BY ts ROWS UNBOUNDED PRECEDING)";
     private static final String HISTORY = """
-            WITH filled AS (
-              SELECT id, ts, %s
-              FROM %s
-              WINDOW past AS (PARTITION BY id ORDER BY ts ROWS UNBOUNDED PRECEDING)),
-            changed AS (
-              SELECT * FROM filled WINDOW steps AS (PARTITION BY id ORDER BY ts)
-              QUALIFY [%s] IS DISTINCT FROM lag([%3$s]) OVER steps)
-            SELECT id, %3$s, ts AS valid_from, lead(ts) OVER (PARTITION BY id ORDER BY ts) AS valid_to,
+            WITH changed AS (
+              SELECT * FROM (%s) WINDOW steps AS (PARTITION BY id ORDER BY ts)
+              QUALIFY [%s] IS DISTINCT FROM lag([%2$s]) OVER steps)
+            SELECT id, %2$s, ts AS valid_from, lead(ts) OVER (PARTITION BY id ORDER BY ts) AS valid_to,
               valid_to IS NULL AS is_current
             FROM changed""";
 
@@ -49,19 +44,22 @@ final class Reference implements AutoCloseable {
     }
 
     Tables expected(Shape shape, Path events) throws SQLException {
-        String columns = "id, " + each(shape, column -> column);
+        // The hash joins a row's values anyway, and the later windows are far quicker over one column than over many.
+        String joined = "SELECT id, ts, concat_ws('|', %s) AS cells FROM (%s)"
+                .formatted(each(shape, column -> column), filled(shape, events));
         List<Digest> both = digests("""
                 SELECT count(*), bit_xor(%s), count(*) FILTER (is_current), bit_xor(CASE WHEN is_current THEN %s END)
                 FROM (%s)""".formatted(
-                        RowHash.inSql(columns + ", valid_from, valid_to, is_current"),
-                        RowHash.inSql(columns),
-                        history(shape, events)));
+                        RowHash.inSql("id, cells, valid_from, valid_to, is_current"),
+                        RowHash.inSql("id, cells"),
+                        HISTORY.formatted(joined, "cells")));
         return new Tables(both.get(0), both.get(1));
     }
 
     /** What a batch job would do instead: both tables from all events, into files. */
     void recompute(Path events) throws SQLException {
-        execute("CREATE TABLE history AS " + history(Shape.CUSTOMER, events));
+        execute("CREATE TABLE history AS "
+                + HISTORY.formatted(filled(Shape.CUSTOMER, events), Attribute.each(column -> column)));
         execute("COPY history TO " + quoted(folder.resolve("history.parquet")));
         execute("COPY (SELECT id, %s FROM history WHERE is_current) TO %s"
                 .formatted(Attribute.each(column -> column), quoted(folder.resolve("current.parquet"))));
@@ -97,21 +95,17 @@ final class Reference implements AutoCloseable {
         connection.close();
     }
 
-    private static String history(Shape shape, Path events) {
-        return HISTORY.formatted(
+    /** Each event with the whole row as it stands after it. */
+    private static String filled(Shape shape, Path events) {
+        return FILLED.formatted(
                 each(shape, column -> "last_value(%s IGNORE NULLS) OVER past AS %1$s".formatted(column)),
                 shape == Shape.ACCOUNT
                         ? accounts(events)
-                        : CUSTOMERS.formatted(quoted(events), each(shape, column -> column + ": VARCHAR")),
-                each(shape, column -> column));
+                        : CUSTOMERS.formatted(quoted(events), each(shape, column -> column + ": VARCHAR")));
     }
 
     private static String accounts(Path events) {
-        StringJoiner members = new StringJoiner(", ");
-        AccountField.ALL.stream()
-                .collect(groupingBy(AccountField::address, mapping(field -> field.name() + " VARCHAR", joining(", "))))
-                .forEach((address, parts) ->
-                        members.add(address.isEmpty() ? parts : address + "Address STRUCT(" + parts + ")"));
+        String members = AccountField.declared("STRUCT", field -> field.name() + " VARCHAR");
         String columns = AccountField.ALL.stream()
                 .map(field -> asText(field) + " AS " + field.column())
                 .collect(joining(", "));

@@ -77,10 +77,11 @@ final class Rig implements AutoCloseable {
     Reference.Tables expected(InputTopic input) throws SQLException {
         String events = input.workload() + " " + input.sent() + " of " + input.measuredCount();
         if (!expected.containsKey(events)) {
+            long start = System.nanoTime();
             expected.put(events, reference.expected(input.workload().shape(), input.file()));
             progress(
-                    "%s: DuckDB expects %,d versions",
-                    input.workload(), expected.get(events).history().rows());
+                    "%s: DuckDB expects %,d versions, after %.1f s",
+                    input.workload(), expected.get(events).history().rows(), (System.nanoTime() - start) / 1e9);
         }
         return expected.get(events);
     }

@@ -33,7 +33,9 @@ public final class SourceCounter implements MetricReporterFactory, MetricReporte
     @Override
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
         String operator = group.getAllVariables().getOrDefault(ScopeFormat.SCOPE_OPERATOR_NAME, "");
-        if (name.equals(MetricNames.IO_NUM_RECORDS_IN) && operator.startsWith("Source:")) {
+        if (name.equals(MetricNames.IO_NUM_RECORDS_IN)
+                && operator.startsWith("Source:")
+                && !operator.endsWith(SourceGate.ORDERS)) {
             SUBTASKS.add((Counter) metric);
         }
     }

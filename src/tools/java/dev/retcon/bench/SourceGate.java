@@ -13,6 +13,9 @@ import org.apache.kafka.common.TopicPartition;
  * starts to read while the tasks behind it still restore state, and that time would be on the clock.
  */
 public final class SourceGate implements ConsumerInterceptor<byte[], byte[]> {
+    /** The end of the name of the topic of orders, which is no input. A job reads it before the clock starts. */
+    static final String ORDERS = ".retcon-orders";
+
     private static final String FLINK_FETCHER = "Source Data Fetcher";
 
     // Kafka makes the instances, and only one job runs at a time.
@@ -34,7 +37,10 @@ public final class SourceGate implements ConsumerInterceptor<byte[], byte[]> {
 
     @Override
     public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
-        if (!firstRecord.isDone() && Thread.currentThread().getName().startsWith(FLINK_FETCHER)) {
+        if (!firstRecord.isDone()
+                && Thread.currentThread().getName().startsWith(FLINK_FETCHER)
+                && records.partitions().stream()
+                        .anyMatch(partition -> !partition.topic().endsWith(ORDERS))) {
             opened.join();
             firstRecord.complete(true);
         }

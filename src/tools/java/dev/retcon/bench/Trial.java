@@ -15,7 +15,13 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** One contender's job on one input, with its own topics and state. It runs once, or once preloaded, many times. */
+/**
+ * One contender's job on one input, with its own topics and state. It runs once, or once preloaded, many times.
+ *
+ * <p>The clock starts with the first record that the source reads once the whole job is up. It stops when a
+ * {@code read_committed} consumer could read all of the output. A peer that is cut off is credited with every event
+ * that it has read, committed or not, which favours it.
+ */
 final class Trial implements AutoCloseable {
     private final Rig rig;
     private final Contender contender;
@@ -67,13 +73,18 @@ final class Trial implements AutoCloseable {
         return run(Contender.FIRST_RUN, Profile.NONE, read -> {});
     }
 
-    /** Runs the measured events off the clock. A peer's output is checked, since its measured runs may all be cut off. */
+    /** Runs the measured events off the clock. Flink SQL's output is checked, since its measured runs may all be cut off. */
     Run warmUp() throws Exception {
         Run run = time(contender, input.measuredCount(), rig.options().cutOff(), Profile.NONE, read -> {});
-        return contender.isPeer() ? checked(run) : run;
+        return contender == Contender.FLINK_SQL ? checked(run) : run;
     }
 
-    /** For a caller that sends the input and keeps the clock itself. */
+    /** Times and checks a job that the caller has {@linkplain #start started} and made ready. */
+    Run run(RunningJob running) throws Exception {
+        return checked(time(running, input.measuredCount(), RunningJob.NO_LIMIT, rig.profile(), read -> {}));
+    }
+
+    /** The job is up, and its source is held back. */
     RunningJob start() throws Exception {
         return rig.launcher().start(contender, job, jobFile, preloadedState);
     }
@@ -99,7 +110,12 @@ final class Trial implements AutoCloseable {
     }
 
     boolean isWrong() throws Exception {
-        return check.isWrong(input);
+        long start = System.nanoTime();
+        boolean wrong = check.isWrong(input);
+        if (rig.options().check()) {
+            Rig.progress("  the check took %.1f s", (System.nanoTime() - start) / 1e9);
+        }
+        return wrong;
     }
 
     @Override
@@ -112,10 +128,14 @@ final class Trial implements AutoCloseable {
     private Run time(Contender runner, long events, Duration cutOff, Profile profile, LongConsumer watcher)
             throws Exception {
         try (RunningJob running = rig.launcher().start(runner, job, jobFile, preloadedState)) {
-            Duration limit = runner.isPeer() ? cutOff : RunningJob.NO_LIMIT;
-            Clocked clocked = profile.of(() -> clock(running, events, limit, watcher));
-            return new Run(clocked.ending(), clocked.events(), clocked.seconds(), running.stop());
+            return time(running, events, runner.isPeer() ? cutOff : RunningJob.NO_LIMIT, profile, watcher);
         }
+    }
+
+    private Run time(RunningJob running, long events, Duration limit, Profile profile, LongConsumer watcher)
+            throws Exception {
+        Clocked clocked = profile.of(() -> clock(running, events, limit, watcher));
+        return new Run(clocked.ending(), clocked.events(), clocked.seconds(), running.stop());
     }
 
     /** A job that has read everything in time gets half as long again to commit, since a finished run can be checked. */

@@ -34,9 +34,9 @@ enum Workload {
         return shape;
     }
 
-    /** Flink SQL's query knows only customers. */
+    /** Kafka Streams keeps a key's changes in one value, which nobody would do for the histories of {@code deep}. */
     boolean admits(Contender contender) {
-        return shape == Shape.CUSTOMER || contender != Contender.FLINK_SQL;
+        return contender != Contender.KAFKA_STREAMS || this == CRM || this == WIDE;
     }
 
     /** Scaling changes the number of keys, so that each key keeps its depth. */
@@ -60,7 +60,7 @@ enum Workload {
             case RETCON, FIRST_RUN -> null;
             case RELEASE -> new Target(this == CRM ? 1.4 : 1);
             case PASS_THROUGH -> ofPassThrough;
-            case FLINK_SQL -> this == CRM || this == WIDE ? new Target(2) : null;
+            case FLINK_SQL, KAFKA_STREAMS -> this == CRM || this == WIDE ? new Target(2) : null;
         };
     }
 

@@ -2,11 +2,11 @@ package dev.retcon.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-
 /** The table that a retract log amounts to. A row that is taken back cancels its own hash, so no row is held. */
 final class WrittenLog {
+    /** What a record does is said within so many bytes of its end, in Retcon's form and in that of Flink SQL. */
+    private static final int TAIL = 160;
+
     private final RowHash rowHash;
     private long rows;
     private long hash;
@@ -15,14 +15,16 @@ final class WrittenLog {
         rowHash = new RowHash(shape);
     }
 
-    static Digest digest(Shape shape, Consumer<Consumer<ConsumerRecord<byte[], byte[]>>> source) {
+    static Digest digest(Shape shape, PartitionReaders.Source source) {
         WrittenLog log = new WrittenLog(shape);
-        source.accept(record -> log.add(record.value()));
+        source.forEach(record -> log.add(record.value()));
         return new Digest(log.rows, log.hash);
     }
 
     private void add(byte[] row) {
-        rows += new String(row, UTF_8).contains("\"_action\":\"INSERT\"") ? 1 : -1;
+        int from = Math.max(0, row.length - TAIL);
+        String tail = new String(row, from, row.length - from, UTF_8);
+        rows += tail.contains("\"_action\":\"INSERT\"") || tail.endsWith("\"op\":\"c\"}") ? 1 : -1;
         hash ^= rowHash.of(row);
     }
 }

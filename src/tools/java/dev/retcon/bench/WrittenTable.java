@@ -1,11 +1,8 @@
 package dev.retcon.bench;
 
-import dev.retcon.config.KafkaSettings;
-import dev.retcon.kafka.client.TopicReader;
 import java.sql.SQLException;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
@@ -18,7 +15,7 @@ final class WrittenTable implements AutoCloseable {
     private final Reference reference;
     private final Shape shape;
     private final String table;
-    private long records;
+    private final AtomicLong records = new AtomicLong();
     private long kept;
 
     WrittenTable(Reference reference, Shape shape, String table) throws SQLException {
@@ -28,16 +25,12 @@ final class WrittenTable implements AutoCloseable {
         reference.execute("CREATE TABLE " + table + " (place BIGINT, key BIGINT, hash BIGINT)");
     }
 
-    /** Applies all that is committed in a topic. Several tables can do this at once. */
-    void read(KafkaSettings kafka, String topic, UnaryOperator<byte[]> toJson) {
-        apply(out -> TopicReader.read(kafka, topic, out), toJson);
-    }
-
-    void apply(Consumer<Consumer<ConsumerRecord<byte[], byte[]>>> source, UnaryOperator<byte[]> toJson) {
+    /** Several partitions can be applied at once. */
+    void apply(PartitionReaders.Source source, UnaryOperator<byte[]> toJson) {
         RowHash rowHash = new RowHash(shape);
         try (DuckDBConnection connection = reference.connect();
                 DuckDBAppender appender = connection.createAppender(table)) {
-            source.accept(record -> append(
+            source.forEach(record -> append(
                     appender,
                     record.key(),
                     record.value() == null ? TOMBSTONE : rowHash.of(toJson.apply(record.value()))));
@@ -48,7 +41,7 @@ final class WrittenTable implements AutoCloseable {
 
     /** Makes the present rows those that {@link #rewind} goes back to. */
     void keep() {
-        kept = records;
+        kept = records.get();
     }
 
     void rewind() throws SQLException {
@@ -72,7 +65,11 @@ final class WrittenTable implements AutoCloseable {
             keyHash = (keyHash ^ next) * FNV_PRIME;
         }
         try {
-            appender.beginRow().append(records++).append(keyHash).append(hash).endRow();
+            appender.beginRow()
+                    .append(records.getAndIncrement())
+                    .append(keyHash)
+                    .append(hash)
+                    .endRow();
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -52,5 +53,28 @@ class WrittenTableTest {
     private static void write(WrittenTable table, String key, @Nullable String row) {
         byte[] value = row == null ? null : row.getBytes(UTF_8);
         table.apply(out -> out.accept(new ConsumerRecord<>("history", 0, 0, key.getBytes(UTF_8), value)), json -> json);
+    }
+
+    @Test
+    void aLogOfEitherFormAmountsToTheRowsThatStay() {
+        String insert = ",\"_action\":\"INSERT\"}";
+        Digest second = log(SECOND.replace("}", insert));
+
+        assertThat(log(FIRST.replace("}", insert), SECOND.replace("}", insert))).isNotEqualTo(second);
+        assertThat(log(
+                        FIRST.replace("}", insert),
+                        FIRST.replace("}", ",\"_action\":\"DELETE\"}"),
+                        SECOND.replace("}", insert)))
+                .isEqualTo(second);
+        assertThat(log(
+                        "{\"before\":null,\"after\":" + FIRST + ",\"op\":\"c\"}",
+                        "{\"before\":" + FIRST + ",\"after\":null,\"op\":\"d\"}",
+                        "{\"before\":null,\"after\":" + SECOND + ",\"op\":\"c\"}"))
+                .isEqualTo(second);
+    }
+
+    private static Digest log(String... rows) {
+        return WrittenLog.digest(Shape.CUSTOMER, out -> Stream.of(rows)
+                .forEach(row -> out.accept(new ConsumerRecord<>("log", 0, 0, null, row.getBytes(UTF_8)))));
     }
 }
