@@ -13,7 +13,6 @@ import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Value;
 import dev.retcon.engine.model.Version;
-import dev.retcon.engine.text.ByName;
 import dev.retcon.engine.text.ByteBuilder;
 import dev.retcon.input.codec.AvroBytes;
 import dev.retcon.input.codec.AvroReader;
@@ -66,8 +65,8 @@ final class AvroRowCodec implements RowCodec {
 
     private final Map<String, AvroColumn> byName = new HashMap<>();
     private final List<OwnColumn> own;
-    private final ByName<Integer> places;
-    private final @Nullable Value[] placed;
+    private final ColumnPlaces places;
+
     private final Map<SchemaId.Numbered, AvroReader> readers = new HashMap<>();
 
     private final Framing keys;
@@ -92,10 +91,10 @@ final class AvroRowCodec implements RowCodec {
                 .filter(column ->
                         output.rows() == Output.Rows.HISTORY && table.names().containsKey(column))
                 .toList();
-        placed = new Value[table.columns().size()];
-        List<String> declared =
-                columns.stream().limit(placed.length).map(AvroColumn::name).toList();
-        places = new ByName<>(declared::indexOf);
+        places = new ColumnPlaces(
+                columns.subList(keyColumns.size(), table.columns().size()).stream()
+                        .map(AvroColumn::name)
+                        .toList());
     }
 
     @Override
@@ -188,16 +187,9 @@ final class AvroRowCodec implements RowCodec {
     }
 
     private void addAfterKey(Key key, Row row, @Nullable Version version, boolean tooLarge) {
-        for (int i = 0; i < row.size(); i++) {
-            int place = places.get(row.name(i), i);
-            if (place >= 0) {
-                placed[place] = row.value(i);
-            }
-        }
         int next = keyColumns.size();
-        for (; next < placed.length; next++) {
-            columns.get(next).add(buffer, placed[next]);
-            placed[next] = null;
+        for (Value value : places.of(row)) {
+            columns.get(next++).add(buffer, value);
         }
         for (OwnColumn column : own) {
             addOwn(column, columns.get(next++), key, Objects.requireNonNull(version), tooLarge);

@@ -11,37 +11,48 @@ import dev.retcon.engine.model.Value;
 import dev.retcon.engine.text.ByName;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the user's part of a row: the key columns, and the others in declared order or else by name. */
+/**
+ * Writes the user's part of a row: the key columns, and the others in declared order or else by name.
+ *
+ * <p>A key's rows come one after another, and mostly differ in a column or two. So it keeps the bytes of the last row, and
+ * copies them in runs around the values that are not the very same objects.
+ */
 final class ColumnEncoder {
+    /** Stands for the last value of a column that has no bytes yet. */
+    private static final Value UNWRITTEN = Literal.ofJson("");
 
     private final Dialect dialect;
-    private final boolean declared;
     private final List<Column> keyColumns = new ArrayList<>();
     private final List<Column> otherColumns = new ArrayList<>();
-    private final Map<String, Integer> places = new HashMap<>();
-    private final @Nullable Value[] placed;
+
+    /** Null if the table declares no columns. */
+    private final @Nullable ColumnPlaces places;
+
     private final ByName<byte[]> names = new ByName<>(JsonBuffer::nextName);
-    private final JsonBuffer scratch = new JsonBuffer();
+    private JsonBuffer scratch = new JsonBuffer();
+
+    // The last row, its values by column, its bytes, and where each column ends in them.
+    private Row lastRow = Row.EMPTY;
+    private @Nullable Value[] lastValues = new Value[0];
+    private JsonBuffer lastBytes = new JsonBuffer();
+    private int[] ends = new int[0];
 
     ColumnEncoder(Table table, Dialect dialect) {
         this.dialect = dialect;
-        declared = !table.columns().isEmpty();
         table.key()
                 .forEach(name ->
                         keyColumns.add(new Column(name, table.columns().getOrDefault(name, ColumnType.STRING))));
-        table.columns().forEach((name, type) -> {
-            if (!table.key().contains(name)) {
-                // Names that are read from the state are interned too, so a look-up finds its entry by identity.
-                places.put(name.intern(), otherColumns.size());
-                otherColumns.add(new Column(name, type));
-            }
-        });
-        placed = new Value[otherColumns.size()];
+        Map<String, ColumnType> others = new LinkedHashMap<>(table.columns());
+        table.key().forEach(others::remove);
+        others.forEach((name, type) -> otherColumns.add(new Column(name, type)));
+        places = table.columns().isEmpty() ? null : new ColumnPlaces(List.copyOf(others.keySet()));
+        forget(others.size());
     }
 
     EncodedKey key(Key key) {
@@ -55,13 +66,54 @@ final class ColumnEncoder {
 
     /** Adds the columns that follow the key's. */
     void add(JsonBuffer out, Row row) {
-        if (declared) {
-            addDeclared(out, row);
+        if (places == null && !row.sharesNamesWith(lastRow)) {
+            forget(row.size());
+        }
+        lastRow = row;
+        patchLastBytes(places == null ? row.values() : places.of(row));
+        out.add(lastBytes.array(), 0, lastBytes.length());
+    }
+
+    private void forget(int columns) {
+        lastValues = new Value[columns];
+        Arrays.fill(lastValues, UNWRITTEN);
+        lastBytes.cutTo(0);
+        ends = new int[columns];
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Comparing two values would cost as much as writing one.
+    private void patchLastBytes(@Nullable Value[] values) {
+        JsonBuffer patched = scratch.cutTo(0);
+        int copiedTo = 0;
+        int start = 0;
+        for (int i = 0; i < values.length; i++) {
+            int end = ends[i];
+            if (values[i] != lastValues[i]) {
+                if (copiedTo < start) {
+                    patched.add(lastBytes.array(), copiedTo, start);
+                }
+                addColumn(patched, i, values[i]);
+                copiedTo = end;
+            }
+            ends[i] = patched.length() + end - copiedTo;
+            start = end;
+        }
+        patched.add(lastBytes.array(), copiedTo, start);
+        scratch = lastBytes;
+        lastBytes = patched;
+        lastValues = values;
+    }
+
+    private void addColumn(JsonBuffer out, int index, @Nullable Value value) {
+        if (places == null) {
+            addValue(out.add(names.get(lastRow.name(index))), Objects.requireNonNull(value));
             return;
         }
-        for (int i = 0; i < row.size(); i++) {
-            addValue(out.add(names.get(row.name(i), i)), row.value(i));
-        }
+        Column column = otherColumns.get(index);
+        Literal whole = value == null
+                ? Cells.NULL
+                : value instanceof Literal literal ? literal : Literal.ofJson(value.toString());
+        dialect.addValue(out.add(column.name), column.type, whole);
     }
 
     private byte[] keyObject(List<Literal> values, Dialect spelling) {
@@ -74,27 +126,6 @@ final class ColumnEncoder {
         return scratch.add('}').toBytes();
     }
 
-    private void addDeclared(JsonBuffer out, Row row) {
-        for (int i = 0; i < row.size(); i++) {
-            Integer place = places.get(row.name(i));
-            if (place != null) {
-                placed[place] = row.value(i);
-            }
-        }
-        for (int i = 0; i < placed.length; i++) {
-            Column column = otherColumns.get(i);
-            Value value = placed[i];
-            placed[i] = null;
-            out.add(column.name);
-            if (value == null) {
-                out.add(Cells.NULL.json());
-            } else {
-                Literal whole = value instanceof Literal literal ? literal : Literal.ofJson(value.toString());
-                dialect.addValue(out, column.type, whole);
-            }
-        }
-    }
-
     private void addValue(JsonBuffer out, Value value) {
         if (value instanceof Literal literal) {
             out.add(literal.json());
@@ -103,7 +134,7 @@ final class ColumnEncoder {
         Row object = (Row) value;
         out.add('{');
         for (int i = 0; i < object.size(); i++) {
-            byte[] name = names.get(object.name(i), i);
+            byte[] name = names.get(object.name(i));
             addValue(out.add(name, i == 0 ? 1 : 0, name.length), object.value(i));
         }
         out.add('}');

@@ -135,7 +135,7 @@ final class PageFormat {
         for (int i = 0; i < row.size(); i++) {
             out.name(row.name(i));
             Value value = row.value(i);
-            if (value.equals(known.get(row.name(i)))) {
+            if (value.equals(known.get(row.name(i), i))) {
                 out.count(SAME);
             } else if (value instanceof Literal literal) {
                 out.count((long) LITERAL + literal.json().length);
@@ -155,7 +155,7 @@ final class PageFormat {
             int tag = in.smallCount();
             values[i] = switch (tag) {
                 case OBJECT -> readRow(in, Row.EMPTY);
-                case SAME -> Objects.requireNonNull(known.get(names[i]));
+                case SAME -> Objects.requireNonNull(known.get(names[i], i));
                 default -> Literal.ofJson(in.raw(tag - LITERAL));
             };
         }

@@ -8,16 +8,12 @@ import java.util.List;
 
 /** Reads what a {@link StateOutput} wrote. */
 public final class StateInput {
-    private static final int RECENT_NAMES = 1024;
 
-    /** Names seen in earlier values, by hash: nearly every value has the same few, which need not be decoded again. */
-    private final Name[] recent = new Name[RECENT_NAMES];
+    private final KnownNames names = new KnownNames();
 
     private final List<String> namesInValue = new ArrayList<>();
     private byte[] buffer = new byte[0];
     private int position;
-
-    private record Name(byte[] utf8, String text) {}
 
     /** Starts on the value at this place. */
     public void begin(byte[] bytes, int from) {
@@ -75,21 +71,9 @@ public final class StateInput {
             return namesInValue.get(number - 1);
         }
         int length = smallCount();
-        int end = position + length;
-        int hash = 0;
-        for (int i = position; i < end; i++) {
-            hash = 31 * hash + buffer[i];
-        }
-        int slot = Math.floorMod(hash, RECENT_NAMES);
-        Name name = recent[slot];
-        if (name == null || !Arrays.equals(name.utf8, 0, name.utf8.length, buffer, position, end)) {
-            byte[] utf8 = raw(length);
-            // Interned, so that names from different pages compare by identity.
-            name = new Name(utf8, new String(utf8, UTF_8).intern());
-            recent[slot] = name;
-        }
-        position = end;
-        namesInValue.add(name.text);
-        return name.text;
+        position += length;
+        String name = names.of(buffer, position - length, position);
+        namesInValue.add(name);
+        return name;
     }
 }

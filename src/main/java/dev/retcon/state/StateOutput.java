@@ -79,7 +79,11 @@ public final class StateOutput extends ByteBuilder {
     }
 
     void name(String text) {
-        Name name = known.computeIfAbsent(text, Name::new);
+        Name name = known.get(text);
+        if (name == null) {
+            name = new Name(text);
+            known.put(text, name);
+        }
         if (name.valueNumber == valueNumber) {
             count(name.number);
         } else {

@@ -6,7 +6,10 @@ import java.util.Comparator;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Named things in the order of their names, in two arrays: rows are small, and a fold makes one for each change. */
+/**
+ * Named things in the order of their names, in two arrays. A fold makes a row for each change, so a patched row shares
+ * its names and all unchanged values with the row before it. Comparing and encoding rows rely on that to skip work.
+ */
 public abstract sealed class Members<T> permits Row, Patch {
     /** The order of columns and of an object's members. Stored rows depend on it. */
     public static final Comparator<String> NAME_ORDER = Members::compareNames;
@@ -37,22 +40,37 @@ public abstract sealed class Members<T> permits Row, Patch {
     }
 
     public @Nullable T get(String name) {
-        int index = Arrays.binarySearch(names, name, NAME_ORDER);
+        return get(name, 0);
+    }
+
+    /** @param likely where the name is looked for first, since the rows of one key mostly have the same columns */
+    public @Nullable T get(String name, int likely) {
+        int index = indexOf(name, likely);
         return index < 0 ? null : values[index];
     }
 
-    /** By code point, as other languages sort; Java's own order puts surrogate pairs before U+E000. */
+    /** Negative if the name is absent. */
+    public int indexOf(String name, int likely) {
+        return likely < names.length && names[likely].equals(name)
+                ? likely
+                : Arrays.binarySearch(names, name, NAME_ORDER);
+    }
+
+    /** Whether both share one array of names, as a row does with those that were patched from it. */
+    public boolean sharesNamesWith(Members<?> other) {
+        return names == other.names;
+    }
+
+    /** By code point, as other languages sort. Java's own order is faster, but puts surrogate pairs before U+E000. */
     private static int compareNames(String left, String right) {
-        if (left.equals(right)) {
-            return 0;
-        }
-        int shared = Math.min(left.length(), right.length());
-        for (int i = 0; i < shared; i++) {
-            if (left.charAt(i) != right.charAt(i)) {
-                return Integer.compare(left.codePointAt(i), right.codePointAt(i));
-            }
-        }
-        return Integer.compare(left.length(), right.length());
+        return hasPairs(left) || hasPairs(right)
+                ? Arrays.compare(left.codePoints().toArray(), right.codePoints().toArray())
+                : left.compareTo(right);
+    }
+
+    /** For Latin-1 text, Java knows this without looking at the letters. */
+    private static boolean hasPairs(String text) {
+        return text.codePointCount(0, text.length()) < text.length();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.retcon.engine.model;
 
 import java.util.Arrays;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The edits of one change by column, or by member for an object: a JSON Merge Patch (RFC 7396). */
 public final class Patch extends Members<Edit> implements Edit {
@@ -23,5 +24,17 @@ public final class Patch extends Members<Edit> implements Edit {
         Edit[] sorted = new Edit[names.length];
         Arrays.setAll(sorted, i -> edits.get(names[i]));
         return new Patch(names, sorted);
+    }
+
+    /** The row that holds just these values; null if an edit is no plain value. */
+    public @Nullable Row asRow() {
+        Value[] values = new Value[size()];
+        for (int i = 0; i < values.length; i++) {
+            if (!(value(i) instanceof Literal literal)) {
+                return null;
+            }
+            values[i] = literal;
+        }
+        return new Row(names, values);
     }
 }

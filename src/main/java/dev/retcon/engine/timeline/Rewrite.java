@@ -28,6 +28,12 @@ final class Rewrite {
     /** What is left of the pages before, if it is too light to be a page. It goes ahead of the next one's changes. */
     private List<Draft> carried = List.of();
 
+    /** The changes that the page in hand is to have, cut into new pages. */
+    private List<List<Change>> cuts;
+
+    /** The start of the next new page, as far as the walk has passed it already. */
+    private Draft folded;
+
     /** @param was what the old versions were pruned to. It differs from {@code pruned} only if an erase takes the pin away */
     Rewrite(
             Rules rules,
@@ -45,17 +51,24 @@ final class Rewrite {
         this.pages = pages;
         this.arrivals = arrivals;
         this.from = from;
-        Opening opening = pages.openingBefore(from);
-        StoredVersions written = new StoredVersions(rules, was, pages, from, opening);
-        this.diff = new Diff(rules, written, out);
-        this.walk = new Walk(rules, pruned, from.page().start(), opening, diff::accept);
+        this.cuts = cut(from);
+
+        // Up to the first difference the old and the new versions are the same, so that part is folded once and not
+        // compared.
+        List<Change> stored = from.page().changes();
+        int same = unpinned || cuts.isEmpty() ? 0 : sameAtStart(stored, cuts.get(0));
+        Walk both = new Walk(rules, pruned, from.page().start(), pages.openingBefore(from), version -> {});
+        this.folded = new Draft(new Page(both.fold(), stored.subList(0, same)), both.take(stored.subList(0, same)));
+        Page rest = new Page(both.fold(), stored.subList(same, stored.size()));
+        this.diff = new Diff(rules, new StoredVersions(rules, was, pages, from, rest, both.opening()), out);
+        this.walk = new Walk(rules, pruned, both.fold(), both.opening(), diff::accept);
     }
 
     void run() {
         Held page = from;
         while (!page.isTail()) {
             Held next = pages.after(page);
-            List<Draft> drafts = refold(page);
+            List<Draft> drafts = refold();
             // All removals go in one pass, or a version between two of them would be written twice.
             boolean last = walk.fold().equals(next.page().start())
                     && !arrivals.anyBefore(pages.end(next))
@@ -72,8 +85,9 @@ final class Rewrite {
                 return;
             }
             page = next;
+            cuts = cut(page);
         }
-        List<Draft> drafts = refold(page);
+        List<Draft> drafts = refold();
         walk.finish();
         diff.finish();
         pages.replace(page, drafts);
@@ -95,13 +109,25 @@ final class Rewrite {
         pages.replace(page, drafts);
     }
 
-    private List<Draft> refold(Held page) {
-        List<Change> merged = arrivals.mergeInto(page.page().changes(), pages.end(page));
+    private List<List<Change>> cut(Held page) {
+        return paging.cut(arrivals.mergeInto(page.page().changes(), pages.end(page)));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A stored change that stays is the very same object.
+    private static int sameAtStart(List<Change> stored, List<Change> merged) {
+        int same = 0;
+        while (same < Math.min(stored.size(), merged.size()) && stored.get(same) == merged.get(same)) {
+            same++;
+        }
+        return same;
+    }
+
+    private List<Draft> refold() {
         List<Draft> drafts = new ArrayList<>(carried);
-        for (List<Change> changes : paging.cut(merged)) {
-            Fold start = walk.fold();
-            boolean boundary = walk.take(changes);
-            drafts.add(new Draft(new Page(start, changes), boundary));
+        for (List<Change> changes : cuts) {
+            boolean boundary = walk.take(changes.subList(folded.page().changes().size(), changes.size()));
+            drafts.add(new Draft(new Page(folded.page().start(), changes), folded.boundary() || boundary));
+            folded = new Draft(new Page(walk.fold(), List.of()), false);
         }
         return paging.join(drafts);
     }

@@ -17,10 +17,15 @@ final class StoredVersions {
     private Held page;
 
     StoredVersions(Rules rules, Pruned pruned, Pages pages, Held from, @Nullable Opening opening) {
+        this(rules, pruned, pages, from, from.page(), opening);
+    }
+
+    /** @param rest the part of that page at which to begin, with the fold up to there */
+    StoredVersions(Rules rules, Pruned pruned, Pages pages, Held from, Page rest, @Nullable Opening opening) {
         this.pages = pages;
         this.page = from;
-        this.walk = new Walk(rules, pruned, from.page().start(), opening, ready::add);
-        foldPage();
+        this.walk = new Walk(rules, pruned, rest.start(), opening, ready::add);
+        fold(rest);
     }
 
     /** The next version, whole; null if there is none. */
@@ -29,7 +34,7 @@ final class StoredVersions {
         while (ready.isEmpty() && !page.isTail()) {
             page = pages.nextWithBoundary(page);
             walk.skipTo(page.page().start());
-            foldPage();
+            fold(page.page());
         }
         return ready.peek();
     }
@@ -39,8 +44,8 @@ final class StoredVersions {
         ready.remove();
     }
 
-    private void foldPage() {
-        walk.take(page.page().changes());
+    private void fold(Page part) {
+        walk.take(part.changes());
         if (page.isTail()) {
             walk.finish();
         }

@@ -145,7 +145,7 @@ final class Walk {
 
     private boolean lacksTrackedValue(Row row, Row other, int index) {
         String column = other.name(index);
-        return !other.value(index).equals(row.get(column))
+        return !other.value(index).equals(row.get(column, index))
                 && rules.tracks(column, name -> row.get(name) != null || other.get(name) != null);
     }
 

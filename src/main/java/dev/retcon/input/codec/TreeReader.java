@@ -16,7 +16,9 @@ import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
 import dev.retcon.input.value.Numbers;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Builds the nodes of one JSON value from Jackson's tokens, and checks the limits as it goes. Jackson's own tree would
@@ -24,6 +26,9 @@ import java.util.Arrays;
  */
 final class TreeReader {
     private static final int USUAL_FIELDS = 16;
+
+    /** A list up to this size keeps its elements. A longer one is parsed again when they are asked for. */
+    private static final int SHORT_LIST_BYTES = 256;
 
     private final JsonParser parser;
     private final byte[] json;
@@ -107,10 +112,15 @@ final class TreeReader {
 
     private Items array(int depth) throws IOException {
         CanonicalJson array = new CanonicalJson();
+        List<Node> few = new ArrayList<>();
         for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
-            array.add(value(token, depth + 1));
+            Node element = value(token, depth + 1);
+            array.add(element);
+            if (array.size() <= SHORT_LIST_BYTES) {
+                few.add(element);
+            }
         }
-        return reader.items(array.array());
+        return array.size() <= SHORT_LIST_BYTES ? new Items(array.array(), few::forEach) : reader.items(array.array());
     }
 
     /** Text without an escape is already canonical, so its bytes are copied and never decoded. */
@@ -133,7 +143,7 @@ final class TreeReader {
     private Leaf number(JsonToken token) throws IOException {
         int start = tokenStart();
         int length = parser.getTextLength();
-        if (token == JsonToken.VALUE_NUMBER_INT && length <= Limits.DIGITS && json[start] != '-') {
+        if (length <= Limits.DIGITS && isPlain(token, start, start + length)) {
             return slice(start, start + length);
         }
         String spelled = new String(json, start, length, US_ASCII);
@@ -149,6 +159,18 @@ final class TreeReader {
         }
         growth += grown;
         return Leaf.ofJson(plain);
+    }
+
+    /** JSON allows no needless zeros in front, so only an exponent, a zero at the end of a fraction, or -0 needs respelling. */
+    private boolean isPlain(JsonToken token, int start, int end) {
+        if (token == JsonToken.VALUE_NUMBER_INT) {
+            return json[start] != '-' || json[start + 1] != '0';
+        }
+        boolean plain = json[end - 1] != '0';
+        for (int at = start; plain && at < end; at++) {
+            plain = json[at] <= '9';
+        }
+        return plain;
     }
 
     /** An escape can spell half a surrogate pair, which UTF-8 cannot hold. */

@@ -67,7 +67,9 @@ final class Salesforce implements SourceFormat {
         }
         Change.Kind kind = kind(header);
         List<Node> ids = ids(header, body);
-        body.namesAsSent().forEach(Salesforce::checkName);
+        for (int i = 0; i < body.size(); i++) {
+            checkName(body.name(i));
+        }
         Map<String, Node> row = new HashMap<>();
         if ("UPDATE".equals(header.text("changeType"))) {
             // Only CometD leaves unchanged fields out, so only there does a null speak for itself.
@@ -76,7 +78,7 @@ final class Salesforce implements SourceFormat {
         } else if (kind == Change.Kind.FULL) {
             row = SalesforceRow.whole(body);
         }
-        return events(kind, ids, row, header, envelope(message));
+        return events(kind, ids, row, header, envelope(wrapper, body));
     }
 
     private static List<Event> events(
@@ -85,8 +87,11 @@ final class Salesforce implements SourceFormat {
         List<Ordinal> sequence = List.of(
                 Ordinals.of(header.get("commitNumber"), HEADER + ".commitNumber"),
                 Ordinals.of(header.get("sequenceNumber"), HEADER + ".sequenceNumber"));
-        row.put(ID, Node.NULL);
+        row.put(ID, ids.get(0));
         Fields shared = Fields.of(row);
+        if (ids.size() == 1) {
+            return List.of(new Event(kind, shared, envelope, time, sequence, false));
+        }
         int idIndex = shared.match(ID);
         // A view: thousands of ids with a copy of a wide row each would not fit in memory at once.
         return new AbstractList<>() {
@@ -108,7 +113,10 @@ final class Salesforce implements SourceFormat {
     @Override
     public Fields envelope(Fields message) {
         Fields wrapper = wrapper(message);
-        Fields body = body(wrapper);
+        return envelope(wrapper, body(wrapper));
+    }
+
+    private static Fields envelope(Fields wrapper, Fields body) {
         Map<String, Node> envelope = new HashMap<>();
         boolean wrapped = wrapper.get("payload") instanceof Fields;
         for (int i = 0; wrapped && i < wrapper.size(); i++) {
@@ -162,8 +170,8 @@ final class Salesforce implements SourceFormat {
     private List<Node> ids(Fields header, Fields body) {
         List<Node> ids = header.list("recordIds");
         for (Node id : ids) {
-            if (id instanceof Leaf leaf
-                    && (leaf.text().equals(OVERFLOW_ID) || leaf.text().endsWith("*"))) {
+            String text = id instanceof Leaf leaf ? leaf.text() : "";
+            if (text.equals(OVERFLOW_ID) || text.endsWith("*")) {
                 throw unsupported(header, "recordIds", "which stands for records that it does not name" + RELOAD);
             }
         }

@@ -10,8 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The fields that an update's header lists, by name: {@code Site}, or {@code BillingAddress.City} for a part of a
@@ -27,15 +25,23 @@ record SalesforceFieldLists(Set<String> changed, Set<String> nulled, Set<String>
         Decoding decoding = new Decoding(header, body);
         Set<String> changed = decoding.names("changedFields");
         Set<String> nulled = decoding.names("nulledFields");
-        Set<String> parents = Stream.concat(changed.stream(), nulled.stream())
-                .filter(field -> field.indexOf('.') >= 0)
-                .map(field -> field.substring(0, field.indexOf('.')))
-                .collect(Collectors.toSet());
+        Set<String> parents = new HashSet<>();
+        addParents(changed, parents);
+        addParents(nulled, parents);
         SalesforceFieldLists lists = new SalesforceFieldLists(changed, nulled, decoding.names("diffFields"), parents);
         if (decoding.usedBitmap && !lists.agreeWith(body)) {
             throw decoding.misfit("changedFields");
         }
         return lists;
+    }
+
+    private static void addParents(Set<String> fields, Set<String> parents) {
+        for (String field : fields) {
+            int dot = field.indexOf('.');
+            if (dot >= 0) {
+                parents.add(field.substring(0, dot));
+            }
+        }
     }
 
     /** Whether just the fields that were set have a value. If not, a serializer has reordered the members. */
@@ -71,14 +77,16 @@ record SalesforceFieldLists(Set<String> changed, Set<String> nulled, Set<String>
 
         private final Fields header;
         private final Fields body;
-        private final List<String> members;
+
         private final boolean needsBitmaps;
         private boolean usedBitmap;
+
+        /** The names as sent, once a bitmap has needed them. */
+        private List<String> members = List.of();
 
         Decoding(Fields header, Fields body) {
             this.header = header;
             this.body = body;
-            this.members = body.namesAsSent();
             this.needsBitmaps = !(header.get("nulledFields") instanceof Items)
                     || namesAField(header.list("nulledFields"))
                     || namesAField(header.list("diffFields"));
@@ -100,6 +108,7 @@ record SalesforceFieldLists(Set<String> changed, Set<String> nulled, Set<String>
                     names.add(text);
                 } else if (needsBitmaps) {
                     usedBitmap = true;
+                    members = members.isEmpty() ? body.namesAsSent() : members;
                     if (!members.get(0).equals(Salesforce.HEADER) || !bitmap.addNames(members, this::partsAt, names)) {
                         throw misfit(list);
                     }

@@ -44,7 +44,7 @@ final class SalesforceRow {
 
     /** The fields of a create or an undelete. */
     static Map<String, Node> whole(Fields body) {
-        Map<String, Node> row = new LinkedHashMap<>();
+        Map<String, Node> row = new LinkedHashMap<>(2 * body.size());
         forEachField(body, (name, column, value) -> {
             if (!(value instanceof Node.Null)) {
                 row.put(column, value);
@@ -55,7 +55,7 @@ final class SalesforceRow {
 
     /** @param nullsClear whether a null clears even if the header does not list its field */
     static Map<String, Node> updated(Fields body, SalesforceFieldLists lists, boolean nullsClear) {
-        Map<String, Node> row = new LinkedHashMap<>();
+        Map<String, Node> row = new LinkedHashMap<>(2 * body.size());
         Set<String> cleared = new HashSet<>(lists.nulled());
         forEachField(body, (name, column, value) -> {
             if (!(value instanceof Node.Null)) {

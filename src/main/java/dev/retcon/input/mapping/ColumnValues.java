@@ -109,8 +109,11 @@ final class ColumnValues {
         if (scale > digits.scale() || wholeDigits > digits.precision() - digits.scale()) {
             return null;
         }
+        if (scale == digits.scale()) {
+            return number.literal();
+        }
         String padding = "0".repeat(digits.scale() - scale);
-        return Literal.ofJson(point < 0 && digits.scale() > 0 ? plain + '.' + padding : plain + padding);
+        return Literal.ofJson(point < 0 ? plain + '.' + padding : plain + padding);
     }
 
     private static @Nullable Leaf number(Node node, String field) {
@@ -135,6 +138,9 @@ final class ColumnValues {
 
     private static @Nullable Literal truth(Node node) {
         Leaf leaf = Node.scalar(node);
+        if (leaf != null && !leaf.isText() && !leaf.isNumber()) {
+            return leaf.literal();
+        }
         Boolean truth = leaf == null ? null : Match.truth(leaf.text());
         return truth == null ? null : (truth ? Leaf.TRUE : Leaf.FALSE).literal();
     }
@@ -144,7 +150,7 @@ final class ColumnValues {
         for (ZoneId zone : List.of(time.getZone(), times.zone())) {
             LocalDate day = LocalDate.ofInstant(time.toInstant(), zone);
             if (day.atStartOfDay(zone).toInstant().equals(time.toInstant()) && day.getYear() <= 9999) {
-                return Literal.ofText(day.toString());
+                return Epoch.spell(day).literal();
             }
         }
         return null;

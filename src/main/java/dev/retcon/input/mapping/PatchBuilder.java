@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the edits of a patch, which must be added in the order of their names. */
 final class PatchBuilder {
-    private final String[] names;
-    private final Edit[] edits;
+    private String[] names;
+    private Edit[] edits;
     private final boolean nullsClear;
     private int size;
 
@@ -52,6 +52,10 @@ final class PatchBuilder {
     /** @param edit null for a field that is null */
     void put(String name, @Nullable Edit edit) {
         if (edit != null || nullsClear) {
+            if (size == names.length) {
+                names = Arrays.copyOf(names, 2 * size + 1);
+                edits = Arrays.copyOf(edits, names.length);
+            }
             names[size] = name;
             edits[size++] = edit != null ? edit : Edit.CLEAR;
         }

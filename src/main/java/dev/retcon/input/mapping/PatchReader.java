@@ -174,8 +174,7 @@ final class PatchReader {
 
     Patch read(Event event, Change.Kind kind, RecordParts record) {
         Fields row = pivot == null ? event.row() : pivot.of(event, kind, record);
-        PatchBuilder edits =
-                new PatchBuilder(named.size() + (declared ? 0 : row.size()), nullsClear && kind != Change.Kind.FULL);
+        PatchBuilder edits = new PatchBuilder(row.size(), nullsClear && kind != Change.Kind.FULL);
         Fields included = named.isEmpty() || excluded.isEmpty() ? row : row.with(without(row, excluded, false));
         Rows rows = new Rows(event, kind == Change.Kind.FULL, row, included);
         int next = 0;
@@ -188,16 +187,16 @@ final class PatchReader {
                 if (value != null && isFree(name)) {
                     while (next < named.size()
                             && Members.NAME_ORDER.compare(named.get(next).name(), name) < 0) {
-                        add(named.get(next++), rows, record, edits);
+                        add(named.get(next++), ColumnIndex.SEARCH, rows, record, edits);
                     }
                     edits.add(name, record.nulls().read(value));
                 }
             }
         }
         if (next < named.size()) {
-            BitSet fed = index.columnsOf(row);
+            BitSet fed = index.columnsOf(included);
             for (int i = fed.nextSetBit(next); i >= 0; i = fed.nextSetBit(i + 1)) {
-                add(named.get(i), rows, record, edits);
+                add(named.get(i), index.fieldOf(i), rows, record, edits);
             }
         }
         return limited && kind == Change.Kind.FULL ? clearingTheRest(edits.patch()) : edits.patch();
@@ -234,8 +233,10 @@ final class PatchReader {
         return claim == null;
     }
 
-    private void add(Column column, Rows rows, RecordParts record, PatchBuilder edits) {
-        Node value = value(column, rows, record);
+    private void add(Column column, int field, Rows rows, RecordParts record, PatchBuilder edits) {
+        Node value = field == ColumnIndex.SEARCH || column.exact()
+                ? search(column, rows, record)
+                : typed(column, column.sources().get(0), rows.included().value(field), record);
         if (rows.isFull() && column.nulls() == Input.Nulls.IGNORE && (value == null || value instanceof Node.Null)) {
             edits.put(column.name(), Edit.KEEP);
         } else if (value != null && column.nulls() != null && !rows.isFull()) {
@@ -245,8 +246,8 @@ final class PatchReader {
         }
     }
 
-    /** Cleaned, and in the column's type. Null if the event has none of its source fields. */
-    private @Nullable Node value(Column column, Rows rows, RecordParts record) {
+    /** Null if the event has none of the column's source fields. */
+    private @Nullable Node search(Column column, Rows rows, RecordParts record) {
         Fields row = column.beatsExclude() ? rows.whole() : rows.included();
         Fields envelope = column.mapped() && pivot == null ? rows.event().envelope() : Fields.EMPTY;
         for (SourceField source : column.sources()) {
@@ -255,14 +256,15 @@ final class PatchReader {
                 found = pivot.beside(source, rows.event(), record);
             }
             if (found != null) {
-                return typed(
-                        column, source, column.cleaner().clean(record.nulls().read(found), source.name()));
+                return typed(column, source, found, record);
             }
         }
         return null;
     }
 
-    private Node typed(Column column, SourceField source, Node found) {
+    /** Cleaned, and in the column's type. */
+    private Node typed(Column column, SourceField source, Node sent, RecordParts record) {
+        Node found = column.cleaner().clean(record.nulls().read(sent), source.name());
         ColumnType type = column.type();
         if (type != null && !(found instanceof Node.Marker)) {
             Literal value = values.convert(found, type, source.name());

@@ -3,12 +3,12 @@ package dev.retcon.input.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.text.ByteBuilder;
 import dev.retcon.engine.text.JsonText;
-import java.io.ByteArrayOutputStream;
 
 /** Spells nodes as rows hold them: compact, and members by name. */
 public final class CanonicalJson {
-    private final ByteArrayOutputStream json = new ByteArrayOutputStream();
+    private final ByteBuilder json = new ByteBuilder(32);
 
     public static Literal of(Node node) {
         if (node instanceof Leaf leaf) {
@@ -16,43 +16,43 @@ public final class CanonicalJson {
         }
         CanonicalJson writer = new CanonicalJson();
         writer.write(node);
-        return Literal.ofJson(writer.json.toByteArray());
+        return Literal.ofJson(writer.json.toBytes());
     }
 
     /** Adds an element to the array that {@link #array} ends. */
     public void add(Node element) {
-        json.write(json.size() == 0 ? '[' : ',');
+        json.add((byte) (json.length() == 0 ? '[' : ','));
         write(element);
     }
 
     public int size() {
-        return json.size();
+        return json.length();
     }
 
     public Literal array() {
-        if (json.size() == 0) {
-            json.write('[');
+        if (json.length() == 0) {
+            json.add((byte) '[');
         }
-        json.write(']');
-        return Literal.ofJson(json.toByteArray());
+        json.add((byte) ']');
+        return Literal.ofJson(json.toBytes());
     }
 
     private void write(Node node) {
         if (node instanceof Leaf leaf) {
-            json.writeBytes(leaf.literal().json());
+            json.add(leaf.literal().json());
         } else if (node instanceof Items items) {
-            json.writeBytes(items.literal().json());
+            json.add(items.literal().json());
         } else if (node instanceof Node.Counted counted) {
             write(counted.shown());
         } else if (node instanceof Fields fields) {
-            json.write('{');
+            json.add((byte) '{');
             for (int i = 0; i < fields.size(); i++) {
-                json.writeBytes(((i == 0 ? "" : ",") + JsonText.quote(fields.name(i)) + ':').getBytes(UTF_8));
+                json.add(((i == 0 ? "" : ",") + JsonText.quote(fields.name(i)) + ':').getBytes(UTF_8));
                 write(fields.value(i));
             }
-            json.write('}');
+            json.add((byte) '}');
         } else {
-            json.writeBytes("null".getBytes(UTF_8));
+            json.add("null".getBytes(UTF_8));
         }
     }
 }

@@ -1,14 +1,17 @@
 package dev.retcon.input.value;
 
+import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.TimeType;
+import dev.retcon.engine.text.ByteBuilder;
+import dev.retcon.engine.text.TimeSpelling;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +25,6 @@ public final class Epoch {
     private static final long LAST_GUESSED = startOfYear(2200);
     private static final List<TimeUnit> UNITS =
             List.of(TimeUnit.MILLISECONDS, TimeUnit.SECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS);
-
-    private static final DateTimeFormatter TIMESTAMP = DateTimeFormatter.ofPattern(
-                    "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
-            .withZone(ZoneOffset.UTC);
 
     private Epoch() {}
 
@@ -74,6 +73,15 @@ public final class Epoch {
 
     /** As {@code 2025-03-26T12:31:45.822000Z}. The instant must be writable. */
     public static Leaf spell(Instant instant) {
-        return Leaf.ofText(TIMESTAMP.format(instant));
+        long micros = Moment.of(instant, TimeType.TIMESTAMP, ZoneOffset.UTC).time();
+        return new Leaf(Literal.ofJson(TimeSpelling.addTimestamp(new ByteBuilder(TimeSpelling.TIMESTAMP_BYTES), micros)
+                .toBytes()));
+    }
+
+    /** As {@code 2025-03-26}. */
+    public static Leaf spell(LocalDate day) {
+        return new Leaf(
+                Literal.ofJson(TimeSpelling.addDate(new ByteBuilder(TimeSpelling.TIMESTAMP_BYTES), day.toEpochDay())
+                        .toBytes()));
     }
 }

@@ -18,6 +18,9 @@ public record FieldBitmap(int parent, String hex) {
 
     /** Null for any other text. */
     public static @Nullable FieldBitmap parse(String text) {
+        if (text.isEmpty() || !Character.isDigit(text.charAt(0))) {
+            return null;
+        }
         Matcher parts = FORM.matcher(text);
         return parts.matches()
                 ? new FieldBitmap(parts.start(1) < 0 ? -1 : Integer.parseInt(parts.group(1)), parts.group(2))

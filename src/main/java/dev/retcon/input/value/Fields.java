@@ -5,19 +5,17 @@ import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.text.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An object. Its members are indexed in the order of their names, so the order they came in cannot matter. */
 public final class Fields implements Node {
     public static final Fields EMPTY = new Fields(new String[0], new Node[0], new int[0]);
 
-    /** Up to this size, plain loops beat searching and sorting. */
+    /** Up to this size, a plain loop beats a binary search. */
     private static final int FEW = 24;
 
     private final String[] names;
@@ -45,16 +43,19 @@ public final class Fields implements Node {
         for (int i = 0; i < places.length; i++) {
             sortedNames[i] = names[from + places[i]];
             sortedValues[i] = values[from + places[i]];
-            if (i > 0 && isSame(sortedNames[i], sortedNames[i - 1])) {
-                throw new BadRecord(
-                        Reason.MALFORMED, "field " + BadRecord.show(sortedNames[i]) + " is named twice in one object");
-            }
         }
         return new Fields(sortedNames, sortedValues, places);
     }
 
     public static Fields of(Map<String, Node> members) {
-        return of(members.keySet().toArray(new String[0]), members.values().toArray(new Node[0]), 0, members.size());
+        String[] names = new String[members.size()];
+        Node[] values = new Node[names.length];
+        int size = 0;
+        for (Map.Entry<String, Node> member : members.entrySet()) {
+            names[size] = member.getKey();
+            values[size++] = member.getValue();
+        }
+        return of(names, values, 0, size);
     }
 
     /** Makes objects that all have these members in this order, and sorts the names only once. */
@@ -69,30 +70,28 @@ public final class Fields implements Node {
         };
     }
 
+    /** Sorts by insertion, because the names mostly are few, or nearly in order already. */
     private static int[] byName(String[] names, int from, int size) {
-        if (size > FEW) {
-            return IntStream.range(0, size)
-                    .boxed()
-                    .sorted(Comparator.comparing(place -> names[from + place], Members.NAME_ORDER))
-                    .mapToInt(Integer::intValue)
-                    .toArray();
-        }
         int[] places = new int[size];
         for (int place = 0; place < size; place++) {
-            int i = place;
-            while (i > 0 && follows(names[from + places[i - 1]], names[from + place])) {
-                places[i] = places[i - 1];
-                i--;
+            String name = names[from + place];
+            int low = 0;
+            int high = place;
+            for (int probe = place - 1; low < high; probe = (low + high) >>> 1) {
+                int order = Members.NAME_ORDER.compare(name, names[from + places[probe]]);
+                if (order == 0) {
+                    throw new BadRecord(
+                            Reason.MALFORMED, "field " + BadRecord.show(name) + " is named twice in one object");
+                } else if (order < 0) {
+                    high = probe;
+                } else {
+                    low = probe + 1;
+                }
             }
-            places[i] = place;
+            System.arraycopy(places, low, places, low + 1, place - low);
+            places[low] = place;
         }
         return places;
-    }
-
-    /** The first letters nearly always decide. */
-    private static boolean follows(String left, String right) {
-        int first = left.isEmpty() || right.isEmpty() ? 0 : left.codePointAt(0) - right.codePointAt(0);
-        return first != 0 ? first > 0 : Members.NAME_ORDER.compare(left, right) > 0;
     }
 
     /** Names are shared between records, so their hashes are known and cheaper than their letters. */

@@ -30,6 +30,11 @@ public final class IsoTime {
 
     /** Null if the text has another form, or names a day or time that does not exist. */
     public static @Nullable ZonedDateTime parse(String text, ZoneId defaultZone) {
+        ZonedDateTime usual = UsualTime.parse(text, defaultZone);
+        return usual != null ? usual : parseByPattern(text, defaultZone);
+    }
+
+    static @Nullable ZonedDateTime parseByPattern(String text, ZoneId defaultZone) {
         Matcher parts = YEAR_FIRST.matcher(text);
         if (!parts.matches()) {
             return null;

@@ -42,8 +42,9 @@ public final class Numbers {
 
     /** The value of a number, if it is whole and fits. */
     public static @Nullable Long toLong(Leaf number) {
+        long small = number.smallWhole();
         try {
-            return Long.parseLong(number.text());
+            return small != Leaf.NOT_SMALL ? small : Long.parseLong(number.text());
         } catch (NumberFormatException notALong) {
             return null;
         }

@@ -13,10 +13,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Gathers {@link SentFields} from rows, for one thread. A name is held against the settings only when it first comes. A
- * row with the names of the one before needs no look-up either, and only raises their counts.
- */
+/** Gathers {@link SentFields} from rows, for one thread. A name is held against the settings only when it first comes. */
 final class FieldWatch {
     /** Well above the list's limit, because names that only ever come as null take room here too. */
     private static final int MOST_TALLIES = 4_000;
@@ -69,7 +66,7 @@ final class FieldWatch {
 
     private static void count(Fields object, ByName<Tally> members, InputRecord record) {
         for (int i = 0; i < object.size(); i++) {
-            Tally tally = members.get(object.name(i), i);
+            Tally tally = members.get(object.name(i));
             Node value = object.value(i);
             if (value instanceof Node.Null) {
                 tally.wasNull = true;

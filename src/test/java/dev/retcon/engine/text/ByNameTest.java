@@ -7,13 +7,13 @@ import org.junit.jupiter.api.Test;
 
 class ByNameTest {
     @Test
-    void aNameGivesItsOwnValueWhereverItStandsAndHoweverManyThereAre() {
+    void aNameGivesItsOwnValueHoweverManyThereAre() {
         ByName<String> marked = new ByName<>(name -> name + "!");
         Random random = new Random(1);
         for (int i = 0; i < 50_000; i++) {
             String name = "n".repeat(i % 97 == 0 ? 300 : 1) + random.nextInt(random.nextBoolean() ? 5 : 10_000);
 
-            assertThat(marked.get(name, random.nextInt(8))).isEqualTo(name + "!");
+            assertThat(marked.get(name)).isEqualTo(name + "!");
         }
     }
 }

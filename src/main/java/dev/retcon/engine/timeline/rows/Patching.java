@@ -21,13 +21,14 @@ final class Patching {
         if (overwritten != null) {
             return overwritten;
         }
-        Row merged = row.isOverfull() ? row : apply(row, patch, true);
+        Row merged = row.size() == 0 ? replace(row, patch) : row.isOverfull() ? row : apply(row, patch, true);
         return merged.fields() > Row.MAX_FIELDS ? Row.OVERFULL : merged;
     }
 
     /** A full row: the old one only serves the edits that refer to it. */
     static Row replace(Row row, Patch patch) {
-        return apply(row, patch, false);
+        Row plain = patch.asRow();
+        return plain != null ? plain : apply(row, patch, false);
     }
 
     /** A full row of some columns: each of them is replaced whole, and the others stay. */
@@ -46,10 +47,8 @@ final class Patching {
         Value[] values = row.values();
         int at = 0;
         for (int i = 0; i < patch.size(); i++) {
-            while (at < values.length && !row.name(at).equals(patch.name(i))) {
-                at++;
-            }
-            if (at == values.length || !(patch.value(i) instanceof Literal literal)) {
+            at = row.indexOf(patch.name(i), at);
+            if (at < 0 || !(patch.value(i) instanceof Literal literal)) {
                 return null;
             }
             values[at++] = literal;
