@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A key's rows come one after another, and mostly differ in a column or two. So it keeps the bytes of the last row, and
  * copies them in runs around the values that are not the very same objects.
  */
+@SuppressWarnings("ReferenceEquality") // Comparing two values would cost as much as writing one.
 final class ColumnEncoder {
     /** Stands for the last value of a column that has no bytes yet. */
     private static final Value UNWRITTEN = Literal.ofJson("");
@@ -69,8 +70,10 @@ final class ColumnEncoder {
         if (places == null && !row.sharesNamesWith(lastRow)) {
             forget(row.size());
         }
-        lastRow = row;
-        patchLastBytes(places == null ? row.values() : places.of(row));
+        if (row != lastRow || lastBytes.length() == 0) {
+            lastRow = row;
+            patchLastBytes(places == null ? row.values() : places.of(row));
+        }
         out.add(lastBytes.array(), 0, lastBytes.length());
     }
 
@@ -81,7 +84,6 @@ final class ColumnEncoder {
         ends = new int[columns];
     }
 
-    @SuppressWarnings("ReferenceEquality") // Comparing two values would cost as much as writing one.
     private void patchLastBytes(@Nullable Value[] values) {
         JsonBuffer patched = scratch.cutTo(0);
         int copiedTo = 0;

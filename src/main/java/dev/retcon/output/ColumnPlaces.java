@@ -2,7 +2,7 @@ package dev.retcon.output;
 
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Value;
-import java.util.Arrays;
+import dev.retcon.engine.text.ByName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a row's values in the order of the declared columns. For one thread. */
 final class ColumnPlaces {
-    private final Map<String, Integer> placeOfName = new HashMap<>();
+    private final ByName<Integer> placeOfName;
     private final int columns;
     private Row last = Row.EMPTY;
 
@@ -18,8 +18,9 @@ final class ColumnPlaces {
     private int[] places = new int[0];
 
     ColumnPlaces(List<String> declared) {
-        // Names that are read from the state are interned too, so a look-up finds its entry by identity.
-        declared.forEach(name -> placeOfName.put(name.intern(), placeOfName.size()));
+        Map<String, Integer> all = new HashMap<>();
+        declared.forEach(name -> all.put(name, all.size()));
+        placeOfName = new ByName<>(name -> all.getOrDefault(name, -1));
         columns = declared.size();
     }
 
@@ -28,7 +29,9 @@ final class ColumnPlaces {
     Value[] of(Row row) {
         if (!row.sharesNamesWith(last)) {
             places = new int[row.size()];
-            Arrays.setAll(places, i -> placeOfName.getOrDefault(row.name(i), -1));
+            for (int i = 0; i < places.length; i++) {
+                places[i] = placeOfName.get(row.name(i));
+            }
             last = row;
         }
         @Nullable Value[] placed = new Value[columns];

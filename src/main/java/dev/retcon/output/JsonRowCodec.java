@@ -11,6 +11,7 @@ import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Row;
 import dev.retcon.engine.model.Version;
 import dev.retcon.engine.text.JsonText;
+import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +38,9 @@ final class JsonRowCodec implements RowCodec {
     private final byte[] logHead;
     private final byte[] tail;
 
-    JsonRowCodec(Table table, Output output) {
-        dialect = output.schema() == Output.Schema.CONNECT ? Dialect.CONNECT : Dialect.PLAIN;
-        rows = new RowEncoder(table, dialect);
+    JsonRowCodec(Table table, Output output, Dialect dialect, RowEncoder rows) {
+        this.dialect = dialect;
+        this.rows = rows;
         types = OutputColumns.of(table, output.rows(), Output.Style.RETRACT);
         List<String> identity = table.identity(output.rows());
         keyHead = head(table.name() + ".Key", table.key(), table.key());
@@ -88,10 +89,21 @@ final class JsonRowCodec implements RowCodec {
 
     @Override
     public byte[] logged(byte[] row, Action action, boolean update, long revision) {
-        buffer.cutTo(0).add(row, rowHead.length, row.length - tail.length);
-        buffer.add(ACTION).add('"').add(action.name()).add('"').add(IS_UPDATE).add(Boolean.toString(update));
-        buffer.add(REVISION).addNumber(revision).add(RECORDED_AT).addTimestamp(Revisions.clock());
-        return buffer.between(logHead, tail);
+        buffer.cutTo(0)
+                .add(ACTION)
+                .add('"')
+                .add(action.name())
+                .add('"')
+                .add(IS_UPDATE)
+                .add(Boolean.toString(update));
+        buffer.add(REVISION).addNumber(revision);
+        buffer.add(RECORDED_AT).addTimestamp(Revisions.clock()).add(tail);
+        int columns = row.length - rowHead.length - tail.length;
+        return ByteBuffer.allocate(logHead.length + columns + buffer.length())
+                .put(logHead)
+                .put(row, rowHead.length, columns)
+                .put(buffer.array(), 0, buffer.length())
+                .array();
     }
 
     @Override

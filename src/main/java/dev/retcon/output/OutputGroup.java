@@ -27,9 +27,9 @@ final class OutputGroup {
     private final boolean retracts;
 
     /** @param earlier the table as its rows were written, for an edit; otherwise null */
-    OutputGroup(Table table, @Nullable Table earlier, List<Output> members, Revisions revisions) {
+    OutputGroup(Table table, @Nullable Table earlier, List<Output> members, RowCodecs codecs, Revisions revisions) {
         this.table = table;
-        codec = RowCodec.of(table, members.get(0));
+        codec = codecs.of(members.get(0));
         edits = earlier != null;
         written = earlier == null
                 ? codec

@@ -9,13 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a table's history rows, or its current rows, into the bytes of one {@code schema}, and back. For one thread. To
- * write another encoding, implement this and name it in {@link #of}.
+ * write another encoding, implement this and name it in {@link RowCodecs}.
  */
 public interface RowCodec {
     static RowCodec of(Table table, Output output) {
-        return output.schema() == Output.Schema.AVRO
-                ? new AvroRowCodec(table, output)
-                : new JsonRowCodec(table, output);
+        return new RowCodecs(table).of(output);
     }
 
     /** What picks a key's partition: its columns as a JSON object, the same bytes in every schema. */

@@ -50,8 +50,9 @@ public final class TableWriter {
 
     private TableWriter(Table table, @Nullable Table earlier, Revisions revisions) {
         this.table = table;
-        history = groupsOf(Output.Rows.HISTORY, earlier, revisions);
-        current = groupsOf(Output.Rows.CURRENT, earlier, revisions);
+        RowCodecs codecs = new RowCodecs(table);
+        history = groupsOf(Output.Rows.HISTORY, earlier, codecs, revisions);
+        current = groupsOf(Output.Rows.CURRENT, earlier, codecs, revisions);
     }
 
     /** The size of record that an output's topic, and the producer, must take. */
@@ -66,7 +67,8 @@ public final class TableWriter {
         return new KeyWriter(key, out, tooLarge);
     }
 
-    private List<OutputGroup> groupsOf(Output.Rows rows, @Nullable Table earlier, Revisions revisions) {
+    private List<OutputGroup> groupsOf(
+            Output.Rows rows, @Nullable Table earlier, RowCodecs codecs, Revisions revisions) {
         return table.outputs().stream()
                 .filter(output -> output.rows() == rows)
                 .collect(Collectors.groupingBy(
@@ -76,7 +78,7 @@ public final class TableWriter {
                         Collectors.toList()))
                 .values()
                 .stream()
-                .map(members -> new OutputGroup(table, earlier, members, revisions))
+                .map(members -> new OutputGroup(table, earlier, members, codecs, revisions))
                 .toList();
     }
 

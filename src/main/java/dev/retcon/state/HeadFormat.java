@@ -41,6 +41,7 @@ public final class HeadFormat {
 
     private final StateOutput out = new StateOutput();
     private final StateInput in = new StateInput();
+    private @Nullable ReadTail lastRead;
 
     public byte[] write(Head head) {
         out.begin();
@@ -74,7 +75,11 @@ public final class HeadFormat {
             out.signed(pruned.through());
         }
         writeIfAny(pruned.pin(), flags);
-        PageFormat.write(out, head.tail());
+        if (lastRead != null && !out.hasNames() && lastRead.opens(head.tail())) {
+            lastRead.write(out, head.tail());
+        } else {
+            PageFormat.write(out, head.tail());
+        }
         return Arrays.copyOf(out.buffer(), out.size());
     }
 
@@ -95,7 +100,10 @@ public final class HeadFormat {
                         new Horizon(in.signed(), in.signed()),
                         (flags & COMPACTED) != 0 ? in.signed() : Pruned.NONE.through(),
                         (flags & PIN) != 0 ? readOpening(flags) : null);
-        return new Head(rules, edition, erasure, pruned, root, lastId, PageFormat.read(in), opening);
+        boolean namesAhead = !in.names().isEmpty();
+        ReadTail tail = ReadTail.read(in, bytes);
+        lastRead = namesAhead ? null : tail;
+        return new Head(rules, edition, erasure, pruned, root, lastId, tail.page(), opening);
     }
 
     private static boolean isLong(@Nullable Opening opening) {

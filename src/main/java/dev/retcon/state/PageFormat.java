@@ -54,20 +54,31 @@ final class PageFormat {
     }
 
     static Page read(StateInput in) {
+        return new Page(readStart(in), readChanges(in));
+    }
+
+    static Fold readStart(StateInput in) {
         Step latest = readStep(in, Step.NONE);
-        return new Page(new Fold(readStep(in, latest), latest), readChanges(in));
+        return new Fold(readStep(in, latest), latest);
     }
 
     /** An entry of the calendar is no more than this. */
     static void writeChanges(StateOutput out, List<Change> changes) {
         out.count(changes.size());
-        for (int i = 0; i < changes.size(); i++) {
+        writeChangesFrom(out, changes, 0);
+    }
+
+    static void writeChangesFrom(StateOutput out, List<Change> changes, int first) {
+        for (int i = first; i < changes.size(); i++) {
             ChangeFormat.write(out, changes.get(i), changes.subList(0, i));
         }
     }
 
     static List<Change> readChanges(StateInput in) {
-        int count = in.smallCount();
+        return readChanges(in, in.smallCount());
+    }
+
+    static List<Change> readChanges(StateInput in, int count) {
         List<Change> changes = new ArrayList<>(count);
         for (int i = 0; i < count; i++) {
             changes.add(ChangeFormat.read(in, changes));

@@ -9,7 +9,7 @@ import java.util.List;
 /** Reads what a {@link StateOutput} wrote. */
 public final class StateInput {
 
-    private final KnownNames names = new KnownNames();
+    private final KnownNames known = new KnownNames();
 
     private final List<String> namesInValue = new ArrayList<>();
     private byte[] buffer = new byte[0];
@@ -24,6 +24,11 @@ public final class StateInput {
 
     public int position() {
         return position;
+    }
+
+    /** Those of this value so far. The next value overwrites them. */
+    List<String> names() {
+        return namesInValue;
     }
 
     long count() {
@@ -72,7 +77,7 @@ public final class StateInput {
         }
         int length = smallCount();
         position += length;
-        String name = names.of(buffer, position - length, position);
+        String name = known.of(buffer, position - length, position);
         namesInValue.add(name);
         return name;
     }

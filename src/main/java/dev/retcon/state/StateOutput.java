@@ -2,9 +2,9 @@ package dev.retcon.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.retcon.engine.text.ByName;
 import dev.retcon.engine.text.ByteBuilder;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 
 /**
  * Writes the primitives of the stored formats into a buffer that is used again for each value.
@@ -19,9 +19,8 @@ import java.util.Map;
  */
 public final class StateOutput extends ByteBuilder {
     private static final int USUAL_CAPACITY = 1 << 16;
-    private static final int MAX_KNOWN_NAMES = 4096;
 
-    private final Map<String, Name> known = new HashMap<>();
+    private final ByName<Name> known = new ByName<>(Name::new);
     private long valueNumber;
     private int namesInValue;
 
@@ -45,9 +44,6 @@ public final class StateOutput extends ByteBuilder {
         reset(USUAL_CAPACITY);
         valueNumber++;
         namesInValue = 0;
-        if (known.size() > MAX_KNOWN_NAMES) {
-            known.clear();
-        }
     }
 
     public byte[] buffer() {
@@ -56,6 +52,10 @@ public final class StateOutput extends ByteBuilder {
 
     public int size() {
         return length();
+    }
+
+    boolean hasNames() {
+        return namesInValue > 0;
     }
 
     void count(long count) {
@@ -80,17 +80,25 @@ public final class StateOutput extends ByteBuilder {
 
     void name(String text) {
         Name name = known.get(text);
-        if (name == null) {
-            name = new Name(text);
-            known.put(text, name);
-        }
         if (name.valueNumber == valueNumber) {
             count(name.number);
         } else {
-            name.valueNumber = valueNumber;
-            name.number = ++namesInValue;
+            number(name);
             count(0);
             bytes(name.utf8);
         }
+    }
+
+    /** Takes over the start of a value that has been read, which had these names. */
+    void copy(byte[] value, int from, int to, List<String> names) {
+        add(value, from, to);
+        for (String name : names) {
+            number(known.get(name));
+        }
+    }
+
+    private void number(Name name) {
+        name.valueNumber = valueNumber;
+        name.number = ++namesInValue;
     }
 }

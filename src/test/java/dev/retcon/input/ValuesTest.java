@@ -14,6 +14,9 @@ class ValuesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             1.0                        | 1
             12.50                      | 12.5
+            -12.05                     | -12.05
+            -7                         | -7
+            1.5e1                      | 15
             -0.0                       | 0
             -0                         | 0
             0e99999999999999999999     | 0

@@ -12,6 +12,7 @@ import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Members;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Reason;
+import dev.retcon.engine.text.ByName;
 import dev.retcon.engine.text.Names;
 import dev.retcon.input.format.Event;
 import dev.retcon.input.value.BadRecord;
@@ -51,10 +52,11 @@ final class PatchReader {
     /** The fields that do not become columns under their own name. */
     private final List<FieldPath> consumed;
 
-    private final Map<String, Claim> claims = new HashMap<>();
+    private final ByName<Claim> claimOfName;
 
     /** Why a field cannot become the column of its own name. */
     private enum Claim {
+        NONE,
         /** The column is fed from another field, so this one is dropped. */
         OTHER_FIELD,
         RETCON
@@ -116,9 +118,11 @@ final class PatchReader {
         index = indexOf(named);
         excluded = paths(input.exclude());
         consumed = paths(consumedNames(table, input));
+        Map<String, Claim> claims = new HashMap<>();
         OwnColumn.FIXED_NAMES.forEach(name -> claims.put(name, Claim.RETCON));
         table.names().values().forEach(name -> claims.put(name, Claim.RETCON));
         input.fields().keySet().forEach(name -> claims.put(name, Claim.OTHER_FIELD));
+        claimOfName = new ByName<>(name -> claims.getOrDefault(name, Claim.NONE));
     }
 
     /** HubSpot's one value is also in the row, under its property's name, where it must not stay in clear. */
@@ -223,14 +227,14 @@ final class PatchReader {
     }
 
     private boolean isFree(String name) {
-        Claim claim = claims.get(name);
+        Claim claim = claimOfName.get(name);
         if (claim == Claim.RETCON) {
             throw new BadRecord(
                     Reason.RESERVED_NAME,
                     "field " + BadRecord.show(name) + " has the name of one of Retcon's own columns; rename it under"
                             + " fields, drop it under exclude, or rename Retcon's column under names");
         }
-        return claim == null;
+        return claim == Claim.NONE;
     }
 
     private void add(Column column, int field, Rows rows, RecordParts record, PatchBuilder edits) {

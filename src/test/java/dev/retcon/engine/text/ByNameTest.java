@@ -16,4 +16,15 @@ class ByNameTest {
             assertThat(marked.get(name)).isEqualTo(name + "!");
         }
     }
+
+    @Test
+    void namesWithOneHashAreToldApart() {
+        ByName<String> marked = new ByName<>(name -> name + "!");
+        for (int i = 0; i < 3 * 256; i++) {
+            // "Aa" and "BB" have the same hash, and so has any row of them.
+            String name =
+                    Integer.toBinaryString(256 + i % 256).replace("0", "Aa").replace("1", "BB");
+            assertThat(marked.get(name)).isEqualTo(name + "!");
+        }
+    }
 }
