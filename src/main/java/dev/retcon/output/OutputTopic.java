@@ -89,14 +89,16 @@ public record OutputTopic(Table table, Output output, RowCodec codec, RowCodec w
         return written.row(columns);
     }
 
-
     /**
      * Whether a column stays when a row loses its erased or pruned values. The key and Retcon's own columns do, so that a log still
      * replays. Those of {@code add_columns} go, since they tell of the values and of other keys.
      */
     public static boolean outlastsValues(Table table, Output output, String column) {
-        return table.key().contains(column) || OwnColumn.LOG.contains(column)
-                || (output.rows() == Output.Rows.HISTORY && table.names().entrySet().stream()
-                .anyMatch(own -> own.getValue().equals(column) && !OwnColumn.OPTIONAL.contains(own.getKey())));
+        return table.key().contains(column)
+                || OwnColumn.LOG.contains(column)
+                || (output.rows() == Output.Rows.HISTORY
+                        && table.names().entrySet().stream()
+                                .anyMatch(own ->
+                                        own.getValue().equals(column) && !OwnColumn.OPTIONAL.contains(own.getKey())));
     }
 }

@@ -1,6 +1,5 @@
 package dev.retcon.read;
 
-import dev.retcon.output.OutputTopic;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.OwnColumn;
@@ -16,6 +15,7 @@ import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.output.Action;
 import dev.retcon.output.Cells;
+import dev.retcon.output.OutputTopic;
 import dev.retcon.output.audit.KnownRow;
 import java.time.Instant;
 import java.util.BitSet;

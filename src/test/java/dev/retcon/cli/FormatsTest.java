@@ -123,9 +123,13 @@ class FormatsTest {
         files.file("{'id':'k','ts':20,'op':'erase'}", "{'id':'k','ts':'secret too'}");
         assertThat(files.preview("--rejected", "--format", "jsonl").out().lines())
                 .satisfiesExactly(
-                        before -> assertThat(before).contains("bad_time", "has been erased").doesNotContain("secret"),
+                        before -> assertThat(before)
+                                .contains("bad_time", "has been erased")
+                                .doesNotContain("secret"),
                         other -> assertThat(other).contains("public"),
-                        after -> assertThat(after).contains("bad_time", "has been erased").doesNotContain("secret"));
+                        after -> assertThat(after)
+                                .contains("bad_time", "has been erased")
+                                .doesNotContain("secret"));
     }
 
     @Test

@@ -1,16 +1,16 @@
 package dev.retcon.read;
 
-import dev.retcon.output.Cells;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.retcon.config.Output;
+import dev.retcon.config.Table;
 import dev.retcon.config.file.JobFile;
+import dev.retcon.output.Cells;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import dev.retcon.config.Output;
-import java.nio.file.Path;
-import dev.retcon.config.Table;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.stream.Stream;
 
 class ErasedValuesTest {
     @Test
@@ -24,9 +24,11 @@ class ErasedValuesTest {
                     names: {valid_to: ended}
                     inputs: [{topic: in, time: ts}]
                 """, Path.of(""), Map.of()).table("t");
-        Output output = Listings.output(table, Output.Rows.HISTORY, Output.Style.RETRACT).orElseThrow();
+        Output output = Listings.output(table, Output.Rows.HISTORY, Output.Style.RETRACT)
+                .orElseThrow();
         List<Cells> log = List.of(
-                cells("{'id':'a','illness':'flu','valid_from':1,'ended':2,'_changed':['illness'],'_end_reason':'merged','_merged_into':'b','_action':'INSERT'}"),
+                cells(
+                        "{'id':'a','illness':'flu','valid_from':1,'ended':2,'_changed':['illness'],'_end_reason':'merged','_merged_into':'b','_action':'INSERT'}"),
                 cells("{'id':'a','valid_from':1,'ended':2,'_action':'DELETE'}"),
                 cells("{'id':'a','valid_to':3,'_action':'ERASE'}"));
 

@@ -1,9 +1,7 @@
 package dev.retcon.mend.purge;
 
-import dev.retcon.output.OutputTopic;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
-import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
@@ -11,8 +9,8 @@ import dev.retcon.engine.model.Literal;
 import dev.retcon.mend.purge.Outline.Piece;
 import dev.retcon.output.Action;
 import dev.retcon.output.Cells;
+import dev.retcon.output.OutputTopic;
 import dev.retcon.output.RowCodec;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +25,6 @@ final class OutputPurge {
     private final Output output;
     private final RowCodec codec;
     private final Outliner outliner;
-    
 
     /** Tells which records hold values that must go. */
     interface Rule {
@@ -43,7 +40,6 @@ final class OutputPurge {
         this.output = output;
         codec = RowCodec.of(table, output);
         outliner = new Outliner(job, output.topic());
-        
     }
 
     static boolean isLogOfCurrentRows(Output output) {
@@ -86,8 +82,7 @@ final class OutputPurge {
         Cells row = read(record.value());
         return row != null
                 && (row.is(Action.INSERT) || row.is(Action.DELETE))
-                && row.values().keySet().stream()
-                        .anyMatch(column -> isValue(column) && !row.isNull(column));
+                && row.values().keySet().stream().anyMatch(column -> isValue(column) && !row.isNull(column));
     }
 
     /** The bytes are edited, so that the record keeps its schema, its revision and its time. */
@@ -95,17 +90,15 @@ final class OutputPurge {
         Outline outline = Objects.requireNonNull(outliner.ofValue(record));
         Piece row = output.schema() == Output.Schema.CONNECT ? outline.root().unwrapped() : outline.root();
         Set<Piece> values = Outline.noPieces();
-        row.parts().stream()
-                .filter(column -> isValue(column.name()))
-                .forEach(values::add);
+        row.parts().stream().filter(column -> isValue(column.name())).forEach(values::add);
         return record.with(record.key(), outline.without(values), record.headers());
     }
 
     private boolean isValue(String column) {
- return !OutputTopic.outlastsValues(table, output, column);
-}
+        return !OutputTopic.outlastsValues(table, output, column);
+    }
 
-private @Nullable Cells read(byte @Nullable [] keyOrValue) {
+    private @Nullable Cells read(byte @Nullable [] keyOrValue) {
         return keyOrValue == null ? null : codec.read(keyOrValue);
     }
 }
