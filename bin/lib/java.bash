@@ -9,7 +9,7 @@ fail() {
   exit 1
 }
 
-# Sets $java, $java_release (17.0.15) and $java_version (17).
+# Sets $java, $java_file (the same without links), $java_release (17.0.15) and $java_version (17).
 find_java() {
   if [ -n "${JAVA_HOME:-}" ]; then
     java=$JAVA_HOME/bin/java
@@ -18,10 +18,10 @@ find_java() {
     java=$(command -v java) || fail "Java is not on the PATH. Install Java 17 or later, or set JAVA_HOME."
   fi
   # Reading the installation's release file saves starting a JVM just to ask for its version.
-  local real about
-  real=$(readlink -f "$java" 2>/dev/null) || real=$java
-  if [ -r "${real%/bin/java}/release" ]; then
-    about=$(<"${real%/bin/java}/release")
+  local about
+  java_file=$(readlink -f "$java" 2>/dev/null) || java_file=$java
+  if [ -r "${java_file%/bin/java}/release" ]; then
+    about=$(<"${java_file%/bin/java}/release")
   else
     about=$("$java" -version 2>&1) || fail "$java does not start: $about"
   fi
@@ -41,11 +41,15 @@ exec_java() {
   case "${RETCON_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in *-XX:+Use*GC*) collector= ;; esac
   local unsafe=
   [ "$java_version" -lt 23 ] || unsafe=--sun-misc-unsafe-memory-access=allow
-  # Waiting changes are spread over the heap, and large pages make it cheaper to reach them. Only Linux has the option.
-  [[ $OSTYPE != linux* || $collector != *Parallel* ]] || collector+=" -XX:+UseTransparentHugePages"
+  # Large pages make it cheaper to fill a new heap, and to reach the changes that wait all over it. Only Linux has them.
+  [[ $OSTYPE != linux* || -z $collector ]] || collector+=" -XX:+UseTransparentHugePages"
+  # Twenty times Java's thresholds. With those, the optimizing compiler spends a run's first seconds on the code that
+  # starts Kafka and Flink, while the code for each record waits behind it.
+  local compiler="-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000
+    -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000"
   set -f
   # shellcheck disable=SC2086 # RETCON_JAVA_OPTS is a list of words
-  exec "$java" $collector $unsafe --enable-native-access=ALL-UNNAMED -Xlog:disable -XX:+DisplayVMOutputToStderr \
+  exec "$java" $collector $compiler $unsafe --enable-native-access=ALL-UNNAMED -Xlog:disable -XX:+DisplayVMOutputToStderr \
     -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Dretcon.home="$home" \
     "${java_options[@]}" ${RETCON_JAVA_OPTS:-} "$@"
 }

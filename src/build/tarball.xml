@@ -20,6 +20,7 @@
   <fileSets>
     <fileSet>
       <includes>
+        <include>bin/lib/archive.bash</include>
         <include>bin/lib/java.bash</include>
         <include>conf/**</include>
         <include>docs/**</include>

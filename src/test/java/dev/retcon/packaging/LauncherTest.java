@@ -2,13 +2,17 @@ package dev.retcon.packaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,9 +32,11 @@ class LauncherTest {
         Path home = folder.resolve("my retcon");
         Files.createDirectories(home.resolve("bin/lib"));
         Files.createDirectories(home.resolve("conf/jvm"));
-        for (String file : List.of("bin/retcon", "bin/lib/java.bash", "conf/jvm/run.options")) {
+        for (String file : List.of("bin/retcon", "bin/lib/java.bash", "bin/lib/archive.bash", "conf/jvm/run.options")) {
             Files.copy(Path.of(file), home.resolve(file), StandardCopyOption.COPY_ATTRIBUTES);
         }
+        Files.writeString(Files.createDirectory(home.resolve("lib")).resolve("retcon.jar"), "classes");
+        environment.put("XDG_CACHE_HOME", folder + "/missing/cache");
         launcher = Files.createSymbolicLink(folder.resolve("link"), Path.of("my retcon/bin/retcon"));
     }
 
@@ -42,6 +48,21 @@ class LauncherTest {
                 .contains("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
                 .endsWith("dev.retcon.cli.Main", "preview", "two words", "", "*");
         assertThat(script.exitCode()).isEqualTo(3);
+    }
+
+    @Test
+    void aWholeTableGetsTheOptimizingCompilerUnlessItsJobIsSmall() throws Exception {
+        useJava("17.0.15");
+        Path job = folder.resolve("job.yaml");
+        Path log = Files.createDirectory(folder.resolve(".retcon")).resolve("log");
+        assertThat(Script.run(environment, launcher, "show", job).out()).contains("TieredStopAtLevel=1");
+
+        byte[] records = new byte[30_000_000];
+        new Random(1).nextBytes(records);
+        Files.write(log, records);
+        assertThat(Script.run(environment, launcher, "show", job).out()).doesNotContain("TieredStopAtLevel=1");
+        assertThat(Script.run(environment, launcher, "show", job, "--key", "c1").out())
+                .contains("TieredStopAtLevel=1");
     }
 
     @Test
@@ -68,6 +89,28 @@ class LauncherTest {
         assertThat(Script.run(environment, launcher, "run").out()).contains("/lib/*:" + folder + "/my jars/*\n");
     }
 
+    @Test
+    void laterCommandsGetAnArchiveForAsLongAsTheJarsStayTheSame() throws Exception {
+        useJava("17.0.15");
+        environment.put("XDG_CACHE_HOME", folder + "/my cache");
+        environment.put("RETCON_JAVA_OPTS", "-Dmine=1");
+        Path classes = folder.resolve("my cache/retcon/classes");
+
+        assertThat(Script.run(environment, launcher, "show").out()).doesNotContain("SharedArchiveFile");
+        Path archive = awaitArchives(classes, 1).get(0);
+
+        assertThat(archive).content().contains("dev.retcon.cli.Rehearsal").doesNotContain("-Dmine");
+        assertThat(Files.getPosixFilePermissions(classes)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        assertThat(Script.run(environment, launcher, "run").out().lines()).contains("-XX:SharedArchiveFile=" + archive);
+        environment.put("RETCON_JAVA_OPTS", "-Xshare:auto");
+        assertThat(Script.run(environment, launcher, "run").out()).doesNotContain("SharedArchiveFile");
+
+        environment.remove("RETCON_JAVA_OPTS");
+        Files.writeString(folder.resolve("my retcon/lib/retcon.jar"), "other classes");
+        assertThat(Script.run(environment, launcher, "run").out()).doesNotContain("SharedArchiveFile");
+        awaitArchives(classes, 2);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"1.8.0_392", "11.0.2", "16"})
     void anOldJavaIsRefused(String version) throws Exception {
@@ -85,9 +128,24 @@ class LauncherTest {
         Path home = folder.resolve("my java");
         Script.write(home.resolve("bin/java"), """
                 [ "$1" != -version ] || { echo 'openjdk version "%s"' >&2; exit; }
+                case "$*" in *ArchiveClassesAtExit*) echo "$*" >new.jsa; exit ;; esac
                 printf '%%s\\n' "$@"
                 exit 3""".formatted(version));
         environment.put("JAVA_HOME", home.toString());
+    }
+
+    private static List<Path> awaitArchives(Path classes, int count) throws InterruptedException {
+        for (int tries = 0; tries < 300; tries++) {
+            List<Path> found = Stream.ofNullable(classes.toFile().listFiles())
+                    .flatMap(Stream::of)
+                    .map(File::toPath)
+                    .toList();
+            if (found.size() == count && found.stream().allMatch(Files::isRegularFile)) {
+                return found;
+            }
+            Thread.sleep(100);
+        }
+        throw new AssertionError("No archive was made.");
     }
 
     private void assertRefused(String message) throws Exception {
