@@ -70,7 +70,7 @@ public final class CommittedRows {
         RecordSource ofKeys = (output, anyEntity, receiver) -> {
             RowCodec codec = RowCodec.of(table, output);
             Set<Key> keys = request.keys();
-            read(output.topic(), keys.size() == 1 ? codec.entity(keys.iterator().next()) : null, record -> {
+            read(output, keys.size() == 1 ? codec.entity(keys.iterator().next()) : null, record -> {
                 Cells cells = record.key() == null ? null : codec.read(record.key());
                 Key key = cells == null ? null : Key.of(cells.get(table.key()));
                 if (key != null && keys.contains(key)) {
@@ -92,8 +92,15 @@ public final class CommittedRows {
         }
     }
 
-    private void read(String topic, byte @Nullable [] entity, Consumer<ConsumerRecord<byte[], byte[]>> out) {
-        Consumer<ConsumerRecord<byte[], byte[]>> counted = out.andThen(record -> progress.count(topic));
+    private void read(Output output, byte @Nullable [] entity, Consumer<ConsumerRecord<byte[], byte[]>> out) {
+        String topic = output.topic();
+        KeySieve sieve = entity != null && output.schema() == Output.Schema.NONE ? new KeySieve(entity) : null;
+        Consumer<ConsumerRecord<byte[], byte[]>> counted = record -> {
+            if (sieve == null || !sieve.isOfAnother(record.key())) {
+                out.accept(record);
+            }
+            progress.count(topic);
+        };
         if (entity == null) {
             TopicReader.readStable(job.kafka(), topic, counted);
         } else {
@@ -121,7 +128,7 @@ public final class CommittedRows {
                 awaitLog(output.topic());
             }
             CommittedRows.this.read(
-                    output.topic(), entity, record -> receiver.record(record.key(), record.value(), causeOf(record)));
+                    output, entity, record -> receiver.record(record.key(), record.value(), causeOf(record)));
         }
 
         @Override

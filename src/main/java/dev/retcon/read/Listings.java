@@ -172,7 +172,7 @@ final class Listings {
             }
         }
         Set<String> found = new TreeSet<>(Members.NAME_ORDER);
-        rows.forEach(row -> found.addAll(row.values().keySet()));
+        found.addAll(SpooledRows.columnsOf(rows));
         if (found.contains(OwnColumn.TOO_LARGE)) {
             last.add(OwnColumn.TOO_LARGE);
         }

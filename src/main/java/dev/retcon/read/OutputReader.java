@@ -25,6 +25,7 @@ final class OutputReader {
     private final Output output;
     private final RowCodec codec;
     private final List<String> identity;
+    private final List<String> ofLog;
     private final @Nullable List<Literal> wantedKey;
     private final byte @Nullable [] wantedEntity;
     private boolean sawErase;
@@ -35,6 +36,7 @@ final class OutputReader {
         this.output = output;
         codec = RowCodec.of(table, output);
         identity = table.identity(output.rows());
+        ofLog = Stream.concat(table.key().stream(), OwnColumn.LOG.stream()).toList();
         wantedKey = key == null ? null : key.values();
         wantedEntity = key == null ? null : codec.entity(key);
     }
@@ -49,7 +51,7 @@ final class OutputReader {
         source.read(output, wantedEntity, (key, value, cause) -> {
             boolean isTombstone = value == null && output.style() == Output.Style.UPSERT;
             byte[] bytes = isTombstone ? key : value;
-            Cells cells = output.style() == Output.Style.UPSERT ? parse(bytes, identity) : parseLogged(bytes);
+            Cells cells = output.style() == Output.Style.UPSERT ? parse(bytes, identity) : parse(bytes, ofLog);
             if (cells != null && bytes != null) {
                 visitor.record(cells, bytes, isTombstone, cause);
             }
@@ -61,19 +63,20 @@ final class OutputReader {
         RowSorter records = new RowSorter(Spool.MEMORY_BYTES);
         source.read(output, wantedEntity, (key, value, cause) -> {
             boolean upserts = output.style() == Output.Style.UPSERT;
-            Cells record = upserts ? parse(key, identity) : parseLogged(value);
+            Cells record = upserts ? parse(key, identity) : parse(value, ofLog);
             if (record != null && (upserts || !record.isNotice())) {
                 boolean holds = upserts || record.is(Action.INSERT);
                 records.add(record.get(identity), holds && value != null ? value : TAKEN_BACK);
             }
         });
-        Spool rows = new Spool(Spool.MEMORY_BYTES);
+        SpooledRows rows = new SpooledRows(value -> withoutLog(reparse(value)));
         records.drainLatest(value -> {
-            if (value.length > 0 && parse(value, identity) != null) {
-                rows.add(List.of(value));
+            Cells row = value.length == 0 ? null : parse(value, identity);
+            if (row != null) {
+                rows.append(withoutLog(row), value);
             }
         });
-        return new MappedList<>(rows, row -> reparse(row.get(0)).withoutLog());
+        return rows;
     }
 
     /**
@@ -119,10 +122,10 @@ final class OutputReader {
                         + ", and are left out: " + foreign + ".");
     }
 
-    private @Nullable Cells parseLogged(byte @Nullable [] value) {
-        return parse(
-                value,
-                Stream.concat(table.key().stream(), OwnColumn.LOG.stream()).toList());
+    /** In place, which is cheaper than the copy that {@link Cells#withoutLog} makes. */
+    private static Cells withoutLog(Cells parsed) {
+        OwnColumn.LOG.forEach(parsed.values()::remove);
+        return parsed;
     }
 
     /** Null for what is foreign or not wanted. */

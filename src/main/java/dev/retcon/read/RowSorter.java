@@ -2,12 +2,10 @@ package dev.retcon.read;
 
 import dev.retcon.engine.model.Literal;
 import dev.retcon.output.Cells;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Queue;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** A {@link Sorter} for records that are ranked by some of their columns. Those of one rank stay as they came. */
 final class RowSorter {
@@ -22,9 +20,9 @@ final class RowSorter {
     }
 
     void add(List<Literal> rank, byte[] value) {
-        List<byte[]> entry = new ArrayList<>(List.of(value));
-        rank.forEach(column -> entry.add(column.json()));
-        entries.add(entry);
+        byte[][] entry = new byte[1 + rank.size()][];
+        Arrays.setAll(entry, i -> i == 0 ? value : rank.get(i - 1).json());
+        entries.add(List.of(entry));
     }
 
     /** Hands on all records in order, once. */
@@ -44,26 +42,57 @@ final class RowSorter {
 
     /** Hands on the last value of each rank, in order, once. */
     void drainLatest(Consumer<byte[]> out) {
-        Queue<Ranked> latest = new ArrayDeque<>(1);
-        drain(record -> {
-            Ranked before = latest.poll();
-            if (before != null && !before.rank().equals(record.rank())) {
-                out.accept(before.value());
+        try (entries) {
+            List<byte[]> latest = null;
+            for (List<byte[]> entry : entries) {
+                if (latest != null && compare(latest, entry) != 0) {
+                    out.accept(latest.get(0));
+                }
+                latest = entry;
             }
-            latest.add(record);
-        });
-        latest.forEach(record -> out.accept(record.value()));
+            if (latest != null) {
+                out.accept(latest.get(0));
+            }
+        }
     }
 
-    /** Only equal ranks tie, though {@code true} and {@code "true"} have the same text. */
     private static int compare(List<byte[]> one, List<byte[]> other) {
         for (int i = 1; i < one.size(); i++) {
-            int byBytes = Arrays.compare(one.get(i), other.get(i));
-            if (byBytes != 0) {
-                int byValue = Cells.compare(Literal.ofJson(one.get(i)), Literal.ofJson(other.get(i)));
-                return byValue != 0 ? byValue : byBytes;
+            int differs = Arrays.mismatch(one.get(i), other.get(i));
+            if (differs >= 0) {
+                return compare(one.get(i), other.get(i), differs);
             }
         }
         return 0;
+    }
+
+    /**
+     * The order of {@link Cells#compare}, in which the usual ranks need no decoding: UTF-8 sorts as its code points do. It never
+     * ties, though {@code true} and {@code "true"} have the same text.
+     */
+    private static int compare(byte[] one, byte[] other, int differs) {
+        int byBytes = Arrays.compareUnsigned(one, other);
+        if (isBareText(one, differs) && isBareText(other, differs)) {
+            boolean oneEnds = differs == one.length - 1;
+            return oneEnds || differs == other.length - 1 ? (oneEnds ? -1 : 1) : byBytes;
+        }
+        int byValue = isDigits(one) && isDigits(other)
+                ? Integer.compare(one.length, other.length)
+                : Cells.compare(Literal.ofJson(one), Literal.ofJson(other));
+        return byValue != 0 ? byValue : byBytes;
+    }
+
+    /** Whether it is text without an escape up to this place. */
+    private static boolean isBareText(byte[] json, int upTo) {
+        return json[0] == '"' && ArrayUtils.lastIndexOf(json, (byte) '\\', upTo) < 0;
+    }
+
+    private static boolean isDigits(byte[] json) {
+        for (byte next : json) {
+            if (next < '0' || next > '9') {
+                return false;
+            }
+        }
+        return true;
     }
 }

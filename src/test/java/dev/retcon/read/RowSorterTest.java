@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.engine.model.Literal;
+import dev.retcon.output.Cells;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,6 +47,29 @@ class RowSorterTest {
         sorter.drainLatest(value -> found.add(new String(value, UTF_8)));
 
         assertThat(found).containsExactly("\"true\"", "true");
+    }
+
+    @Test
+    void anyTwoRanksAreInTheOrderOfTheirValues() {
+        List<Literal> ranks = Stream.concat(
+                        Stream.of(
+                                        "", " ", "!", "a", "a b", "a!", "a\"", "a#", "a\\", "a\n", "a\nb", "a]", "ab",
+                                        "é", "\uffee", "😀", "10", "9")
+                                .map(Literal::ofText),
+                        Stream.of("0", "9", "10", "19", "-1", "-10", "9.5", "false")
+                                .map(Literal::ofJson))
+                .toList();
+        for (Literal one : ranks) {
+            for (Literal other : ranks) {
+                RowSorter sorter = new RowSorter(1 << 20);
+                Stream.of(one, other).forEach(rank -> sorter.add(List.of(rank), rank.json()));
+                List<Literal> found = new ArrayList<>();
+                sorter.drain(record -> found.add(Literal.ofJson(record.value())));
+                assertThat(found)
+                        .containsExactlyElementsOf(
+                                Stream.of(one, other).sorted(Cells::compare).toList());
+            }
+        }
     }
 
     @Test

@@ -13,6 +13,9 @@ public final class Escapes {
 
     /** The text on one line, with control characters and changes of writing direction spelled out. */
     public static String line(String text) {
+        if (isPlainAscii(text)) {
+            return text;
+        }
         StringBuilder shown = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
@@ -40,6 +43,9 @@ public final class Escapes {
 
     /** Spells out only what a terminal would obey, for text that is data. Tabs and line ends stay, and JSON stays equal. */
     static String commands(String text) {
+        if (isPlainAscii(text)) {
+            return text;
+        }
         return COMMAND.matcher(text)
                 .replaceAll(found ->
                         "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0)));
@@ -51,6 +57,16 @@ public final class Escapes {
             return text;
         }
         return text.substring(0, text.offsetByCodePoints(0, characters - 1)) + "…";
+    }
+
+    /** Most text is, and then each of its characters prints as itself, one column wide. */
+    static boolean isPlainAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean isControl(char c) {

@@ -1,11 +1,15 @@
 package dev.retcon.cli.print;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.retcon.engine.model.Literal;
 import dev.retcon.output.Cells;
 import dev.retcon.read.Listing;
 import dev.retcon.read.RejectedRows;
 import dev.retcon.read.View;
 import dev.retcon.read.explain.Explanation;
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jline.utils.WCWidth;
@@ -27,39 +31,41 @@ final class TextTable {
             List<String> cells = cells(listing, row);
             Arrays.setAll(widths, i -> Math.max(widths[i], width(cells.get(i))));
         }
-        out.print(line(header, widths));
-        out.print(line(Arrays.stream(widths).mapToObj("-"::repeat).toList(), widths));
-        listing.rows().forEach(row -> out.print(line(cells(listing, row), widths)));
+        out.writeBytes(line(header, widths));
+        out.writeBytes(line(Arrays.stream(widths).mapToObj("-"::repeat).toList(), widths));
+        listing.rows().forEach(row -> out.writeBytes(line(cells(listing, row), widths)));
     }
 
     private static List<String> cells(Listing listing, Cells row) {
-        return listing.columns().stream()
-                .map(column -> cell(listing.view(), row, column))
-                .toList();
+        List<String> cells = new ArrayList<>(listing.columns().size());
+        listing.columns().forEach(column -> cells.add(cell(listing.view(), column, row.get(column))));
+        return cells;
     }
 
-    private static String cell(View view, Cells row, String column) {
-        if (row.isNull(column)) {
+    private static String cell(View view, String column, Literal value) {
+        if (value.equals(Cells.NULL)) {
             return "";
         }
-        String text = row.get(column).text();
-        boolean whole = row.get(column).isNumber()
+        String text = value.text();
+        boolean whole = value.isNumber()
                 || (view == View.REJECTED && column.equals(RejectedRows.MESSAGE))
                 || (view == View.EXPLANATION && column.equals(Explanation.OUTCOME));
         return text.isEmpty() ? "\"\"" : Escapes.line(whole ? text : Escapes.shortened(text, MAX_CHARACTERS));
     }
 
-    private static String line(List<String> cells, int[] widths) {
+    private static byte[] line(List<String> cells, int[] widths) {
         StringBuilder line = new StringBuilder();
         for (int i = 0; i < widths.length; i++) {
             line.append(cells.get(i))
                     .append(" ".repeat(widths[i] - width(cells.get(i))))
                     .append(GAP);
         }
-        return line.toString().stripTrailing() + "\n";
+        return (line.toString().stripTrailing() + "\n").getBytes(UTF_8);
     }
 
     private static int width(String text) {
-        return text.codePoints().map(WCWidth::wcwidth).sum();
+        return Escapes.isPlainAscii(text)
+                ? text.length()
+                : text.codePoints().map(WCWidth::wcwidth).sum();
     }
 }
