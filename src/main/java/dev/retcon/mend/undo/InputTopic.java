@@ -8,6 +8,7 @@ import dev.retcon.input.InputTopics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -32,6 +33,35 @@ record InputTopic(InputTopics topics, String name, InputTopics.Extent extent) {
                 || extent.compacted()
                 || span.first() < extent.start(span.partition())
                 || span.last() >= extent.end(span.partition());
+    }
+
+    /** The first offset of each partition that is in none of the spans. */
+    Map<Integer, Long> startsAfter(List<Span> spans) {
+        Map<Integer, Long> starts = new HashMap<>(extent.starts());
+        starts.replaceAll((partition, start) -> firstOutside(
+                start,
+                spans.stream()
+                        .filter(span -> span.topic().equals(name)
+                                && span.topicId().equals(id())
+                                && span.partition() == partition)
+                        .toList()));
+        return starts;
+    }
+
+    private static long firstOutside(long start, List<Span> spans) {
+        NavigableMap<Long, Long> runs = new TreeMap<>();
+        for (Span span : spans) {
+            for (int i = 0; i < span.runs().length; i += 2) {
+                runs.merge(span.runs()[i], span.runs()[i + 1], Math::max);
+            }
+        }
+        long next = start;
+        for (Map.Entry<Long, Long> run : runs.entrySet()) {
+            if (run.getKey() <= next) {
+                next = Math.max(next, run.getValue() + 1);
+            }
+        }
+        return next;
     }
 
     /** The earliest Kafka timestamp among the first records of the partitions. */

@@ -138,14 +138,16 @@ public final class Loads {
                         && receipt.file().equals(record.header(InputRecord.FILE_HEADER)));
     }
 
-    /** Reads the topics whole, for the loads of an earlier release, of another program, or of a user without the rights. */
+    /** Reads what the receipts do not account for, for the loads of an earlier release, of another program, or of a user without the rights. */
     private Choice search(List<Receipt> receipts) {
         Map<String, List<Span>> loads = new TreeMap<>();
         NavigableMap<Long, Long> bursts = new TreeMap<>();
         Set<String> files = new TreeSet<>();
+        List<Span> noted =
+                receipts.stream().flatMap(receipt -> receipt.spans().stream()).toList();
         for (String name : topics) {
             InputTopic topic = InputTopic.of(inputs, name);
-            topic.group(topic.extent().starts(), Long.MAX_VALUE, record -> loadOf(record, bursts, files))
+            topic.group(topic.startsAfter(noted), Long.MAX_VALUE, record -> loadOf(record, bursts, files))
                     .forEach((load, spans) -> loads.computeIfAbsent(load, first -> new ArrayList<>())
                             .addAll(spans));
         }

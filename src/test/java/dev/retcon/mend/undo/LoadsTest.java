@@ -8,6 +8,7 @@ import dev.retcon.engine.orders.Extract;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Receipt;
 import dev.retcon.engine.orders.Span;
+import dev.retcon.input.InputTopics;
 import dev.retcon.simulation.MemoryTopics;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,6 +38,20 @@ class LoadsTest {
 
         assertThat(offsetsOf("a", receipts)).containsExactly("0-9", "10-19", "20-20");
         assertThat(offsetsOf("b", receipts)).containsExactlyInAnyOrder("0-9", "10-19", "20-20");
+    }
+
+    @Test
+    void aSearchStartsAtTheFirstRecordThatNoReceiptAccountsFor() {
+        InputTopic topic = new InputTopic(
+                new MemoryTopics(),
+                "in",
+                new InputTopics.Extent("new", false, Map.of(0, 3L, 1, 0L), Map.of(0, 50L, 1, 50L)));
+        List<Span> noted = List.of(
+                new Span("in", "new", 0, new long[] {5, 6, 10, 19, 21, 49}, 0, 1, false),
+                new Span("in", "new", 0, new long[] {0, 4, 7, 9}, 0, 1, false),
+                new Span("in", "old", 1, new long[] {0, 49}, 0, 1, false));
+
+        assertThat(topic.startsAfter(noted)).isEqualTo(Map.of(0, 20L, 1, 0L));
     }
 
     private static List<String> offsetsOf(String load, List<Receipt> receipts) {
