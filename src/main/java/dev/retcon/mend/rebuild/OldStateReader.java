@@ -1,19 +1,15 @@
 package dev.retcon.mend.rebuild;
 
 import dev.retcon.engine.TableKey;
-import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.mend.rebuild.steps.KeyPart;
 import dev.retcon.mend.rebuild.steps.OldState;
 import dev.retcon.mend.rebuild.steps.RecordFact;
 import dev.retcon.mend.rebuild.steps.Scope;
 import dev.retcon.mend.rebuild.steps.Tally;
-import dev.retcon.state.KeyedPageStore;
+import dev.retcon.mend.repair.SavedTimeline;
 import java.io.IOException;
 import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.state.api.functions.KeyedStateReaderFunction;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +20,7 @@ public final class OldStateReader extends KeyedStateReaderFunction<String, OldSt
     private static final long serialVersionUID = 1L;
 
     private final Scope scope;
-    private transient PageStore store;
-    private transient ValueState<Boolean> seen;
+    private transient SavedTimeline store;
     private transient OldState old;
     private transient Tally.Counter tallies;
 
@@ -42,9 +37,7 @@ public final class OldStateReader extends KeyedStateReaderFunction<String, OldSt
 
     @Override
     public void open(OpenContext context) {
-        store = new KeyedPageStore(getRuntimeContext());
-        // Flink may hand a key over more than once. This mark goes only into the reader's own copy of the state.
-        seen = getRuntimeContext().getState(new ValueStateDescriptor<>("seen", Types.BOOLEAN));
+        store = new SavedTimeline(getRuntimeContext());
         old = new OldState(scope);
         tallies = StepFunction.talliesOf(getRuntimeContext());
     }
@@ -53,10 +46,10 @@ public final class OldStateReader extends KeyedStateReaderFunction<String, OldSt
     public void readKey(String text, Context context, Collector<Stored> out) throws IOException {
         // For a key that gives nothing, Flink's state reader would emit null.
         out.collect(Stored.NOTHING);
-        if (store.head() == null || seen.value() != null) {
+        if (!store.enter()) {
             return;
         }
-        seen.update(true);
+
         TableKey key = TableKey.parse(text);
         tallies.add(Tally.STORED_KEYS, key.table(), 1);
         old.read(key, store, fact -> out.collect(new Stored(fact, null)), part -> out.collect(new Stored(null, part)));

@@ -1,6 +1,7 @@
 package dev.retcon.mend.rebuild;
 
 import dev.retcon.config.Job;
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.job.FlinkOptions;
 import dev.retcon.kafka.client.TopicReader;
@@ -58,7 +59,7 @@ final class SavepointJob {
 
         maxParallelism = FlinkOptions.of(job, env.getConfiguration()).get(PipelineOptions.MAX_PARALLELISM);
         jobs = new BatchJobs(env, job);
-        env.getConfig().enableObjectReuse();
+
         // Batch mode's own backend forgets each key when the next one comes.
         env.configure(new Configuration()
                 .set(ExecutionOptions.USE_BATCH_STATE_BACKEND, false)
@@ -124,10 +125,16 @@ final class SavepointJob {
         wholeTopic(job.ordersTopic(), TopicSchema.ofOrders(scope)).ifPresent(parts::add);
         String orderId = Order.newId();
         return ranked(parts, (part, none) -> part.rank())
-                .keyBy(KeyPart::tableKey, Types.STRING)
+                .keyBy(part -> keyFirst(part.tableKey()), Types.STRING)
                 .process(new StepFunction<>(out -> new KeyCheck(scope, orderId, out)), TypeInformation.of(Seed.class))
                 .name("Gather keys")
                 .setParallelism(parallelism);
+    }
+
+    /** Flink sorts fast only by a string's first few bytes, which the table's name would fill. */
+    private static String keyFirst(String tableKey) {
+        TableKey parsed = TableKey.parse(tableKey);
+        return parsed.key().json() + parsed.table();
     }
 
     private <T> Optional<DataStream<T>> wholeTopic(String topic, TopicSchema<T> schema) {

@@ -49,7 +49,7 @@ public final class BatchJobs {
         this.job = job;
         Configuration options = FlinkOptions.common(job, env.getConfiguration());
         options.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH);
-        options.set(PipelineOptions.OBJECT_REUSE, false);
+        options.set(PipelineOptions.OBJECT_REUSE, true);
         options.set(PipelineOptions.AUTO_GENERATE_UIDS, true);
 
         options.set(RestartStrategyOptions.RESTART_STRATEGY, "none");

@@ -10,7 +10,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.flink.api.common.functions.MapPartitionFunction;
 import org.apache.flink.util.Collector;
 
@@ -36,10 +35,9 @@ final class Comparison implements MapPartitionFunction<Sighting, Difference> {
         this.allMoving = allMoving;
     }
 
+    /** The key comes first, because Flink sorts fast only by a string's first few bytes. */
     static String groupOf(Sighting row) {
-        return row.table()
-                + Objects.requireNonNullElseGet(
-                        row.key(), () -> "/" + Place.of(row).rowKey());
+        return row.key() == null ? row.table() + "/" + Place.of(row).rowKey() : row.key() + row.table();
     }
 
     @Override

@@ -82,7 +82,11 @@ public final class Repair {
         }
         List<Plan> plans = plans(ledger, commits, topics);
         try (Review review = new Review(plans, report, work)) {
-            state.compare(plans, overlap, LiveRows.of(job, plans, overlap, commits, rebuilt), review::add);
+            LiveRows live = LiveRows.of(job, plans, overlap, commits, rebuilt);
+            boolean expectsDifferences = live != null || overlap.mayHaveMoved() || isEdited(plans, commits, topics);
+            if (expectsDifferences || !state.matches(plans, overlap.ends())) {
+                state.compare(plans, overlap, live, review::add);
+            }
             withholdErased(review, work);
             review.print();
         }
@@ -93,6 +97,13 @@ public final class Repair {
         } else if (!overlap.mayHaveMoved() && ledger.rebuilt() == null && !ledger.agreesWith(commits)) {
             report.say("The commits topic does not agree with the state. Add --write to let the job go on from it.");
         }
+    }
+
+    private static boolean isEdited(List<Plan> plans, Commits commits, Map<String, TopicFacts> topics) {
+        return plans.stream().map(Plan::table).anyMatch(table -> RecordedTable.in(commits, table)
+                .map(written -> new SettingsEdit(table.name(), written, TableSettings.record(table, topics)))
+                .filter(edit -> edit.reshaping().isEmpty())
+                .isEmpty());
     }
 
     /** The state does not know the erases that the job has yet to carry out, so the topics are asked, as late as can be. */

@@ -19,12 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A savepoint or retained checkpoint, and the batch jobs that read it. */
 final class SavedState {
+    private final StreamExecutionEnvironment env;
     private final Job job;
     private final String path;
     private final BatchJobs jobs;
     private final Report report;
 
     SavedState(StreamExecutionEnvironment env, Job job, String path, Report report) {
+        this.env = env;
         this.job = job;
         this.path = path;
         this.jobs = new BatchJobs(env, job);
@@ -41,6 +43,22 @@ final class SavedState {
                 "look for imported rows",
                 found::add);
         return !found.isEmpty();
+    }
+
+    /** Whether the topics hold just the state's rows before these offsets. False proves nothing. */
+    boolean matches(List<Plan> plans, Map<TopicPartition, Long> allEnds) throws Exception {
+        DataStream<Boolean> none = rows(path, new StateRows(plans)).flatMap(new Checksum.OfState());
+        for (Plan plan : plans) {
+            for (Output output : plan.compared()) {
+                Map<TopicPartition, Long> ends = Overlap.of(output.topic(), allEnds);
+                if (!ends.isEmpty()) {
+                    TopicRows rows = new TopicRows(plan.table(), output, ends.size(), ends);
+                    none = none.union(env.fromSequence(0, ends.size() - 1)
+                            .flatMap(new Checksum.OfTopic(job.kafka(), output.topic(), ends, rows)));
+                }
+            }
+        }
+        return Checksum.isBalanced(collect(none, "add up", nothing -> {}));
     }
 
     /**
@@ -82,8 +100,8 @@ final class SavedState {
                 .filter(sighting -> sighting.source() != Sighting.Source.KEY);
     }
 
-    private <T> void collect(DataStream<T> stream, String purpose, Consumer<T> out) throws Exception {
-        jobs.collect(
+    private <T> Map<String, Object> collect(DataStream<T> stream, String purpose, Consumer<T> out) throws Exception {
+        return jobs.collect(
                 stream,
                 "Repair " + job.name() + ": " + purpose,
                 out,

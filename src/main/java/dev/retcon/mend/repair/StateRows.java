@@ -3,9 +3,8 @@ package dev.retcon.mend.repair;
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.timeline.Head;
-import dev.retcon.engine.timeline.PageStore;
 import dev.retcon.mend.repair.Sighting.Source;
-import dev.retcon.state.KeyedPageStore;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,7 @@ final class StateRows extends KeyedStateReaderFunction<String, Sighting> {
 
     private final List<Plan> plans;
 
-    private transient PageStore store;
+    private transient SavedTimeline store;
     private transient Map<String, RowDeriver> tables;
 
     StateRows(List<Plan> plans) {
@@ -29,16 +28,16 @@ final class StateRows extends KeyedStateReaderFunction<String, Sighting> {
 
     @Override
     public void open(OpenContext context) {
-        store = new KeyedPageStore(getRuntimeContext());
+        store = new SavedTimeline(getRuntimeContext());
         tables = new HashMap<>();
         plans.forEach(plan -> tables.put(plan.table().name(), new RowDeriver(plan.table(), plan.compared())));
     }
 
     @Override
-    public void readKey(String text, Context context, Collector<Sighting> out) {
+    public void readKey(String text, Context context, Collector<Sighting> out) throws IOException {
         TableKey key = TableKey.parse(text);
         RowDeriver table = tables.get(key.table());
-        if (table != null) {
+        if (store.enter() && table != null) {
             table.derive(key.key(), store, Source.STATE, out);
         }
         // Every key must give something: for one that gives nothing, Flink's state reader emits null.

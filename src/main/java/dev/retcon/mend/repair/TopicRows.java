@@ -7,7 +7,7 @@ import dev.retcon.engine.model.Key;
 import dev.retcon.kafka.client.Partitions;
 import dev.retcon.mend.repair.Sighting.Source;
 import java.util.Map;
-import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.util.Collector;
@@ -16,7 +16,6 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an output topic of either style as rows that come and go. */
-@SuppressWarnings("NullAway.Init") // The transient field is set in open().
 final class TopicRows implements KafkaRecordDeserializationSchema<Sighting> {
     private static final long serialVersionUID = 1L;
 
@@ -25,7 +24,7 @@ final class TopicRows implements KafkaRecordDeserializationSchema<Sighting> {
     private final int partitions;
     private final Map<TopicPartition, Long> settled;
 
-    private transient Amendments rows;
+    private transient @Nullable Amendments amendments;
 
     /** @param settled as in {@link Overlap} */
     TopicRows(Table table, Output output, int partitions, Map<TopicPartition, Long> settled) {
@@ -36,29 +35,32 @@ final class TopicRows implements KafkaRecordDeserializationSchema<Sighting> {
     }
 
     @Override
-    public void open(InitializationContext context) {
-        rows = new Amendments(table, output);
+    public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Sighting> out) {
+        read(record, out::collect);
     }
 
-    @Override
-    public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Sighting> out) {
+    void read(ConsumerRecord<byte[], byte[]> record, Consumer<Sighting> out) {
         if (record.key() == null) {
             return;
         }
+        if (amendments == null) {
+            amendments = new Amendments(table, output);
+        }
+        Amendments rows = amendments;
         Key key = rows.keyOf(record.key());
         boolean home = key != null && Partitions.of(rows.entity(key), partitions) == record.partition();
         if (key != null
                 && record.offset()
                         >= settled.getOrDefault(new TopicPartition(record.topic(), record.partition()), 0L)) {
-            out.collect(Sighting.about(Source.MOVING, new TableKey(table.name(), key), 0));
+            out.accept(Sighting.about(Source.MOVING, new TableKey(table.name(), key), 0));
         }
         if (output.style() == Output.Style.UPSERT) {
-            out.collect(sighting(home ? Source.TOPIC : Source.STRAY, key, record, record.key(), record.value()));
+            out.accept(sighting(home ? Source.TOPIC : Source.STRAY, key, record, record.key(), record.value()));
             return;
         }
         Amendments.Entry row = home && key != null && record.value() != null ? rows.replay(key, record.value()) : null;
         if (row != null) {
-            out.collect(sighting(Source.TOPIC, key, record, row.key(), row.value()));
+            out.accept(sighting(Source.TOPIC, key, record, row.key(), row.value()));
         }
     }
 
