@@ -1,5 +1,6 @@
 package dev.retcon.bench;
 
+import dev.retcon.bench.commands.Commands;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +24,8 @@ enum Extra {
     PRUNE,
     EDIT,
     SYNC,
-    ICEBERG;
+    ICEBERG,
+    COMMANDS;
 
     private static final double LARGEST_STATE_SHARE = 0.8;
 
@@ -47,6 +49,11 @@ enum Extra {
             case DUCKDB -> recompute(rig);
             case SYNC -> List.of(FirstSync.measure(rig));
             case ICEBERG -> IcebergSync.measure(rig);
+            case COMMANDS ->
+                new Commands(rig.folder(), rig.options().runs(), line -> Rig.progress("%s", line))
+                        .measure(rig.options().scale(), rig.options().release()).stream()
+                                .map(line -> new Finding(line.subject(), line.figure(), line.verdict()))
+                                .toList();
         };
     }
 
