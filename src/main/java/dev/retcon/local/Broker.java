@@ -4,6 +4,7 @@ import dev.retcon.config.Job;
 import dev.retcon.config.KafkaSettings;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.kafka.client.BrokerFaults;
+import dev.retcon.kafka.client.SharedAdmin;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -137,6 +138,13 @@ public final class Broker implements AutoCloseable {
                     String.valueOf(EmbeddedBroker.TRANSACTION_TIMEOUT.toMillis()));
         }
         Job reachable = job.withKafka(new KafkaSettings(kafka.common(), kafka.consumer(), Map.copyOf(producer)));
-        return new Broker(reachable, stay.host(), stay.leave());
+        if (stay.host() == null) {
+            return new Broker(reachable, null, stay.leave());
+        }
+        Runnable unshare = SharedAdmin.share(reachable.kafka());
+        return new Broker(reachable, stay.host(), () -> {
+            unshare.run();
+            stay.leave().run();
+        });
     }
 }

@@ -3,6 +3,8 @@ package dev.retcon.kafka.client;
 import dev.retcon.config.KafkaSettings;
 import dev.retcon.config.secret.SecretFiles;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -24,6 +26,13 @@ public final class Clients {
 
     /** The most that a broker allows by default. Flink's connector would ask for more. */
     private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
+
+    /** A command makes a dozen clients that live for a moment, and publishing their metrics would cost more than their work. */
+    private static final Map<String, String> UNWATCHED = Map.of(
+            AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG,
+            "",
+            AdminClientConfig.ENABLE_METRICS_PUSH_CONFIG,
+            "false");
 
     private Clients() {}
 
@@ -67,7 +76,7 @@ public final class Clients {
     }
 
     public static Admin admin(KafkaSettings settings) {
-        return Admin.create(adminProperties(settings));
+        return Objects.requireNonNullElseGet(SharedAdmin.find(settings), () -> Admin.create(adminProperties(settings)));
     }
 
     /** A consumer for reading assigned partitions up to a known end. It belongs to no group. */
@@ -76,12 +85,23 @@ public final class Clients {
     }
 
     public static KafkaConsumer<byte[], byte[]> consumer(KafkaSettings settings, IsolationLevel isolation) {
+        return consumer(settings, isolation, 20);
+    }
+
+    /** For one pass over records that are already there. */
+    static KafkaConsumer<byte[], byte[]> briefConsumer(KafkaSettings settings) {
+        return consumer(settings, IsolationLevel.READ_COMMITTED, 2);
+    }
+
+    private static KafkaConsumer<byte[], byte[]> consumer(
+            KafkaSettings settings, IsolationLevel isolation, int fetchWaitMillis) {
         Properties properties = consumerProperties(settings);
         properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, isolation.toString());
         properties.remove(ConsumerConfig.GROUP_ID_CONFIG);
+        UNWATCHED.forEach(properties::putIfAbsent);
         properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         // Closing waits for the fetch in flight, which at the end of a topic takes this long.
-        properties.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "20");
+        properties.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, String.valueOf(fetchWaitMillis));
         return new KafkaConsumer<>(properties);
     }
 
@@ -112,13 +132,14 @@ public final class Clients {
         return bytes.matches("\\d{1,9}") ? Integer.parseInt(bytes) : MAX_REQUEST_BYTES;
     }
 
-    private static Properties adminProperties(KafkaSettings settings) {
+    static Properties adminProperties(KafkaSettings settings) {
         Properties properties = new Properties();
         // Kafka demands that the one is no shorter than the other, so the pair is either ours or the user's.
         if (!settings.common().containsKey(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG)) {
             properties.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, "10000");
             properties.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, "20000");
         }
+        properties.putAll(UNWATCHED);
         properties.putAll(settings.common());
         SecretFiles.applyTo(properties);
         return properties;

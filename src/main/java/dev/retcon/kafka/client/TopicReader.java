@@ -101,7 +101,7 @@ public final class TopicReader {
     public static OptionalLong oldest(
             KafkaSettings settings, Map<TopicPartition, Long> from, Map<TopicPartition, Long> ends) {
         LongStream.Builder firsts = LongStream.builder();
-        try (KafkaConsumer<byte[], byte[]> consumer = Clients.consumer(settings)) {
+        try (KafkaConsumer<byte[], byte[]> consumer = Clients.briefConsumer(settings)) {
             ends.forEach((partition, end) -> scan(consumer, from, Map.of(partition, end), record -> {
                 firsts.add(record.timestamp());
                 return false;
@@ -150,7 +150,7 @@ public final class TopicReader {
         if (ends.entrySet().stream().allMatch(end -> from.getOrDefault(end.getKey(), 0L) >= end.getValue())) {
             return true;
         }
-        try (KafkaConsumer<byte[], byte[]> consumer = Clients.consumer(settings)) {
+        try (KafkaConsumer<byte[], byte[]> consumer = Clients.briefConsumer(settings)) {
             return scan(consumer, from, ends, visitor);
         }
     }
