@@ -26,6 +26,7 @@ final class FieldSample {
     private static final long NULL = 1;
     private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
     private static final Set<String> WORDS_FOR_DELETE = Set.of("d", "del", "delete", "deleted", "remove", "removed");
+    private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
     private static final int LONGEST_WORD = 12;
 
     private final String name;
@@ -82,7 +83,9 @@ final class FieldSample {
         onlyText &= value.isText();
         onlyTruths = onlyTruths
                 && (value.text().equalsIgnoreCase("true") || value.text().equalsIgnoreCase("false"));
-        numbers.see(value, separator);
+        if (!isDeclaredNonNumber(value)) {
+            numbers.see(value, separator);
+        }
         times.see(value);
         repeats.see(hash);
         if (has(NameHint.OPERATION) && value.literal().json().length <= LONGEST_WORD) {
@@ -91,6 +94,11 @@ final class FieldSample {
                 deletes.add(word);
             }
         }
+    }
+
+    /** A schema's floating-point field may hold these, and its column takes them for null. */
+    private boolean isDeclaredNonNumber(Leaf value) {
+        return declared != null && declared.kind() == ColumnType.Kind.DECIMAL && NOT_FINITE.contains(value.text());
     }
 
     /** The number 7 and the text "7" are one value. */
@@ -169,9 +177,12 @@ final class FieldSample {
         return onlyText;
     }
 
-    /** Whether its values could tell entities apart, as times, amounts and flags cannot. */
+    /** Whether its values could tell entities apart, as times, amounts and flags cannot. An id may be written as 7.0. */
     boolean couldIdentify() {
-        return !nested && !onlyTruths && !times.isSpelled() && (numbers.fitsLong() || !numbers.fitsDecimal());
+        return !nested
+                && !onlyTruths
+                && !times.isSpelled()
+                && (numbers.fitsLong() || !numbers.fitsDecimal() || has(NameHint.OWN_ID) || has(NameHint.SOME_ID));
     }
 
     boolean isWhole() {

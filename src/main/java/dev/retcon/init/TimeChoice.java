@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the field that says when a plain record's change happened. */
 final class TimeChoice {
+    private static final String UNREADABLE_ADVICE =
+            "Remove any row that is no record, such as a total, or give the times' pattern with --time-format, such as 'dd/MM/yyyy HH:mm'.";
+
     private TimeChoice() {}
 
     /**
@@ -30,7 +33,8 @@ final class TimeChoice {
             return likeliest.get(0);
         }
         List<FieldSample> candidates = candidates(sample);
-        if (candidates.isEmpty()) {
+        boolean unreadable = candidates.isEmpty();
+        if (unreadable) {
             // A time that many rows lack, or that cannot be read, must not turn changes into a full export.
             candidates = sample.fields().stream()
                     .filter(field -> field.has(NameHint.CHANGE_TIME) && !field.has(NameHint.SOME_ID))
@@ -41,7 +45,8 @@ final class TimeChoice {
         }
         throw new OpenQuestion("Which field of " + sample.label() + " says when a change happened? The candidates are: "
                 + OpenQuestion.listed(candidates) + ". Give --time FIELD, or --time " + GivenAnswers.NO_TIME
-                + " if each file is a full export.");
+                + " if each file is a full export."
+                + (unreadable ? " Not every row has a time there that can be read. " + UNREADABLE_ADVICE : ""));
     }
 
     /** The candidates whose names speak most for them. */
@@ -90,9 +95,8 @@ final class TimeChoice {
 
     private static FieldSample checked(FieldSample time, Sample sample) {
         if (time.filled() == 0 || !(isOnClock(time) || time.isWhole())) {
-            throw new OpenQuestion(
-                    "Not every value of " + Spell.forShell(time.name()) + " in " + sample.label()
-                            + " can be read as a time. Give its pattern with --time-format, such as 'dd/MM/yyyy HH:mm', or another field with --time.");
+            throw new OpenQuestion("Not every value of " + Spell.forShell(time.name()) + " in " + sample.label()
+                    + " can be read as a time. " + UNREADABLE_ADVICE + " Or name another field with --time.");
         }
         return time;
     }

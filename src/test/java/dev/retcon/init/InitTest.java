@@ -98,6 +98,19 @@ class InitTest {
     }
 
     @Test
+    void aRowOfTotalsIsNamedAsTheCause() throws IOException {
+        String file = file("in.csv", "id,updated_at,fee\na,2025-01-01,1\nTotal,-,1\n");
+        assertThat(Proposal.init(file).err()).contains("updated_at", "such as a total");
+        assertThat(Proposal.init(file, "--time", "updated_at").err()).contains("such as a total");
+    }
+
+    @Test
+    void anIdWithADecimalPointIsStillTheKey() throws IOException {
+        String file = file("in.csv", "id,updated_at,name\n7.0,2025-01-01,Ada\n8.0,2025-01-01,Bo\n");
+        assertThat(Proposal.of(file).table().key()).containsExactly("id");
+    }
+
+    @Test
     void aMisspelledAnswerGetsTheNearestField() throws IOException {
         Outcome outcome = Proposal.init(file("a.csv", "email,ts\\na,2025-01-01"), "--key", "emial");
 

@@ -124,8 +124,9 @@ final class ParquetFile {
         try {
             return step.get();
         } catch (IOException | RuntimeException e) {
-            throw new Refusal(fileName + " is a Parquet file that is cut short or damaged after row " + rows
-                    + ". Rows ahead of the damage were read. Get a whole copy, and give it again.");
+            throw new Refusal(fileName + " is a Parquet file that is cut short or damaged"
+                    + (rows == 0 ? "" : " after row " + rows + ". Rows ahead of the damage were read")
+                    + ". Get a whole copy, and give it again.");
         }
     }
 }

@@ -45,6 +45,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotati
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.UnknownLogicalTypeAnnotation;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +85,9 @@ final class ParquetValues {
         } else if (meaning instanceof DecimalLogicalTypeAnnotation
                 || LogicalTypeAnnotation.intType(Long.SIZE, false).equals(meaning)) {
             return ColumnType.Kind.DECIMAL;
+        } else if (meaning instanceof UnknownLogicalTypeAnnotation) {
+            // Arrow stores a column that has only nulls as whole numbers, whatever it holds in the next file.
+            return ColumnType.Kind.STRING;
         } else if (meaning instanceof DateLogicalTypeAnnotation) {
             return ColumnType.Kind.DATE;
         } else if (meaning instanceof TimestampLogicalTypeAnnotation) {

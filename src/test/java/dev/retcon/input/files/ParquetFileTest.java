@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.retcon.config.ColumnType;
 import dev.retcon.config.Table;
 import dev.retcon.config.file.JobFile;
 import dev.retcon.testkit.Outcome;
@@ -16,6 +17,9 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,12 +74,12 @@ class ParquetFileTest {
     @Test
     void initTakesTheTypesOfTheFile() throws Exception {
         parquet(
-                "select range as id, date '2025-01-01' as updated_at, 1.5::decimal(9,2) as fee, '7' as code, null::boolean as vip from range(3)",
+                "select range as id, date '2025-01-01' as updated_at, 1.5::decimal(9,2) as fee, '7' as code, null::boolean as vip, 'nan'::double as score from range(3)",
                 "zstd");
         String file = folder.resolve("data.parquet").toString();
         String job = Outcome.of("init", file).succeeded().out();
 
-        assertThat(job).contains("id: long", "decimal(9,2)", "code: string", "vip: boolean");
+        assertThat(job).contains("id: long", "decimal(9,2)", "code: string", "vip: boolean", "score: decimal");
         assertThat(Outcome.of(
                                 "preview",
                                 Files.writeString(folder.resolve("job.yaml"), job)
@@ -89,10 +93,20 @@ class ParquetFileTest {
     }
 
     @Test
+    void aColumnThatArrowFoundEmptyIsText() {
+        assertThat(ParquetValues.columns(Types.buildMessage()
+                        .optional(PrimitiveTypeName.INT32)
+                        .as(LogicalTypeAnnotation.unknownType())
+                        .named("note")
+                        .named("row")))
+                .containsEntry("note", ColumnType.STRING);
+    }
+
+    @Test
     void aFileThatCannotBeReadIsNamed() throws Exception {
         byte[] whole = parquet("select 1 as id", "snappy");
         assertThatThrownBy(() -> Reading.of(Arrays.copyOf(whole, whole.length - 3)))
-                .hasMessageContaining("cut short or damaged");
+                .hasMessageContaining("cut short or damaged. Get a whole copy");
         assertThatThrownBy(() -> Reading.of(parquet("select 1 as id", "brotli")))
                 .hasMessageContaining("codec BROTLI");
     }
