@@ -11,6 +11,7 @@ groups:
           summary: "{{ $labels.job_name }} is not running. If it refused to go on, its failure names the way out."
 
       # Outputs commit with each checkpoint, and Kafka aborts a transaction that waits too long for one.
+      # Look at back pressure, the broker and the checkpoint folder, and act before transaction.timeout.ms runs out.
       - alert: RetconNotCommitting
         expr: changes(flink_jobmanager_job_numberOfCompletedCheckpoints{job_name="crm"}[3m]) == 0
         for: 2m
@@ -18,12 +19,14 @@ groups:
         annotations:
           summary: "{{ $labels.job_name }} has completed no checkpoint for 5 minutes, so its tables stand still."
 
+      # Look at the exceptions in Flink's web UI.
       - alert: RetconRestarting
         expr: increase(flink_jobmanager_job_numRestarts{job_name="crm"}[30m]) > 3
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.job_name }} restarted more than 3 times in 30 minutes."
 
+      # Look at the parallelism, and at the inputs' partitions.
       - alert: RetconBehind
         expr: sum by (job_name) (flink_taskmanager_job_task_operator_pendingRecords{job_name="crm"}) > 1000000
         for: 15m

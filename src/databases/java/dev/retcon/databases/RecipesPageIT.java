@@ -24,6 +24,7 @@ class RecipesPageIT {
     void eachRecipeDoesWhatItSays(@TempDir Path folder, @TempDir Path database) throws Exception {
         try (PostgresServer server = new PostgresServer(database)) {
             Shell shell = new Shell(folder, server);
+            shell.export("KAFKA", TestBroker.shared().address());
             shell.run(ReadmeIT.blocks("sh").get(0), 0);
             saveJob(folder.resolve("job.yaml"), ReadmeIT.blocks("yaml").get(0));
             shell.run(ReadmeIT.blocks("sh").get(1), 0);
@@ -38,10 +39,11 @@ class RecipesPageIT {
                     default -> assertThat(printed.get(printed.size() - 1)).contains(text.stripTrailing());
                 }
             }
-            // The listing of explain has times of arrival, so the page only describes it.
+            // The page only describes the listing of explain, which has times of arrival, and the warnings of load.
             assertThat(String.join("", printed))
                     .containsPattern("2025-01-06.*came late")
-                    .containsPattern("wrong.csv.*undone");
+                    .containsPattern("wrong.csv.*undone")
+                    .containsPattern("(?i)new field.*plan");
         }
     }
 
