@@ -49,7 +49,8 @@ public record DatabaseUrl(String address, String database, Map<String, String> s
         }
         Matcher parts = URL.matcher(url);
         if (!parts.matches() || url.matches(".*%(?!\\p{XDigit}{2}).*")) {
-            throw new IllegalArgumentException("needs a URL such as postgresql://USER@HOST:PORT/DATABASE.");
+            throw new IllegalArgumentException(
+                    "needs a URL such as postgresql://USER@HOST:PORT/DATABASE, or iceberg:PLACE.");
         }
         Map<String, String> settings = new HashMap<>();
         if (parts.group("user") != null) {
