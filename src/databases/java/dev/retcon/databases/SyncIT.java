@@ -4,17 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.retcon.cluster.JavaProcess;
-import dev.retcon.reference.Event;
-import dev.retcon.reference.Events;
-import dev.retcon.reference.Feed;
-import dev.retcon.reference.Settings;
-import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -23,41 +17,30 @@ import org.junit.jupiter.api.io.TempDir;
 /** PostgreSQL holds the model's tables through all that can happen to a job, to its sync and to the database. */
 @Timeout(240)
 class SyncIT {
-    private static final String TABLE = """
-            key: [id]
-            columns: {id: long, tier: string, name: string, score: 'decimal(9,2)', active: boolean, note: string,
-                      home: json, tags: json%s}
-            track_except: [note]
-            inputs:
-              - {topic: "@NAME.in", time: t, sequence: [seq], delete_when: {op: delete}, restore_when: {op: restore}}
-            """;
+
     private static final String SYNC_WAITS =
             "select 1 from pg_stat_activity where application_name = 'retcon sync' and wait_event_type = 'Lock'";
-
-    private final Random random = new Random(17);
 
     @TempDir
     Path folder;
 
     private TestJob job;
     private PostgresServer server;
-    private Feed feed;
-    private Events events;
+    private SyncedCustomers customers;
     private JavaProcess sync;
 
     @Test
     void theTablesAreTheModels(@TempDir Path database) throws Exception {
         job = new TestJob(folder, TestJob.CUSTOMERS);
-        Settings settings = declare("");
-        events = new Events(settings, new Events.Shape(300, 200, 0.1, 0));
+
         try (PostgresServer started = new PostgresServer(database);
-                Feed opened = new Feed(TestBroker.shared().address(), settings);
+                SyncedCustomers opened = new SyncedCustomers(job);
                 OverlapWatch watch = new OverlapWatch(started, "customer_history")) {
             server = started;
-            feed = opened;
+            customers = opened;
             startSync();
             try (TestJob.Running run = job.start()) {
-                send(3_000);
+                customers.send(3_000);
                 awaitModel();
                 killSyncWhileItWaitsFor("lock customer_current in share mode");
                 killSyncBeforeItSavesItsOffsets();
@@ -66,7 +49,8 @@ class SyncIT {
 
                 crashTheDatabaseUnderSync();
                 awaitModel();
-                undo();
+                customers.undo();
+                awaitModel();
                 erase();
                 run.stop().succeeded();
             }
@@ -100,7 +84,7 @@ class SyncIT {
         try (Session holder = new Session(server);
                 Session sql = new Session(server)) {
             holder.run("begin", lock);
-            send(1_000);
+            customers.send(1_000);
             soon().until(() -> sql.finds(SYNC_WAITS + " and backend_xid is not null"));
             sync.close();
         }
@@ -111,57 +95,34 @@ class SyncIT {
         try (Session holder = new Session(server);
                 Session sql = new Session(server)) {
             holder.run("begin", "lock customer_current in share mode");
-            send(1_000);
+            customers.send(1_000);
             soon().until(() -> sql.finds(SYNC_WAITS));
             server.close();
         }
-        send(1_000);
+        customers.send(1_000);
         soon().until(() -> sync.output().contains("No connection to PostgreSQL"));
         server.start();
     }
 
-    private void undo() throws Exception {
-        List<String> before = feed.model().history();
-        job.command("undo", "--topic", job.topic("in"), "--partition", "0", "--offsets", "500-1499", "--write")
-                .succeeded();
-        feed.model().undo(record -> record.partition() == 0 && record.offset() >= 500 && record.offset() <= 1499, null);
-        assertThat(feed.model().history()).hasSizeLessThan(before.size());
-        awaitModel();
-    }
-
     private void erase() throws Exception {
         try (Session sql = new Session(server)) {
-            assertThat(sql.finds("select 1 from customer_history where id = 7 and note is not null"))
+            assertThat(sql.finds(
+                            "select 1 from customer_history where note is not null and id = " + SyncedCustomers.ERASED))
                     .isTrue();
-            job.command("erase", "--key", "7", "--until", "2021-01-01", "--write")
-                    .succeeded();
-            feed.model().erase("{\"id\":7}", "\"2021-01-01\"");
+            customers.erase();
             awaitModel();
-            assertThat(sql.finds("select 1 from customer_history where id = 7")).isFalse();
-            assertThat(sql.finds("select 1 from customer_audit where id = 7")).isFalse();
+            assertThat(sql.finds("select 1 from customer_history where id = " + SyncedCustomers.ERASED))
+                    .isFalse();
+            assertThat(sql.finds("select 1 from customer_audit where id = " + SyncedCustomers.ERASED))
+                    .isFalse();
         }
     }
 
     /** The sync goes on meanwhile. */
     private void addAColumn() {
-        feed.model().edit(declare(", seats: long"));
+        customers.declareAColumn();
         job.command("repair", "--write").succeeded();
-        feed.send(new Event(job.topic("in"), 0, "{\"id\":1,\"t\":\"2020-03-01T00:00:50.5Z\",\"seats\":12}"));
-        job.runOnce();
-        assertThat(feed.model().history()).anyMatch(row -> row.contains("\"seats\":12"));
-    }
-
-    private Settings declare(String moreColumns) {
-        String table = TABLE.formatted(moreColumns);
-        job.edit("target_lag: 1s\nflink: {parallelism.default: 2}\ntables:\n  customer:\n" + table.indent(4));
-        return Settings.of(table.replace("@NAME", job.name()));
-    }
-
-    /** In no order of time, so most are late. */
-    private void send(int count) {
-        for (int i = 0; i < count; i++) {
-            feed.send(events.next(random));
-        }
+        customers.fillTheColumn();
     }
 
     private void startSync() {
@@ -169,8 +130,8 @@ class SyncIT {
     }
 
     private void awaitModel() throws Exception {
-        List<String> history = feed.model().history();
-        List<String> current = feed.model().current();
+        List<String> history = customers.history();
+        List<String> current = customers.current();
         try (Session sql = new Session(server)) {
             soon().pollInterval(Duration.ofMillis(500))
                     .ignoreException(IllegalStateException.class)

@@ -6,12 +6,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.retcon.cluster.JavaProcess;
-import dev.retcon.reference.Event;
 import dev.retcon.reference.Events;
-import dev.retcon.reference.Feed;
 import dev.retcon.reference.Json;
-import dev.retcon.reference.Settings;
-import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.CollectionUtils;
 import org.apache.commons.lang3.ArrayUtils;
@@ -35,17 +30,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** Two syncs, to a folder and to a REST catalog, hold the model's tables through all that can happen to a job and to them. */
 @Timeout(240)
 class SyncIcebergIT {
-    private static final String TABLE = """
-            key: [id]
-            columns: {id: long, tier: string, name: string, score: 'decimal(9,2)', active: boolean, note: string,
-                      home: json, tags: json%s}
-            track_except: [note]
-            inputs:
-              - {topic: "@NAME.in", time: t, sequence: [seq], delete_when: {op: delete}, restore_when: {op: restore}}
-            """;
+
     private static final String HORIZON = "2020-03-01T00:01:00.000000Z";
 
-    private final Random random = new Random(17);
     private final List<JavaProcess> syncs = new ArrayList<>();
 
     @TempDir
@@ -54,32 +41,31 @@ class SyncIcebergIT {
     private TestJob job;
     private Seaweed s3;
     private PyIceberg reader;
-    private Feed feed;
-    private Events events;
+    private SyncedCustomers customers;
     private String horizon = "";
 
     @Test
     void theTablesAreTheModels(@TempDir Path storage) throws Exception {
         job = new TestJob(folder, TestJob.CUSTOMERS);
-        Settings settings = declare("");
-        events = new Events(settings, new Events.Shape(300, 200, 0.1, 0));
+
         try (Seaweed started = new Seaweed(storage);
                 PyIceberg python = new PyIceberg(started.properties());
-                Feed opened = new Feed(TestBroker.shared().address(), settings)) {
+                SyncedCustomers opened = new SyncedCustomers(job)) {
             s3 = started;
             reader = python;
-            feed = opened;
+            customers = opened;
             Files.write(
                     folder.resolve("catalog"),
                     s3.properties().entrySet().stream().map(Object::toString).toList());
             startSyncs("--audit");
             try (TestJob.Running run = job.start()) {
-                send(2_000);
+                customers.send(2_000);
                 awaitModel();
                 Instant closing = Instant.now();
-                List<String> closed = feed.model().history();
+                List<String> closed = customers.history();
                 killSyncsBetweenTwoCommits();
-                undo();
+                customers.undo();
+                awaitModel();
                 for (String table : tables("audit")) {
                     assertThat(knownAt(table, closing)).containsExactlyInAnyOrderElementsOf(comparable(closed));
                 }
@@ -87,7 +73,9 @@ class SyncIcebergIT {
                 erase();
                 run.stop().succeeded();
             }
-            addAColumn();
+            customers.declareAColumn();
+            customers.fillTheColumn();
+            awaitModel();
             prune();
             tables("history").forEach(this::assertAnyEngineCanRead);
             for (JavaProcess sync : syncs) {
@@ -104,49 +92,31 @@ class SyncIcebergIT {
     private void killSyncsBetweenTwoCommits() throws Exception {
         Path hint = Path.of(tables("audit").get(0), "metadata", "version-hint.text");
         String before = Files.readString(hint);
-        send(1_000);
+        customers.send(1_000);
         soon().pollInterval(Duration.ofMillis(1))
                 .until(() -> !Files.readString(hint).equals(before));
         syncs.forEach(JavaProcess::close);
-        send(500);
+        customers.send(500);
         startSyncs();
         awaitModel();
     }
 
-    private void undo() {
-        List<String> before = feed.model().history();
-        job.command("undo", "--topic", job.topic("in"), "--partition", "0", "--offsets", "500-1499", "--write")
-                .succeeded();
-        feed.model().undo(record -> record.partition() == 0 && record.offset() >= 500 && record.offset() <= 1499, null);
-        assertThat(feed.model().history()).hasSizeLessThan(before.size());
-        awaitModel();
-    }
-
     private void erase() {
-        String note = feed.model().history().stream()
-                .filter(row -> row.startsWith("{\"id\":7,"))
+        String note = customers.history().stream()
+                .filter(row -> row.startsWith("{\"id\":" + SyncedCustomers.ERASED + ","))
                 .flatMap(row -> Events.notesIn(row).stream())
                 .findFirst()
                 .orElseThrow();
         tables("history", "audit")
                 .forEach(table -> assertThat(reader.ask("holders", table, note)).isNotEmpty());
-        job.command("erase", "--key", "7", "--until", "2021-01-01", "--write").succeeded();
-        feed.model().erase("{\"id\":7}", "\"2021-01-01\"");
+        customers.erase();
         awaitModel();
         soon().untilAsserted(() -> tables("history", "current", "audit")
                 .forEach(table -> assertThat(reader.ask("holders", table, note)).isEmpty()));
     }
 
-    private void addAColumn() {
-        feed.model().edit(declare(", seats: long"));
-        feed.send(new Event(job.topic("in"), 0, "{\"id\":1,\"t\":\"2020-03-01T00:01:50.5Z\",\"seats\":12}"));
-        job.runOnce();
-        assertThat(feed.model().history()).anyMatch(row -> row.contains("\"seats\":12"));
-        awaitModel();
-    }
-
     private void prune() {
-        assertThat(feed.model().history()).anyMatch(row -> endsBy(row, HORIZON));
+        assertThat(customers.history()).anyMatch(row -> endsBy(row, HORIZON));
         job.command("prune", "--before", HORIZON, "--write").succeeded();
         job.runOnce();
         horizon = HORIZON;
@@ -175,10 +145,10 @@ class SyncIcebergIT {
     }
 
     private void awaitModel() {
-        List<String> history = comparable(feed.model().history().stream()
+        List<String> history = comparable(customers.history().stream()
                 .filter(row -> !endsBy(row, horizon))
                 .toList());
-        List<String> current = comparable(feed.model().current());
+        List<String> current = comparable(customers.current());
         soon().untilAsserted(() -> {
             tables("history").forEach(table -> assertSame(table, comparable(reader.rows(table)), history));
             tables("current").forEach(table -> assertSame(table, comparable(reader.rows(table)), current));
@@ -229,19 +199,6 @@ class SyncIcebergIT {
                 .flatMap(kind ->
                         Stream.of(folder.resolve("lake/crm/customer_" + kind).toString(), "crm.customer_" + kind))
                 .toList();
-    }
-
-    private Settings declare(String moreColumns) {
-        String table = TABLE.formatted(moreColumns);
-        job.edit("target_lag: 1s\nflink: {parallelism.default: 2}\ntables:\n  customer:\n" + table.indent(4));
-        return Settings.of(table.replace("@NAME", job.name()));
-    }
-
-    /** In no order of time, so most are late. */
-    private void send(int count) {
-        for (int i = 0; i < count; i++) {
-            feed.send(events.next(random));
-        }
     }
 
     private void startSyncs(String... more) {
