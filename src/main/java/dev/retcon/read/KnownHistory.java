@@ -15,7 +15,6 @@ import dev.retcon.output.audit.KnownRow;
 import dev.retcon.output.audit.KnownRows;
 import dev.retcon.read.known.Statement;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -25,10 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows that a table has held since some time on the clock, out of its retract log. Such times are in microseconds. */
 public final class KnownHistory {
-    private static final byte[] NONE = {};
-    private static final byte[] STANDING = {0};
-    private static final byte[] TOMBSTONE = {1};
-    private static final byte[] LOGGED = {2};
 
     /** What writes all rows of a table to a log that it has only now been given. */
     private static final Set<String> FILLS = Stream.of(Cause.Kind.EDIT, Cause.Kind.REPAIR, Cause.Kind.REBUILD)
@@ -40,13 +35,11 @@ public final class KnownHistory {
     private final long knownAt;
     private final long since;
     private final OutputReader logged;
-    private final OutputReader standing;
 
-    /** Each entry is a rank of {@link KnownRows}, where it comes from, its bytes and its cause. */
-    private final Sorter records = new Sorter();
+    private final KnownLog records;
 
     private Statement.Write first = new Statement.Write(Statement.NEVER, null);
-    private @Nullable String causeInHand;
+
     private boolean hasForgotten;
 
     /** Receives the rows that had not been taken back at the time asked for, key by key. */
@@ -72,7 +65,9 @@ public final class KnownHistory {
                         + " earlier. Add one, and start the job again. You can then go back to that start."));
         Output upserts = Listings.output(table, rows, Output.Style.UPSERT).orElse(null);
         logged = new OutputReader(table, log, key);
-        standing = upserts == null ? logged : new OutputReader(table, upserts, key);
+        OutputReader standing = upserts == null ? logged : new OutputReader(table, upserts, key);
+        records = new KnownLog(
+                table, bytes -> asVersion(logged.reparse(bytes)), bytes -> asVersion(standing.reparse(bytes)));
         since = source.completeSince(log, upserts);
         if (since != KnownRows.ALWAYS) {
             if (upserts == null) {
@@ -83,8 +78,7 @@ public final class KnownHistory {
             requireReach(since, "The start of " + log.topic() + " has expired.");
             standing.forEach(
                     source,
-                    (row, bytes, isTombstone, cause) ->
-                            records.add(entry(row, isTombstone ? TOMBSTONE : STANDING, bytes, null)));
+                    (row, bytes, isTombstone, cause) -> records.addStanding(asVersion(row), bytes, isTombstone));
         }
         logged.forEach(source, (record, bytes, isTombstone, cause) -> addLogged(record, bytes, cause));
         if (source.completeSince(log, upserts) != since) {
@@ -116,11 +110,11 @@ public final class KnownHistory {
 
     /** It can be called only once. */
     void forEach(Listener out) {
-        KnownRows rows = new KnownRows(table, since, new KnownRows.Listener() {
+        KnownRows.Listener listener = new KnownRows.Listener() {
             @Override
             public void row(KnownRow row) {
                 if (row.to() == null || row.to() > knownAt) {
-                    out.row(row, row.to() == null ? null : causeInHand);
+                    out.row(row, row.endCause());
                 }
             }
 
@@ -131,17 +125,9 @@ public final class KnownHistory {
                     out.forgot(record);
                 }
             }
-        });
+        };
         try (records) {
-            for (List<byte[]> entry : records) {
-                causeInHand = entry.get(3).length == 0 ? null : new String(entry.get(3), UTF_8);
-                if (Arrays.equals(entry.get(1), LOGGED)) {
-                    rows.add(asVersion(logged.reparse(entry.get(2))), causeInHand);
-                } else {
-                    rows.addStanding(asVersion(standing.reparse(entry.get(2))), Arrays.equals(entry.get(1), STANDING));
-                }
-            }
-            rows.finish();
+            records.fold(since, listener);
         }
     }
 
@@ -173,12 +159,7 @@ public final class KnownHistory {
         if (at < first.at()) {
             first = new Statement.Write(at, cause);
         }
-        records.add(entry(record, LOGGED, value, cause));
-    }
-
-    private List<byte[]> entry(Cells row, byte[] kind, byte[] bytes, @Nullable String cause) {
-        return List.of(
-                KnownRows.rank(table, asVersion(row)), kind, bytes, cause == null ? NONE : cause.getBytes(UTF_8));
+        records.addLogged(asVersion(record), value, cause);
     }
 
     /** A key's current rows follow each other like the rows of one version. */

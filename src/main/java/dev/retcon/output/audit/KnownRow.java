@@ -8,9 +8,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param to null if the history still holds it
  * @param cause why it was written; null if the log does not say
+ * @param endCause why it was replaced or taken back; null if it was not, or the log does not say
  */
 public record KnownRow(
-        Cells row, long from, @Nullable Long to, @Nullable String cause) {
+        Cells row,
+        long from,
+        @Nullable Long to,
+        @Nullable String cause,
+        @Nullable String endCause) {
     public boolean isKnownAt(long time) {
         return from <= time && (to == null || time < to);
     }

@@ -71,7 +71,7 @@ public final class KnownRows {
      */
     public void addStanding(Cells row, boolean exists) {
         moveTo(row);
-        open = exists ? new KnownRow(row, since, null, null) : null;
+        open = exists ? new KnownRow(row, since, null, null, null) : null;
     }
 
     public void add(Cells record, @Nullable String cause) {
@@ -88,21 +88,21 @@ public final class KnownRows {
         boolean inserts = record.is(Action.INSERT);
         if (!isLogged) {
             isLogged = true;
-            open = inserts || since == ALWAYS ? null : new KnownRow(record.withoutLog(), since, null, null);
+            open = inserts || since == ALWAYS ? null : new KnownRow(record.withoutLog(), since, null, null, null);
         }
         if (inserts || !record.isTrue(OwnColumn.IS_UPDATE)) {
             if (!hasEnded) {
                 hasEnded = true;
                 out.ended(record, at);
             }
-            pass(at);
-            open = inserts ? new KnownRow(record.withoutLog(), Math.max(at, since), null, cause) : null;
+            pass(at, cause);
+            open = inserts ? new KnownRow(record.withoutLog(), Math.max(at, since), null, cause, null) : null;
         }
     }
 
     /** Passes on the last row. */
     public void finish() {
-        pass(null);
+        pass(null, null);
         isLogged = false;
         hasEnded = false;
     }
@@ -125,11 +125,11 @@ public final class KnownRows {
         }
     }
 
-    private void pass(@Nullable Long to) {
+    private void pass(@Nullable Long to, @Nullable String endCause) {
         boolean isGone = (to != null && to <= since)
                 || forgettings.stream().anyMatch(forgetting -> forgetting.covers(version, to));
         if (open != null && !isGone) {
-            out.row(new KnownRow(open.row(), open.from(), to, open.cause()));
+            out.row(new KnownRow(open.row(), open.from(), to, open.cause(), endCause));
         }
         open = null;
     }
