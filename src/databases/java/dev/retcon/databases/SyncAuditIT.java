@@ -77,12 +77,33 @@ class SyncAuditIT {
             assertThat(sql.finds("select 1 from late.t_audit where tier = 'gold' and valid_to is not null"))
                     .isTrue();
 
+            missAnErase(folder);
+        }
+    }
+
+    /** The erase of {@code bo} is so recent that it may have been missed too. So only {@code cy} keeps its earlier rows. */
+    private void missAnErase(Path folder) throws Exception {
+        String[] iceberg = {"--once", "--audit", "--schema", "crm", "--to", "iceberg:" + folder};
+        String lake = folder + "/crm/t_audit";
+        try (PyIceberg reader = new PyIceberg(Map.of())) {
+            job.command("sync", iceberg).succeeded();
+            assertThat(reader.ask("holders", lake, "gold")).isNotEmpty();
             job.send(change("cy", "26", "4"));
+            job.command("erase", "--key", "ana", "--write").succeeded();
             job.runOnce();
             expireLog();
-            assertThat(step()).contains("does not go on where t_audit left off");
-            assertRemembered("public", seen);
+
+            assertThat(List.of(sync(), job.command("sync", iceberg).succeeded().err()))
+                    .allSatisfy(said -> assertThat(said).contains("does not go on where t_audit left off"));
+
+            assertThat(sql.column("select id from t_audit")).containsExactlyInAnyOrder("bo", "cy", "cy", "cy");
+            assertThat(reader.rows(lake)).hasSize(4);
+            assertThat(reader.ask("holders", lake, "gold")).isEmpty();
         }
+        seen.replaceAll((time, rows) ->
+                rows.stream().filter(row -> row.startsWith("cy ")).toList());
+        seen.put(Instant.now(), sql.column(ROWS + "t_history"));
+        assertRemembered("public", seen);
     }
 
     @Test

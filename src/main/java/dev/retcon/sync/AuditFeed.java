@@ -1,13 +1,14 @@
 package dev.retcon.sync;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.TimeType;
-import dev.retcon.engine.timeline.report.Cause;
+import dev.retcon.kafka.client.LogReach;
 import dev.retcon.kafka.client.TopicTap;
 import dev.retcon.kafka.client.TopicTap.Cursor;
 import dev.retcon.output.Cells;
@@ -15,148 +16,147 @@ import dev.retcon.output.TimeText;
 import dev.retcon.output.audit.Forgetting;
 import dev.retcon.output.audit.KnownRow;
 import dev.retcon.output.audit.KnownRows;
-import dev.retcon.read.Sorter;
-import java.util.List;
+import dev.retcon.read.KnownLog;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongUnaryOperator;
-import org.apache.kafka.common.header.Header;
 
 /**
  * Stages what a retract log has gained for an audit table. That table outlasts the log, so it is never compared with
  * anything, and only added to.
  *
- * <p>If the log does not go on where the table left off, the table starts afresh at the time from which the log is complete.
- * Its known rows end then, and the history as it stood at that time follows.
+ * <p>If the log does not go on where the table left off, there is a <em>gap</em>, and the table starts afresh at the time from
+ * which the log is complete. Its known rows end then, and the history as it stood at that time follows. A key that was erased
+ * in the gap loses all its earlier rows.
  */
 final class AuditFeed {
-    private static final byte[] NONE = {};
-
     private final SyncTable audit;
     private final Table table;
+    private final Set<String> columns;
     private final TopicTap tap;
     private final SyncListener listener;
     private final TopicFeed log;
+    private final Output upserts;
     private final TopicFeed history;
+    private final Stage stage;
 
-    /** Where an entry of the sort comes from. An entry is its rank, one of these, a record's bytes and its cause. */
-    private enum Source {
-        LOG,
-        ROW,
-        TOMBSTONE
-    }
-
-    AuditFeed(SyncTable audit, TopicFeed log, TopicTap tap, SyncListener listener) {
+    AuditFeed(SyncTable audit, TopicFeed log, TopicTap tap, Stage stage, SyncListener listener) {
         this.audit = audit;
         this.log = log;
         this.tap = tap;
+        this.stage = stage;
         this.listener = listener;
         table = audit.table();
-        Output upserts = SyncTable.output(table, Output.Rows.HISTORY, Output.Style.UPSERT)
+        columns = audit.columns().keySet();
+        upserts = SyncTable.output(table, Output.Rows.HISTORY, Output.Style.UPSERT)
                 .orElseThrow();
         history = new TopicFeed(table, upserts, tap, listener);
     }
 
     /** Goes on from a place that is still in the log, and returns how far it has read. */
-    Cursor follow(Cursor from, Stage stage) {
-        try (Sorter sorter = new Sorter()) {
-            Cursor reached = readLog(from, sorter);
-            fold(sorter, KnownRows.ALWAYS, new Stager(stage, true, LongUnaryOperator.identity()));
-            return reached;
-        }
+    Cursor follow(Cursor from) {
+        return fold(from, KnownRows.ALWAYS, new Stager() {
+            @Override
+            public void ended(Cells record, long at) {
+                mark(Stage.Effect.END, keyOf(record), record.get(table.validFromColumn()), at);
+            }
+        });
     }
 
-    /** @param lost how far the table has come, if it has rows */
-    Cursor begin(Optional<Bookmark> lost, Stage stage) {
+    /** Fills a new table, and returns how far it has read. */
+    Cursor begin() {
         Cursor start = log.start();
-        long copied = lost.map(bookmark -> micros(bookmark.newest() + 1)).orElse(KnownRows.ALWAYS);
-        long since = Math.max(
-                copied,
-                tap.completeSince(audit.topic(), start).map(AuditFeed::micros).orElse(copied));
-        try (Sorter sorter = new Sorter()) {
+        long since = completeSince(start);
+        if (since != KnownRows.ALWAYS) {
+            listener.notice("The start of " + audit.topic() + " has expired, so " + audit.name() + " begins at "
+                    + spell(since).text() + ".");
+        }
+        return fold(start, since, new Stager());
+    }
+
+    /**
+     * Goes on after a gap, and returns how far it has read.
+     *
+     * @param lost how far the table had come
+     * @param job with a broker that can be reached
+     */
+    Cursor bridge(Bookmark lost, Job job) {
+        Cursor start = log.start();
+        long copied = MILLISECONDS.toMicros(lost.newest() + 1);
+        long since = Math.max(copied, completeSince(start));
+        // The table's known rows end only at the end of the gap, so an erase or a prune in the gap must reach that far.
+        long pastGap = since + 1;
+        stage.add(Stage.Effect.END_ALL, StagedRow.of(new Cells(Map.of(audit.knownTo(), spell(since))), columns));
+        Cursor reached = fold(start, since, new Stager() {
+            @Override
+            public void forgot(Cells record, Forgetting forgetting) {
+                boolean isNews = forgetting.at() >= copied;
+                long at = isNews ? Math.max(forgetting.at(), pastGap) : forgetting.at();
+                super.forgot(record, new Forgetting(at, forgetting.startsBefore()));
+            }
+        });
+        MissedErases missed = MissedErases.of(job);
+        for (Key key : missed.keysSince(table.name(), lost.at())) {
+            // The table may have had another key when the erase was given.
+            if (log.isKey(key.values())) {
+                mark(Stage.Effect.FORGET, key, Cells.NULL, pastGap);
+            }
+        }
+        listener.notice(audit.topic() + " does not go on where " + audit.name()
+                + " left off. That table lacks what happened"
+                + " between " + spell(copied).text() + " and " + spell(since).text() + "."
+                + (missed.isPruned(table.name())
+                        ? " If a prune was among that, delete its versions from the table."
+                        : ""));
+        return reached;
+    }
+
+    private long completeSince(Cursor start) {
+        return LogReach.since(tap, audit.topic(), start, upserts.topic())
+                .map(MILLISECONDS::toMicros)
+                .orElse(KnownRows.ALWAYS);
+    }
+
+    private Cursor fold(Cursor from, long since, Stager stager) {
+        try (KnownLog records = new KnownLog(table, log::cells, history::cells)) {
             if (since != KnownRows.ALWAYS) {
-                readHistory(sorter);
-                listener.notice(
-                        lost.isEmpty()
-                                ? "The start of " + audit.topic() + " has expired, so " + audit.name() + " begins at "
-                                        + spell(since).text() + "."
-                                : audit.topic() + " does not go on where " + audit.name()
-                                        + " left off. That table lacks what happened"
-                                        + " between " + spell(copied).text() + " and "
-                                        + spell(since).text()
-                                        + ", also any erase or prune, whose rows you must delete from it.");
+                readHistory(records);
             }
-            Cursor reached = readLog(start, sorter);
-            if (lost.isPresent()) {
-                stage.add(Stage.Effect.END_ALL, new Cells(Map.of(audit.knownTo(), spell(since))));
-            }
-            // An erase that the table has missed must also cover the rows that end only now.
-            fold(sorter, since, new Stager(stage, false, at -> at < copied ? at : Math.max(at, since + 1)));
+            Cursor reached =
+                    log.read(from, (record, row) -> records.addLogged(row, record.value(), TopicTap.causeOf(record)));
+            records.fold(since, stager);
             return reached;
         }
     }
 
     /** The log is read afterwards, and must have each record that was committed together with one of these. */
-    private void readHistory(Sorter sorter) {
-        history.read(
-                history.start(),
-                (record, row) -> sorter.add(
-                        record.value() == null
-                                ? entry(row, Source.TOMBSTONE, record.key(), NONE)
-                                : entry(row, Source.ROW, record.value(), NONE)));
+    private void readHistory(KnownLog records) {
+        history.read(history.start(), (record, row) -> {
+            boolean isTombstone = record.value() == null;
+            records.addStanding(row, isTombstone ? record.key() : record.value(), isTombstone);
+        });
         if (!tap.awaitOpenTransactions(audit.topic())) {
             throw new NotReady(audit.name() + " can begin only when the open transaction in " + audit.topic()
                     + " has ended. Start the job, or try again later.");
         }
     }
 
-    private Cursor readLog(Cursor from, Sorter sorter) {
-        return log.read(from, (record, row) -> {
-            Header cause = record.headers().lastHeader(Cause.HEADER);
-            sorter.add(entry(
-                    row, Source.LOG, record.value(), cause == null || cause.value() == null ? NONE : cause.value()));
-        });
+    private void mark(Stage.Effect effect, Key key, Literal validFrom, long knownTo) {
+        Cells mark = Cells.ofKey(table, key);
+        mark.values().put(table.validFromColumn(), validFrom);
+        mark.values().put(audit.knownTo(), spell(knownTo));
+        stage.add(effect, StagedRow.of(mark, columns));
     }
 
-    private List<byte[]> entry(Cells row, Source source, byte[] bytes, byte[] cause) {
-        return List.of(KnownRows.rank(table, row), source.name().getBytes(UTF_8), bytes, cause);
-    }
-
-    private void fold(Sorter sorter, long since, Stager stager) {
-        KnownRows rows = new KnownRows(table, since, stager);
-        for (List<byte[]> entry : sorter) {
-            Source source = Source.valueOf(new String(entry.get(1), UTF_8));
-            if (source == Source.LOG) {
-                rows.add(log.cells(entry.get(2)), entry.get(3).length == 0 ? null : new String(entry.get(3), UTF_8));
-            } else {
-                rows.addStanding(history.cells(entry.get(2)), source == Source.ROW);
-            }
-        }
-        rows.finish();
-    }
-
-    private static long micros(long millis) {
-        return millis * 1000;
+    private Key keyOf(Cells record) {
+        return Key.of(record.get(table.key()));
     }
 
     private static Literal spell(long micros) {
         return TimeText.of(TimeType.TIMESTAMP, micros);
     }
 
-    private final class Stager implements KnownRows.Listener {
-        private final Stage stage;
-        private final boolean follows;
-        private final LongUnaryOperator reach;
-        private final Set<String> columns = audit.columns().keySet();
-
-        /** @param reach from the time of an erase or a prune to the time before which it covers the table's own rows */
-        Stager(Stage stage, boolean follows, LongUnaryOperator reach) {
-            this.stage = stage;
-            this.follows = follows;
-            this.reach = reach;
-        }
-
+    /** Stages the rows of the log, and its erases and prunes for the rows that the table has already. */
+    private class Stager implements KnownRows.Listener {
         @Override
         public void row(KnownRow known) {
             Map<String, Literal> row = known.row().values();
@@ -164,28 +164,14 @@ final class AuditFeed {
             row.put(audit.knownFrom(), spell(known.from()));
             row.put(audit.knownTo(), known.to() == null ? Cells.NULL : spell(known.to()));
             row.put(audit.cause(), known.cause() == null ? Cells.NULL : Literal.ofText(known.cause()));
-            stage.add(Stage.Effect.PUT, known.row());
-        }
-
-        @Override
-        public void ended(Cells record, long at) {
-            if (follows) {
-                stage.add(Stage.Effect.END, mark(record, record.get(table.validFromColumn()), at));
-            }
+            stage.add(Stage.Effect.PUT, StagedRow.of(known.row(), columns));
         }
 
         @Override
         public void forgot(Cells record, Forgetting forgetting) {
             Long limit = forgetting.startsBefore();
             Literal from = limit == null ? Cells.NULL : TimeText.of(table.timeType(), limit);
-            stage.add(Stage.Effect.FORGET, mark(record, from, reach.applyAsLong(forgetting.at())));
-        }
-
-        private Cells mark(Cells record, Literal validFrom, long knownTo) {
-            Cells mark = Cells.ofKey(table, Key.of(record.get(table.key())));
-            mark.values().put(table.validFromColumn(), validFrom);
-            mark.values().put(audit.knownTo(), spell(knownTo));
-            return mark;
+            mark(Stage.Effect.FORGET, keyOf(record), from, forgetting.at());
         }
     }
 }

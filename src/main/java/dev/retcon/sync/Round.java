@@ -1,5 +1,6 @@
 package dev.retcon.sync;
 
+import dev.retcon.config.Job;
 import dev.retcon.kafka.client.TopicTap;
 import dev.retcon.kafka.client.TopicTap.Cursor;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.Optional;
 
 /** Brings the copies of one table of the job up to the ends of their topics. */
 final class Round {
+    private final Job job;
     private final Target target;
     private final Target.Store store;
     private final TopicTap tap;
@@ -23,7 +25,9 @@ final class Round {
         private static final long serialVersionUID = 1L;
     }
 
-    Round(Target target, Target.Store store, TopicTap tap, SyncListener listener) {
+    /** @param job with the broker that the tap is connected to */
+    Round(Job job, Target target, Target.Store store, TopicTap tap, SyncListener listener) {
+        this.job = job;
         this.target = target;
         this.store = store;
         this.tap = tap;
@@ -75,11 +79,12 @@ final class Round {
         Cursor start = feed.start();
         Optional<Bookmark> unexpired = inLog.filter(bookmark -> start.leadsTo(bookmark.cursor()));
         if (table.isAudit()) {
-            AuditFeed audit = new AuditFeed(table, feed, tap, listener);
             try (Stage stage = transfer.stage(table, false)) {
-                Cursor reached = unexpired.isPresent()
-                        ? audit.follow(unexpired.get().cursor(), stage)
-                        : audit.begin(stored, stage);
+                AuditFeed audit = new AuditFeed(table, feed, tap, stage, listener);
+                Cursor reached = unexpired
+                        .map(bookmark -> audit.follow(bookmark.cursor()))
+                        .or(() -> stored.map(lost -> audit.bridge(lost, job)))
+                        .orElseGet(audit::begin);
                 return new Bookmark(reached, newest(feed, stored), began);
             }
         }
@@ -92,9 +97,7 @@ final class Round {
         }
         Cursor reached;
         try (Stage stage = transfer.stage(table, trusted.isEmpty())) {
-            reached = feed.read(
-                    trusted.map(Bookmark::cursor).orElse(start),
-                    (record, row) -> stage.add(record.value() == null ? Stage.Effect.REMOVE : Stage.Effect.PUT, row));
+            reached = feed.copy(trusted.map(Bookmark::cursor).orElse(start), stage);
         }
         if (trusted.isPresent() && !trusted.get().outlives(life, transfer.now())) {
             throw new TooSlow();

@@ -1,7 +1,5 @@
 package dev.retcon.sync;
 
-import dev.retcon.output.Cells;
-
 /** Takes what one table is to get in a round. Of several entries for one row, the last counts. */
 public interface Stage extends AutoCloseable {
     /** What an entry does. The last three serve an audit table, and concern only the rows that it had before the round. */
@@ -18,7 +16,7 @@ public interface Stage extends AutoCloseable {
         FORGET
     }
 
-    void add(Effect effect, Cells row);
+    void add(Effect effect, StagedRow row);
 
     /** Ends the input. */
     @Override

@@ -1,5 +1,6 @@
 package dev.retcon.sync;
 
+import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.input.registry.RegistryDown;
 import dev.retcon.kafka.client.SyncReport;
@@ -30,7 +31,9 @@ public final class Sync {
     private final SyncReport report;
     private final boolean once;
 
+    /** Whether the next round is to compare all rows. It stays set until every table has had such a round. */
     private boolean whole;
+
     private boolean hasClaimed;
     private Instant nextRound = Instant.MIN;
     private @Nullable Instant failingSince;
@@ -116,7 +119,7 @@ public final class Sync {
             do {
                 if (isDue()) {
                     plan.refresh(listener::notice);
-                    catchUp(session, tap).forEach(listener::notice);
+                    catchUp(session, plan.job(), tap).forEach(listener::notice);
                 }
                 session.upkeep();
             } while (!stop.await(POLL));
@@ -144,19 +147,20 @@ public final class Sync {
         }
     }
 
+    /** Connects to the broker for one pass over the tables, and returns why some could not be copied. */
     private List<String> visit(SyncSession session) {
         if (Broker.isUnused(plan.job())) {
             return List.of(Broker.nothingYet(plan.job()));
         }
         try (Broker broker = Broker.open(plan.job(), listener::notice);
                 TopicTap tap = new TopicTap(broker.job().kafka())) {
-            return catchUp(session, tap);
+            return catchUp(session, broker.job(), tap);
         }
     }
 
-    private List<String> catchUp(SyncSession session, TopicTap tap) {
+    private List<String> catchUp(SyncSession session, Job job, TopicTap tap) {
         Instant began = Instant.now();
-        List<String> obstacles = session.catchUp(tap, whole);
+        List<String> obstacles = session.catchUp(job, tap, whole);
         whole &= !obstacles.isEmpty();
         nextRound = ObjectUtils.max(
                 began.plus(target.interval()),

@@ -1,5 +1,6 @@
 package dev.retcon.sync;
 
+import dev.retcon.config.Job;
 import dev.retcon.kafka.client.SyncReport;
 import dev.retcon.kafka.client.TopicTap;
 import dev.retcon.kafka.client.TopicTap.Cursor;
@@ -44,8 +45,12 @@ final class SyncSession {
         store.upkeep();
     }
 
-    /** Runs a round for each table that needs one, and returns why some could not be copied. */
-    List<String> catchUp(TopicTap tap, boolean whole) {
+    /**
+     * Runs a round for each table that needs one, and returns why some could not be copied.
+     *
+     * @param job with the broker that the tap is connected to
+     */
+    List<String> catchUp(Job job, TopicTap tap, boolean whole) {
         List<String> obstacles = new ArrayList<>();
         for (List<SyncTable> planned : plan.tables()) {
             List<SyncTable> tables = withAudits.computeIfAbsent(planned, this::withAudit);
@@ -53,7 +58,7 @@ final class SyncSession {
                     tables.stream().map(table -> tap.end(table.topic())).toList();
             Seen last = seen.get(tables);
             if (last == null || !last.holds(ends)) {
-                Optional<String> obstacle = round(tables, tap, whole);
+                Optional<String> obstacle = attempt(new Round(job, target, store, tap, listener), tables, whole);
                 last = new Seen(ends, Instant.now(), obstacle);
                 seen.put(tables, last);
             }
@@ -74,9 +79,10 @@ final class SyncSession {
         return Stream.concat(tables.stream(), audit.stream()).toList();
     }
 
-    private Optional<String> round(List<SyncTable> tables, TopicTap tap, boolean whole) {
+    /** Returns the obstacle that it has met, if any. */
+    private static Optional<String> attempt(Round round, List<SyncTable> tables, boolean whole) {
         try {
-            new Round(target, store, tap, listener).run(tables, whole);
+            round.run(tables, whole);
             return Optional.empty();
         } catch (NotReady e) {
             return Optional.ofNullable(e.getMessage());

@@ -18,13 +18,17 @@ public interface Target {
     /** How long to wait between rounds. */
     Duration interval();
 
-    /** Is called again after each failure. */
+    /** Connects. It is called again after each failure. */
     Store open(SyncPlan plan, SyncListener listener);
 
     /** What a failure of the store means. Empty if the target is not its cause. */
     Optional<Trouble> troubleOf(RuntimeException failure, boolean hasConnected);
 
-    /** @param passes whether trying again can help */
+    /**
+     * A failure as users are told it.
+     *
+     * @param passes whether trying again can help
+     */
     record Trouble(String message, boolean passes) {}
 
     /** One connection to the target. Any method may throw {@link Taken}. */

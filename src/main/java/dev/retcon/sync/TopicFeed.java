@@ -1,6 +1,7 @@
 package dev.retcon.sync;
 
 import dev.retcon.config.ColumnType;
+import dev.retcon.config.ColumnType.Kind;
 import dev.retcon.config.Output;
 import dev.retcon.config.OwnColumn;
 import dev.retcon.config.Table;
@@ -14,7 +15,10 @@ import dev.retcon.output.TimeText;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** One read of a topic: passes on the records that are rows of the table, and counts them. */
@@ -53,21 +57,46 @@ final class TopicFeed {
         return tap.end(output.topic()).orElseThrow(() -> NotReady.missing(output.topic()));
     }
 
-    /** Returns how far it has read. A tombstone comes with the columns of its key. */
+    /** Stages the records of an upsert topic, and returns how far it has read. */
+    Cursor copy(Cursor start, Stage stage) {
+        Set<String> columns = types.keySet();
+        PlainRows plain = output.schema() == Output.Schema.NONE ? new PlainRows(columns) : null;
+        int[] places = identity.stream().mapToInt(List.copyOf(columns)::indexOf).toArray();
+        Kind[] kinds = identity.stream().map(this::kindOf).toArray(Kind[]::new);
+        return scan(start, (record, bytes) -> {
+            StagedRow row = plain == null ? null : plain.read(bytes);
+            if (row == null) {
+                Cells cells = codec.read(bytes);
+                if (cells == null) {
+                    return false;
+                }
+                row = StagedRow.of(cells, columns);
+            }
+            for (int i = 0; i < places.length; i++) {
+                if (row.isNull(places[i]) || !isOfKind(row.json()[row.start(places[i])], kinds[i])) {
+                    return false;
+                }
+            }
+            stage.add(record.value() == null ? Stage.Effect.REMOVE : Stage.Effect.PUT, row);
+            return true;
+        });
+    }
+
+    /** Passes on the records of a topic of either style, and returns how far it has read. */
     Cursor read(Cursor start, BiConsumer<ConsumerRecord<byte[], byte[]>, Cells> out) {
-        Cursor reached = start;
-        for (int pass = 0; pass <= PASSES; pass++) {
-            Cursor end = end();
-            if (!reached.leadsTo(end)) {
-                throw new NotReady("The topic " + output.topic() + " was replaced while it was read.");
+        return scan(start, (record, bytes) -> {
+            Cells row = codec.read(bytes);
+            if (row == null || !isOfTable(row)) {
+                return false;
             }
-            if (pass == PASSES || reached.equals(end)) {
-                break;
-            }
-            tap.read(output.topic(), reached, end, record -> pass(record, out));
-            reached = end;
-        }
-        return reached;
+            out.accept(record, row);
+            return true;
+        });
+    }
+
+    /** Whether these could be the values of a key of the table. */
+    boolean isKey(List<Literal> values) {
+        return values.size() == table.key().size() && areOfKind(values, table.key());
     }
 
     /** The latest Kafka timestamp so far. */
@@ -80,13 +109,28 @@ final class TopicFeed {
         return Objects.requireNonNull(codec.read(keyOrValue));
     }
 
-    private void pass(ConsumerRecord<byte[], byte[]> record, BiConsumer<ConsumerRecord<byte[], byte[]>, Cells> out) {
+    /** @param taker gets a record with its value, or with its key if it is a tombstone, and tells whether that is a row */
+    private Cursor scan(Cursor start, BiPredicate<ConsumerRecord<byte[], byte[]>, byte[]> taker) {
+        Cursor reached = start;
+        for (int pass = 0; pass <= PASSES; pass++) {
+            Cursor end = end();
+            if (!reached.leadsTo(end)) {
+                throw new NotReady("The topic " + output.topic() + " was replaced while it was read.");
+            }
+            if (pass == PASSES || reached.equals(end)) {
+                break;
+            }
+            tap.read(output.topic(), reached, end, record -> offer(record, taker));
+            reached = end;
+        }
+        return reached;
+    }
+
+    private void offer(
+            ConsumerRecord<byte[], byte[]> record, BiPredicate<ConsumerRecord<byte[], byte[]>, byte[]> taker) {
         newest = Math.max(newest, record.timestamp());
         byte[] bytes = record.value() == null ? record.key() : record.value();
-        Cells row = bytes == null ? null : codec.read(bytes);
-        if (row != null && isOfTable(row)) {
-            out.accept(record, row);
-        } else {
+        if (bytes == null || !taker.test(record, bytes)) {
             listener.notice(
                     output.topic() + " has records that are no rows of " + table.name() + ". They are left out.");
         }
@@ -95,27 +139,29 @@ final class TopicFeed {
 
     private boolean isOfTable(Cells row) {
         if (output.style() == Output.Style.UPSERT) {
-            return has(row, identity);
+            return areOfKind(row.get(identity), identity);
         }
         String time = row.isNotice() ? table.eraseTimeColumn() : table.validFromColumn();
-        return has(row, table.key())
+        return isKey(row.get(table.key()))
                 && row.get(OwnColumn.REVISION).text().matches("\\d{1,16}")
                 && TimeText.read(table.timeType(), row.get(time)) != null;
     }
 
-    private boolean has(Cells row, List<String> columns) {
-        for (String column : columns) {
-            Literal value = row.get(column);
-            boolean fits =
-                    switch (Objects.requireNonNull(types.get(column)).kind()) {
-                        case LONG, DECIMAL -> value.isNumber();
-                        case BOOLEAN -> value.toString().matches("true|false");
-                        default -> value.isText();
-                    };
-            if (!fits) {
-                return false;
-            }
-        }
-        return true;
+    private boolean areOfKind(List<Literal> values, List<String> columns) {
+        return IntStream.range(0, values.size())
+                .allMatch(i -> isOfKind(values.get(i).json()[0], kindOf(columns.get(i))));
+    }
+
+    private Kind kindOf(String column) {
+        return Objects.requireNonNull(types.get(column)).kind();
+    }
+
+    /** The first byte of a JSON value tells what it is. */
+    private static boolean isOfKind(byte first, Kind kind) {
+        return switch (kind) {
+            case LONG, DECIMAL -> first == '-' || Character.isDigit(first);
+            case BOOLEAN -> first == 't' || first == 'f';
+            default -> first == '"';
+        };
     }
 }

@@ -1,7 +1,6 @@
 package dev.retcon.sync;
 
 import dev.retcon.config.ColumnType;
-import dev.retcon.engine.model.Literal;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -21,18 +20,19 @@ public final class TypedValues {
      * Gives a String, Long, BigDecimal or Boolean, a date as an Integer of days, and a timestamp as a Long of microseconds.
      * It never rounds.
      *
+     * @param column one that is not null
      * @return null if the value does not fit
      */
-    public static @Nullable Object read(ColumnType type, Literal value) {
+    public static @Nullable Object read(ColumnType type, StagedRow row, int column) {
         try {
             return switch (type.kind()) {
-                case STRING -> value.text();
-                case JSON -> value.toString();
-                case LONG -> Long.valueOf(value.text());
-                case DECIMAL -> decimal(new BigDecimal(value.text()), type.digits());
-                case BOOLEAN -> BooleanUtils.toBooleanObject(value.text());
-                case DATE -> Math.toIntExact(LocalDate.parse(value.text()).toEpochDay());
-                case TIMESTAMP -> micros(value.json());
+                case STRING -> row.text(column);
+                case JSON -> row.get(column).toString();
+                case LONG -> Long.valueOf(row.text(column));
+                case DECIMAL -> decimal(new BigDecimal(row.text(column)), type.digits());
+                case BOOLEAN -> BooleanUtils.toBooleanObject(row.text(column));
+                case DATE -> Math.toIntExact(LocalDate.parse(row.text(column)).toEpochDay());
+                case TIMESTAMP -> micros(row.json(), row.start(column), row.end(column));
             };
         } catch (NumberFormatException | ArithmeticException | DateTimeException misfit) {
             return null;
@@ -48,19 +48,18 @@ public final class TypedValues {
     }
 
     /** Rows spell every timestamp in one way. Reading its digits by their places is many times quicker than a formatter. */
-    private static @Nullable Long micros(byte[] json) {
-        if (json.length != TIMESTAMP_BYTES || json[11] != 'T' || json[27] != 'Z') {
+    private static @Nullable Long micros(byte[] json, int at, int end) {
+        if (end - at != TIMESTAMP_BYTES || json[at + 11] != 'T' || json[at + 27] != 'Z') {
             return null;
         }
-        long seconds = LocalDate.of(number(json, 1, 5), number(json, 6, 8), number(json, 9, 11))
-                .toEpochSecond(
-                        LocalTime.of(number(json, 12, 14), number(json, 15, 17), number(json, 18, 20)), ZoneOffset.UTC);
-        return seconds * 1_000_000 + number(json, 21, 27);
+        LocalDate date = LocalDate.of(number(json, at + 1, 4), number(json, at + 6, 2), number(json, at + 9, 2));
+        LocalTime time = LocalTime.of(number(json, at + 12, 2), number(json, at + 15, 2), number(json, at + 18, 2));
+        return date.toEpochSecond(time, ZoneOffset.UTC) * 1_000_000 + number(json, at + 21, 6);
     }
 
-    private static int number(byte[] digits, int start, int end) {
+    private static int number(byte[] digits, int start, int count) {
         int number = 0;
-        for (int i = start; i < end; i++) {
+        for (int i = start; i < start + count; i++) {
             if (digits[i] < '0' || digits[i] > '9') {
                 throw new NumberFormatException();
             }

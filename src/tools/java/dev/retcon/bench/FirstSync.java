@@ -124,7 +124,7 @@ final class FirstSync {
         return (System.nanoTime() - start) / 1e9;
     }
 
-    /** Returns the seconds that it took, with the start of Java.  */
+    /** Returns the seconds that it took, with the start of Java. */
     static double retcon(String heap, String... arguments) throws IOException, InterruptedException {
         ProcessBuilder launcher = new ProcessBuilder("bin/retcon")
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)

@@ -2,8 +2,14 @@ package dev.retcon.kafka.client;
 
 import dev.retcon.kafka.client.TopicTap.Cursor;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ObjectUtils;
@@ -14,36 +20,51 @@ public final class LogReach {
     private LogReach() {}
 
     /**
-     * As {@link TopicTap#completeSince}, but more exact for a quiet partition that has lost all its records. That one is
-     * complete from its last write on, which the upsert topic of the same rows tells.
+     * The Kafka timestamp from which no partition has lost a record. One that has records left is complete from the first of
+     * them on. A quiet one that has lost all is complete from its last write on, which the upsert topic of the same rows tells.
      *
-     * @return a Kafka timestamp; empty if nothing has expired
+     * @param start where the log starts now
+     * @return empty if nothing has expired
      */
     public static Optional<Long> since(TopicTap tap, String log, Cursor start, @Nullable String upserts) {
-        List<Long> ends = tap.end(log).orElse(start).offsets();
-        List<Long> starts = start.offsets();
-        IntPredicate emptied = partition -> starts.get(partition) > 0 && starts.get(partition) >= ends.get(partition);
-        Cursor written = upserts == null ? null : tap.end(upserts).orElse(null);
-        if (upserts == null
-                || written == null
-                || IntStream.range(0, starts.size()).noneMatch(emptied)) {
-            return tap.completeSince(log, start);
+        Cursor end = tap.end(log).filter(start::leadsTo).orElse(start);
+        List<Long> bounds = new ArrayList<>();
+        Set<Integer> emptied = new HashSet<>();
+        for (int partition = 0; partition < start.offsets().size(); partition++) {
+            if (start.offsets().get(partition) > 0) {
+                OptionalLong first = tap.firstTimestamp(log, partition, start, end);
+                if (first.isPresent()) {
+                    // A record that has expired may share its millisecond with the first that is left.
+                    bounds.add(first.getAsLong() + 1);
+                } else {
+                    emptied.add(partition);
+                }
+            }
         }
+        if (!emptied.isEmpty()) {
+            bounds.add(afterLastWrite(tap, upserts, emptied, start.offsets().size()));
+        }
+        return bounds.stream().max(Comparator.naturalOrder());
+    }
+
+    /** A time after the last write to some of a log's partitions. Without an upsert topic, only the present is sure to be one. */
+    private static long afterLastWrite(TopicTap tap, @Nullable String upserts, Set<Integer> partitions, int count) {
         long now = System.currentTimeMillis();
-        // A write that lies further back than this may have left no tombstone.
-        long[] last = {
-            now
-                    - ObjectUtils.min(tap.tombstoneLife(upserts), Duration.ofMillis(now))
-                            .toMillis()
-        };
-        boolean alike = written.offsets().size() == starts.size();
+        Cursor end = upserts == null ? null : tap.end(upserts).orElse(null);
+        if (upserts == null || end == null) {
+            return now + 1;
+        }
+        // A write that lies further back than the life of tombstones may have left no trace.
+        Duration life = ObjectUtils.min(tap.tombstoneLife(upserts), Duration.ofMillis(now));
+        LongAccumulator after = new LongAccumulator(Math::max, now - life.toMillis());
+        // A key has the same partition in both topics only if they have equally many.
+        boolean alike = end.offsets().size() == count;
         tap.read(
                 upserts,
-                only(written, partition -> false),
-                only(written, partition -> !alike || emptied.test(partition)),
-                record -> last[0] = Math.max(last[0], record.timestamp() + 1));
-        return Optional.of(Math.max(
-                last[0], tap.completeSince(log, only(start, emptied.negate())).orElse(0L)));
+                only(end, partition -> false),
+                only(end, partition -> !alike || partitions.contains(partition)),
+                record -> after.accumulate(record.timestamp() + 1));
+        return after.get();
     }
 
     /** With the offset 0 in all other partitions. */

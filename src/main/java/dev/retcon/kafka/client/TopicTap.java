@@ -1,17 +1,21 @@
 package dev.retcon.kafka.client;
 
 import dev.retcon.config.KafkaSettings;
+import dev.retcon.engine.timeline.report.Cause;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -21,6 +25,8 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /** Follows topics with one pair of clients, for a reader that keeps its own offsets. */
 public final class TopicTap implements AutoCloseable {
@@ -90,26 +96,16 @@ public final class TopicTap implements AutoCloseable {
         return !TopicReader.scan(consumer, from, before.in(topic), record -> record.timestamp() <= timestamp);
     }
 
-    /**
-     * The Kafka timestamp from which no partition has lost a record. A partition that has lost all is complete from now on.
-     *
-     * @return empty if nothing has expired
-     */
-    public Optional<Long> completeSince(String topic, Cursor start) {
-        Map<TopicPartition, Long> from = start.in(topic);
-        Map<TopicPartition, Long> ends = end(topic).orElse(start).in(topic);
-        return from.keySet().stream()
-                .filter(partition -> from.getOrDefault(partition, 0L) > 0)
-                .map(partition -> {
-                    long[] first = {System.currentTimeMillis()};
-                    TopicReader.scan(consumer, from, Map.of(partition, ends.getOrDefault(partition, 0L)), record -> {
-                        first[0] = record.timestamp();
-                        return false;
-                    });
-                    // A record that has expired may share its millisecond with the first that is left.
-                    return first[0] + 1;
-                })
-                .max(Comparator.naturalOrder());
+    /** The Kafka timestamp of a partition's first record between two places; empty if it has none there. */
+    OptionalLong firstTimestamp(String topic, int partition, Cursor from, Cursor to) {
+        LongStream.Builder first = LongStream.builder();
+        Map<TopicPartition, Long> end =
+                Map.of(new TopicPartition(topic, partition), to.offsets().get(partition));
+        TopicReader.scan(consumer, from.in(topic), end, record -> {
+            first.add(record.timestamp());
+            return false;
+        });
+        return first.build().findFirst();
     }
 
     /** Waits until {@link #end} is past all that has been written by now. Gives up after a while, and returns false. */
@@ -134,6 +130,17 @@ public final class TopicTap implements AutoCloseable {
             out.accept(record);
             return true;
         });
+    }
+
+    /** Whether any record between two places passes a test. */
+    public boolean finds(String topic, Cursor from, Cursor to, Predicate<ConsumerRecord<byte[], byte[]>> test) {
+        return !TopicReader.scan(consumer, from.in(topic), to.in(topic), test.negate());
+    }
+
+    /** Why a record of a retract log was written. Null if it does not say, like those of release 0.2.0. */
+    public static @Nullable String causeOf(ConsumerRecord<byte[], byte[]> record) {
+        Header cause = record.headers().lastHeader(Cause.HEADER);
+        return cause == null || cause.value() == null ? null : new String(cause.value(), StandardCharsets.UTF_8);
     }
 
     @Override

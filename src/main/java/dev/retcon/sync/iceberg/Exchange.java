@@ -1,6 +1,6 @@
 package dev.retcon.sync.iceberg;
 
-import dev.retcon.read.Sorter;
+import dev.retcon.read.RankSorter;
 import dev.retcon.sync.SyncMessages;
 import dev.retcon.sync.Synced;
 import java.util.ArrayList;
@@ -32,31 +32,30 @@ final class Exchange implements AutoCloseable {
     private final List<RowFile> added = new ArrayList<>();
     private boolean isOffered;
 
-    /** @param needsRare whether a row has {@code _too_large} */
-    Exchange(KeptTable kept, boolean needsRare, Consumer<String> notices) {
+    /** @param needsTooLarge whether a row has {@code _too_large} */
+    Exchange(KeptTable kept, boolean needsTooLarge, Consumer<String> notices) {
         this.kept = kept;
         this.notices = notices;
         Table table = kept.createIfMissing();
         IcebergColumns columns = kept.columns();
         transaction = table.newTransaction();
         losesColumns = !columns.outdated(table.schema()).isEmpty();
-        altersColumns = columns.applyTo(transaction, needsRare, kept.toString(), notices);
+        altersColumns = columns.applyTo(transaction, needsTooLarge, kept.toString(), notices);
         RowLayout layout = new RowLayout(kept.wanted(), columns.fields())
                 .widenedTo(transaction.table().schema());
         parquet = new ParquetRows(transaction.table(), layout, columns.metricsProperties());
         staying = new ArrayList<>(describe(kept.files()));
     }
 
-    /** Writes the new files. */
+    /** Writes the new files. If they hold just the rows of the files that they would replace, it deletes them again. */
     Synced write(IcebergStage stage) {
         RowLayout layout = parquet.layout();
         Synced result;
-        try (Sorter stored = new Sorter()) {
+        try (RankSorter stored = new RankSorter()) {
             Set<RowFile> chosen = new FileChoice(parquet, staying, stored).choose(stage);
             removed.addAll(chosen);
             staying.removeIf(chosen::contains);
-            removed.forEach(
-                    file -> parquet.read(file, row -> stored.add(Tag.STORED.entry(layout.rank(row), layout, row))));
+            removed.forEach(file -> parquet.read(file, row -> stored.add(layout.entryOf(row))));
             result = merge(stored, stage);
         }
         if (result.written() + result.deleted() == 0 && !altersColumns) {
@@ -75,13 +74,13 @@ final class Exchange implements AutoCloseable {
                 .mapToInt(layout::indexOf)
                 .toArray();
 
+        PackedRow.Builder packer = new PackedRow.Builder(positions.length);
         Stream.concat(staying.stream(), added.stream())
                 .filter(file -> !file.isClosed())
                 .forEach(file -> parquet.read(file, row -> {
                     if (layout.isOpen(row)) {
-                        current.add(
-                                Tag.PUT,
-                                Arrays.stream(positions).mapToObj(i -> row[i]).toArray());
+                        Arrays.stream(positions).forEach(i -> packer.copy(row, i));
+                        current.add(packer.build(Tag.PUT));
                     }
                 }));
     }
@@ -121,7 +120,7 @@ final class Exchange implements AutoCloseable {
         }
     }
 
-    private Synced merge(Sorter stored, IcebergStage stage) {
+    private Synced merge(RankSorter stored, IcebergStage stage) {
         RowLayout layout = parquet.layout();
         Map<Boolean, List<RowFile>> byKind = staying.stream().collect(Collectors.partitioningBy(RowFile::isClosed));
         SortedFiles open = new SortedFiles(parquet, RowFile.OPEN, byKind.getOrDefault(false, List.of()));

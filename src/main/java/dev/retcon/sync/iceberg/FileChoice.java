@@ -1,7 +1,7 @@
 package dev.retcon.sync.iceberg;
 
 import dev.retcon.output.audit.Forgetting;
-import dev.retcon.read.Sorter;
+import dev.retcon.read.RankSorter;
 import dev.retcon.sync.SyncTable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -15,10 +15,10 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the files that hold the rows which a stage changes. The bounds of a file rule it out, or it is skimmed.
+ * Finds the files that hold the rows which a stage changes. A file that its bounds do not rule out is <em>skimmed</em>: only the
+ * columns of its keys and times are read.
  *
  * <p>All closed versions of a key lie before its open one. So if the news of a key start no earlier than its open version,
  * they cannot concern a closed file. That is why changes in order cost the same however long the history is.
@@ -32,8 +32,9 @@ final class FileChoice {
 
     private final ParquetRows parquet;
     private final RowLayout layout;
+
     private final List<RowFile> files;
-    private final Sorter neighbours;
+    private final RankSorter neighbours;
     private final Set<RowFile> chosen = Collections.newSetFromMap(new IdentityHashMap<>());
     private final NavigableMap<byte[], News> keys = new TreeMap<>(Arrays::compareUnsigned);
     private final Set<ByteBuffer> versions = new HashSet<>();
@@ -46,23 +47,23 @@ final class FileChoice {
     }
 
     /** @param neighbours gets the versions of changed keys that were skimmed */
-    FileChoice(ParquetRows parquet, List<RowFile> files, Sorter neighbours) {
+    FileChoice(ParquetRows parquet, List<RowFile> files, RankSorter neighbours) {
         this.parquet = parquet;
         this.files = files;
         this.neighbours = neighbours;
         layout = parquet.layout();
     }
 
-    /** Also chooses small files, when there are many. */
+    /** The files to write again. Small files are among them once there are many, so that they get merged. */
     Set<RowFile> choose(IcebergStage stage) {
         if (stage.touchesAll() || files.isEmpty()) {
             chosen.addAll(files);
             return chosen;
         }
         long bytes = 0;
-        for (List<byte[]> entry : stage.entries()) {
-            note(Tag.of(entry), layout.decode(entry.get(1)));
-            bytes += BYTES_PER_ENTRY + 2L * entry.get(0).length;
+        for (RankSorter.Entry entry : stage.sorted()) {
+            note(new PackedRow(entry.value()));
+            bytes += BYTES_PER_ENTRY + 2L * entry.rank().length;
             if (bytes > PORTION_BYTES) {
                 searchPortion();
                 bytes = 0;
@@ -74,9 +75,9 @@ final class FileChoice {
         return chosen;
     }
 
-    private void note(Tag tag, @Nullable Object[] row) {
+    private void note(PackedRow row) {
         News news = keys.computeIfAbsent(layout.keyRank(row), any -> new News());
-        if (tag == Tag.FORGET) {
+        if (row.tag() == Tag.FORGET) {
             news.forgettings.add(RowMerge.forgettingOf(layout, row));
             news.earliest = Long.MIN_VALUE;
         } else {
@@ -85,6 +86,7 @@ final class FileChoice {
         }
     }
 
+    /** The open files go first, since they tell for which keys the closed ones can be spared. */
     private void searchPortion() {
         for (RowFile file : files) {
             if (!file.isClosed() && file.within(keys).findAny().isPresent()) {
@@ -114,7 +116,7 @@ final class FileChoice {
                     || news.forgettings.stream().anyMatch(forgetting -> forgetting.covers(start(row), knownTo))) {
                 chosen.add(file);
             } else if (layout.wanted().role() == SyncTable.Role.HISTORY) {
-                neighbours.add(Tag.NEIGHBOUR.entry(layout.rank(row), layout, row));
+                neighbours.add(layout.entryOf(row));
             }
         });
     }
@@ -137,7 +139,7 @@ final class FileChoice {
         }
     }
 
-    private long start(@Nullable Object[] row) {
+    private long start(PackedRow row) {
         return Objects.requireNonNullElse(layout.from(row), 0L);
     }
 }

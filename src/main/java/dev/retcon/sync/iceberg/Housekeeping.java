@@ -39,6 +39,37 @@ final class Housekeeping {
         this.notices = notices;
     }
 
+    /** @param sweeps whether to look for stray files even if nothing was erased */
+    void run(Table table, Place place, boolean sweeps) {
+        List<Snapshot> line = new ArrayList<>();
+        SnapshotUtil.currentAncestors(table).forEach(line::add);
+        boolean erased = line.stream().anyMatch(snapshot -> snapshot.summary().containsKey(ERASED));
+        long cutoff = erased ? Long.MAX_VALUE : System.currentTimeMillis() - keep.toMillis();
+        Optional<Snapshot> oldestKept = line.stream()
+                .filter(snapshot -> snapshot.timestampMillis() <= cutoff)
+                .findFirst();
+        boolean keepsOnlyCurrent = oldestKept.isPresent() && oldestKept.get().equals(table.currentSnapshot());
+        boolean namesRemovedFiles =
+                table.currentSnapshot().allManifests(table.io()).stream().anyMatch(ManifestFile::hasDeletedFiles);
+        List<String> strays = sweeps || erased ? strays(table) : List.of();
+        if (erased || !strays.isEmpty() || (keepsOnlyCurrent && namesRemovedFiles)) {
+            // The new manifests lack the bounds of removed files. The commit also makes it safe to delete the strays.
+            // If their writer has committed first, this commit fails, and otherwise the writer's will.
+            RewriteManifests rewrite = table.rewriteManifests().clusterBy(file -> "all");
+            place.properties().forEach(rewrite::set);
+            rewrite.commit();
+            strays.forEach(table.io()::deleteFile);
+        }
+        if (keepsOnlyCurrent) {
+            expireBefore(table, Long.MAX_VALUE);
+        } else {
+            oldestKept.ifPresent(snapshot -> expireBefore(table, snapshot.timestampMillis()));
+        }
+        if (erased && table.refs().size() > 1) {
+            notices.accept(table.name() + " has tags or branches, whose snapshots may hold erased values. Drop them.");
+        }
+    }
+
     /**
      * Finds the files that a sync wrote and no snapshot has. They are left by a kill or a refused commit, or are those of
      * another sync that is about to commit.
@@ -70,38 +101,7 @@ final class Housekeeping {
         return List.copyOf(own.values());
     }
 
-    /** @param sweeps whether to look for stray files even if nothing was erased */
-    void run(Table table, Place place, boolean sweeps) {
-        List<Snapshot> line = new ArrayList<>();
-        SnapshotUtil.currentAncestors(table).forEach(line::add);
-        boolean erased = line.stream().anyMatch(snapshot -> snapshot.summary().containsKey(ERASED));
-        long cutoff = erased ? Long.MAX_VALUE : System.currentTimeMillis() - keep.toMillis();
-        Optional<Snapshot> oldestKept = line.stream()
-                .filter(snapshot -> snapshot.timestampMillis() <= cutoff)
-                .findFirst();
-        boolean keepsOnlyCurrent = oldestKept.isPresent() && oldestKept.get().equals(table.currentSnapshot());
-        boolean namesRemovedFiles =
-                table.currentSnapshot().allManifests(table.io()).stream().anyMatch(ManifestFile::hasDeletedFiles);
-        List<String> strays = sweeps || erased ? strays(table) : List.of();
-        if (erased || !strays.isEmpty() || (keepsOnlyCurrent && namesRemovedFiles)) {
-            // The new manifests lack the bounds of removed files. And after this commit, no stray file can be
-            // committed:
-            // this one fails if its writer has come first, and otherwise the writer's fails.
-            RewriteManifests rewrite = table.rewriteManifests().clusterBy(file -> "all");
-            place.properties().forEach(rewrite::set);
-            rewrite.commit();
-            strays.forEach(table.io()::deleteFile);
-        }
-        if (keepsOnlyCurrent) {
-            expireBefore(table, Long.MAX_VALUE);
-        } else {
-            oldestKept.ifPresent(snapshot -> expireBefore(table, snapshot.timestampMillis()));
-        }
-        if (erased && table.refs().size() > 1) {
-            notices.accept(table.name() + " has tags or branches, whose snapshots may hold erased values. Drop them.");
-        }
-    }
-
+    /** Commits nothing unless some snapshot would go. */
     private static void expireBefore(Table table, long millis) {
         Set<Long> named =
                 table.refs().values().stream().map(SnapshotRef::snapshotId).collect(Collectors.toSet());

@@ -41,17 +41,17 @@ final class IcebergColumns {
                 && (type.digits() == null || type.digits().precision() > MOST_DIGITS);
     }
 
-    /** With {@code _too_large}. */
+    /** They include {@code _too_large}, which a table gets only once a row needs it. */
     List<Types.NestedField> fields() {
         return fields;
     }
 
-    /** That of a new table. */
+    /** The schema of a new table. */
     Schema schema() {
-        return new Schema(fields.stream().filter(field -> !isRare(field)).toList());
+        return new Schema(fields.stream().filter(field -> !isTooLarge(field)).toList());
     }
 
-    /** Tells whether a table still has the same key. */
+    /** The names and types of the identity. A table stores this text, so that an edit of the key is noticed. */
     String key() {
         return fields.stream()
                 .filter(Types.NestedField::isRequired)
@@ -72,6 +72,7 @@ final class IcebergColumns {
         return properties;
     }
 
+    /** Whether a table has the wanted columns already. */
     boolean match(Schema schema) {
         return missing(schema, false).isEmpty() && outdated(schema).isEmpty();
     }
@@ -89,7 +90,7 @@ final class IcebergColumns {
     }
 
     /** Makes a table's columns the wanted ones, and returns whether that took a change. A retyped column starts empty. */
-    boolean applyTo(Transaction transaction, boolean needsRare, String label, Consumer<String> notices) {
+    boolean applyTo(Transaction transaction, boolean needsTooLarge, String label, Consumer<String> notices) {
         Schema before = transaction.table().schema();
         for (String column : outdated(before)) {
             UpdateSchema update = transaction.updateSchema();
@@ -101,7 +102,7 @@ final class IcebergColumns {
                 update.deleteColumn(column).commit();
             }
         }
-        List<Types.NestedField> missing = missing(transaction.table().schema(), needsRare);
+        List<Types.NestedField> missing = missing(transaction.table().schema(), needsTooLarge);
         if (!missing.isEmpty()) {
             UpdateSchema update = transaction.updateSchema();
             for (Types.NestedField field : missing) {
@@ -113,13 +114,13 @@ final class IcebergColumns {
         return !transaction.table().schema().sameSchema(before);
     }
 
-    private List<Types.NestedField> missing(Schema schema, boolean needsRare) {
+    private List<Types.NestedField> missing(Schema schema, boolean needsTooLarge) {
         return fields.stream()
-                .filter(field -> schema.findField(field.name()) == null && (needsRare || !isRare(field)))
+                .filter(field -> schema.findField(field.name()) == null && (needsTooLarge || !isTooLarge(field)))
                 .toList();
     }
 
-    private static boolean isRare(Types.NestedField field) {
+    private static boolean isTooLarge(Types.NestedField field) {
         return field.name().equals(OwnColumn.TOO_LARGE);
     }
 

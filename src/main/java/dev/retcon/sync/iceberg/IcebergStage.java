@@ -1,29 +1,36 @@
 package dev.retcon.sync.iceberg;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.OwnColumn;
-import dev.retcon.engine.model.Literal;
-import dev.retcon.output.Cells;
-import dev.retcon.read.Sorter;
+import dev.retcon.read.RankSorter;
 import dev.retcon.sync.Stage;
+import dev.retcon.sync.StagedRow;
 import dev.retcon.sync.TypedValues;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The news for one table, in its types and sorted by rank. What does not fit in memory is on disk. */
+/**
+ * The <em>news</em> for one table: what a round has read, in the table's types and sorted by rank. What does not fit in
+ * memory is on disk.
+ *
+ * <p>Rows are packed on another thread while the topic is read, so nothing can be asked of it until it is closed.
+ */
 final class IcebergStage implements Stage {
     private final RowLayout layout;
     private final boolean whole;
     private final Consumer<String> misfits;
-    private final Map<String, ColumnType> types;
+    private final List<String> columns;
+    private final List<ColumnType> types;
     private final List<String> identity;
-    private final Sorter entries = new Sorter();
-    private boolean isEmpty = true;
+    private final int tooLarge;
+    private final PackedRow.Builder packer;
+    private final SecondThread thread = new SecondThread();
+    private final Set<String> leftNull = new LinkedHashSet<>();
+    private final RankSorter sorted = new RankSorter();
+
     private boolean removes;
     private boolean hasTooLarge;
     private @Nullable Long allEndAt;
@@ -33,52 +40,31 @@ final class IcebergStage implements Stage {
         this.layout = layout;
         this.whole = whole;
         this.misfits = misfits;
-        types = layout.wanted().columns();
+        columns = List.copyOf(layout.wanted().columns().keySet());
+        types = List.copyOf(layout.wanted().columns().values());
+        tooLarge = columns.indexOf(OwnColumn.TOO_LARGE);
+        packer = new PackedRow.Builder(layout.size());
         identity = layout.wanted().identity();
     }
 
     @Override
-    public void add(Stage.Effect effect, Cells cells) {
-        @Nullable Object[] row = new Object[layout.size()];
-        boolean fits = true;
-        int index = 0;
-        int declared = 0;
-        for (Map.Entry<String, ColumnType> column : types.entrySet()) {
-            Literal value = cells.values().get(column.getKey());
-            if (value != null) {
-                declared++;
-                if (!value.equals(Cells.NULL)) {
-                    row[index] = typed(column.getValue(), value);
-                    fits &= row[index] != null || isDispensable(column.getKey());
-                }
-            }
-            index++;
-        }
-        isEmpty = false;
-        removes |= effect == Stage.Effect.REMOVE;
-        hasTooLarge |= cells.values().containsKey(OwnColumn.TOO_LARGE) && !cells.isNull(OwnColumn.TOO_LARGE);
-        switch (effect) {
-            case PUT ->
-                put(
-                        fits ? Tag.PUT : Tag.MISFIT,
-                        row,
-                        declared == cells.values().size() ? Optional.empty() : undeclared(cells));
-            case REMOVE -> add(Tag.REMOVE, row);
-            case END -> entries.add(Tag.END.entry(layout.versionRank(row), layout, row));
-            case END_ALL -> allEndAt = layout.knownTo(row);
-            case FORGET -> entries.add(Tag.FORGET.entry(layout.keyRank(row), layout, row));
-        }
+    public void add(Stage.Effect effect, StagedRow row) {
+        thread.add(() -> take(effect, row), row.json().length + Integer.BYTES * row.bounds().length);
     }
 
-    void add(Tag tag, @Nullable Object[] row) {
-        entries.add(tag.entry(layout.rank(row), layout, row));
+    void add(PackedRow row) {
+        sorted.add(layout.entryOf(row));
     }
 
+    /** The merge has yet to read the rows, so the transfer drops them only when the round ends. */
     @Override
-    public void close() {}
+    public void close() {
+        thread.close();
+        leftNull.forEach(misfits);
+    }
 
-    Sorter entries() {
-        return entries;
+    RankSorter sorted() {
+        return sorted;
     }
 
     /** Whether a row that it lacks is gone. */
@@ -92,9 +78,10 @@ final class IcebergStage implements Stage {
     }
 
     boolean isEmpty() {
-        return isEmpty;
+        return sorted.isEmpty() && allEndAt == null;
     }
 
+    /** Whether it has a tombstone. */
     boolean removes() {
         return removes;
     }
@@ -109,30 +96,46 @@ final class IcebergStage implements Stage {
         return allEndAt;
     }
 
-    private void put(Tag tag, @Nullable Object[] row, Optional<String> undeclared) {
-        List<byte[]> entry = tag.entry(layout.rank(row), layout, row);
-        entries.add(undeclared
-                .map(name -> List.of(entry.get(0), entry.get(1), name.getBytes(UTF_8)))
-                .orElse(entry));
+    private void take(Stage.Effect effect, StagedRow row) {
+        boolean fits = true;
+        for (int i = 0; i < types.size(); i++) {
+            fits &= pack(row, i) || isDispensable(columns.get(i));
+        }
+        if (!row.isNull(tooLarge)) {
+            hasTooLarge = true;
+        }
+        switch (effect) {
+            case PUT -> add(packer.build(fits ? Tag.PUT : Tag.MISFIT, row.undeclared()));
+            case REMOVE -> {
+                removes = true;
+                add(packer.build(Tag.REMOVE));
+            }
+            case END -> add(packer.build(Tag.END));
+            case END_ALL -> allEndAt = layout.knownTo(packer.build(Tag.END));
+            case FORGET -> add(packer.build(Tag.FORGET));
+        }
     }
 
-    private Optional<String> undeclared(Cells cells) {
-        return cells.values().keySet().stream()
-                .filter(name -> !types.containsKey(name) && !cells.isNull(name))
-                .findFirst();
+    /** Returns whether the value fits its type. If not, it is packed as null. */
+    private boolean pack(StagedRow row, int column) {
+        ColumnType type = types.get(column);
+        if (type.kind() == ColumnType.Kind.STRING && row.isPlain() && row.isText(column)) {
+            packer.add(row.json(), row.start(column) + 1, row.end(column) - 1);
+            return true;
+        }
+        Object value = row.isNull(column) ? null : TypedValues.read(type, row, column);
+        packer.add(
+                value != null && IcebergColumns.isDecimalAsText(type) ? row.text(column) : value,
+                layout.typeOf(column));
+        return value != null || row.isNull(column);
     }
 
-    /** A log keeps the values from before a column was retyped, and no rebuild mends those. */
+    /** Whether a value that does not fit may become null. A log keeps those from before a column was retyped for good. */
     private boolean isDispensable(String column) {
         boolean dispensable = layout.wanted().isAudit() && !identity.contains(column);
         if (dispensable) {
-            misfits.accept(column);
+            leftNull.add(column);
         }
         return dispensable;
-    }
-
-    private static @Nullable Object typed(ColumnType type, Literal value) {
-        Object typed = TypedValues.read(type, value);
-        return typed != null && IcebergColumns.isDecimalAsText(type) ? value.text() : typed;
     }
 }

@@ -33,7 +33,8 @@ final class IcebergStore implements Target.Store {
     /**
      * A round without news commits nothing, yet it proves that no tombstone was missed until then.
      *
-     * @param reached counts in place of what is stored, for as long as that stays the same
+     * @param stored the place in the table
+     * @param reached the place of the last round, which counts for as long as the table still has the other
      */
     private record Progress(Place stored, Place reached) {}
 
@@ -103,6 +104,7 @@ final class IcebergStore implements Target.Store {
         return table.place().map(stored -> known != null && known.stored().equals(stored) ? known.reached() : stored);
     }
 
+    /** Notes how far a round has come, whether or not it has committed. */
     void reached(KeptTable table, Place place) {
         table.place().ifPresent(stored -> progress.put(table.toString(), new Progress(stored, place)));
     }

@@ -72,7 +72,8 @@ final class IcebergTransfer implements Target.Transfer {
         for (KeptTable table : tables) {
             results.add(write(table, erased.contains(table)));
         }
-        // The first table goes last. If a kill comes in between, the next round finds its tombstones again.
+        // The first table commits last. Without a retract log, only its tombstones tell of an erase, so after a kill in
+        // between, the next round must read them again.
         for (int i = tables.size() - 1; i >= 0; i--) {
             KeptTable table = tables.get(i);
             Place place = new Place(
@@ -90,7 +91,7 @@ final class IcebergTransfer implements Target.Transfer {
 
     @Override
     public void close() {
-        stages.values().forEach(stage -> stage.entries().close());
+        stages.values().forEach(stage -> stage.sorted().close());
         exchanges.values().forEach(Exchange::close);
     }
 

@@ -3,33 +3,30 @@ package dev.retcon.sync.iceberg;
 import dev.retcon.sync.iceberg.storage.OwnFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.parquet.InternalReader;
-import org.apache.iceberg.data.parquet.InternalWriter;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.util.PropertyUtil;
-import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the data files of a table, as rows of a {@link RowLayout}. */
 final class ParquetRows {
     private final Table table;
     private final RowLayout layout;
     private final MetricsConfig metrics;
-    private final List<String> created = new ArrayList<>();
+    private final List<String> created = new CopyOnWriteArrayList<>();
 
     ParquetRows(Table table, RowLayout layout, Map<String, String> metricsProperties) {
         this.table = table;
@@ -49,42 +46,31 @@ final class ParquetRows {
                 TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
     }
 
-    void read(RowFile file, Consumer<@Nullable Object[]> out) {
-        read(file, table.schema(), out);
+    void read(RowFile file, Consumer<PackedRow> out) {
+        read(file, table.schema(), Tag.STORED, out);
     }
 
     /** Reads only the columns that tell which row it is and when it holds. */
-    void skim(RowFile file, Consumer<@Nullable Object[]> out) {
+    void skim(RowFile file, Consumer<PackedRow> out) {
         read(
                 file,
                 new Schema(layout.placingColumns().stream()
                         .map(table.schema()::findField)
                         .toList()),
+                Tag.NEIGHBOUR,
                 out);
     }
 
-    /** The writer's rows are what {@link #view} gives. */
-    DataWriter<StructLike> create(String prefix) {
+    /** Starts a new file. Any thread may call it. */
+    DataWriter<PackedRow> create(String prefix) {
         String location =
                 table.locationProvider().newDataLocation(OwnFiles.marked(prefix + UUID.randomUUID() + ".parquet"));
         created.add(location);
         return Failable.get(() -> Parquet.writeData(table.io().newOutputFile(location))
                 .forTable(table)
                 .metricsConfig(metrics)
-                .createWriterFunc((schema, type) -> InternalWriter.createWriter(schema, type))
+                .createWriterFunc((schema, type) -> new PackedRowWriter(layout, schema, type))
                 .build());
-    }
-
-    /** Shows rows in the order of the table's columns. Each result is valid until the next call. */
-    Function<@Nullable Object[], StructLike> view() {
-        int[] positions = positions(table.schema());
-        GenericRecord record = GenericRecord.create(table.schema());
-        return row -> {
-            for (int i = 0; i < positions.length; i++) {
-                record.set(i, row[positions[i]]);
-            }
-            return record;
-        };
     }
 
     /** Deletes the files that it has created. */
@@ -93,28 +79,27 @@ final class ParquetRows {
         created.clear();
     }
 
-    private void read(RowFile file, Schema columns, Consumer<@Nullable Object[]> out) {
-        int[] positions = positions(columns);
+    private void read(RowFile file, Schema columns, Tag tag, Consumer<PackedRow> out) {
+        // By column of the layout, its place in what is read, or -1.
+        int[] places = new int[layout.size()];
+        Arrays.fill(places, -1);
+        for (int i = 0; i < columns.columns().size(); i++) {
+            places[layout.indexOf(columns.columns().get(i).name())] = i;
+        }
+        PackedRow.Builder packer = new PackedRow.Builder(places.length);
         try (CloseableIterable<StructLike> records = Parquet.read(table.io().newInputFile(file.file()))
                 .project(columns)
                 .createReaderFunc(type -> InternalReader.create(columns, type))
                 .reuseContainers()
                 .build()) {
             for (StructLike record : records) {
-                @Nullable Object[] row = new Object[layout.size()];
-                for (int i = 0; i < positions.length; i++) {
-                    row[positions[i]] = record.get(i, Object.class);
+                for (int i = 0; i < places.length; i++) {
+                    packer.add(places[i] < 0 ? null : record.get(places[i], Object.class), layout.typeOf(i));
                 }
-                out.accept(row);
+                out.accept(packer.build(tag));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private int[] positions(Schema schema) {
-        return schema.columns().stream()
-                .mapToInt(column -> layout.indexOf(column.name()))
-                .toArray();
     }
 }

@@ -25,13 +25,13 @@ record Place(Bookmark bookmark, @Nullable Cursor watched) {
     private static final String READ_AT = "retcon.read-at";
     private static final String WATCHED = "retcon.log-offsets";
 
-    /** @param anyEdit whether the place still holds after another engine has changed rows */
-    static Optional<Place> of(Table table, boolean anyEdit) {
+    /** @param outlastsEdits whether the place still holds after another engine has changed rows */
+    static Optional<Place> of(Table table, boolean outlastsEdits) {
         for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
             if (snapshot.summary().containsKey(OFFSETS)) {
                 return parse(snapshot.summary());
             }
-            if (!anyEdit && !DataOperations.REPLACE.equals(snapshot.operation())) {
+            if (!outlastsEdits && !DataOperations.REPLACE.equals(snapshot.operation())) {
                 return Optional.empty();
             }
         }

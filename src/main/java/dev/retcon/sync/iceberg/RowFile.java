@@ -33,11 +33,12 @@ record RowFile(DataFile file, byte[] lowest, byte @Nullable [] highest, long lat
                 .map(schema::findField)
                 .flatMap(column -> bound(file.upperBounds(), column))
                 .map(time -> ((Number) time).longValue());
+        Function<Object, byte[]> rank = value -> RowLayout.rankOf(value, first.type());
         long latestStart = upper.apply(OwnColumn.VALID_FROM).orElse(Long.MAX_VALUE);
         return new RowFile(
                 file,
-                bound(file.lowerBounds(), first).map(RowLayout::rankOf).orElse(new byte[0]),
-                bound(file.upperBounds(), first).map(RowLayout::rankOf).orElse(null),
+                bound(file.lowerBounds(), first).map(rank).orElse(new byte[0]),
+                bound(file.upperBounds(), first).map(rank).orElse(null),
                 wanted.isAudit()
                         ? latestStart
                         : Math.max(latestStart, upper.apply(OwnColumn.VALID_TO).orElse(latestStart)));

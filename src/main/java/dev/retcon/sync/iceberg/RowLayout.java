@@ -1,30 +1,25 @@
 package dev.retcon.sync.iceberg;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.retcon.config.OwnColumn;
 import dev.retcon.engine.text.ByteBuilder;
+import dev.retcon.read.RankSorter;
 import dev.retcon.read.Validity;
 import dev.retcon.sync.SyncTable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-import org.apache.iceberg.util.ByteBuffers;
-import org.apache.kafka.common.utils.ByteUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of one table while they are sorted and merged. A row is an array of the values that Iceberg uses internally, with
- * the wanted columns first. Its <em>rank</em> is its identity as bytes that sort as the values do:
+ * The columns of the {@link PackedRow}s of one table, with the wanted ones first. A row's <em>rank</em> is its identity as
+ * bytes that sort as the values do:
  *
  * <pre>
  * key column, key column, ... | valid_from (8 bytes, not for current rows) | known_from (8 bytes, only in an audit)
@@ -44,7 +39,7 @@ final class RowLayout {
     private final int knownFrom;
     private final int knownTo;
     private final boolean endTellsOpen;
-    private final ByteBuilder bytes = new ByteBuilder(256);
+    private final ByteBuilder rank = new ByteBuilder(64);
 
     RowLayout(SyncTable wanted, List<Types.NestedField> fields) {
         this.wanted = wanted;
@@ -58,7 +53,7 @@ final class RowLayout {
         endTellsOpen = new Validity(wanted.table()).tellsCurrent();
     }
 
-    /** Adds the columns that only the table has. What this layout has encoded, the new one can decode. */
+    /** Adds the columns that only the table has. */
     RowLayout widenedTo(Schema schema) {
         Stream<Types.NestedField> others = schema.columns().stream().filter(column -> indexOf(column.name()) == NONE);
         return new RowLayout(wanted, Stream.concat(fields.stream(), others).toList());
@@ -70,6 +65,10 @@ final class RowLayout {
 
     int size() {
         return fields.size();
+    }
+
+    Type typeOf(int column) {
+        return fields.get(column).type();
     }
 
     /** -1 if there is no such column. */
@@ -88,22 +87,36 @@ final class RowLayout {
                 .toList();
     }
 
-    byte[] keyRank(@Nullable Object[] row) {
+    /** The marks of an audit get shorter ranks, so that they sort ahead of the rows that they concern. */
+    RankSorter.Entry entryOf(PackedRow row) {
+        byte[] place =
+                switch (row.tag()) {
+                    case FORGET -> keyRank(row);
+                    case END -> versionRank(row);
+                    default -> addRank(version(row), row, knownFrom).toBytes();
+                };
+        return new RankSorter.Entry(place, row.bytes());
+    }
+
+    byte[] keyRank(PackedRow row) {
         return key(row).toBytes();
     }
 
     /** The rank without {@code known_from}. */
-    byte[] versionRank(@Nullable Object[] row) {
+    byte[] versionRank(PackedRow row) {
         return version(row).toBytes();
     }
 
-    byte[] rank(@Nullable Object[] row) {
-        return (knownFrom == NONE ? version(row) : addRank(version(row), row[knownFrom])).toBytes();
+    /** The start of the rank of any row with this value in its first column. */
+    static byte[] rankOf(Object value, Type type) {
+        PackedRow row = new PackedRow.Builder(1).add(value, type).build(Tag.STORED);
+        return addRank(new ByteBuilder(32), row, 0, type).toBytes();
     }
 
-    /** The start of the rank of any row with this value in its first column. */
-    static byte[] rankOf(Object value) {
-        return addRank(new ByteBuilder(32), value).toBytes();
+    /** Whether the ranks of two rows of a history have the same key. */
+    static boolean haveSameKey(byte[] one, byte[] other) {
+        return one.length == other.length
+                && Arrays.equals(one, 0, one.length - Long.BYTES, other, 0, other.length - Long.BYTES);
     }
 
     static boolean startsWith(byte[] rank, byte[] start) {
@@ -112,104 +125,92 @@ final class RowLayout {
 
     /** Null for a current row. */
     @Nullable
-    Long from(@Nullable Object[] row) {
+    Long from(PackedRow row) {
         return time(row, from);
     }
 
     @Nullable
-    Long to(@Nullable Object[] row) {
+    Long to(PackedRow row) {
         return time(row, to);
     }
 
     @Nullable
-    Long knownTo(@Nullable Object[] row) {
+    Long knownTo(PackedRow row) {
         return time(row, knownTo);
     }
 
-    void setKnownTo(@Nullable Object[] row, long time) {
-        row[knownTo] = time;
+    PackedRow withKnownTo(PackedRow row, long time) {
+        PackedRow.Builder ended = new PackedRow.Builder(size());
+        for (int i = 0; i < size(); i++) {
+            if (i == knownTo) {
+                ended.addNumber(time);
+            } else {
+                ended.copy(row, i);
+            }
+        }
+        return ended.build(row.tag());
     }
 
     /** Whether it belongs in an open file. */
-    boolean isOpen(@Nullable Object[] row) {
+    boolean isOpen(PackedRow row) {
         if (from == NONE) {
             return true;
         }
         boolean isLast = isCurrent != NONE
-                ? Boolean.TRUE.equals(row[isCurrent])
+                ? !row.isNull(isCurrent) && row.number(isCurrent) != 0
                 : endTellsOpen && Objects.equals(to(row), wanted.table().openEnd());
         return isLast && knownTo(row) == null;
     }
 
-    /** After one byte for the caller's use, each value is its length plus one, or 0 for null, and Iceberg's bytes for it. */
-    byte[] encode(int tag, @Nullable Object[] row) {
-        bytes.cutTo(0).add((byte) tag);
-        for (int i = 0; i < row.length; i++) {
-            Object value = row[i];
-            if (value == null) {
-                bytes.addVarint(0);
-            } else {
-                // Iceberg's own conversion of text is slow.
-                byte[] encoded = value instanceof String text
-                        ? text.getBytes(UTF_8)
-                        : ByteBuffers.toByteArray(
-                                Conversions.toByteBuffer(fields.get(i).type(), value));
-                bytes.addVarint(encoded.length + 1L).add(encoded);
-            }
-        }
-        return bytes.toBytes();
+    private static @Nullable Long time(PackedRow row, int column) {
+        return column == NONE || row.isNull(column) ? null : row.number(column);
     }
 
-    @Nullable
-    Object[] decode(byte[] encoded) {
-        @Nullable Object[] row = new Object[fields.size()];
-        ByteBuffer in = ByteBuffer.wrap(encoded).position(1);
-        for (int i = 0; in.hasRemaining(); i++) {
-            int length = ByteUtils.readUnsignedVarint(in) - 1;
-            if (length >= 0) {
-                Type type = fields.get(i).type();
-                row[i] = type.typeId() == Type.TypeID.STRING
-                        ? new String(encoded, in.position(), length, UTF_8)
-                        : Conversions.fromByteBuffer(type, ByteBuffer.wrap(encoded, in.position(), length));
-                in.position(in.position() + length);
-            }
-        }
-        return row;
-    }
-
-    private static @Nullable Long time(@Nullable Object[] row, int column) {
-        return column != NONE && row[column] instanceof Number time ? time.longValue() : null;
-    }
-
-    private ByteBuilder key(@Nullable Object[] row) {
-        bytes.cutTo(0);
+    private ByteBuilder key(PackedRow row) {
+        rank.cutTo(0);
         for (int i = 0; i < keySize; i++) {
-            addRank(bytes, row[i]);
+            addRank(rank, row, i);
         }
-        return bytes;
+        return rank;
     }
 
-    private ByteBuilder version(@Nullable Object[] row) {
-        return from == NONE ? key(row) : addRank(key(row), row[from]);
+    private ByteBuilder version(PackedRow row) {
+        return addRank(key(row), row, from);
     }
 
-    private static ByteBuilder addRank(ByteBuilder rank, @Nullable Object value) {
-        if (value instanceof BigDecimal decimal) {
-            BigInteger digits = decimal.unscaledValue();
-            addRank(rank, digits.shiftRight(Long.SIZE).longValue());
-            return addRank(rank, digits.longValue() ^ Long.MIN_VALUE);
+    private ByteBuilder addRank(ByteBuilder out, PackedRow row, int column) {
+        return column == NONE ? out : addRank(out, row, column, typeOf(column));
+    }
+
+    private static ByteBuilder addRank(ByteBuilder out, PackedRow row, int column, Type type) {
+        if (row.isNull(column)) {
+            // The value does not fit its type, so the record must not meet any row. This sorts after every real value.
+            return addRank(out, Long.MAX_VALUE).add((byte) 0xFF);
         }
-        if (value instanceof Number number) {
-            long unsigned = number.longValue() ^ Long.MIN_VALUE;
-            for (int shift = Long.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
-                rank.add((byte) (unsigned >>> shift));
+        return switch (PackedRow.Form.of(type)) {
+            case TEXT -> addRank(out, row.bytes(), row.start(column), row.end(column));
+            case LONG, DATE, BOOLEAN -> addRank(out, row.number(column));
+            case OTHER -> {
+                BigInteger digits = ((BigDecimal) row.other(column, type)).unscaledValue();
+                yield addRank(
+                        addRank(out, digits.shiftRight(Long.SIZE).longValue()), digits.longValue() ^ Long.MIN_VALUE);
             }
-            return rank;
+        };
+    }
+
+    private static ByteBuilder addRank(ByteBuilder out, long number) {
+        long unsigned = number ^ Long.MIN_VALUE;
+        for (int shift = Long.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
+            out.add((byte) (unsigned >>> shift));
         }
-        // UTF-8 has no byte 0xFF, so adding one to each byte keeps the order and frees 0 to mark the end.
-        for (byte each : String.valueOf(value).getBytes(UTF_8)) {
-            rank.add((byte) (each + 1));
+        return out;
+    }
+
+    /** UTF-8 has no byte 0xFF, so adding one to each byte keeps the order and frees 0 to mark the end. */
+    private static ByteBuilder addRank(ByteBuilder out, byte[] text, int start, int end) {
+        for (int i = start; i < end; i++) {
+            out.add((byte) (text[i] + 1));
         }
-        return rank.add((byte) 0);
+        return out.add((byte) 0);
     }
 }

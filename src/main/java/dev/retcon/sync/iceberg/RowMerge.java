@@ -1,9 +1,8 @@
 package dev.retcon.sync.iceberg;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.retcon.output.audit.Forgetting;
-import dev.retcon.read.Sorter;
+import dev.retcon.read.RankSorter;
+import dev.retcon.read.RankSorter.Entry;
 import dev.retcon.sync.NotReady;
 import dev.retcon.sync.SyncTable;
 import dev.retcon.sync.Synced;
@@ -22,9 +21,10 @@ final class RowMerge {
     private static final int MOST_NAMED_COLUMNS = 10;
 
     private final RowLayout layout;
+
     private final IcebergStage stage;
     private final String label;
-    private final BiConsumer<byte[], @Nullable Object[]> out;
+    private final BiConsumer<byte[], PackedRow> out;
     private final Set<String> undeclared = new TreeSet<>();
     private long written;
     private long deleted;
@@ -36,44 +36,46 @@ final class RowMerge {
     private @Nullable Long endedAt;
 
     // The version before, for the test of overlaps.
-    private byte[] lastKey = {};
+    private byte[] lastRank = {};
     private long lastEnd;
 
     /** @param out takes each row that the new files are to hold, with its rank */
-    RowMerge(RowLayout layout, IcebergStage stage, String label, BiConsumer<byte[], @Nullable Object[]> out) {
+    RowMerge(RowLayout layout, IcebergStage stage, String label, BiConsumer<byte[], PackedRow> out) {
         this.layout = layout;
         this.stage = stage;
         this.label = label;
         this.out = out;
     }
 
-    static Forgetting forgettingOf(RowLayout layout, @Nullable Object[] mark) {
+    static Forgetting forgettingOf(RowLayout layout, PackedRow mark) {
         return new Forgetting(Objects.requireNonNull(layout.knownTo(mark)), layout.from(mark));
     }
 
     /** @throws NotReady if a row does not fit its types, or versions would overlap */
-    Synced run(Sorter stored) {
-        List<byte[]> old = null;
-        List<byte[]> news = null;
+    Synced run(RankSorter stored) {
+        PackedRow old = null;
+        PackedRow news = null;
         byte[] rank = {};
-        for (Iterator<List<byte[]>> entries = Sorter.merge(List.of(stored, stage.entries()), Sorter.BY_FIRST_PART);
-                entries.hasNext(); ) {
-            List<byte[]> entry = entries.next();
-            if (!Arrays.equals(rank, entry.get(0))) {
+        Iterator<Entry> merged =
+                RankSorter.merge(List.of(stored.iterator(), stage.sorted().iterator()));
+        while (merged.hasNext()) {
+            Entry entry = merged.next();
+            if (!Arrays.equals(rank, entry.rank())) {
                 settle(rank, old, news);
                 old = null;
                 news = null;
-                rank = entry.get(0);
+                rank = entry.rank();
             }
-            switch (Tag.of(entry)) {
-                case STORED -> old = entry;
-                case NEIGHBOUR -> old = old == null ? entry : old;
-                case PUT, MISFIT, REMOVE -> news = entry;
+            PackedRow row = new PackedRow(entry.value());
+            switch (row.tag()) {
+                case STORED -> old = row;
+                case NEIGHBOUR -> old = old == null ? row : old;
+                case PUT, MISFIT, REMOVE -> news = row;
                 case END -> {
                     endedVersion = rank;
-                    endedAt = layout.knownTo(layout.decode(entry.get(1)));
+                    endedAt = layout.knownTo(row);
                 }
-                case FORGET -> forget(rank, forgettingOf(layout, layout.decode(entry.get(1))));
+                case FORGET -> forget(rank, forgettingOf(layout, row));
             }
         }
         settle(rank, old, news);
@@ -93,38 +95,37 @@ final class RowMerge {
         forgettings.add(forgetting);
     }
 
-    private void settle(byte[] rank, @Nullable List<byte[]> old, @Nullable List<byte[]> news) {
+    /** Decides on one rank, of which there may be a stored row and a new one. */
+    private void settle(byte[] rank, @Nullable PackedRow old, @Nullable PackedRow news) {
         if (news != null) {
             replace(rank, old, news);
-        } else if (old != null && Tag.of(old) == Tag.NEIGHBOUR) {
-            refuseOverlap(layout.decode(old.get(1)));
+        } else if (old != null && old.tag() == Tag.NEIGHBOUR) {
+            refuseOverlap(rank, old);
         } else if (old != null) {
-            carryOver(rank, layout.decode(old.get(1)));
+            carryOver(rank, old);
         }
     }
 
-    private void replace(byte[] rank, @Nullable List<byte[]> old, List<byte[]> news) {
-        if (Tag.of(news) == Tag.MISFIT) {
+    private void replace(byte[] rank, @Nullable PackedRow old, PackedRow news) {
+        if (news.tag() == Tag.MISFIT) {
             throw NotReady.misfit(layout.wanted().topic());
         }
-        if (Tag.of(news) == Tag.REMOVE) {
+        if (news.tag() == Tag.REMOVE) {
             deleted += old == null ? 0 : 1;
             return;
         }
-        if (news.size() > 2 && undeclared.size() < MOST_NAMED_COLUMNS) {
-            undeclared.add(new String(news.get(2), UTF_8));
+        String column = news.undeclared();
+        if (column != null && undeclared.size() < MOST_NAMED_COLUMNS) {
+            undeclared.add(column);
         }
-        @Nullable Object[] row = layout.decode(news.get(1));
-        written += old != null && Arrays.equals(row, layout.decode(old.get(1))) ? 0 : 1;
-        keep(rank, row);
+        written += old != null && old.hasValuesOf(news) ? 0 : 1;
+        keep(rank, news);
     }
 
-    private void carryOver(byte[] rank, @Nullable Object[] row) {
+    private void carryOver(byte[] rank, PackedRow old) {
         Long end = endedAt != null && RowLayout.startsWith(rank, endedVersion) ? endedAt : stage.allEndAt();
-        if (end != null && layout.knownTo(row) == null) {
-            layout.setKnownTo(row, end);
-            written++;
-        }
+        PackedRow row = end != null && layout.knownTo(old) == null ? layout.withKnownTo(old, end) : old;
+        written += Objects.equals(layout.knownTo(row), layout.knownTo(old)) ? 0 : 1;
         boolean isForgotten = !forgettings.isEmpty()
                 && RowLayout.startsWith(rank, forgottenKey)
                 && forgettings.stream()
@@ -136,21 +137,21 @@ final class RowMerge {
         }
     }
 
-    private void keep(byte[] rank, @Nullable Object[] row) {
-        refuseOverlap(row);
+    private void keep(byte[] rank, PackedRow row) {
+        refuseOverlap(rank, row);
         out.accept(rank, row);
     }
 
-    private void refuseOverlap(@Nullable Object[] version) {
+    private void refuseOverlap(byte[] rank, PackedRow version) {
         if (layout.wanted().role() != SyncTable.Role.HISTORY) {
             return;
         }
-        byte[] key = layout.keyRank(version);
+
         long from = Objects.requireNonNull(layout.from(version));
-        if (from < lastEnd && Arrays.equals(key, lastKey)) {
+        if (from < lastEnd && RowLayout.haveSameKey(rank, lastRank)) {
             throw NotReady.overlap(layout.wanted().topic(), label);
         }
-        lastKey = key;
+        lastRank = rank;
         lastEnd = layout.isOpen(version) ? Long.MAX_VALUE : Objects.requireNonNullElse(layout.to(version), from);
     }
 }

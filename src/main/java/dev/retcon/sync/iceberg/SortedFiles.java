@@ -5,25 +5,35 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.function.Function;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.io.DataWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Writes sorted rows into files of one kind, and starts a new file when one is full. */
+/**
+ * Writes sorted rows into files of one kind, and starts a new file when one is full. Encoding and compressing rows takes
+ * longer than merging them, so it does that on a thread of its own.
+ */
 final class SortedFiles implements AutoCloseable {
     private static final int ROWS_BETWEEN_LOOKS = 100;
 
     private final ParquetRows parquet;
     private final String prefix;
     private final long targetBytes;
-    private final Function<@Nullable Object[], StructLike> view;
+    private final SecondThread thread = new SecondThread();
     private final NavigableSet<byte[]> borders = new TreeSet<>(Arrays::compareUnsigned);
     private final List<DataFile> files = new ArrayList<>();
-    private @Nullable DataWriter<StructLike> writer;
-    private long rows;
+    private @Nullable Unfinished file;
+
+    /** The file that is being written. */
+    private static final class Unfinished {
+        private final DataWriter<PackedRow> writer;
+        private long rows;
+
+        Unfinished(DataWriter<PackedRow> writer) {
+            this.writer = writer;
+        }
+    }
 
     /**
      * @param staying a new file that spanned one of these would be read for keys that it does not have, so it ends there,
@@ -33,7 +43,6 @@ final class SortedFiles implements AutoCloseable {
         this.parquet = parquet;
         this.prefix = prefix;
         targetBytes = parquet.targetBytes();
-        view = parquet.view();
         staying.forEach(file -> borders.add(file.lowest()));
     }
 
@@ -41,37 +50,48 @@ final class SortedFiles implements AutoCloseable {
         return bytes < targetBytes / 4;
     }
 
-    void write(byte[] rank, @Nullable Object[] row) {
+    void write(byte[] rank, PackedRow row) {
+        thread.add(() -> append(rank, row), rank.length + row.bytes().length);
+    }
+
+    /** Call {@link #close} first. */
+    List<DataFile> files() {
+        return files;
+    }
+
+    @Override
+    public void close() {
+        try {
+            thread.close();
+        } finally {
+            endFile();
+        }
+    }
+
+    private void append(byte[] rank, PackedRow row) {
         boolean crosses = false;
         while (!borders.isEmpty() && Arrays.compareUnsigned(borders.first(), rank) <= 0) {
             borders.pollFirst();
             crosses = true;
         }
-        if (writer != null && (crosses || ++rows % ROWS_BETWEEN_LOOKS == 0)) {
-            long bytes = writer.length();
+        if (file != null && (crosses || ++file.rows % ROWS_BETWEEN_LOOKS == 0)) {
+            long bytes = file.writer.length();
             if (bytes >= targetBytes || (crosses && !isSmall(bytes, targetBytes))) {
-                close();
+                endFile();
             }
         }
-        if (writer == null) {
-            writer = parquet.create(prefix);
+        if (file == null) {
+            file = new Unfinished(parquet.create(prefix));
         }
-        writer.write(view.apply(row));
+        file.writer.write(row);
     }
 
-    /** Those that have been closed. */
-    List<DataFile> files() {
-        return files;
-    }
-
-    /** Ends the file that is being written. */
-    @Override
-    public void close() {
-        DataWriter<StructLike> ending = writer;
-        writer = null;
-        if (ending != null) {
-            Failable.run(ending::close);
-            files.add(ending.toDataFile());
+    private void endFile() {
+        if (file != null) {
+            DataWriter<PackedRow> writer = file.writer;
+            file = null;
+            Failable.run(writer::close);
+            files.add(writer.toDataFile());
         }
     }
 }

@@ -1,9 +1,6 @@
 package dev.retcon.sync.iceberg;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
-/** What an entry of a merge is. An entry is a rank, an encoded row that starts with its tag, and maybe a column's name. */
+/** What a {@link PackedRow} is there for in a merge. */
 enum Tag {
     /** A row of a file that is written again. */
     STORED,
@@ -13,18 +10,10 @@ enum Tag {
     PUT,
     /** A new row with a value that does not fit its column. That matters only if no later record replaces it. */
     MISFIT,
+    /** The identity of a row that is gone. */
     REMOVE,
+    /** As {@code Stage.Effect.END}. */
     END,
-    FORGET;
-
-    private static final List<Tag> ALL = List.of(values());
-
-    static Tag of(List<byte[]> entry) {
-        return ALL.get(entry.get(1)[0]);
-    }
-
-    @SuppressWarnings("EnumOrdinal") // Entries do not outlive the process.
-    List<byte[]> entry(byte[] rank, RowLayout layout, @Nullable Object[] row) {
-        return List.of(rank, layout.encode(ordinal(), row));
-    }
+    /** As {@code Stage.Effect.FORGET}. */
+    FORGET
 }

@@ -4,7 +4,7 @@
  * open versions and current rows. <em>Closed</em> files hold the rest, and such a change only adds to them.
  *
  * <p>A round sorts its records in an {@code IcebergStage}. {@code FileChoice} finds the files that they concern,
- * {@code RowMerge} merges those with the records into new files, and {@code KeptTable} commits the exchange.
+ * {@code RowMerge} merges those with the records into new files, and {@code Exchange} commits those in their place.
  */
 @NullMarked
 package dev.retcon.sync.iceberg;

@@ -136,7 +136,7 @@ final class Catalog {
     }
 
     /** Applies the edits, adds {@code _too_large} if a row needs it, and returns the columns that a merge is to write. */
-    List<SqlColumn> settle(SqlTable table, List<String> edits, boolean needsRare) throws SQLException {
+    List<SqlColumn> settle(SqlTable table, List<String> edits, boolean needsTooLarge) throws SQLException {
         if (!edits.isEmpty()) {
             database.run("ALTER TABLE " + table.quoted() + " " + String.join(", ", edits));
         }
@@ -145,7 +145,7 @@ final class Catalog {
         }
         Set<String> present = types(table).keySet();
         List<SqlColumn> columns = table.columns().stream()
-                .filter(column -> needsRare || present.contains(column.name()))
+                .filter(column -> needsTooLarge || present.contains(column.name()))
                 .toList();
         for (SqlColumn column : columns) {
             if (!present.contains(column.name())) {
@@ -282,8 +282,9 @@ final class Catalog {
         }
     }
 
+    /** Without {@code _too_large}. */
     private static List<SqlColumn> usual(SqlTable table) {
-        return table.columns().stream().filter(column -> !column.isRare()).toList();
+        return table.columns().stream().filter(column -> !column.isTooLarge()).toList();
     }
 
     private static String keyOf(SqlTable table, Function<SqlColumn, String> spelling) {

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.ColumnType.Kind;
-import dev.retcon.engine.model.Literal;
-import dev.retcon.output.Cells;
 import dev.retcon.sync.Stage;
+import dev.retcon.sync.StagedRow;
 import dev.retcon.sync.SyncMessages;
 import dev.retcon.sync.TypedValues;
 import java.io.IOException;
@@ -14,7 +13,6 @@ import java.io.OutputStream;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.function.Failable;
 
 /** Writes the rows of a {@link SqlStage}, in the text format of COPY. */
@@ -27,7 +25,7 @@ final class CopyRows implements Stage {
 
     private final SqlTable table;
     private final OutputStream out;
-    private final Set<String> fields;
+
     private final int keyColumnBytes;
     private final Set<String> warnings = new LinkedHashSet<>();
     private long records;
@@ -37,37 +35,18 @@ final class CopyRows implements Stage {
     CopyRows(SqlTable table, OutputStream out) {
         this.table = table;
         this.out = out;
-        fields = table.columns().stream().map(SqlColumn::field).collect(Collectors.toSet());
+
         keyColumnBytes = KEY_BYTES / table.key().size();
     }
 
     @Override
-    public void add(Stage.Effect effect, Cells row) {
+    public void add(Stage.Effect effect, StagedRow row) {
         Failable.run(() -> write(effect, row));
     }
 
     @Override
     public void close() {
         Failable.run(out::close);
-    }
-
-    private void write(Stage.Effect effect, Cells row) throws IOException {
-        out.write((records++ + "\t" + effect).getBytes(UTF_8));
-        int known = 0;
-        for (SqlColumn column : table.columns()) {
-            Literal value = row.values().get(column.field());
-            known += value == null ? 0 : 1;
-            out.write('\t');
-            if (value == null || value.equals(Cells.NULL) || isOutdated(column, value)) {
-                out.write(NULL);
-            } else {
-                sawExtraColumns |= column.isRare();
-                write(column, value);
-            }
-        }
-        out.write('\t');
-        out.write(known == row.values().size() ? NULL : undeclared(row));
-        out.write('\n');
     }
 
     /** Whether any row was too large, or had a column that the table lacks. */
@@ -80,34 +59,45 @@ final class CopyRows implements Stage {
         return warnings;
     }
 
+    private void write(Stage.Effect effect, StagedRow row) throws IOException {
+        out.write((records++ + "\t" + effect).getBytes(UTF_8));
+        for (int i = 0; i < table.columns().size(); i++) {
+            SqlColumn column = table.columns().get(i);
+
+            out.write('\t');
+            if (row.isNull(i) || isOutdated(column, row, i)) {
+                out.write(NULL);
+            } else {
+                sawExtraColumns |= column.isTooLarge();
+                write(column, row, i);
+            }
+        }
+        out.write('\t');
+        sawExtraColumns |= row.undeclared() != null;
+        out.write(row.undeclared() == null ? NULL : escaped(SqlText.name(row.undeclared())));
+        out.write('\n');
+    }
+
     /** A log keeps the values from before a column was retyped, and no rebuild mends those. */
-    private boolean isOutdated(SqlColumn column, Literal value) {
+    private boolean isOutdated(SqlColumn column, StagedRow row, int index) {
         boolean outdated =
-                table.wanted().isAudit() && TypedValues.read(new ColumnType(column.kind(), null), value) == null;
+                table.wanted().isAudit() && TypedValues.read(new ColumnType(column.kind(), null), row, index) == null;
         if (outdated) {
             warnings.add(SyncMessages.leftNull(table.toString(), column.name()));
         }
         return outdated;
     }
 
-    private byte[] undeclared(Cells row) {
-        sawExtraColumns = true;
-        return row.values().keySet().stream()
-                .filter(field -> !fields.contains(field) && !row.isNull(field))
-                .findFirst()
-                .map(field -> escaped(SqlText.name(field)))
-                .orElse(NULL);
-    }
-
-    private void write(SqlColumn column, Literal value) throws IOException {
-        byte[] json = value.json();
+    private void write(SqlColumn column, StagedRow row, int index) throws IOException {
+        int start = row.start(index);
+        int length = row.end(index) - start;
         boolean limited = column.identifies() && column.kind() == Kind.STRING;
-        if (isPlain(json) && !(limited && json.length > keyColumnBytes)) {
-            int quote = value.isText() && column.kind() != Kind.JSON ? 1 : 0;
-            out.write(json, quote, json.length - 2 * quote);
+        if ((row.isPlain() || isPlain(row.json(), start, length)) && !(limited && length > keyColumnBytes)) {
+            int quote = row.isText(index) && column.kind() != Kind.JSON ? 1 : 0;
+            out.write(row.json(), start + quote, length - 2 * quote);
             return;
         }
-        String text = column.kind() == Kind.JSON ? value.toString() : value.text();
+        String text = column.kind() == Kind.JSON ? row.get(index).toString() : row.text(index);
         String held = limited ? SqlText.within(text, keyColumnBytes) : withoutNul(text, column.kind());
         if (!held.equals(text)) {
             warnings.add(table + " cannot hold some values of " + column.name() + " as they are. "
@@ -119,8 +109,9 @@ final class CopyRows implements Stage {
     }
 
     /** JSON without escapes is also COPY's text. */
-    private static boolean isPlain(byte[] json) {
-        for (byte each : json) {
+    private static boolean isPlain(byte[] json, int start, int length) {
+        for (int i = start; i < start + length; i++) {
+            byte each = json[i];
             if (each == '\\' || (each >= 0 && each < ' ')) {
                 return false;
             }

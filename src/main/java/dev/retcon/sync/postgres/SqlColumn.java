@@ -40,8 +40,8 @@ record SqlColumn(String field, Kind kind, boolean identifies, String staged) {
         return "s." + staged + "::" + type();
     }
 
-    /** As in {@code show}, a table has this column only once a row needs it. */
-    boolean isRare() {
+    /** Whether it is {@code _too_large}. As in {@code show}, a table has that column only once a row needs it. */
+    boolean isTooLarge() {
         return field.equals(OwnColumn.TOO_LARGE);
     }
 }

@@ -80,7 +80,7 @@ final class SqlStage {
 
     boolean hasTooLarge() throws SQLException {
         List<SqlColumn> rare =
-                table.columns().stream().filter(SqlColumn::isRare).toList();
+                table.columns().stream().filter(SqlColumn::isTooLarge).toList();
         return database.finds("SELECT 1 FROM " + name + " WHERE " + list(rare, SqlColumn::staged) + " IS NOT NULL");
     }
 

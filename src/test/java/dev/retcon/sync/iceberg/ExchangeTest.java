@@ -9,6 +9,7 @@ import dev.retcon.kafka.client.TopicTap.Cursor;
 import dev.retcon.output.Cells;
 import dev.retcon.sync.Bookmark;
 import dev.retcon.sync.Stage;
+import dev.retcon.sync.StagedRow;
 import dev.retcon.sync.SyncTable;
 import dev.retcon.sync.iceberg.storage.FolderWarehouse;
 import java.io.IOException;
@@ -24,6 +25,8 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.RewriteFiles;
@@ -118,14 +121,14 @@ class ExchangeTest {
         Table table = kept.createIfMissing();
         ParquetRows parquet = parquet(kept);
         RewriteFiles compaction = table.newRewrite();
-        try (SortedFiles mixed = new SortedFiles(parquet, "part-", List.of())) {
+        SortedFiles mixed = new SortedFiles(parquet, "part-", List.of());
+        try (mixed) {
             for (DataFile file : kept.files()) {
                 parquet.read(RowFile.of(file, table.schema(), HISTORY), row -> mixed.write(new byte[0], row));
                 compaction.deleteFile(file);
             }
-            mixed.close();
-            mixed.files().forEach(compaction::addFile);
         }
+        mixed.files().forEach(compaction::addFile);
         compaction.commit();
         assertThat(load().place()).contains(PLACE);
         table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
@@ -175,8 +178,11 @@ class ExchangeTest {
             Cells cells = new Cells(new HashMap<>());
             List.of("id", "v", "valid_from", "valid_to")
                     .forEach(column -> cells.values().put(column, Literal.ofJson(values.next())));
-            stage.add(row.isEmpty() ? Stage.Effect.REMOVE : Stage.Effect.PUT, cells);
+            stage.add(
+                    row.isEmpty() ? Stage.Effect.REMOVE : Stage.Effect.PUT,
+                    StagedRow.of(cells, HISTORY.columns().keySet()));
         });
+        stage.close();
         Exchange exchange = new Exchange(table, false, notice -> {});
         exchange.write(stage);
         return exchange;
@@ -187,12 +193,16 @@ class ExchangeTest {
         List<String> rows = new ArrayList<>();
         for (DataFile file : table.files()) {
             parquet(table)
-                    .read(
-                            RowFile.of(file, table.createIfMissing().schema(), HISTORY),
-                            row -> rows.add("%s %s %s %s".formatted(row)));
+                    .read(RowFile.of(file, table.createIfMissing().schema(), HISTORY), row -> rows.add(spell(row)));
         }
         assertThat(rows.stream().sorted().toList())
                 .isEqualTo(written.values().stream().sorted().toList());
+    }
+
+    private static String spell(PackedRow row) {
+        return IntStream.range(0, 4)
+                .mapToObj(i -> row.isNull(i) ? "null" : Long.toString(row.number(i)))
+                .collect(Collectors.joining(" "));
     }
 
     private KeptTable load() {
