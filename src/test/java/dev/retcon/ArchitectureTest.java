@@ -70,6 +70,7 @@ class ArchitectureTest {
             new Layer("read.rejected", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("read", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("read.known"),
+            new Layer("read.sort"),
             new Layer("load", KAFKA_CLIENTS, KAFKA_COMMON),
             new Layer("init"),
             new Layer("input.files", "org.apache.parquet..", AVRO, JACKSON, CSV, KAFKA_CLIENTS, KAFKA_COMMON),

@@ -13,6 +13,7 @@ import dev.retcon.output.TimeText;
 import dev.retcon.output.audit.Forgetting;
 import dev.retcon.output.audit.KnownRow;
 import dev.retcon.output.audit.KnownRows;
+import dev.retcon.read.known.KnownLog;
 import dev.retcon.read.known.Statement;
 import java.util.ArrayList;
 import java.util.List;

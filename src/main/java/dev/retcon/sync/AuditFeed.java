@@ -16,7 +16,7 @@ import dev.retcon.output.TimeText;
 import dev.retcon.output.audit.Forgetting;
 import dev.retcon.output.audit.KnownRow;
 import dev.retcon.output.audit.KnownRows;
-import dev.retcon.read.KnownLog;
+import dev.retcon.read.known.KnownLog;
 import java.util.Map;
 import java.util.Set;
 

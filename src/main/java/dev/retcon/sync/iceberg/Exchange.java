@@ -1,6 +1,6 @@
 package dev.retcon.sync.iceberg;
 
-import dev.retcon.read.RankSorter;
+import dev.retcon.read.sort.RankSorter;
 import dev.retcon.sync.SyncMessages;
 import dev.retcon.sync.Synced;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.retcon.sync.iceberg;
 
 import dev.retcon.output.audit.Forgetting;
-import dev.retcon.read.RankSorter;
+import dev.retcon.read.sort.RankSorter;
 import dev.retcon.sync.SyncTable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.retcon.sync.iceberg;
 
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.OwnColumn;
-import dev.retcon.read.RankSorter;
+import dev.retcon.read.sort.RankSorter;
 import dev.retcon.sync.Stage;
 import dev.retcon.sync.StagedRow;
 import dev.retcon.sync.TypedValues;

@@ -2,8 +2,8 @@ package dev.retcon.sync.iceberg;
 
 import dev.retcon.config.OwnColumn;
 import dev.retcon.engine.text.ByteBuilder;
-import dev.retcon.read.RankSorter;
 import dev.retcon.read.Validity;
+import dev.retcon.read.sort.RankSorter;
 import dev.retcon.sync.SyncTable;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,8 +1,8 @@
 package dev.retcon.sync.iceberg;
 
 import dev.retcon.output.audit.Forgetting;
-import dev.retcon.read.RankSorter;
-import dev.retcon.read.RankSorter.Entry;
+import dev.retcon.read.sort.RankSorter;
+import dev.retcon.read.sort.RankSorter.Entry;
 import dev.retcon.sync.NotReady;
 import dev.retcon.sync.SyncTable;
 import dev.retcon.sync.Synced;

@@ -1,8 +1,8 @@
-package dev.retcon.read;
+package dev.retcon.read.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retcon.read.RankSorter.Entry;
+import dev.retcon.read.sort.RankSorter.Entry;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package dev.retcon.read;
+package dev.retcon.read.sort;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -19,9 +19,8 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
  * Sorts any number of entries by the bytes of their ranks, in bounded memory. Those of one rank stay as they came. Fill it
  * first, and then read it as often as needed, with one iterator at a time.
  *
- * <p>Unlike a {@link Sorter}, it keeps no object for an entry and needs no comparator, which makes it several times as
- * fast. Entries are packed into a <em>batch</em>. A full batch is sorted and written to disk as a <em>run</em> by another
- * thread, while the next one fills. In both, an entry is:
+ * <p>It keeps no object for an entry, but packs entries into a <em>batch</em>. Another thread sorts a full batch and writes it
+ * to disk as a <em>run</em>, while the next one fills. In both, an entry is:
  *
  * <pre>
  * length of the rank (4 bytes) | length of the value (4 bytes) | rank | value
@@ -29,15 +28,14 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
  */
 public final class RankSorter implements Iterable<RankSorter.Entry>, AutoCloseable {
     private static final int HEADER_BYTES = 2 * Integer.BYTES;
-    private static final int BLOCK_BYTES = 1 << 16;
 
     /** Each run has buffers, so this many are merged into one. */
     private static final int MOST_RUNS = 128;
 
     private final int batchBytes;
 
-    /** Each is a list of blocks, and a block holds whole entries. Only {@link #spilling} may use them until it is done. */
-    private final List<Spool> runs = new ArrayList<>();
+    /** Only {@link #spilling} may use them until it is done. */
+    private final List<SortedRun> runs = new ArrayList<>();
 
     private Batch filling = new Batch();
 
@@ -50,11 +48,11 @@ public final class RankSorter implements Iterable<RankSorter.Entry>, AutoCloseab
             return HEADER_BYTES + rank.length + value.length;
         }
 
-        private void writeTo(ByteBuffer out) {
+        void writeTo(ByteBuffer out) {
             out.putInt(rank.length).putInt(value.length).put(rank).put(value);
         }
 
-        private static Entry readFrom(ByteBuffer in) {
+        static Entry readFrom(ByteBuffer in) {
             Entry entry = new Entry(new byte[in.getInt()], new byte[in.getInt()]);
             in.get(entry.rank).get(entry.value);
             return entry;
@@ -70,7 +68,7 @@ public final class RankSorter implements Iterable<RankSorter.Entry>, AutoCloseab
     }
 
     public RankSorter() {
-        this((int) Spool.MEMORY_BYTES);
+        this((int) Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16));
     }
 
     RankSorter(int batchBytes) {
@@ -143,65 +141,26 @@ public final class RankSorter implements Iterable<RankSorter.Entry>, AutoCloseab
     }
 
     private Batch spill(Batch batch) {
-        Spool run = write(batch.sorted());
-        runs.add(run);
+        runs.add(new SortedRun(batch.sorted()));
         if (runs.size() == MOST_RUNS) {
-            run = write(merge(readRuns()));
+            SortedRun all = new SortedRun(merge(readRuns()));
             discardRuns();
-            runs.add(run);
+            runs.add(all);
         }
         return batch.emptied();
     }
 
     private List<Iterator<Entry>> readRuns() {
-        return runs.stream().map(RankSorter::read).collect(Collectors.toCollection(ArrayList::new));
+        return runs.stream().map(SortedRun::iterator).collect(Collectors.toCollection(ArrayList::new));
     }
 
     private void discardRuns() {
-        runs.forEach(Spool::discard);
+        runs.forEach(SortedRun::close);
         runs.clear();
     }
 
     private static CompletableFuture<Batch> idle() {
         return CompletableFuture.completedFuture(new Batch());
-    }
-
-    private static Spool write(Iterator<Entry> entries) {
-        Spool run = new Spool(0);
-        ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
-        while (entries.hasNext()) {
-            Entry entry = entries.next();
-            if (block.position() > 0 && entry.bytes() > block.remaining()) {
-                run.add(List.of(Arrays.copyOf(block.array(), block.position())));
-                block.clear();
-            }
-            if (entry.bytes() > block.capacity()) {
-                block = ByteBuffer.allocate(entry.bytes());
-            }
-            entry.writeTo(block);
-        }
-        run.add(List.of(Arrays.copyOf(block.array(), block.position())));
-        return run;
-    }
-
-    private static Iterator<Entry> read(Spool run) {
-        Iterator<List<byte[]>> blocks = run.iterator();
-        return new Iterator<>() {
-            private ByteBuffer block = ByteBuffer.allocate(0);
-
-            @Override
-            public boolean hasNext() {
-                return block.hasRemaining() || blocks.hasNext();
-            }
-
-            @Override
-            public Entry next() {
-                if (!block.hasRemaining()) {
-                    block = ByteBuffer.wrap(blocks.next().get(0));
-                }
-                return Entry.readFrom(block);
-            }
-        };
     }
 
     /**
