@@ -1,5 +1,8 @@
 package dev.retcon.bench;
 
+import dev.retcon.bench.report.Chart;
+import dev.retcon.bench.report.Report;
+import dev.retcon.bench.workload.Workload;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

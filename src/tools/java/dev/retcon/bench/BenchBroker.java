@@ -27,7 +27,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 
 /** A broker in a process of its own, and what the benchmark does to its topics. */
-final class BenchBroker implements AutoCloseable {
+public final class BenchBroker implements AutoCloseable {
     private static final String READY = "ready ";
 
     private final Process process;
@@ -65,15 +65,15 @@ final class BenchBroker implements AutoCloseable {
         admin = Clients.admin(settings());
     }
 
-    String address() {
+    public String address() {
         return address;
     }
 
-    KafkaSettings settings() {
+    public KafkaSettings settings() {
         return new KafkaSettings(Map.of("bootstrap.servers", address), Map.of(), Map.of());
     }
 
-    void create(String topic) throws Exception {
+    public void create(String topic) throws Exception {
         admin.createTopics(List.of(new NewTopic(topic, Setup.PARALLELISM, (short) 1)))
                 .all()
                 .get();
@@ -84,13 +84,13 @@ final class BenchBroker implements AutoCloseable {
     }
 
     /** The topics whose names start so. */
-    List<String> topics(String prefix) throws Exception {
+    public List<String> topics(String prefix) throws Exception {
         return admin.listTopics().names().get().stream()
                 .filter(topic -> topic.startsWith(prefix))
                 .toList();
     }
 
-    void delete(List<String> topics) throws Exception {
+    public void delete(List<String> topics) throws Exception {
         admin.deleteTopics(topics).all().get();
     }
 
@@ -101,12 +101,12 @@ final class BenchBroker implements AutoCloseable {
                 .equals(ends(partitions, IsolationLevel.READ_UNCOMMITTED)));
     }
 
-    Map<TopicPartition, Long> stableEnds(String topic) throws Exception {
+    public Map<TopicPartition, Long> stableEnds(String topic) throws Exception {
         return ends(partitions(List.of(topic)), IsolationLevel.READ_COMMITTED);
     }
 
     /** Drops a topic's records but keeps its identity, which a job's state may have recorded. */
-    void empty(String topic) throws Exception {
+    public void empty(String topic) throws Exception {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
         String policy = policy(resource);
         // Kafka deletes no records from a topic that is only compacted.

@@ -1,7 +1,7 @@
 package dev.retcon.bench;
 
 /** The jobs that are compared. Each takes its topics and all its settings from the same job file. */
-enum Contender {
+public enum Contender {
     RETCON("retcon", "Retcon"),
     /** One run for each workload, with no warm-up. It is what {@code run --once} gets. */
     FIRST_RUN("first_run", "Retcon's first run"),
@@ -19,11 +19,11 @@ enum Contender {
     }
 
     /** What a team might run in Retcon's place. It may be far slower, and so is cut off. */
-    boolean isPeer() {
+    public boolean isPeer() {
         return this == FLINK_SQL || this == KAFKA_STREAMS;
     }
 
-    String title() {
+    public String title() {
         return title;
     }
 

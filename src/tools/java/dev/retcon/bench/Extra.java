@@ -1,6 +1,21 @@
 package dev.retcon.bench;
 
 import dev.retcon.bench.commands.Commands;
+import dev.retcon.bench.extra.AvroRace;
+import dev.retcon.bench.extra.Depth;
+import dev.retcon.bench.extra.EditLag;
+import dev.retcon.bench.extra.Horizons;
+import dev.retcon.bench.extra.Lag;
+import dev.retcon.bench.extra.OldUndos;
+import dev.retcon.bench.extra.Rebuilding;
+import dev.retcon.bench.extra.Steady;
+import dev.retcon.bench.extra.Subtasks;
+import dev.retcon.bench.extra.TenTimes;
+import dev.retcon.bench.extra.WholeTable;
+import dev.retcon.bench.report.Finding;
+import dev.retcon.bench.report.Report;
+import dev.retcon.bench.report.Run;
+import dev.retcon.bench.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

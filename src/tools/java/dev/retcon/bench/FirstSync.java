@@ -1,5 +1,10 @@
 package dev.retcon.bench;
 
+import dev.retcon.bench.check.Reference;
+import dev.retcon.bench.report.Finding;
+import dev.retcon.bench.report.Report;
+import dev.retcon.bench.workload.Attribute;
+import dev.retcon.bench.workload.Workload;
 import dev.retcon.cluster.Postgres;
 import dev.retcon.testkit.Outcome;
 import java.io.IOException;

@@ -3,6 +3,8 @@ package dev.retcon.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.bench.report.Finding;
+import dev.retcon.bench.report.Report;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.TimeType;
 import dev.retcon.kafka.client.Clients;

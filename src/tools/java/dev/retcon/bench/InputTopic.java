@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import dev.retcon.bench.workload.Arrivals;
+import dev.retcon.bench.workload.Event;
+import dev.retcon.bench.workload.Workload;
 import dev.retcon.kafka.client.Clients;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,7 +23,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A workload's events in a topic, keyed by their id, and their JSON in a file for DuckDB. */
-final class InputTopic implements AutoCloseable {
+public final class InputTopic implements AutoCloseable {
     private final Rig rig;
     private final Workload workload;
     private final Arrivals arrivals;
@@ -30,12 +33,12 @@ final class InputTopic implements AutoCloseable {
     private long jsonBytes;
 
     /** An empty topic. */
-    InputTopic(Rig rig, Workload workload, double scale) throws Exception {
+    public InputTopic(Rig rig, Workload workload, double scale) throws Exception {
         this(rig, workload, scale, json -> json.getBytes(UTF_8));
     }
 
     /** @param encoder turns an event's JSON into the value that is sent */
-    InputTopic(Rig rig, Workload workload, double scale, Function<String, byte[]> encoder) throws Exception {
+    public InputTopic(Rig rig, Workload workload, double scale, Function<String, byte[]> encoder) throws Exception {
         this.encoder = encoder;
         this.rig = rig;
         this.workload = workload;
@@ -51,19 +54,19 @@ final class InputTopic implements AutoCloseable {
         return sent;
     }
 
-    void sendMeasured() throws IOException {
+    public void sendMeasured() throws IOException {
         writeMeasured();
         sendWritten(event -> {});
         Rig.progress("%s: %,d events sent, %,d MB of JSON", workload, sent, jsonBytes / 1_000_000);
     }
 
     /** Only into the file, so that sending them later takes little from a running job. */
-    void writeMeasured() throws IOException {
+    public void writeMeasured() throws IOException {
         write(arrivals::measured);
     }
 
     /** The same for only the changes that happen first, in their order of arrival. */
-    void writeFirst(int events) throws IOException {
+    public void writeFirst(int events) throws IOException {
         write(out -> arrivals.measured(event -> {
             if (event.number() < events) {
                 out.accept(event);
@@ -72,7 +75,7 @@ final class InputTopic implements AutoCloseable {
     }
 
     /** Sends what the file has and the topic lacks. */
-    void sendWritten(Consumer<Event> beforeEach) throws IOException {
+    public void sendWritten(Consumer<Event> beforeEach) throws IOException {
         AtomicReference<Exception> failure = new AtomicReference<>();
         Callback noteFailure = (metadata, exception) -> failure.compareAndSet(null, exception);
         try (Producer<byte[], byte[]> producer = Clients.producer(rig.broker().settings());
@@ -94,19 +97,19 @@ final class InputTopic implements AutoCloseable {
         return workload;
     }
 
-    String name() {
+    public String name() {
         return name;
     }
 
-    Path file() {
+    public Path file() {
         return rig.folder().resolve(name + ".jsonl");
     }
 
-    int measuredCount() {
+    public int measuredCount() {
         return arrivals.measuredCount();
     }
 
-    long sent() {
+    public long sent() {
         return sent;
     }
 

@@ -1,5 +1,6 @@
 package dev.retcon.bench;
 
+import dev.retcon.bench.workload.Workload;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What to measure, and how much of it. */
-final class Options {
+public final class Options {
     @Option(names = "--quick", description = "A quarter of the size, once, with a cut-off of 30 s.")
     private boolean quick;
 
@@ -94,11 +95,11 @@ final class Options {
     }
 
     /** Whether the steady rates of a workload are wanted, which take long. */
-    boolean allows(Workload workload) {
+    public boolean allows(Workload workload) {
         return workloads == null || workloads.contains(workload);
     }
 
-    List<Contender> contenders() {
+    public List<Contender> contenders() {
         return Stream.of(Contender.values())
                 .filter(contender -> contender == Contender.RELEASE
                         ? release != null
@@ -107,12 +108,12 @@ final class Options {
     }
 
     /** Whether the command line lists this contender. */
-    boolean names(Contender contender) {
+    public boolean names(Contender contender) {
         return contenders != null && contenders.contains(contender);
     }
 
     @Nullable
-    Path release() {
+    public Path release() {
         return release;
     }
 
@@ -120,47 +121,47 @@ final class Options {
         return distinct(extras, List.of());
     }
 
-    int runs() {
+    public int runs() {
         return Objects.requireNonNullElse(runs, quick ? 1 : 3);
     }
 
-    int runs(Contender contender) {
+    public int runs(Contender contender) {
         if (contender == Contender.FIRST_RUN) {
             return 1;
         }
         return contender.isPeer() && peerRuns != null ? Math.min(peerRuns, runs()) : runs();
     }
 
-    double scale() {
+    public double scale() {
         return Objects.requireNonNullElse(scale, quick ? 0.25 : 1);
     }
 
-    Duration cutOff() {
+    public Duration cutOff() {
         return Duration.ofSeconds(Objects.requireNonNullElse(cutOff, quick ? 30 : 120));
     }
 
     @Nullable
-    Double lagRate() {
+    public Double lagRate() {
         return lagRate;
     }
 
-    int probes() {
+    public int probes() {
         return probes;
     }
 
-    List<Double> steadyAt() {
+    public List<Double> steadyAt() {
         return steadyAt;
     }
 
-    Duration probeTime() {
+    public Duration probeTime() {
         return Duration.ofSeconds(probeSeconds);
     }
 
-    boolean check() {
+    public boolean check() {
         return !noCheck;
     }
 
-    Map<String, String> flink() {
+    public Map<String, String> flink() {
         return flink;
     }
 

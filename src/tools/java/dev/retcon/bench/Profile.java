@@ -13,8 +13,8 @@ import jdk.jfr.Recording;
 import org.jspecify.annotations.Nullable;
 
 /** A Java Flight Recorder file of what is on the clock and nothing else. */
-final class Profile {
-    static final Profile NONE = new Profile(null);
+public final class Profile {
+    public static final Profile NONE = new Profile(null);
 
     private final @Nullable Path file;
 
@@ -26,7 +26,7 @@ final class Profile {
         return new Profile(Files.write(file, new byte[0]));
     }
 
-    <T> T of(Callable<T> work) throws Exception {
+    public <T> T of(Callable<T> work) throws Exception {
         if (file == null) {
             return work.call();
         }

@@ -7,6 +7,11 @@ import static dev.retcon.bench.Contender.PASS_THROUGH;
 import static dev.retcon.bench.Contender.RELEASE;
 import static dev.retcon.bench.Contender.RETCON;
 
+import dev.retcon.bench.report.Report;
+import dev.retcon.bench.report.Result;
+import dev.retcon.bench.report.Run;
+import dev.retcon.bench.workload.Shape;
+import dev.retcon.bench.workload.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -19,7 +24,7 @@ import java.util.function.LongConsumer;
 import org.apache.flink.util.IOUtils;
 
 /** Warms the contenders up and takes them in turns, so that a slow spell of the machine falls on all of them. */
-final class Race {
+public final class Race {
     private static final double WARM_UP_SCALE = 0.1;
 
     /**
@@ -52,7 +57,7 @@ final class Race {
     private record Entrant(Workload workload, Contender contender) {}
 
     /** A contender on a workload, which several other measurements are compared with. */
-    record Baseline(Result result, long jsonBytes) {}
+    public record Baseline(Result result, long jsonBytes) {}
 
     Race(Rig rig) {
         this.rig = rig;
@@ -65,7 +70,7 @@ final class Race {
     }
 
     /** The turns that a contender has had on a workload, or else one now. */
-    Baseline baseline(Workload workload, Contender contender) throws Exception {
+    public Baseline baseline(Workload workload, Contender contender) throws Exception {
         Entrant entrant = new Entrant(workload, contender);
         if (!baselines.containsKey(entrant)) {
             run(workload, List.of(contender), 1);
@@ -74,7 +79,7 @@ final class Race {
     }
 
     /** One measured run from no state. */
-    Run once(Contender contender, InputTopic input, Setup setup, LongConsumer watcher) throws Exception {
+    public Run once(Contender contender, InputTopic input, Setup setup, LongConsumer watcher) throws Exception {
         warmUp(input.workload().shape(), List.of(contender));
         try (Trial trial = new Trial(rig, contender, input, setup)) {
             return announced(input, contender, trial.run(rig.profile(), watcher));
@@ -82,7 +87,7 @@ final class Race {
     }
 
     /** This run is short enough for Flink SQL to finish, so it also shows that those which are cut off are right. */
-    void warmUp(Shape shape, List<Contender> contenders) throws Exception {
+    public void warmUp(Shape shape, List<Contender> contenders) throws Exception {
         Set<Contender> warm = warmByShape.computeIfAbsent(shape, first -> EnumSet.noneOf(Contender.class));
         if (contenders.stream().filter(WARM_UP_TURNS::contains).allMatch(warm::contains)) {
             return;

@@ -1,5 +1,8 @@
 package dev.retcon.bench;
 
+import dev.retcon.bench.check.Reference;
+import dev.retcon.bench.launch.Launcher;
+import dev.retcon.bench.report.Report;
 import dev.retcon.testkit.MemoryRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +14,7 @@ import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.IOUtils;
 
 /** What all runs share: the broker, DuckDB, the profile and a folder that goes when the benchmark ends. */
-final class Rig implements AutoCloseable {
+public final class Rig implements AutoCloseable {
     private static final long STARTED = System.nanoTime();
 
     private final Options options;
@@ -36,24 +39,24 @@ final class Rig implements AutoCloseable {
         this.launcher = new Launcher(options);
     }
 
-    static void progress(String format, Object... values) {
+    public static void progress(String format, Object... values) {
         long seconds = (System.nanoTime() - STARTED) / 1_000_000_000;
         System.err.printf(Locale.ROOT, "%2d:%02d %s%n", seconds / 60, seconds % 60, Report.text(format, values));
     }
 
-    Options options() {
+    public Options options() {
         return options;
     }
 
-    Profile profile() {
+    public Profile profile() {
         return profile;
     }
 
-    Path folder() {
+    public Path folder() {
         return folder;
     }
 
-    BenchBroker broker() {
+    public BenchBroker broker() {
         return broker;
     }
 
@@ -61,20 +64,20 @@ final class Rig implements AutoCloseable {
         return launcher;
     }
 
-    MemoryRegistry registry() {
+    public MemoryRegistry registry() {
         return registry;
     }
 
-    Reference reference() {
+    public Reference reference() {
         return reference;
     }
 
-    String freshName(String kind) {
+    public String freshName(String kind) {
         return kind + "_" + ++names;
     }
 
     /** The events are seeded, so DuckDB need derive the tables of one workload at one size only once. */
-    Reference.Tables expected(InputTopic input) throws SQLException {
+    public Reference.Tables expected(InputTopic input) throws SQLException {
         String events = input.workload() + " " + input.sent() + " of " + input.measuredCount();
         if (!expected.containsKey(events)) {
             long start = System.nanoTime();

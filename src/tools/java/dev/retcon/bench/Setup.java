@@ -1,5 +1,11 @@
 package dev.retcon.bench;
 
+import dev.retcon.bench.launch.SourceCounter;
+import dev.retcon.bench.launch.SourceGate;
+import dev.retcon.bench.workload.AccountField;
+import dev.retcon.bench.workload.Attribute;
+import dev.retcon.bench.workload.Shape;
+import dev.retcon.bench.workload.Workload;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.engine.text.JsonText;
@@ -21,13 +27,13 @@ import org.jspecify.annotations.Nullable;
  * @param schema of the upsert outputs, which then have declared columns; null for plain JSON without them
  * @param flink options that overrule those of the command line
  */
-record Setup(
+public record Setup(
         @Nullable Duration targetLag,
         boolean defaultOutputs,
         Output.@Nullable Schema schema,
         Map<String, String> flink) {
-    static final Setup STANDARD = new Setup(null, false);
-    static final int PARALLELISM = 2;
+    public static final Setup STANDARD = new Setup(null, false);
+    public static final int PARALLELISM = 2;
 
     /** RocksDB's memory in {@code cold}, over all slots. Much below this it would flush its write buffers without pause. */
     private static final String COLD_MEMORY = "96m";
@@ -59,39 +65,39 @@ record Setup(
             outputs: [{topic: %s.customer.history, rows: history, style: upsert, schema: %s}, \
             {topic: %1$s.customer.current, rows: current, style: upsert, schema: %2$s}]""";
 
-    Setup(@Nullable Duration targetLag, boolean defaultOutputs) {
+    public Setup(@Nullable Duration targetLag, boolean defaultOutputs) {
         this(targetLag, defaultOutputs, null);
     }
 
-    Setup(@Nullable Duration targetLag, boolean defaultOutputs, Output.@Nullable Schema schema) {
+    public Setup(@Nullable Duration targetLag, boolean defaultOutputs, Output.@Nullable Schema schema) {
         this(targetLag, defaultOutputs, schema, Map.of());
     }
 
     /** The same with this as its one Flink option. */
-    Setup with(String option, String value) {
+    public Setup with(String option, String value) {
         return new Setup(targetLag, defaultOutputs, schema, Map.of(option, value));
     }
 
-    static String input(Job job) {
+    public static String input(Job job) {
         return job.tables().get(0).inputs().get(0).topic();
     }
 
-    static String history(Job job) {
+    public static String history(Job job) {
         return job.name() + "." + job.tables().get(0).name() + ".history";
     }
 
-    static String current(Job job) {
+    public static String current(Job job) {
         return job.name() + "." + job.tables().get(0).name() + ".current";
     }
 
-    static Optional<String> log(Job job) {
+    public static Optional<String> log(Job job) {
         return job.tables().get(0).outputs().stream()
                 .filter(output -> output.style() == Output.Style.RETRACT)
                 .map(Output::topic)
                 .findFirst();
     }
 
-    static String accounts(String input) {
+    public static String accounts(String input) {
         return ACCOUNTS.formatted(
                 input,
                 AccountField.ALL.stream()
@@ -99,7 +105,7 @@ record Setup(
                         .collect(Collectors.joining(", ")));
     }
 
-    Path write(Rig rig, String name, String input, Workload workload) throws IOException {
+    public Path write(Rig rig, String name, String input, Workload workload) throws IOException {
         Map<String, String> options = new LinkedHashMap<>();
         options.put("parallelism.default", String.valueOf(PARALLELISM));
         options.put("restart-strategy.type", "none");

@@ -1,5 +1,8 @@
 package dev.retcon.bench;
 
+import dev.retcon.bench.check.OutputCheck;
+import dev.retcon.bench.launch.RunningJob;
+import dev.retcon.bench.report.Run;
 import dev.retcon.config.Job;
 import dev.retcon.config.file.JobFile;
 import dev.retcon.kafka.client.Clients;
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * {@code read_committed} consumer could read all of the output. A peer that is cut off is credited with every event
  * that it has read, committed or not, which favours it.
  */
-final class Trial implements AutoCloseable {
+public final class Trial implements AutoCloseable {
     private final Rig rig;
     private final Contender contender;
     private final InputTopic input;
@@ -34,7 +37,7 @@ final class Trial implements AutoCloseable {
 
     private record Clocked(Run.Ending ending, long events, double seconds) {}
 
-    Trial(Rig rig, Contender contender, InputTopic input, Setup setup) throws Exception {
+    public Trial(Rig rig, Contender contender, InputTopic input, Setup setup) throws Exception {
         this.rig = rig;
         this.contender = contender;
         this.input = input;
@@ -44,7 +47,7 @@ final class Trial implements AutoCloseable {
         Topics.prepare(job);
     }
 
-    Job job() {
+    public Job job() {
         return job;
     }
 
@@ -64,7 +67,7 @@ final class Trial implements AutoCloseable {
     }
 
     /** Times the measured events and checks the output. The watcher hears how many have been read. */
-    Run run(Profile profile, LongConsumer watcher) throws Exception {
+    public Run run(Profile profile, LongConsumer watcher) throws Exception {
         return run(contender, profile, watcher);
     }
 
@@ -80,12 +83,12 @@ final class Trial implements AutoCloseable {
     }
 
     /** Times and checks a job that the caller has {@linkplain #start started} and made ready. */
-    Run run(RunningJob running) throws Exception {
+    public Run run(RunningJob running) throws Exception {
         return checked(time(running, input.measuredCount(), RunningJob.NO_LIMIT, rig.profile(), read -> {}));
     }
 
     /** The job is up, and its source is held back. */
-    RunningJob start() throws Exception {
+    public RunningJob start() throws Exception {
         return rig.launcher().start(contender, job, jobFile, preloadedState);
     }
 
@@ -101,7 +104,7 @@ final class Trial implements AutoCloseable {
     }
 
     /** Makes everything that the job has read so far readable, unless its checkpoint misses the deadline. */
-    boolean commitBy(RunningJob running, long deadlineNanos) throws Exception {
+    public boolean commitBy(RunningJob running, long deadlineNanos) throws Exception {
         if (!running.commitWithin(Duration.ofNanos(deadlineNanos - System.nanoTime()))) {
             return false;
         }
@@ -109,7 +112,7 @@ final class Trial implements AutoCloseable {
         return true;
     }
 
-    boolean isWrong() throws Exception {
+    public boolean isWrong() throws Exception {
         long start = System.nanoTime();
         boolean wrong = check.isWrong(input);
         if (rig.options().check()) {
