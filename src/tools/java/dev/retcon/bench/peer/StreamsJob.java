@@ -127,6 +127,7 @@ public final class StreamsJob implements RunningJob {
 
     @Override
     public Run.State stop() {
+        // Kafka Streams times only the commits of its interval, so the last one is not among these.
         double slowestMillis = streams.metrics().values().stream()
                 .filter(metric -> metric.metricName().name().equals("commit-latency-max"))
                 .filter(metric -> metric.metricName().group().equals("stream-thread-metrics"))
