@@ -3,6 +3,7 @@ package dev.retcon.mend.erase;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Inheritance;
@@ -86,13 +87,26 @@ public final class Legacy {
                     erasures.add(erase);
                 } else if (erase.jobFile() != null && erase.jobFile().inputs().contains(path)) {
                     spared.addAll(erase.keys());
-                } else if ((entry.offset() <= upTo || erase.inheritedFrom() != null)
+                } else if ((entry.offset() <= upTo || erase.inheritedFrom() != null || givesTheTimeOf(erasures, erase))
                         && !(erase.noted() && spared.containsAll(erase.keys()))) {
                     erasures.add(erase);
                 }
             }
         }
         return erasures;
+    }
+
+    /**
+     * In a table of numbers, a command does not know up to what time it erases. The job notes that when it carries the
+     * command out, which may be after the heir's first start.
+     */
+    private static boolean givesTheTimeOf(TableErasures inherited, Erase note) {
+        return note.noted()
+                && note.record() == null
+                && note.erasure().timeless()
+                && note.keys().stream()
+                        .allMatch(key -> inherited.of(new Key(key)).arrivedBy()
+                                == note.erasure().arrivedBy());
     }
 
     /** All that the input omits, with what {@link #meet} has found. */
