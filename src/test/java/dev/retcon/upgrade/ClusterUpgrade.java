@@ -112,7 +112,9 @@ class ClusterUpgrade {
         Map<Path, Integer> before = Installation.contents(files);
         int commits = TestBroker.shared().records("shop.commits").size();
 
-        JavaProcess job = flink("--fromSavepoint", savepoint, Release.JOB_JAR, shop.jobFile());
+        // The tasks of 0.2.0 refuse it, and would do so again at each restart.
+        JavaProcess job =
+                flink("-Drestart-strategy.type=none", "--fromSavepoint", savepoint, Release.JOB_JAR, shop.jobFile());
         JavaProcess repair = flink(Release.JOB_JAR, "repair", shop.jobFile(), "--from", savepoint, "--write");
         Installation.assertRefusals(
                 List.of(repair), "The state is in format 3", "Run the release that wrote the state");
