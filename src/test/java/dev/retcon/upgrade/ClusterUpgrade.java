@@ -126,17 +126,19 @@ class ClusterUpgrade {
         assertThat(TestBroker.shared().records("shop.commits")).hasSize(commits);
     }
 
-    /** Its own savepoint would not stop it, nor would a rebuild without any. */
+    /** No newer state stops it here. */
     private void assertThatTheOldReleaseRefusesTheOrders(String old) throws IOException {
         if (!Release.isFirst()) {
-            // That release would find fault with today's settings first.
+            // That release would find fault with today's job file first.
             shop.edit(job -> Shop.job() + Shop.EXTRACTS_AND_PLANS);
             Installation.assertRefusals(
                     List.of(
                             flink("--fromSavepoint", old, Release.JOB_JAR, shop.jobFile()),
-                            shop.startOld("rebuild", "--write"),
                             shop.startOld("explain", "--table=account", "--key=1")),
                     "Run Retcon 0.3.0 or later");
+            assertThat(shop.startOld("rebuild", "--write").awaitExit(PATIENCE))
+                    .as("without state it fails even sooner, on the settings in the commits topic")
+                    .isOne();
         }
     }
 
