@@ -14,13 +14,18 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.commons.lang3.ThreadUtils;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
+import org.apache.kafka.server.util.ShutdownableThread;
 
 /** A real Kafka broker of one node in this process, on the loopback address. Its folder holds no port and no path. */
 public final class EmbeddedBroker implements AutoCloseable {
@@ -93,8 +98,23 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     @Override
     public void close() {
-        server.shutdown();
-        server.awaitShutdown();
+        ScheduledExecutorService waker = Executors.newSingleThreadScheduledExecutor();
+        try {
+            var unused = waker.scheduleWithFixedDelay(EmbeddedBroker::wakeReaper, 0, 5, TimeUnit.MILLISECONDS);
+            server.shutdown();
+            server.awaitShutdown();
+        } finally {
+            waker.shutdown();
+        }
+    }
+
+    /** Kafka waits for this thread, which sleeps for 200 ms at a time and is not woken when it is told to stop. */
+    private static void wakeReaper() {
+        for (Thread thread : ThreadUtils.findThreadsByName("raft-expiration-reaper")) {
+            if (thread instanceof ShutdownableThread reaper && reaper.isShutdownInitiated()) {
+                reaper.interrupt();
+            }
+        }
     }
 
     static String protocolMap(String protocol) {
@@ -162,6 +182,8 @@ public final class EmbeddedBroker implements AutoCloseable {
 
         settings.put("log.cleaner.dedupe.buffer.size", String.valueOf(16 << 20));
         settings.put("log.index.size.max.bytes", String.valueOf(1 << 20));
+        // Registering each metric with JMX would slow every start and stop.
+        settings.put("metric.reporters", "");
         settings.put("num.network.threads", "2");
         settings.put("num.io.threads", "4");
         settings.put("background.threads", "2");

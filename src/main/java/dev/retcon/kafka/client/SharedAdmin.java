@@ -3,6 +3,8 @@ package dev.retcon.kafka.client;
 import dev.retcon.config.KafkaSettings;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ForwardingAdmin;
@@ -14,24 +16,24 @@ import org.jspecify.annotations.Nullable;
  * of them. It logs in with the secrets that it was made with, so it suits only a broker whose login cannot change.
  */
 public final class SharedAdmin extends ForwardingAdmin {
-    private static final Map<Map<String, String>, SharedAdmin> OPEN = new ConcurrentHashMap<>();
-
-    private final Map<String, String> settings;
+    /** By the settings that they are for. Each is empty until the first question, whose asker reports a faulty setting. */
+    private static final Map<Map<String, String>, Optional<SharedAdmin>> SHARED = new ConcurrentHashMap<>();
 
     private SharedAdmin(KafkaSettings kafka) {
         super(Utils.propsToMap(Clients.adminProperties(kafka)));
-        settings = kafka.common();
     }
 
-    /** {@link Clients#admin} gives this client for these settings, until the result is run. */
+    /** Makes {@link Clients#admin} give one client for these settings, until the result is run. */
     public static Runnable share(KafkaSettings kafka) {
-        SharedAdmin admin = new SharedAdmin(kafka);
-        OPEN.put(admin.settings, admin);
-        return admin::release;
+        SHARED.put(kafka.common(), Optional.empty());
+        return () -> Objects.requireNonNullElse(SHARED.remove(kafka.common()), Optional.<SharedAdmin>empty())
+                .ifPresent(SharedAdmin::release);
     }
 
     static @Nullable Admin find(KafkaSettings kafka) {
-        return OPEN.get(kafka.common());
+        Optional<SharedAdmin> shared = SHARED.computeIfPresent(
+                kafka.common(), (settings, made) -> made.or(() -> Optional.of(new SharedAdmin(kafka))));
+        return shared == null ? null : shared.orElseThrow();
     }
 
     /** It stays open for the next question. */
@@ -39,7 +41,6 @@ public final class SharedAdmin extends ForwardingAdmin {
     public void close(Duration timeout) {}
 
     private void release() {
-        OPEN.remove(settings);
         super.close(Duration.ZERO);
     }
 }

@@ -24,7 +24,7 @@ enum Step {
             "`sync --audit`, which adds the audit table",
             "sync job.yaml --to iceberg:lake --once --audit",
             "customer_audit"),
-    EDIT("`run --once` with an edit's sweep", "run job.yaml --once", "0 records read"),
+    EDIT("`run --once` with an edit's sweep", "run job.yaml --once", "Done: 0 records read"),
     PURGE("`run --once` with an erase and its purge", "run job.yaml --once", "Purging the embedded broker"),
     PRUNE_ORDER("`prune --write`", "prune job.yaml --before 2024-12-01 --write", "order"),
     PRUNE("`run --once` with that prune and its purge", "run job.yaml --once", "Purging the embedded broker");
