@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class LogOrder {
     private LogOrder() {}
 
-    /** The batch, still in the order of its arrival, with each change at the time that it keeps from now on. */
-    static List<Change> move(List<Change> batch, Map<InputId, Reach> reaches, Pages pages) {
+    /**
+     * The batch, still in the order of its arrival, with each change at the time that it keeps from now on.
+     *
+     * @param undone tells the stored changes that an undo has yet to take out. They move nothing
+     */
+    static List<Change> move(List<Change> batch, Map<InputId, Reach> reaches, Pages pages, Predicate<Change> undone) {
         if (reaches.isEmpty() || isInOrderOfTime(pages.newest(), batch)) {
             return batch;
         }
@@ -39,7 +44,7 @@ final class LogOrder {
         logs.forEach((log, indexes) -> {
             Reach reach = reaches.get(log.getKey());
             if (reach != null) {
-                moveInLog(moved, indexes, reach, pages);
+                moveInLog(moved, indexes, reach, pages, undone);
             }
         });
         return moved;
@@ -69,9 +74,10 @@ final class LogOrder {
         return true;
     }
 
-    private static void moveInLog(List<Change> batch, List<Integer> indexes, Reach reach, Pages pages) {
+    private static void moveInLog(
+            List<Change> batch, List<Integer> indexes, Reach reach, Pages pages, Predicate<Change> undone) {
         List<Moment> byStored = indexes.stream()
-                .map(i -> afterStored(batch.get(i).position(), reach, pages))
+                .map(i -> afterStored(batch.get(i).position(), reach, pages, undone))
                 .toList();
         Placed placed = new Placed(byStored);
         for (int i = 0; i < indexes.size(); i++) {
@@ -85,7 +91,7 @@ final class LogOrder {
     }
 
     /** The change's own moment, or that of its latest stored forerunner if that is later. */
-    private static Moment afterStored(Position own, Reach reach, Pages pages) {
+    private static Moment afterStored(Position own, Reach reach, Pages pages, Predicate<Change> undone) {
         Moment limit = reach.from(own.moment());
         Change forerunner = pages.last(
                 entry -> !entry.first().moment().isAfter(limit)
@@ -93,7 +99,8 @@ final class LogOrder {
                 change -> change.kind() != Change.Kind.END
                         && isLower(change.position(), own)
                         && change.position().place().compareTo(own.place()) < 0
-                        && !change.position().moment().isAfter(limit));
+                        && !change.position().moment().isAfter(limit)
+                        && !undone.test(change));
         Moment found = forerunner == null ? own.moment() : forerunner.position().moment();
         return found.isAfter(own.moment()) ? found : own.moment();
     }

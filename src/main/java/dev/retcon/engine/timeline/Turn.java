@@ -75,9 +75,13 @@ public final class Turn {
     public Outcome recheck() {
         meetHorizon();
         WaitingRoom room = roomAt(timeline.now());
-        room.takeAll(change -> orders.undoOf().apply(change) != null);
+        room.takeAll(this::isUndone);
         takeBack(room, ALL);
         return finish(room, erasure);
+    }
+
+    private boolean isUndone(Change stored) {
+        return orders.undoOf().apply(stored) != null;
     }
 
     private WaitingRoom roomAt(long now) {
@@ -155,7 +159,7 @@ public final class Turn {
                 room.remind(orders.closes()),
                 rules.reaches(),
                 pages::lastUpTo,
-                LogOrder.move(batch, rules.reaches(), pages),
+                LogOrder.move(batch, rules.reaches(), pages, this::isUndone),
                 removals,
                 sifted::coversTime));
         for (Change change : placed) {
