@@ -81,8 +81,10 @@ public final class TableEngine {
 
     /** The keys that had been merged into an erased one are erased just as far, and the orders topic learns of each erasure. */
     private Outcome followUp(Key key, Outcome outcome) {
-        if (!outcome.mergedKeys().isEmpty()) {
-            Erase.ofMerged(table, outcome.mergedKeys(), outcome.erasure()).forEach(followUps);
+        for (Change merge : outcome.erasedMerges()) {
+            if (!orders.of(table).isUndoing(key, merge)) {
+                Erase.ofMerged(table, merge.patch(), outcome.erasure()).forEach(followUps);
+            }
         }
         if (outcome.erasureIsNews() || orders.of(table).lacks(key, outcome.erasure())) {
             followUps.accept(Erase.ofRecord(table, key, outcome.erasure(), outcome.eraseRecord()));

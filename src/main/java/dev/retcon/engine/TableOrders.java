@@ -125,6 +125,12 @@ final class TableOrders {
         return undo == null ? null : undo.id();
     }
 
+    /** Whether an undo that came earlier covers a stored change, and its sweep has yet to take that out. */
+    boolean isUndoing(Key key, Change stored) {
+        Undo undo = undos.coveringStored(table, key, stored);
+        return undo != null && tasks.contains(Task.of(undo));
+    }
+
     /** Whether the orders topic is found to lack some of this erasure. It is taken to have it from now on. */
     boolean lacks(Key key, Erasure erasure) {
         if (recorded == null || erasure.equals(Erasure.NONE)) {

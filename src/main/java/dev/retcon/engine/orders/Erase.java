@@ -5,11 +5,12 @@ import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Moment;
+import dev.retcon.engine.model.Patch;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,12 +85,14 @@ public record Erase(
                         id, at, table, part, erasure.time(), erasure.moment().nanos(), false, arrival, erasure, false));
     }
 
-    /** The records of the order for keys that had been merged into an erased one. */
-    public static List<Erase> ofMerged(String table, Collection<Key> keys, Erasure erasure) {
+    /** The records of the order for the keys that a merge into an erased one names. */
+    public static List<Erase> ofMerged(String table, Patch merge, Erasure erasure) {
         String id = Order.newId();
         long now = System.currentTimeMillis();
         return inParts(
-                new LinkedHashSet<>(keys),
+                IntStream.range(0, merge.size())
+                        .mapToObj(i -> new Key(merge.name(i)))
+                        .toList(),
                 part -> new Erase(
                         id, now, table, part, erasure.time(), erasure.moment().nanos(), true, null, erasure, false));
     }

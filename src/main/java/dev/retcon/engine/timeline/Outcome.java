@@ -3,7 +3,6 @@ package dev.retcon.engine.timeline;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
 import dev.retcon.engine.model.Erasure;
-import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Version;
@@ -19,7 +18,7 @@ public final class Outcome {
     /** How far back a change is compared with those that it ties with. */
     private static final int MAX_TIES = 32;
 
-    private final List<Key> mergedKeys = new ArrayList<>(0);
+    private final List<Change> erasedMerges = new ArrayList<>(0);
     private final Map<Long, Integer> waiting = new HashMap<>(0);
     private int inOrder;
     private int late;
@@ -81,9 +80,9 @@ public final class Outcome {
         return takenBack;
     }
 
-    /** The keys that had been merged into this one at a time that is now erased. They must be erased as far. */
-    public List<Key> mergedKeys() {
-        return mergedKeys;
+    /** The merges into this key that are now erased. The keys that they name must be erased as far. */
+    public List<Change> erasedMerges() {
+        return erasedMerges;
     }
 
     /** By due time, how many more changes wait than before, or fewer. */
@@ -139,8 +138,8 @@ public final class Outcome {
     }
 
     void noteErased(Change change) {
-        for (int i = 0; change.kind() == Change.Kind.MERGE && i < change.patch().size(); i++) {
-            mergedKeys.add(new Key(change.patch().name(i)));
+        if (change.kind() == Change.Kind.MERGE) {
+            erasedMerges.add(change);
         }
     }
 

@@ -84,6 +84,7 @@ final class MappedInput {
                     .filter(change -> wait == null
                             || change.kind() != Change.Kind.ERASE
                             || wait.due(change.position().moment()) <= dueBy)
+                    .filter(change -> undos.coveringStored(mapping.table().name(), about.key(), change) == null)
                     .forEach(change -> erasures.meet(about.key(), change)));
         }
     }

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -89,10 +88,7 @@ public final class KeyErases {
 
     /** The orders for the keys that a covered change had merged into this one. */
     List<Erase> ofMerged(String table, Patch merge) {
-        List<Key> keys = IntStream.range(0, merge.size())
-                .mapToObj(i -> new Key(merge.name(i)))
-                .toList();
-        return Erase.ofMerged(table, keys, erasure);
+        return Erase.ofMerged(table, merge, erasure);
     }
 
     /** The orders for the erases that only the old state knew. {@code explain} and a rebuild without state need them. */
