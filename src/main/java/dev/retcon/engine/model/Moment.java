@@ -41,9 +41,10 @@ public record Moment(long time, long nanos) implements Comparable<Moment>, Seria
                 .plusNanos(nanos);
     }
 
-    /** As one number that sorts as moments do, for a sequence. */
+    /** As one number that sorts as moments do, for a sequence. {@link Position#AHEAD} must not reach into earlier times. */
     public BigDecimal number() {
-        return BigDecimal.valueOf(time).add(BigDecimal.valueOf(nanos, NANOS_SCALE));
+        return BigDecimal.valueOf(time)
+                .add(BigDecimal.valueOf(Math.max(nanos, -2 * DAY_SECONDS * 1_000_000_000), NANOS_SCALE));
     }
 
     public boolean isAfter(Moment other) {
