@@ -8,6 +8,7 @@ import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
+import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.UndoIndex;
 import dev.retcon.engine.timeline.MemoryPageStore;
@@ -223,10 +224,16 @@ final class PrunedRecords {
                     placed.stream().filter(change -> !horizon.compacts(change)).toList());
             boolean restored = left.stream().anyMatch(change -> change.kind() == Change.Kind.RESTORE);
             left.addAll(Compaction.of(compacted, table.rules(), source -> restored));
-            // Without the changes that had moved another, a rebuild would put that one elsewhere.
-            boolean anyMoved = placed.stream().anyMatch(change -> change.movedFrom() != null);
-            (anyMoved ? placed : left)
-                    .forEach(change -> mark(needed, change.position().place()));
+            // A moved change has the moment of the one that moved it. Without that one, a rebuild would put it
+            // elsewhere.
+            Set<Moment> movedTo = left.stream()
+                    .filter(change -> change.movedFrom() != null)
+                    .map(change -> change.position().moment())
+                    .collect(Collectors.toSet());
+            compacted.stream()
+                    .filter(change -> movedTo.contains(change.position().moment()))
+                    .forEach(left::add);
+            left.forEach(change -> mark(needed, change.position().place()));
             if (compacted.size() > 1 && table.outputs().stream().anyMatch(OutputPurge::isLogOfCurrentRows)) {
                 lastArrivals.put(
                         key,

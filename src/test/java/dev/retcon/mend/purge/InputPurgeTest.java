@@ -103,7 +103,7 @@ class InputPurgeTest {
             value = {
                 "time: ts | 1500",
                 "time: ts, rows: full | 1500",
-                "time: ts, sequence: [n], sequence_wins: 3d | 3000"
+                "time: ts, sequence: [n], sequence_wins: 3d | 2000"
             })
     void theRecordsThatAPruneLeavesGiveTheSameRowsWhateverTheHeap(String input, int mostLeft) throws IOException {
         Job job = job(input + ", delete_when: {op: d}, restore_when: {op: r}");

@@ -142,8 +142,12 @@ public final class Compaction {
                 ? Patch.EMPTY
                 : overwritten.strip(
                         change.patch(), change.kind(), column -> wasOpen == null || wasOpen.contains(column));
-        boolean matters =
-                !rowAhead || change.kind() == Change.Kind.RESTORE || change.imported() != null || listsItsKey(change);
+        // Without the row before it, a restore would bring back what an earlier delete has hidden.
+        boolean matters = !rowAhead
+                || restoreAhead
+                || change.kind() == Change.Kind.RESTORE
+                || change.imported() != null
+                || listsItsKey(change);
         rowAhead = true;
         restoreAhead = change.kind() == Change.Kind.RESTORE;
         if (full) {
