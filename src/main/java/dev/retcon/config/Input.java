@@ -68,6 +68,8 @@ public record Input(
         Tombstones tombstones,
         @Nullable String mergedInto)
         implements Serializable {
+    private static final Pattern USUAL_PREFIX = prefixOf("after|before|propertyChanges");
+
     /** What to tell the author of an input that {@link #leavesAvroNullsOpen}. */
     public static final String AVRO_NULLS_ADVICE =
             "Set rows: full if each record is a whole row, nulls: ignore if a null"
@@ -133,8 +135,12 @@ public record Input(
 
     /** What a row calls a source field that is named from outside it, such as {@code after.email} or {@code $key.email}. */
     public static String nameInRow(String source, @Nullable String row) {
-        String members = row == null ? "after|before|propertyChanges" : Pattern.quote(row) + "|after|before";
-        return source.replaceFirst("^(\\$(envelope|key|header)\\.)?((?iu:" + members + ")\\.)?", "");
+        Pattern prefix = row == null ? USUAL_PREFIX : prefixOf(Pattern.quote(row) + "|after|before");
+        return prefix.matcher(source).replaceFirst("");
+    }
+
+    private static Pattern prefixOf(String members) {
+        return Pattern.compile("^(\\$(envelope|key|header)\\.)?((?iu:" + members + ")\\.)?");
     }
 
     /** Each condition that is set, by the name of its setting. */

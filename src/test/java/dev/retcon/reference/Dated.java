@@ -6,17 +6,32 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The rule of {@code future: wait}, as a filter on all facts of a key at one time on the clock. */
 record Dated(Settings settings, Instant now) {
     /** The facts that count. */
     List<Fact> due(List<Fact> facts) {
-        return kept(facts).stream().filter(fact -> !isAfter(fact, now)).toList();
+        return settings.waits()
+                ? kept(facts).stream().filter(fact -> !isAfter(fact, now)).toList()
+                : facts;
+    }
+
+    /** When the first of those that wait will count; the end of time if none does. */
+    Instant nextDue(Stream<Fact> facts) {
+        return facts.map(this::dueAt)
+                .filter(now::isBefore)
+                .min(Comparator.naturalOrder())
+                .orElse(Instant.MAX);
     }
 
     /** Those that count or still wait. An erase that waits does nothing yet. */
     List<Fact> kept(List<Fact> facts) {
+        if (!settings.waits()) {
+            return facts;
+        }
         List<Fact> erases = facts.stream()
                 .filter(fact -> fact.effect() == Effect.ERASE && !isAfter(fact, now))
                 .toList();
@@ -43,11 +58,17 @@ record Dated(Settings settings, Instant now) {
     }
 
     private boolean isAfter(Fact fact, Instant clock) {
-        return settings.inputs().stream()
-                .filter(input ->
-                        input.path("topic").asText().equals(fact.record().topic()))
-                .anyMatch(input -> input.path("future").asText().equals("wait")
-                        && dateOf(fact, input).isAfter(clock));
+        return dueAt(fact).isAfter(clock);
+    }
+
+    private Instant dueAt(Fact fact) {
+        for (JsonNode input : settings.inputs()) {
+            if (input.path("topic").asText().equals(fact.record().topic())
+                    && input.path("future").asText().equals("wait")) {
+                return dateOf(fact, input);
+            }
+        }
+        return Instant.MIN;
     }
 
     private Instant dateOf(Fact fact, JsonNode input) {

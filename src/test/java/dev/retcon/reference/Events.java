@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 public record Events(Settings settings, Shape shape) {
     static final Pattern NOTE = Pattern.compile("said at step (\\d+), no\\. \\d+;");
 
-    private static final Instant START = Instant.parse("2020-03-01T00:00:00Z");
+    static final Instant START = Instant.parse("2020-03-01T00:00:00Z");
 
     /**
      * How crowded the events are.
@@ -43,6 +43,7 @@ public record Events(Settings settings, Shape shape) {
                 switch (input.path("format").asText("json")) {
                     case "debezium" -> VendorEvents.debezium(input.path("topic").asText(), shape, random);
                     case "salesforce" -> VendorEvents.salesforce(shape, random);
+                    case "hubspot" -> VendorEvents.hubspot(shape, random);
                     default ->
                         input.path("rows").asText().equals("extract")
                                 ? ofExtract(input, random)
@@ -52,6 +53,10 @@ public record Events(Settings settings, Shape shape) {
                 input.path("topic").asText(),
                 random.nextInt(value.path(Event.CLOSE).asInt(2)),
                 Json.write(value));
+    }
+
+    static String note(long step, Random random) {
+        return "said at step " + step + ", no. " + random.nextInt(1 << 30) + ";";
     }
 
     public static List<String> notesIn(String text) {
@@ -77,7 +82,7 @@ public record Events(Settings settings, Shape shape) {
         }
         ObjectNode row = plain(input, random).set(Event.TAKEN, taken);
         if (row.has("note")) {
-            row.put("note", "said at step " + Long.MAX_VALUE + ", no. " + random.nextInt(1 << 30) + ";");
+            row.put("note", note(Long.MAX_VALUE, random));
         }
         return input.has("time") ? row : row.without("t");
     }
@@ -114,7 +119,7 @@ public record Events(Settings settings, Shape shape) {
         }
         addFields(event, random);
         if (chance(random, 0.4)) {
-            event.put("note", "said at step " + lastStep(event, input) + ", no. " + random.nextInt(1 << 30) + ";");
+            event.put("note", note(lastStep(event, input), random));
         }
         return event;
     }

@@ -4,8 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.retcon.reference.Scale.Moment;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +54,10 @@ record Fact(
         FILTERED,
         RESTORE,
         ERASE,
+        /** The key has gone into another, which deletes. */
+        MERGED,
+        /** The key has taken others in. Its fields are named after their keys. */
+        TOOK_IN,
         /** What a truncate, or an extract that lacks the key, does to it. */
         END,
         /** The key is in the extract of this time, whatever came of its row. */
@@ -73,6 +81,51 @@ record Fact(
         this(key, time, endOf, sequence, record, element, effect, fields, null, null);
     }
 
+    /** An erase by command, which no record has brought. */
+    static Fact command(String key, Moment until, long arrival) {
+        Logged none = new Logged("", 0, 0, arrival, "");
+        return new Fact((ObjectNode) Json.parse(key), until, null, List.of(), none, 0, Effect.ERASE, Json.object());
+    }
+
+    static Set<String> notesOf(List<Fact> facts) {
+        Set<String> notes = new HashSet<>();
+        facts.forEach(fact -> notes.add(fact.fields().path("note").asText("")));
+        notes.remove("");
+        return notes;
+    }
+
+    /** The facts of a record, as a table with these settings reads them through one of its inputs. */
+    static List<Fact> allIn(Logged record, Settings settings, JsonNode input) {
+        JsonNode value = Json.parse(record.json());
+        List<Fact> facts = new ArrayList<>();
+        for (int element = 0; element < (value.isArray() ? value.size() : 1); element++) {
+            JsonNode event = value.isArray() ? value.get(element) : value;
+            facts.addAll(
+                    switch (input.path("format").asText("json")) {
+                        case "debezium" -> VendorFacts.debezium(input, record, event);
+                        case "salesforce" -> VendorFacts.salesforce(record, event);
+                        case "hubspot" -> VendorFacts.hubspot(record, event);
+                        default -> new PlainFacts(settings, input).read(record, element, event);
+                    });
+        }
+        return facts;
+    }
+
+    /** At the latest time, within reach, of the facts that came before in the partition and have a lower sequence. */
+    Fact movedBehind(List<Fact> earlier, Duration reach) {
+        Moment latest = time;
+        for (Fact other : earlier) {
+            if (other.record.topic().equals(record.topic())
+                    && other.record.partition() == record.partition()
+                    && compareSequences(other.sequence, sequence) < 0
+                    && other.time.isAfter(latest)
+                    && !other.time.exact().isAfter(time.exact().plus(reach))) {
+                latest = other.time;
+            }
+        }
+        return movedTo(latest);
+    }
+
     Fact seenUntil(long step) {
         return new Fact(key, time, endOf, sequence, record, element, effect, fields, step, movedFrom);
     }
@@ -83,6 +136,7 @@ record Fact(
         return switch (effect) {
             case DELETE -> rowEnd() ? "ended" : "deleted";
             case FILTERED -> "filtered";
+            case MERGED -> "merged";
             case END -> "missing";
             default -> null;
         };

@@ -25,11 +25,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Fold {
     /** Where several end a key at one time, the first of these counts. */
-    private static final List<String> REASONS = List.of("deleted", "filtered", "ended", "missing", "never there");
+    private static final List<String> REASONS =
+            List.of("merged", "deleted", "filtered", "ended", "missing", "never there");
 
     private final Settings settings;
     private final List<Span> spans = new ArrayList<>();
     private final Map<String, NavigableMap<Long, Standing>> histories = new HashMap<>();
+    private final List<String> presentIn;
+    private final Map<String, List<String>> sourcesByColumn = new HashMap<>();
     private boolean present;
 
     /** A source's row. A deleted one keeps its last fields, for a restore. */
@@ -51,6 +54,7 @@ final class Fold {
 
     private Fold(Settings settings) {
         this.settings = settings;
+        presentIn = settings.presentIn();
     }
 
     static List<Span> of(List<Fact> facts, Settings settings) {
@@ -105,9 +109,11 @@ final class Fold {
     static List<Fact> surviving(List<Fact> facts, Settings settings) {
         List<Fact> erases =
                 facts.stream().filter(fact -> fact.effect() == Effect.ERASE).toList();
-        return facts.stream()
-                .filter(fact -> erases.stream().noneMatch(erase -> covers(erase, fact, settings)))
-                .toList();
+        return erases.isEmpty()
+                ? facts
+                : facts.stream()
+                        .filter(fact -> erases.stream().noneMatch(erase -> covers(erase, fact, settings)))
+                        .toList();
     }
 
     static boolean covers(Fact erase, Fact fact, Settings settings) {
@@ -119,8 +125,7 @@ final class Fold {
 
     private void step(long time, List<Fact> facts) {
         boolean wasPresent = present;
-        present = settings.presentIn().stream()
-                .anyMatch(source -> at(source, time).present());
+        present = presentIn.stream().anyMatch(source -> at(source, time).present());
         ObjectNode row = (ObjectNode) Json.canonical(joined(time));
         boolean inSources = present;
         present &= settings.keeps(facts.get(0).key(), row);
@@ -153,7 +158,7 @@ final class Fold {
     }
 
     private String whyGone(long time) {
-        return settings.presentIn().stream()
+        return presentIn.stream()
                 .filter(source -> at(source, time - 1).present())
                 .map(source -> at(source, time).goneAs())
                 .min(Comparator.comparing(REASONS::indexOf))
@@ -162,15 +167,16 @@ final class Fold {
 
     private ObjectNode joined(long time) {
         ObjectNode row = Json.object();
-        histories.keySet().forEach(source -> at(source, time)
-                .fields()
-                .fieldNames()
-                .forEachRemaining(column -> settings.sourcesFor(column).stream()
-                        .map(candidate -> at(candidate, time))
-                        .filter(standing ->
-                                standing.present() && standing.fields().has(column))
-                        .findFirst()
-                        .ifPresent(standing -> row.set(column, standing.fields().get(column)))));
+        for (String source : histories.keySet()) {
+            at(source, time).fields().fieldNames().forEachRemaining(column -> {
+                for (String candidate : sourcesByColumn.computeIfAbsent(column, settings::sourcesFor)) {
+                    Standing standing = at(candidate, time);
+                    if (standing.present() && standing.fields().has(column)) {
+                        row.putIfAbsent(column, standing.fields().get(column));
+                    }
+                }
+            });
+        }
         return row;
     }
 

@@ -50,7 +50,10 @@ record Forgetting(
         Moment latest = newest;
         for (Fact fact : facts) {
             boolean taken = fact.record().timestamp() <= tookAllUpTo || (isBlocked() && scale == Scale.NUMBER);
-            if (taken && (ROWS.contains(fact.effect()) || fact.effect() == Effect.DELETE)) {
+            if (taken
+                    && (ROWS.contains(fact.effect())
+                            || fact.effect() == Effect.DELETE
+                            || fact.effect() == Effect.MERGED)) {
                 latest = later(latest, fact.time());
             }
         }
@@ -66,12 +69,12 @@ record Forgetting(
 
     /** A row of an extract counts only if its own time lies after the erases, and after every change that they took. */
     private boolean isStaleRow(Fact fact, List<Fact> all, Settings settings) {
-        JsonNode event = Json.parse(fact.record().json());
         if (!ROWS.contains(fact.effect())
-                || !event.has(Event.TAKEN)
+                || !fact.record().json().contains('"' + Event.TAKEN + "\":")
                 || (unblocked > erased && fact.record().timestamp() > unblocked)) {
             return false;
         }
+        JsonNode event = Json.parse(fact.record().json());
         JsonNode input = settings.inputOf(fact.record().topic());
         if (!input.has("time")) {
             return true;

@@ -1,7 +1,6 @@
 package dev.retcon.reference;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.retcon.reference.Fact.Effect;
 import dev.retcon.reference.Fold.Span;
 import dev.retcon.reference.Scale.Moment;
@@ -29,24 +28,29 @@ public final class Model {
 
     private final Map<String, Forgetting> forgotten = new HashMap<>();
     private final TableEnds ends = new TableEnds();
+    private final Merges merges = new Merges();
     private final Prunes prunes;
+    private final Legacy legacy;
     private Settings settings;
     private int erasures;
     private boolean hasEnds;
     private Instant now = Instant.MAX;
 
+    /** @param holdsUntil when the first of the facts that wait is due */
     private record Folded(
             List<String> history,
             List<String> current,
             Set<String> erasedNotes,
             Set<String> keptNotes,
-            Set<String> prunedNotes) {}
+            Set<String> prunedNotes,
+            Instant holdsUntil) {}
 
     public Model(Settings settings) {
-        this(settings, new Prunes());
+        this(settings, new Prunes(), new Legacy());
     }
 
-    private Model(Settings settings, Prunes prunes) {
+    private Model(Settings settings, Prunes prunes, Legacy legacy) {
+        this.legacy = legacy;
         this.settings = settings;
         this.prunes = prunes;
     }
@@ -54,7 +58,10 @@ public final class Model {
     /** A model that has read nothing, for a rebuild. It has the same horizon. */
     public Model afresh() {
         prunes.loosenStarts(factsByKey.keySet());
-        return new Model(settings, prunes);
+        if (settings.anySequenceWins() && hasEnds) {
+            factsByKey.keySet().forEach(prunes::loosenValues);
+        }
+        return new Model(settings, prunes, legacy);
     }
 
     public Prunes prunes() {
@@ -65,9 +72,9 @@ public final class Model {
      * @param given in epoch milliseconds */
     public void prune(String time, long given) {
         Map<String, List<Fact>> counting = new HashMap<>();
-        factsByKey.forEach((key, facts) -> counting.put(key, counting(key, facts)));
+        factsByKey.forEach((key, facts) -> counting.put(key, counting(key, facts, new Dated(settings, now))));
         long step = settings.scale().read(Json.parse(time), ZoneOffset.UTC).step();
-        prunes.raise(new Prunes.Horizon(Math.max(step, prunes.horizon().step()), given), counting);
+        prunes.raise(new Prunes.Horizon(Math.max(step, prunes.horizon().step()), given), counting, settings);
         folded.clear();
     }
 
@@ -96,16 +103,19 @@ public final class Model {
 
     /** A record that was read under other settings than the table has now. */
     public void add(Logged record, Settings readWith) {
-        JsonNode value = Json.parse(record.json());
-        List<JsonNode> events = value.isArray() ? value.valueStream().toList() : List.of(value);
         for (JsonNode input : readWith.inputs()) {
             if (input.path("topic").asText().equals(record.topic())) {
-                for (int element = 0; element < events.size(); element++) {
-                    read(readWith, input, record, element, events.get(element))
-                            .forEach(fact -> add(fact, settings.sequenceWins(input)));
-                }
+                Fact.allIn(record, readWith, input).forEach(fact -> add(fact, settings.sequenceWins(input)));
             }
         }
+    }
+
+    /** Whether the commands without a time would take a record for its arrival, or for a block. */
+    public boolean commandsTake(Logged record, Settings readWith) {
+        return Fact.allIn(record, readWith, readWith.inputOf(record.topic())).stream()
+                .allMatch(fact -> forgotten
+                        .getOrDefault(Json.write(fact.key()), Forgetting.NONE)
+                        .takes(fact, List.of(), settings));
     }
 
     /** Forgets the records, of one key or without one of all, but for their erases. What they have moved stays moved. */
@@ -116,12 +126,16 @@ public final class Model {
     /** The same for an undo that was given under an earlier horizon. It spares what was compacted by then. */
     public void undo(Predicate<Logged> records, @Nullable String key, Prunes.Horizon then) {
         factsByKey.forEach((each, facts) -> {
+            facts.stream()
+                    .filter(fact -> records.test(fact.record()) && !then.spares(fact))
+                    .forEach(prunes::noteUndone);
             if ((key == null || key.equals(each))
                     && facts.removeIf(fact ->
                             fact.effect() != Effect.ERASE && records.test(fact.record()) && !then.spares(fact))) {
                 folded.remove(each);
             }
         });
+        merges.undo(fact -> records.test(fact.record()) && !then.spares(fact), key);
         ends.undo(fact -> records.test(fact.record()) && !then.spares(fact), key);
         if (hasEnds) {
             folded.clear();
@@ -134,36 +148,42 @@ public final class Model {
                 .anyMatch(fact -> records.test(fact.record()));
     }
 
-    public boolean hasErases() {
-        return !forgotten.isEmpty() || erasesBy(any -> true).findAny().isPresent();
+    public boolean hasMerges() {
+        return merges.any();
+    }
+
+    /** For a new table. The records that had arrived by then stay out if an erase of the other model covers their own time. */
+    public void omitErasedIn(Model other, long arrivedBy) {
+        legacy.add(other.erasesBy(any -> true).toList(), arrivedBy);
     }
 
     /** Takes over the other model's commands, and the erases that these records have given there, as far as they reach. */
     public void addErasesOf(Model other, Predicate<Logged> records) {
-        other.erasesBy(records.or(erase -> erase.topic().isEmpty()))
+        other.erasesBy(any -> true)
+                .filter(erase ->
+                        records.test(erase.record()) || erase.record().topic().isEmpty() || erase.movedFrom() != null)
                 .toList()
                 .forEach(erase -> add(erase, Duration.ZERO));
         other.forgotten.forEach((key, said) -> forgotten.merge(key, said, Forgetting::and));
         folded.clear();
     }
 
-    /** An erase by command without a time, given now. */
-    public void forget(String key, boolean blocks) {
-        forgotten.put(key, forgotten.getOrDefault(key, Forgetting.NONE).erasing(now.toEpochMilli(), blocks));
+    /**
+     * An erase by command without a time. Both times are epoch milliseconds.
+     *
+     * @param present up to which it erases, on a clock
+     * @param given up to which it takes all that has arrived
+     */
+    public void forget(String key, boolean blocks, long present, long given) {
+        forgotten.put(key, forgotten.getOrDefault(key, Forgetting.NONE).erasing(given, blocks));
         folded.remove(key);
         if (settings.scale() != Scale.NUMBER) {
-            settings.inputs()
-                    .forEach(input -> add(
-                            command(
-                                    key,
-                                    settings.scale()
-                                            .read(
-                                                    Json.parse(String.valueOf(now.toEpochMilli())),
-                                                    ZoneId.of(input.path("time_zone")
-                                                            .asText("UTC"))),
-                                    now.toEpochMilli()),
-                            Duration.ZERO));
+            ZoneId zone = ZoneId.of(settings.inputs().get(0).path("time_zone").asText("UTC"));
+            add(
+                    Fact.command(key, settings.scale().read(Json.parse(String.valueOf(present)), zone), given),
+                    Duration.ZERO);
         }
+        meetCommands();
     }
 
     public void unblock(String key) {
@@ -180,10 +200,11 @@ public final class Model {
                 forgotten.put(key, after);
                 folded.remove(key);
                 if (settings.scale() == Scale.NUMBER) {
-                    add(command(key, after.newest(), after.tookAllUpTo()), Duration.ZERO);
+                    add(Fact.command(key, after.newest(), after.tookAllUpTo()), Duration.ZERO);
                 }
             }
         }
+        followMerges();
     }
 
     /** An erase by command. The key is the JSON object of its columns, and the time is as an event would give it. */
@@ -194,15 +215,15 @@ public final class Model {
     /** The same, given at this epoch millisecond. */
     public void erase(String key, String time, long arrival) {
         Moment until = settings.scale().read(Json.parse(time), ZoneOffset.UTC);
-        add(command(key, until, arrival), Duration.ZERO);
+        add(Fact.command(key, until, arrival), Duration.ZERO);
+        followMerges();
     }
 
     /** Until this is called, nothing waits. */
     public void setClock(long millis) {
+        Instant before = now;
         now = Instant.ofEpochMilli(millis);
-        if (settings.waits()) {
-            folded.clear();
-        }
+        folded.values().removeIf(key -> now.isBefore(before) || !now.isBefore(key.holdsUntil()));
     }
 
     /** Those that have been heard of, each as the JSON object of its columns. */
@@ -238,11 +259,6 @@ public final class Model {
         return notes;
     }
 
-    private static Fact command(String key, Moment until, long arrival) {
-        Logged none = new Logged("", 0, 0, arrival, "");
-        return new Fact((ObjectNode) Json.parse(key), until, null, List.of(), none, 0, Effect.ERASE, Json.object());
-    }
-
     private List<Fact> unforgotten(String key, List<Fact> facts) {
         Forgetting said = forgotten.get(key);
         return said == null
@@ -252,37 +268,6 @@ public final class Model {
                         .toList();
     }
 
-    private static Set<String> notesOf(List<Fact> facts) {
-        Set<String> notes = new HashSet<>();
-        facts.forEach(fact -> notes.add(fact.fields().path("note").asText("")));
-        notes.remove("");
-        return notes;
-    }
-
-    private static List<Fact> read(Settings settings, JsonNode input, Logged record, int element, JsonNode event) {
-        return switch (input.path("format").asText("json")) {
-            case "debezium" -> VendorFacts.debezium(input, record, event);
-            case "salesforce" -> VendorFacts.salesforce(record, event);
-            default -> new PlainFacts(settings, input).read(record, element, event);
-        };
-    }
-
-    /** The latest time, within reach, of the facts that came before in the partition and have a lower sequence. */
-    private static Fact moved(Fact fact, List<Fact> earlier, Duration reach) {
-        Moment latest = fact.time();
-        for (Fact other : earlier) {
-            if (!reach.isZero()
-                    && other.record().topic().equals(fact.record().topic())
-                    && other.record().partition() == fact.record().partition()
-                    && Fact.compareSequences(other.sequence(), fact.sequence()) < 0
-                    && other.time().isAfter(latest)
-                    && !other.time().exact().isAfter(fact.time().exact().plus(reach))) {
-                latest = other.time();
-            }
-        }
-        return fact.movedTo(latest);
-    }
-
     private void add(Fact sent, Duration reach) {
         if (sent.effect() == Effect.END) {
             ends.add(sent);
@@ -290,18 +275,28 @@ public final class Model {
             folded.clear();
             return;
         }
+        if (sent.effect() == Effect.TOOK_IN) {
+            merges.add(sent);
+            return;
+        }
         if (sent.effect() == Effect.LISTED) {
             ends.addRow(sent);
         }
         String key = Json.write(sent.key());
         List<Fact> facts = factsByKey.computeIfAbsent(key, unused -> new ArrayList<>());
-        Fact fact = moved(sent, unforgotten(key, facts), reach);
+        Fact fact = reach.isZero() || legacy.omits(sent, settings)
+                ? sent
+                : sent.movedBehind(unforgotten(key, facts), reach);
         if (fact.effect() == Effect.ERASE
                 && facts.stream().noneMatch(old -> old.effect() == Effect.ERASE && Fold.covers(old, fact, settings))) {
             erasures++;
         }
         facts.add(fact);
         folded.remove(key);
+    }
+
+    private void followMerges() {
+        merges.follow(key -> factsByKey.getOrDefault(key, List.of()), settings, erase -> add(erase, Duration.ZERO));
     }
 
     private Stream<Fact> erasesBy(Predicate<Logged> records) {
@@ -319,24 +314,24 @@ public final class Model {
         return folded.values().stream();
     }
 
-    private List<Fact> counting(String key, List<Fact> all) {
+    private List<Fact> counting(String key, List<Fact> all, Dated dated) {
         ends.moveRows(key, all, settings);
-        List<Fact> facts = unforgotten(key, all);
-        Dated dated = new Dated(settings, now);
-        List<Fact> counting = dated.due(ends.addedTo(key, dated.due(facts), settings));
-        prunes.see(key, counting);
+        List<Fact> counting = dated.due(ends.addedTo(key, dated.due(unforgotten(key, all)), settings));
+        prunes.see(key, counting, settings);
         return counting;
     }
 
     private Folded fold(String key, List<Fact> facts) {
-        List<Span> spans = Fold.of(counting(key, facts), settings).stream()
+        Dated dated = new Dated(settings, now);
+        List<Span> spans = Fold.of(counting(key, facts, dated), settings).stream()
                 .filter(span ->
                         span.end() == null || span.end() > prunes.horizon().step())
                 .toList();
         RowLayout layout = new RowLayout(settings);
-        Set<String> kept = notesOf(surviving(unforgotten(key, facts)));
-        Set<String> erased = notesOf(facts);
+        Set<String> kept = Fact.notesOf(surviving(unforgotten(key, facts)));
+        Set<String> erased = Fact.notesOf(facts);
         erased.removeAll(kept);
+        erased.removeIf(prunes::isHalfUndone);
         return new Folded(
                 spans.stream().map(layout::history).toList(),
                 spans.stream()
@@ -345,6 +340,7 @@ public final class Model {
                         .toList(),
                 erased,
                 kept,
-                prunes.any() ? prunes.replacedNotes(surviving(facts), settings) : Set.of());
+                prunes.any() ? prunes.replacedNotes(surviving(facts), settings) : Set.of(),
+                dated.nextDue(Stream.concat(facts.stream(), ends.records())));
     }
 }

@@ -27,7 +27,8 @@ record PlainFacts(Settings settings, JsonNode input) {
         if (event.has(Event.CLOSE)) {
             Moment taken = taken(event);
             Moment ahead = new Moment(taken.step(), taken.exact().minusNanos(1));
-            return List.of(new Fact(Json.object(), ahead, null, List.of(), record, element, Effect.END, Json.object()));
+            ObjectNode partitions = Json.object().set(Event.CLOSE, event.get(Event.CLOSE));
+            return List.of(new Fact(Json.object(), ahead, null, List.of(), record, element, Effect.END, partitions));
         }
         if (matches("truncate_when", event)) {
             return List.of(new Fact(

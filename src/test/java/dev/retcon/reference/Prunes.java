@@ -28,8 +28,14 @@ public final class Prunes {
     /** By key, the facts up to the horizon that the last prune has met. */
     private final Map<String, Set<Fact>> met = new HashMap<>();
 
+    /** By key, the ends up to the horizon that it has had since the first prune. */
+    private final Map<String, Set<Fact>> endsMet = new HashMap<>();
+
     /** The records of the restores that the first prune has met. */
     private final Set<Logged> earlyRestores = new HashSet<>();
+
+    /** The notes of extracts' rows that an undo has met. It spares such a row at its own time if that is compacted. */
+    private final Set<String> halfUndone = new HashSet<>();
 
     private final Set<String> startMayDiffer = new HashSet<>();
     private final Set<String> valuesMayLack = new HashSet<>();
@@ -57,7 +63,7 @@ public final class Prunes {
         return !horizon.equals(Horizon.NONE);
     }
 
-    void raise(Horizon later, Map<String, List<Fact>> counting) {
+    void raise(Horizon later, Map<String, List<Fact>> counting, Settings settings) {
         if (!any()) {
             counting.values().stream()
                     .flatMap(List::stream)
@@ -65,20 +71,29 @@ public final class Prunes {
                     .forEach(fact -> earlyRestores.add(fact.record()));
         }
         horizon = later;
-        counting.forEach((key, facts) -> met.put(key, reachingBack(facts)));
+        counting.forEach((key, facts) -> {
+            met.put(key, reachingBack(facts));
+            see(key, facts, settings);
+        });
     }
 
     /** Is shown a key's facts whenever they have changed. */
-    void see(String key, List<Fact> facts) {
+    void see(String key, List<Fact> facts, Settings settings) {
         if (!any()) {
             return;
         }
         Set<Fact> old = reachingBack(facts);
         if (!old.equals(met.getOrDefault(key, Set.of()))) {
             startMayDiffer.add(key);
+            if (settings.anySequenceWins()
+                    || old.stream().anyMatch(fact -> fact.record().json().contains("\"diff\":"))) {
+                // What a prune has dropped moves nothing, and a text diff that it has applied stays applied.
+                valuesMayLack.add(key);
+            }
         }
-        if (met.getOrDefault(key, Set.of()).stream()
-                .anyMatch(fact -> fact.effect() == Effect.END && !old.contains(fact))) {
+        Set<Fact> ends = endsMet.computeIfAbsent(key, first -> new HashSet<>());
+        old.stream().filter(fact -> fact.effect() == Effect.END).forEach(ends::add);
+        if (!old.containsAll(ends)) {
             // A late row has taken away an extract's end, and so acts as a restore.
             valuesMayLack.add(key);
         }
@@ -87,6 +102,16 @@ public final class Prunes {
                         .anyMatch(fact -> fact.effect() == Effect.RESTORE && !earlyRestores.contains(fact.record()))) {
             valuesMayLack.add(key);
         }
+    }
+
+    void noteUndone(Fact fact) {
+        if (any() && fact.effect() == Effect.LISTED) {
+            halfUndone.addAll(Events.notesIn(fact.record().json()));
+        }
+    }
+
+    boolean isHalfUndone(String note) {
+        return halfUndone.contains(note);
     }
 
     /** After an edit or a rebuild. */

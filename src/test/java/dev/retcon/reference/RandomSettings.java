@@ -111,21 +111,24 @@ public final class RandomSettings {
         return settings;
     }
 
-    /** With one input of {@code debezium} or {@code salesforce}. */
+    /** With one input of {@code debezium}, {@code hubspot} or {@code salesforce}. */
     public static Settings vendor(String format, Random random) {
-        boolean salesforce = format.equals("salesforce");
         ObjectNode table = Json.object();
-        table.putArray("key").add(salesforce ? "Id" : "id");
-        ObjectNode input = table.putArray("inputs").addObject();
-        input.put("topic", salesforce ? "live" : oneOf(random, "postgresql", "mysql", "sqlserver"))
-                .put("format", format);
-        if (!salesforce && chance(random, 0.3)) {
-            input.putObject("only_when").put("tier", "gold");
-        }
-        if (salesforce) {
-            input.put("object", "Contact");
-        } else if (chance(random, 0.5)) {
-            input.put("sequence_wins", oneOf(random, "none", "3s"));
+        ArrayNode key = table.putArray("key");
+        ObjectNode input =
+                table.putArray("inputs").addObject().put("topic", "live").put("format", format);
+        if (format.equals("debezium")) {
+            key.add("id");
+            input.put("topic", oneOf(random, "postgresql", "mysql", "sqlserver"));
+            if (chance(random, 0.3)) {
+                input.putObject("only_when").put("tier", "gold");
+            }
+            if (chance(random, 0.5)) {
+                input.put("sequence_wins", oneOf(random, "none", "3s"));
+            }
+        } else {
+            key.add(format.equals("hubspot") ? "objectId" : "Id");
+            input.put("object", format.equals("hubspot") ? "contact" : "Contact");
         }
         chooseRules(table, random);
         return new Settings(table);

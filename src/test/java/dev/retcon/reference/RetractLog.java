@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 /** Replays a {@code retract} output into a table, and checks the promises that only this style makes. */
 final class RetractLog {
     private static final List<String> MARKS = List.of("_action", "_is_update", "_revision", "_recorded_at");
+    private static final List<String> LINEAGE = List.of("_source", "_loaded_at");
     private static final Pattern TIMESTAMP = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{6}Z");
 
     private final Settings settings;
@@ -30,6 +31,7 @@ final class RetractLog {
         this.table = table;
         bareColumns = new ArrayList<>(settings.key());
         bareColumns.addAll(settings.ownColumns());
+        bareColumns.addAll(LINEAGE);
     }
 
     void apply(String key, ObjectNode value) {
@@ -81,7 +83,9 @@ final class RetractLog {
     private void delete(String key, ObjectNode row, String text, boolean update) {
         String held = table.remove(key, table.start(row));
         if (!held.equals(text)) {
-            if (!text.equals(Json.write(((ObjectNode) Json.parse(held)).retain(bareColumns)))) {
+            // A rebuild that has turned lineage off no longer counts its columns as its own.
+            ObjectNode bare = ((ObjectNode) Json.parse(held)).retain(bareColumns);
+            if (!text.equals(Json.write(bare)) && !text.equals(Json.write(bare.remove(LINEAGE)))) {
                 throw Promise.broken("a DELETE repeats its row, or after an erase its key and own columns", held);
             }
             awaitingErase.add(key);

@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +48,12 @@ public record Settings(JsonNode table) {
 
     /** Whether any input has {@code future: wait}. */
     public boolean waits() {
-        return inputs().stream().anyMatch(input -> input.path("future").asText().equals("wait"));
+        for (JsonNode input : inputs()) {
+            if (input.path("future").asText().equals("wait")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Column to type; missing where none are declared. */
@@ -55,14 +62,18 @@ public record Settings(JsonNode table) {
     }
 
     List<JsonNode> inputs() {
-        return table.path("inputs").valueStream().toList();
+        List<JsonNode> inputs = new ArrayList<>(4);
+        table.path("inputs").forEach(inputs::add);
+        return inputs;
     }
 
     public JsonNode inputOf(String topic) {
-        return inputs().stream()
-                .filter(input -> input.path("topic").asText().equals(topic))
-                .findFirst()
-                .orElseThrow();
+        for (JsonNode input : table.path("inputs")) {
+            if (input.path("topic").asText().equals(topic)) {
+                return input;
+            }
+        }
+        throw new NoSuchElementException(topic);
     }
 
     /** Empty for an input that names none. */
@@ -120,6 +131,10 @@ public record Settings(JsonNode table) {
         return text.equals("none") ? Duration.ZERO : Duration.parse((text.endsWith("d") ? "P" : "PT") + text);
     }
 
+    boolean anySequenceWins() {
+        return inputs().stream().anyMatch(input -> !sequenceWins(input).isZero());
+    }
+
     boolean onEvent() {
         return table.path("new_version").asText().equals("on_event");
     }
@@ -156,9 +171,9 @@ public record Settings(JsonNode table) {
     }
 
     static List<String> texts(JsonNode list) {
-        return list.isValueNode()
-                ? List.of(list.asText())
-                : list.valueStream().map(JsonNode::asText).toList();
+        List<String> texts = new ArrayList<>(list.size());
+        (list.isValueNode() ? List.of(list) : list).forEach(value -> texts.add(value.asText()));
+        return texts;
     }
 
     @Override

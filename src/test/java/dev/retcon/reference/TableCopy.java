@@ -15,6 +15,9 @@ final class TableCopy {
     private final Map<String, TreeMap<Long, Held>> rowsByKey = new HashMap<>();
     private boolean eitherValidTo;
 
+    /** All rows, until one changes. */
+    private @Nullable List<String> sorted;
+
     /** A row, and the first step that it no longer covers. */
     private record Held(String row, long end) {}
 
@@ -54,11 +57,13 @@ final class TableCopy {
         if (later != null && later.getKey() < held.end()) {
             throw Promise.broken("versions never overlap", later.getValue().row());
         }
+        sorted = null;
         Held old = rows.put(start, held);
         return old == null ? null : old.row();
     }
 
     String remove(String key, long start) {
+        sorted = null;
         Held old = rowsByKey.getOrDefault(key, new TreeMap<>()).remove(start);
         if (old == null) {
             throw Promise.broken("only a row that was written is taken back", "nothing");
@@ -75,11 +80,14 @@ final class TableCopy {
     }
 
     List<String> rows() {
-        return rowsByKey.values().stream()
-                .flatMap(rows -> rows.values().stream())
-                .map(Held::row)
-                .sorted()
-                .toList();
+        if (sorted == null) {
+            sorted = rowsByKey.values().stream()
+                    .flatMap(rows -> rows.values().stream())
+                    .map(Held::row)
+                    .sorted()
+                    .toList();
+        }
+        return sorted;
     }
 
     private long end(JsonNode row, long start) {

@@ -27,8 +27,16 @@ final class TableEnds {
     /** For each record that is taken back, for which keys; the empty text stands for all. */
     private final Map<Logged, Set<String>> undone = new HashMap<>();
 
+    /** The parts of each close, until another record comes. */
+    private @Nullable Collection<List<Fact>> closes;
+
     void add(Fact end) {
         records.add(end);
+        closes = null;
+    }
+
+    Stream<Fact> records() {
+        return records.stream();
     }
 
     void addRow(Fact listed) {
@@ -47,6 +55,9 @@ final class TableEnds {
     void moveRows(String key, List<Fact> facts, Settings settings) {
         for (Fact truncate : standing(key)) {
             Duration reach = reachOf(truncate, settings);
+            if (reach.isZero()) {
+                continue;
+            }
             List<Fact> surviving = Fold.surviving(facts, settings);
             facts.replaceAll(fact -> isWithin(fact.time(), truncate.time(), reach)
                             && precedes(truncate, fact)
@@ -59,10 +70,12 @@ final class TableEnds {
     /** The key's facts with its ends. */
     List<Fact> addedTo(String key, List<Fact> facts, Settings settings) {
         List<Fact> all = new ArrayList<>(facts);
+        List<Fact> surviving = records.isEmpty() ? List.of() : Fold.surviving(facts, settings);
         for (Fact end : facts.isEmpty() ? List.<Fact>of() : standing(key)) {
             Moment time = end.time();
-            for (Fact fact : Fold.surviving(facts, settings)) {
-                if (isWithin(end.time(), fact.time(), reachOf(end, settings))
+            Duration reach = reachOf(end, settings);
+            for (Fact fact : surviving) {
+                if (isWithin(end.time(), fact.time(), reach)
                         && precedes(fact, end)
                         && fact.time().isAfter(time)) {
                     time = fact.time();
@@ -122,16 +135,20 @@ final class TableEnds {
 
     /** An extract is closed by the first such record of each partition, again by the second of each, and so on. */
     private Collection<List<Fact>> closes() {
-        Map<List<Object>, List<Fact>> closes = new HashMap<>();
+        if (closes != null) {
+            return closes;
+        }
+        Map<List<Object>, List<Fact>> parts = new HashMap<>();
         Map<List<Object>, Integer> turns = new HashMap<>();
         for (Fact end : records) {
             List<Object> extract = List.of(end.record().topic(), end.time(), partitions(end));
             int turn = turns.merge(List.of(extract, end.record().partition()), 1, Integer::sum);
-            closes.computeIfAbsent(
+            parts.computeIfAbsent(
                             partitions(end) == 0 ? List.of(end) : List.of(extract, turn), first -> new ArrayList<>())
                     .add(end);
         }
-        return closes.values();
+        closes = parts.values();
+        return closes;
     }
 
     private List<Fact> standing(String key) {
@@ -148,15 +165,11 @@ final class TableEnds {
     }
 
     private static int partitions(Fact end) {
-        return Json.parse(end.record().json()).path(Event.CLOSE).asInt();
+        return end.fields().path(Event.CLOSE).asInt();
     }
 
     private static Duration reachOf(Fact end, Settings settings) {
-        JsonNode input = settings.inputs().stream()
-                .filter(each -> each.path("topic").asText().equals(end.record().topic()))
-                .findAny()
-                .orElseThrow();
-        return settings.sequenceWins(input);
+        return settings.sequenceWins(settings.inputOf(end.record().topic()));
     }
 
     private static boolean isWithin(Moment earlier, Moment later, Duration reach) {

@@ -6,14 +6,15 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.retcon.reference.Events.Shape;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** Random events with what the formats add to the fold: unavailable values, text diffs and cleared compounds. */
+/** Random events with what the formats add to the fold: unavailable values, text diffs, cleared compounds and merges. */
 final class VendorEvents {
-    private static final long START = 1_600_000_000_000L;
+    private static final long START = Events.START.toEpochMilli();
     private static final int DRAFTS = 4;
 
     private VendorEvents() {}
@@ -59,6 +60,37 @@ final class VendorEvents {
                         .put("lsn", place);
             }
         };
+    }
+
+    /**
+     * A contact's webhook. As at HubSpot, a contact has no change after its merge. Each has one time for that, and goes into
+     * one with a lower id, whose own time is no earlier.
+     */
+    static JsonNode hubspot(Shape shape, Random random) {
+        int id = random.nextInt(shape.keys());
+        int merged = shape.times() / (id + 1);
+        long time = START + 1_000L * random.nextInt(merged + 1);
+        ObjectNode event = Json.object().put("portalId", 1).put("objectId", id);
+        String kind = oneOf(random, "creation", "deletion", "restore");
+        if (id > 0 && chance(random, 0.2)) {
+            kind = "merge";
+            time = START + 1_000L * merged;
+            boolean toNewId = random.nextBoolean();
+            int survivor = random.nextInt(id);
+            event.put("primaryObjectId", toNewId ? id : survivor)
+                    .set("newObjectId", toNewId ? IntNode.valueOf(survivor) : null);
+            event.putArray("mergedObjectIds").add(toNewId ? id + 1 : id);
+        } else if (chance(random, 2 * shape.erases())) {
+            kind = "privacyDeletion";
+        } else if (chance(random, 0.8)) {
+            kind = "propertyChange";
+            boolean note = random.nextBoolean();
+            event.put("propertyName", note ? "note" : "tier")
+                    .put(
+                            "propertyValue",
+                            note ? Events.note(time * 1_000, random) : oneOf(random, "gold", "silver", ""));
+        }
+        return event.put("subscriptionType", "contact." + kind).put("occurredAt", time);
     }
 
     /** A contact, over CometD. */

@@ -9,10 +9,12 @@ import dev.retcon.reference.Fact.Effect;
 import dev.retcon.reference.Fact.Rewrite;
 import dev.retcon.reference.Scale.Moment;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 
-/** Reads the Debezium and Salesforce events that {@link VendorEvents} makes. */
+/** Reads the Debezium, HubSpot and Salesforce events that {@link VendorEvents} makes. */
 final class VendorFacts {
     static final String UNAVAILABLE = "__debezium_unavailable_value";
 
@@ -72,6 +74,46 @@ final class VendorFacts {
             return List.of(commit);
         }
         return commit.asLong() >= lsn.asLong() ? List.of(commit, lsn) : List.of(lsn);
+    }
+
+    static List<Fact> hubspot(Logged record, JsonNode event) {
+        Moment time = Scale.TIMESTAMP.read(event.path("occurredAt"), ZoneOffset.UTC);
+
+        BiFunction<JsonNode, Effect, Fact> factOf = (id, effect) -> new Fact(
+                Json.object().put("objectId", id.asText()), time, null, List.of(), record, 0, effect, Json.object());
+        String kind = event.path("subscriptionType").asText();
+        if (kind.equals("contact.merge")) {
+            return merge(event, factOf);
+        }
+        Fact fact = factOf.apply(
+                event.path("objectId"),
+                switch (kind) {
+                    case "contact.deletion" -> Effect.DELETE;
+                    case "contact.restore" -> Effect.RESTORE;
+                    case "contact.privacyDeletion" -> Effect.ERASE;
+                    default -> Effect.PARTIAL;
+                });
+        if (event.has("propertyName")) {
+            String value = event.path("propertyValue").asText();
+            fact.fields().put(event.path("propertyName").asText(), value.isEmpty() ? null : value);
+        }
+        return List.of(fact);
+    }
+
+    /** A merge into a new id ends the primary contact too, and creates the survivor. */
+    private static List<Fact> merge(JsonNode event, BiFunction<JsonNode, Effect, Fact> factOf) {
+        boolean toNewId = event.hasNonNull("newObjectId");
+        JsonNode survivor = event.path(toNewId ? "newObjectId" : "primaryObjectId");
+        Fact tookIn = factOf.apply(survivor, Effect.TOOK_IN);
+        List<Fact> facts = new ArrayList<>(List.of(tookIn));
+        event.path("mergedObjectIds").forEach(id -> facts.add(factOf.apply(id, Effect.MERGED)));
+        if (toNewId) {
+            facts.add(factOf.apply(event.path("primaryObjectId"), Effect.MERGED));
+            facts.add(factOf.apply(survivor, Effect.PARTIAL));
+        }
+        facts.stream().filter(fact -> fact.effect() == Effect.MERGED).forEach(gone -> tookIn.fields()
+                .putNull(Json.write(gone.key())));
+        return facts;
     }
 
     static List<Fact> salesforce(Logged record, JsonNode event) {

@@ -65,7 +65,8 @@ public final class Author {
             case 19 -> interruptedEdit();
             case 20 -> random.nextBoolean() ? new RepairAll() : send();
             case 24, 25 -> prunes ? prune() : forget();
-            case 26 -> prunes ? send() : new AtOnce(List.of(send(), forget(), send()));
+            case 27 -> prunes ? forget() : send();
+            case 26 -> new AtOnce(List.of(send(), forget(), prunes && random.nextBoolean() ? prune() : send()));
             default -> send();
         };
     }

@@ -3,7 +3,6 @@ package dev.retcon.simulation;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsEdit;
-import dev.retcon.job.settings.TableSettings;
 import dev.retcon.reference.Settings;
 import java.util.Map;
 
@@ -43,8 +42,7 @@ record EditTable(String table, Settings settings) implements Operation {
     }
 
     private RecordedTable recorded(Simulation simulation, Settings of) {
-        return TableSettings.record(
-                JobFiles.job(simulation.product.name(), Map.of(table, of)).table(table), Map.of());
+        return simulation.jobFile(Map.of(table, of)).settings().get(table);
     }
 
     private static boolean isRefused(Runnable command) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.retcon.reference.Logged;
 import dev.retcon.reference.Model;
 import dev.retcon.reference.Settings;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ final class ExpectedTable {
 
     /** The places of rejected records that may be of an inherited erase. The model cannot read those, so it accepts either. */
     private final Set<String> mayBeOmitted = new TreeSet<>();
+
+    /** Rejected records that an inherited erase takes. They stay out when a rebuild could read them. */
+    private final Set<Logged> omitted = new HashSet<>();
 
     private boolean inherits;
     private Settings settings;
@@ -71,6 +75,11 @@ final class ExpectedTable {
                 .forEach(entry -> unread.add(entry.logged()));
         model.addErasesOf(unread, erase -> !reads(erase));
         model.addErasesOf(earlier.model, erase -> !reads(erase) || log.hasExpired(erase));
+        long lastArrival = log.entries().stream()
+                .mapToLong(entry -> entry.logged().timestamp())
+                .max()
+                .orElse(0);
+        List.of(unread, earlier.model).forEach(each -> model.omitErasedIn(each, lastArrival));
         inherits = true;
     }
 
@@ -91,11 +100,11 @@ final class ExpectedTable {
         model.setClock(now);
     }
 
-    /** What has been read stays as it was read. */
     boolean validToWasEdited() {
         return validToWasEdited;
     }
 
+    /** What has been read stays as it was read. */
     void edit(Settings next) {
         edited = true;
         validToWasEdited |= next.lastSeen() != settings.lastSeen();
@@ -125,7 +134,7 @@ final class ExpectedTable {
         for (SentLog.Entry entry : log.entries()) {
             if (log.hasExpired(entry.logged())) {
                 read.getOrDefault(entry, Optional.empty()).ifPresent(then -> add(entry, withoutRemovedColumns(then)));
-            } else if (reads(entry.logged())) {
+            } else if (reads(entry.logged()) && !omitted.contains(entry.logged())) {
                 read(entry, log.undosOf(name, entry.logged()).allMatch(undo -> undo.key() != null));
             }
         }
@@ -143,6 +152,9 @@ final class ExpectedTable {
         }
         if (rejects(entry)) {
             read.put(entry, Optional.empty());
+            if (inherits && !entry.sent().bad() && model.commandsTake(record, Edits.withRankToggled(settings))) {
+                omitted.add(record);
+            }
             if (reportsRejection) {
                 rejected.add(placeOf(record));
             }

@@ -14,7 +14,7 @@ record Forget(String table, String key, Kind kind) implements Operation {
             if (kind == Kind.UNBLOCK) {
                 model.unblock(key);
             } else {
-                model.forget(key, kind == Kind.BLOCK);
+                model.forget(key, kind == Kind.BLOCK, simulation.now(), simulation.now());
             }
         }
     }

@@ -1,12 +1,15 @@
 package dev.retcon.simulation;
 
 import dev.retcon.config.Job;
+import dev.retcon.config.Table;
 import dev.retcon.config.file.JobFile;
+import dev.retcon.job.settings.RecordedTable;
+import dev.retcon.job.settings.TableSettings;
 import dev.retcon.reference.Settings;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** The job files of the simulation, in which each table has one output of each kind. */
@@ -15,17 +18,32 @@ public final class JobFiles {
     static final List<String> OUTPUTS =
             List.of("history.upsert", "history.retract", "current.upsert", "current.retract");
 
-    /** An edit asks for the same file several times, and parsing it takes as long as many operations. */
-    private static final Map<String, Job> PARSED = new ConcurrentHashMap<>();
+    /** A script asks for the same file many times, and parsing it takes as long as many operations. */
+    private static final ThreadLocal<Map<String, Parsed>> PARSED = ThreadLocal.withInitial(HashMap::new);
+
+    private static final int MOST_PARSED = 100;
+
+    /** @param settings by table, as the job records them */
+    record Parsed(Job job, Map<String, RecordedTable> settings) {}
 
     private JobFiles() {}
 
     public static Job job(String name, Map<String, Settings> tables) {
-        if (PARSED.size() > 100) {
-            PARSED.clear();
+        return parsed(name, tables).job();
+    }
+
+    static Parsed parsed(String name, Map<String, Settings> tables) {
+        Map<String, Parsed> known = PARSED.get();
+        if (known.size() > MOST_PARSED) {
+            known.clear();
         }
-        return PARSED.computeIfAbsent(
-                "name: " + name + "\n" + tables(name, tables), text -> JobFile.parse(text, Path.of("."), Map.of()));
+        return known.computeIfAbsent(name + tables, first -> {
+            Job job = JobFile.parse("name: " + name + "\n" + tables(name, tables), Path.of("."), Map.of());
+            return new Parsed(
+                    job,
+                    job.tables().stream()
+                            .collect(Collectors.toMap(Table::name, table -> TableSettings.record(table, Map.of()))));
+        });
     }
 
     static String topic(String job, String table, String output) {

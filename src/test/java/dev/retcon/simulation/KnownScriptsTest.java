@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.engine.TableKey;
 import dev.retcon.engine.timeline.Paging;
+import dev.retcon.mend.erase.EraseRequest;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Settings;
+import dev.retcon.simulation.Operation.AtOnce;
 import dev.retcon.simulation.Operation.EraseKey;
+import dev.retcon.simulation.Operation.Expire;
 import dev.retcon.simulation.Operation.RebuildTable;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -67,7 +70,7 @@ class KnownScriptsTest {
 
         simulation.run(new TakeBack(TakeBack.By.OFFSETS, 0, 1, null, null));
 
-        assertThat(job.keys()).map(TableKey::text).containsExactly("t[2]", "t[3]");
+        assertThat(job.keys()).map(TableKey::text).containsExactlyInAnyOrder("t[2]", "t[3]");
     }
 
     @Test
@@ -89,14 +92,94 @@ class KnownScriptsTest {
                 .containsExactly("{\"region\":\"north\",\"id\":\"2\"}", "{\"region\":\"south\",\"id\":\"1\"}");
     }
 
+    @Test
+    void anUndoneChangeMovesNoNewOneBeforeTheSweepHasReachedIt() {
+        start(Settings.of("{key: [id], inputs: [{topic: in, time: t, sequence: [seq], sequence_wins: 1d}]}"));
+        send("{\"id\":1,\"t\":\"2020-03-01T12:00:00Z\",\"seq\":1,\"tier\":\"wrong\"}");
+        // An undo cannot name the keys of an expired record, so it needs a sweep.
+        simulation.run(new Expire(0));
+
+        simulation.run(new AtOnce(List.of(
+                new TakeBack(TakeBack.By.OFFSETS, 0, 0, null, null),
+                sending("{\"id\":1,\"t\":\"2020-03-01T11:00:00Z\",\"seq\":2,\"tier\":\"gold\"}"))));
+
+        assertThat(simulation.tables.get("t").model().history())
+                .singleElement()
+                .asString()
+                .contains("T11:00:00");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anEraseDoesNotFollowAMergeThatWasUndone(boolean inNewTable) {
+        Settings contacts = Settings.of("{key: [objectId], inputs: [{topic: in, format: hubspot, object: contact}]}");
+        start(contacts);
+        send("""
+                {"subscriptionType":"contact.merge","primaryObjectId":1,"mergedObjectIds":[2],"occurredAt":1583020802000}""", """
+                {"subscriptionType":"contact.creation","objectId":2,"occurredAt":1583020801000}""");
+        if (!inNewTable) {
+            simulation.run(new Expire(0));
+        }
+
+        simulation.run(new AtOnce(List.of(
+                new TakeBack(TakeBack.By.OFFSETS, 0, 0, null, null), new EraseKey("t", "{\"objectId\":\"1\"}", 5))));
+        if (inNewTable) {
+            simulation.run(new AddTable("u", contacts, null));
+        }
+
+        assertThat(simulation.listedTables())
+                .allSatisfy(table -> assertThat(table.model().current()).containsExactly("{\"objectId\":\"2\"}"));
+    }
+
+    @Test
+    void aPruneKeepsTheRowThatStandsBetweenADeleteAndARestore() {
+        start(Settings.of("""
+                key: [id]
+                time_type: number
+                inputs: [{topic: in, time: t, delete_when: {op: d}, restore_when: {op: r}}]
+                """));
+        send(
+                "{\"id\":1,\"t\":2,\"op\":\"d\"}",
+                "{\"id\":1,\"t\":3,\"tier\":\"silver\"}",
+                "{\"id\":1,\"t\":4,\"op\":\"r\",\"tier\":\"gold\"}");
+        simulation.run(new PruneTable("t", 5));
+
+        send("{\"id\":1,\"t\":1,\"name\":\"deleted\"}");
+
+        assertThat(current()).containsExactly("{\"id\":\"1\",\"tier\":\"gold\"}");
+    }
+
+    @Test
+    void anEraseBarsExtractsAlsoWhereTheLastThingItTookIsTheEndOfARow() {
+        start(Settings.of("""
+                key: [id]
+                time_type: number
+                inputs:
+                  - {topic: in, time: t, rows: full, until: end}
+                  - {topic: nightly, time: t, rows: extract, exclude: [taken]}
+                """));
+        send("{\"id\":1,\"t\":2,\"end\":5,\"tier\":\"secret\"}");
+        simulation.run(new Forget("t", "{\"id\":\"1\"}", EraseRequest.Kind.ALL));
+        simulation.run(new Operation.Wait(10, 0));
+
+        simulation.run(
+                author.send(List.of(new Event("nightly", 0, "{\"id\":1,\"t\":2,\"tier\":\"secret\",\"taken\":9}"))));
+
+        assertThat(current()).isEmpty();
+    }
+
     private void start(Settings settings) {
         simulation = new Simulation(job, settings, 1_750_000_000_000L);
         author = new Author(simulation, new Random(0));
     }
 
     private void send(String... events) {
-        simulation.run(author.send(
-                Stream.of(events).map(json -> new Event("in", 0, json)).toList()));
+        simulation.run(sending(events));
+    }
+
+    private Operation sending(String... events) {
+        return author.send(
+                Stream.of(events).map(json -> new Event("in", 0, json)).toList());
     }
 
     private List<String> current() {

@@ -18,17 +18,26 @@ import java.util.Set;
 
 /** The editions of a {@link MemoryJob}, which pass through the bytes of a checkpoint at each stop, and its writers. */
 final class MemoryEditions {
-    private final Revisions revisions = new Revisions(0);
+    private final Revisions revisions;
     private final Map<String, TableWriter> writers = new HashMap<>();
+    private final Map<String, EarlierTables> started = new HashMap<>();
     private SavedEditions saved = SavedEditions.NONE;
 
     /** The tables that were out of the job file and in mid-sweep at a rebuild. The job refuses them until a repair. */
     private final Set<String> outOfStep = new HashSet<>();
 
+    MemoryEditions(Revisions revisions) {
+        this.revisions = revisions;
+    }
+
     /** @param listed by table, its settings in the job file */
     void start(Job job, Map<String, RecordedTable> listed) {
         saved = saved.editedTo(listed);
-        prepareWriters(job);
+        for (Table table : job.tables()) {
+            EarlierTables own = saved.of(table.name()).tables(table);
+            started.put(table.name(), own);
+            writers.put(table.name(), new TableWriter(table, own.byNumber(), revisions));
+        }
     }
 
     void restore(Job job, StandingOrders subtask) {
@@ -41,8 +50,9 @@ final class MemoryEditions {
         return writers.get(table);
     }
 
+    /** As they were at the last start. */
     EarlierTables of(Table table) {
-        return saved.of(table.name()).tables(table);
+        return started.get(table.name());
     }
 
     void save(List<StandingOrders> subtasks) {
@@ -51,13 +61,12 @@ final class MemoryEditions {
                 .toList());
     }
 
-    void repaired(Job job, Map<String, RecordedTable> listed) {
+    void repaired(Map<String, RecordedTable> listed) {
         Map<String, Editions> tables = new HashMap<>(saved.tables());
         listed.forEach((table, settings) -> tables.put(
                 table, tables.getOrDefault(table, Editions.first(settings)).inLineWith(settings)));
         saved = new SavedEditions(tables, "");
         outOfStep.removeAll(listed.keySet());
-        prepareWriters(job);
     }
 
     /** A rebuilt state has only heads of the first edition. */
@@ -76,11 +85,5 @@ final class MemoryEditions {
 
     boolean needRepair(Job job) {
         return job.rules().keySet().stream().anyMatch(outOfStep::contains);
-    }
-
-    private void prepareWriters(Job job) {
-        job.tables()
-                .forEach(table -> writers.put(
-                        table.name(), new TableWriter(table, of(table).byNumber(), revisions)));
     }
 }

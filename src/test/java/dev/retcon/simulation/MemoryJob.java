@@ -22,31 +22,28 @@ import dev.retcon.engine.timeline.report.Corrections;
 import dev.retcon.input.DecodedRecord;
 import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsEdit;
-import dev.retcon.job.settings.TableSettings;
 import dev.retcon.mend.erase.EraseRequest;
 import dev.retcon.mend.rebuild.steps.Finding;
 import dev.retcon.mend.rebuild.steps.Scope;
+import dev.retcon.mend.repair.MemoryRepair;
 import dev.retcon.mend.undo.Choice;
 import dev.retcon.mend.undo.Footprint;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
-import dev.retcon.output.Tables;
+import dev.retcon.output.Revisions;
 import dev.retcon.reference.Settings;
 import dev.retcon.state.Documents;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The product's decoders, engine, stored formats and writers, and its undo and rebuild, without Flink or Kafka. Only the
- * repair is not its own: that empties the outputs, and writes all rows again from the state.
+ * The product's decoders, engine, stored formats and writers, and its undo, repair and rebuild, without Flink or Kafka.
  */
 public final class MemoryJob implements Product {
     private final Paging paging;
@@ -59,7 +56,9 @@ public final class MemoryJob implements Product {
 
     private final MemoryErases erases = new MemoryErases(topics);
     private final MemorySources sources = new MemorySources(topics);
-    private final MemoryEditions editions = new MemoryEditions();
+    private final Revisions revisions = new Revisions(0);
+    private final MemoryEditions editions = new MemoryEditions(revisions);
+    private final MemoryRepair outputs = new MemoryRepair();
 
     /** Empty while the job is stopped. */
     private final List<MemorySubtask> subtasks = new ArrayList<>();
@@ -87,9 +86,9 @@ public final class MemoryJob implements Product {
     @Override
     public void edit(Map<String, Settings> tables) {
         stop();
-        job = JobFiles.job(name(), tables);
-        listed = job.tables().stream()
-                .collect(Collectors.toMap(Table::name, table -> TableSettings.record(table, Map.of())));
+        JobFiles.Parsed file = JobFiles.parsed(name(), tables);
+        job = file.job();
+        listed = file.settings();
     }
 
     @Override
@@ -134,25 +133,18 @@ public final class MemoryJob implements Product {
     @Override
     public void repair() {
         stop();
-        editions.repaired(job, listed);
-        Map<String, Rules> rules = job.rules();
-        written.records().removeIf(record -> rules.keySet().stream()
-                .anyMatch(table -> record.topic().startsWith(JobFiles.topic(name(), table, ""))));
-        written.refilled().addAll(rules.keySet());
-        for (TableKey key : state.keys().stream()
-                .filter(each -> rules.containsKey(each.table()))
-                .toList()) {
-            Corrections out = correctionsOf(key);
-            timelineOf(rules.get(key.table())).versions(key.key(), state.storeOf(key), version -> {
-                out.history(null, version, Tables.CHANGE);
-                if (version.current()) {
-                    out.current(null, version.row(), Tables.CHANGE);
-                }
-            });
-        }
+        editions.repaired(listed);
+        outputs.run(job, state.stores(), revisions, this::write);
         job.tables().stream()
                 .filter(table -> recorded.containsKey(table.name()))
                 .forEach(table -> recorded.put(table.name(), record(table)));
+    }
+
+    @Override
+    public Optional<List<OutputRecord>> corrections() {
+        List<OutputRecord> corrections = new ArrayList<>();
+        outputs.run(job, state.stores(), revisions, corrections::add);
+        return Optional.of(corrections);
     }
 
     @Override
@@ -277,11 +269,7 @@ public final class MemoryJob implements Product {
         if (job.tables().stream().anyMatch(table -> !table.rules().waits().isEmpty())) {
             subtasks.forEach(subtask -> subtask.release(now));
         }
-        if (job.tables().stream().anyMatch(table -> !table.rules().reaches().isEmpty())) {
-            // Until a sweep has taken it out, an undone change still moves new ones. The model cannot know when that
-            // is.
-            subtasks.forEach(subtask -> subtask.sweep(Integer.MAX_VALUE));
-        }
+
         job.tables().forEach(this::read);
     }
 
@@ -310,8 +298,12 @@ public final class MemoryJob implements Product {
 
     /** A row that is too large says so itself, and is compared with the model's. */
     private Corrections correctionsOf(TableKey key) {
-        return editions.writerOf(key.table())
-                .forKey(key.key(), record -> written.records().add(record), tooLarge -> {});
+        return editions.writerOf(key.table()).forKey(key.key(), this::write, tooLarge -> {});
+    }
+
+    private void write(OutputRecord record) {
+        written.records().add(record);
+        outputs.take(record);
     }
 
     private void reject(OutputRecord record) {
@@ -341,6 +333,6 @@ public final class MemoryJob implements Product {
     }
 
     private static Written nothingWritten() {
-        return new Written(new ArrayList<>(), new HashSet<>(), new HashMap<>());
+        return new Written(new ArrayList<>(), new HashMap<>());
     }
 }

@@ -26,11 +26,14 @@ final class MemorySources {
     private final InputTopics topics;
     private final Set<List<Object>> edited = new HashSet<>();
     private final Map<List<Object>, Source> sources = new HashMap<>();
+
+    /** Each is made when its first record comes, since most starts are followed by none. */
+    private final Map<List<Object>, TopicDecoder> decoders = new HashMap<>();
+
     private List<Inheritance> inherited = List.of();
 
     /** @param next and {@code since} are offsets by partition */
-    private record Source(
-            TopicDecoder decoder, Map<Integer, Long> next, SettingValues settings, Map<Integer, Long> since) {}
+    private record Source(Map<Integer, Long> next, SettingValues settings, Map<Integer, Long> since) {}
 
     MemorySources(InputTopics topics) {
         this.topics = topics;
@@ -66,11 +69,10 @@ final class MemorySources {
             Source source = of(table, input);
             Map<Integer, Long> ends = topics.ends(input.topic());
             if (!source.next().equals(ends)) {
-                topics.scan(
-                        input.topic(),
-                        source.next(),
-                        ends,
-                        record -> records.add(source.decoder().decode(record)));
+                TopicDecoder decoder = decoders.computeIfAbsent(
+                        List.of(table.name(), input.id()),
+                        first -> new TopicDecoder(table, input.topic(), input::equals, inherited));
+                topics.scan(input.topic(), source.next(), ends, record -> records.add(decoder.decode(record)));
                 source.next().putAll(ends);
             }
         }
@@ -113,14 +115,10 @@ final class MemorySources {
 
     private void put(
             Table table, Input input, RecordedTable settings, Map<Integer, Long> next, Map<Integer, Long> since) {
-        TopicDecoder decoder = new TopicDecoder(table, input.topic(), input::equals, inherited);
+        decoders.remove(List.of(table.name(), input.id()));
         sources.put(
                 List.of(table.name(), input.id()),
-                new Source(
-                        decoder,
-                        new HashMap<>(next),
-                        settings.inputs().get(input.id().toString()),
-                        since));
+                new Source(new HashMap<>(next), settings.inputs().get(input.id().toString()), since));
     }
 
     private @Nullable Source of(Table table, Input input) {

@@ -10,36 +10,50 @@ import dev.retcon.state.CloseFormat;
 import dev.retcon.state.Documents;
 import dev.retcon.state.SerializedPageStore;
 import java.nio.charset.StandardCharsets;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** What a checkpoint holds, as the bytes that Flink would store. */
 final class MemoryState {
-    private final Map<TableKey, Map<String, byte[]>> cells = new TreeMap<>(Comparator.comparing(TableKey::text));
+    private final Map<TableKey, Stored> stored = new LinkedHashMap<>();
     private List<byte[]> standings = List.of();
     private byte[] closeRecords = CloseFormat.write(Map.of());
+
+    /** A key's bytes, and the way to them. */
+    private record Stored(Map<String, byte[]> cells, SerializedPageStore store) {
+        Stored(Map<String, byte[]> cells) {
+            this(cells, new SerializedPageStore(cells));
+        }
+    }
 
     private record Saved(Map<String, Standing> tables) {}
 
     PageStore storeOf(TableKey key) {
-        return new SerializedPageStore(cells.computeIfAbsent(key, first -> new HashMap<>()));
+        return stored.computeIfAbsent(key, first -> new Stored(new HashMap<>())).store();
     }
 
     /** The keys that have a head, by which the job finds them. */
     List<TableKey> keys() {
-        return cells.keySet().stream()
-                .filter(key -> storeOf(key).head() != null)
-                .toList();
+        return List.copyOf(stores().keySet());
+    }
+
+    Map<TableKey, PageStore> stores() {
+        Map<TableKey, PageStore> stores = new LinkedHashMap<>();
+        stored.forEach((key, own) -> {
+            if (own.store().hasHead()) {
+                stores.put(key, own.store());
+            }
+        });
+        return stores;
     }
 
     String bytesOf(String table) {
         StringBuilder text = new StringBuilder();
-        cells.forEach((key, values) -> {
+        stored.forEach((key, own) -> {
             if (key.table().equals(table)) {
-                values.values().forEach(bytes -> text.append(new String(bytes, StandardCharsets.ISO_8859_1)));
+                own.cells().values().forEach(bytes -> text.append(new String(bytes, StandardCharsets.ISO_8859_1)));
             }
         });
         return text.toString();

@@ -7,7 +7,6 @@ import dev.retcon.reference.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a user can do to a job. The job gets on with its work only in {@link #restore} and {@link #settle}. */
@@ -15,10 +14,9 @@ public interface Product {
     /**
      * What the job has written since it was last asked.
      *
-     * @param refilled the tables whose outputs were emptied before these records
      * @param changes how many changes each table has read, where the product can tell
      */
-    record Written(List<OutputRecord> records, Set<String> refilled, Map<String, Integer> changes) {}
+    record Written(List<OutputRecord> records, Map<String, Integer> changes) {}
 
     /** The job's name, with which its outputs start. */
     String name();
@@ -48,6 +46,9 @@ public interface Product {
     long prune(String table, String before, long now);
 
     void repair();
+
+    /** The records that a repair would write now, where the product can tell without a start of Flink. */
+    Optional<List<OutputRecord>> corrections();
 
     /** @throws Refusal where the command refuses */
     void rebuild(String table);

@@ -108,6 +108,11 @@ final class RealJob implements Product {
     }
 
     @Override
+    public Optional<List<OutputRecord>> corrections() {
+        return Optional.empty();
+    }
+
+    @Override
     public void rebuild(String table) {
         write("rebuild", List.of("--table=" + table));
     }
@@ -133,7 +138,7 @@ final class RealJob implements Product {
         tables.keySet()
                 .forEach(table ->
                         JobFiles.OUTPUTS.forEach(output -> readNew(JobFiles.topic(name(), table, output), records)));
-        return new Written(records, Set.of(), Map.of());
+        return new Written(records, Map.of());
     }
 
     @Override

@@ -25,6 +25,8 @@ final class Recollection {
     private static final int STEPS_BETWEEN_CHECKS = 7;
 
     private final Output.Rows rows;
+    final String upsertSuffix;
+    private final String logSuffix;
     private final List<OutputRecord> log = new ArrayList<>();
     private final List<OutputRecord> upserts = new ArrayList<>();
     private final List<Cells> records = new ArrayList<>();
@@ -37,21 +39,19 @@ final class Recollection {
 
     Recollection(Output.Rows rows) {
         this.rows = rows;
+        upsertSuffix = rows.name().toLowerCase(Locale.ROOT) + ".upsert";
+        logSuffix = rows.name().toLowerCase(Locale.ROOT) + ".retract";
     }
 
     void take(OutputRecord record) {
-        if (record.topic().endsWith(suffix("upsert"))) {
+        if (record.topic().endsWith(upsertSuffix)) {
             upserts.add(record);
-        } else if (record.topic().endsWith(suffix("retract"))) {
+        } else if (record.topic().endsWith(logSuffix)) {
             Cells cells = Cells.parse(Objects.requireNonNull(record.value()));
             revision = Math.max(revision, cells.revision());
             log.add(record);
             records.add(cells);
         }
-    }
-
-    String suffix(String style) {
-        return rows.name().toLowerCase(Locale.ROOT) + "." + style;
     }
 
     /** @param standing the rows after this step, which are known to be right */
@@ -100,7 +100,7 @@ final class Recollection {
 
     private void require(boolean holds, String fault, Cells row) {
         if (!holds) {
-            throw new AssertionError("--known-at, from " + suffix("retract") + ", " + fault + ": " + row);
+            throw new AssertionError("--known-at, from " + logSuffix + ", " + fault + ": " + row);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.retcon.simulation;
 
 import dev.retcon.reference.Settings;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ public final class Simulation {
     final SortedSet<String> listed = new TreeSet<>();
 
     private final Map<String, TableReader> readers = new HashMap<>();
+    private boolean wasJobFileWritten;
     private long arrival;
     private long now;
 
@@ -42,8 +44,17 @@ public final class Simulation {
         listedTables().forEach(ExpectedTable::catchUp);
         readers.values().forEach(reader -> reader.read(written));
         for (String table : listed) {
-            readers.get(table).check(product.storedBytes(table));
+            readers.get(table).check(product.storedBytes(table), () -> jobFile(Map.of())
+                    .job()
+                    .table(table));
             operation.checkWrites(readers.get(table));
+        }
+        if (wasJobFileWritten) {
+            wasJobFileWritten = false;
+            product.corrections().stream().flatMap(List::stream).findFirst().ifPresent(record -> {
+                throw new AssertionError("After an edit, a repair would write "
+                        + new String(record.key(), StandardCharsets.UTF_8) + " to " + record.topic());
+            });
         }
     }
 
@@ -71,9 +82,19 @@ public final class Simulation {
 
     /** With other settings for some tables. */
     void writeJobFile(Map<String, Settings> edited) {
+        product.edit(settingsWith(edited));
+        wasJobFileWritten = true;
+    }
+
+    /** As it would be with other settings for some tables. */
+    JobFiles.Parsed jobFile(Map<String, Settings> edited) {
+        return JobFiles.parsed(product.name(), settingsWith(edited));
+    }
+
+    private Map<String, Settings> settingsWith(Map<String, Settings> edited) {
         Map<String, Settings> all = new TreeMap<>();
         listedTables().forEach(table -> all.put(table.name, edited.getOrDefault(table.name, table.settings())));
-        product.edit(all);
+        return all;
     }
 
     /** The job's clock, which is ahead of the arrivals while the job is behind with its input. */

@@ -8,6 +8,7 @@ import dev.retcon.kafka.client.Partitions;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
 import dev.retcon.reference.Events;
+import dev.retcon.reference.Model;
 import dev.retcon.reference.OutputChecker;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,12 +27,15 @@ import java.util.stream.Stream;
 final class TableReader {
     private static final Pattern VALUES = Pattern.compile("\"(tier|name|note|home)\":");
 
-    private final String job;
+    /** By output. */
+    private final Map<String, String> topics = new HashMap<>();
+
     private final ExpectedTable expected;
     private final Map<String, OutputChecker> outputs = new HashMap<>();
     private final List<String> rejected = new ArrayList<>();
 
-    private List<Recollection> recollections = recollections();
+    private final List<Recollection> recollections =
+            Stream.of(Output.Rows.values()).map(Recollection::new).toList();
 
     // These tell what the last operation did.
     private final List<OutputRecord> written = new ArrayList<>();
@@ -39,20 +44,17 @@ final class TableReader {
     private int erasures;
 
     TableReader(String job, ExpectedTable expected) {
-        this.job = job;
         this.expected = expected;
+        for (String output : JobFiles.OUTPUTS) {
+            topics.put(output, JobFiles.topic(job, expected.name, output));
+            outputs.put(
+                    topicOf(output),
+                    OutputChecker.of(expected.settings(), output.split("\\.")[0], output.split("\\.")[1]));
+        }
     }
 
     void read(Product.Written news) {
-        if (news.refilled().contains(expected.name)) {
-            outputs.clear();
-            recollections = recollections();
-        }
-        for (String output : JobFiles.OUTPUTS) {
-            outputs.computeIfAbsent(
-                    topicOf(output),
-                    first -> OutputChecker.of(expected.settings(), output.split("\\.")[0], output.split("\\.")[1]));
-        }
+
         if (expected.validToWasEdited()) {
             outputs.values().forEach(OutputChecker::allowEitherValidTo);
         }
@@ -78,22 +80,23 @@ final class TableReader {
     }
 
     /** Each output replays to the model's table, and no erased value is in a row or in the state. */
-    void check(Optional<String> storedBytes) {
-        Set<String> erased = expected.model().erasedNotes();
-        List<String> history = expected.model().comparable(expected.model().history());
-        List<String> current = expected.model().comparable(expected.model().current());
+    void check(Optional<String> storedBytes, Supplier<Table> table) {
+        Model model = expected.model();
+        Set<String> erased = model.erasedNotes();
+        List<String> history = model.history();
+        List<String> current = model.current();
         for (String output : JobFiles.OUTPUTS) {
             OutputChecker reader = outputs.get(topicOf(output));
             reader.checkComplete();
             List<String> rows = reader.rows();
+            List<String> wanted = output.startsWith("history") ? history : current;
             requireNone(erased, rows, "erased notes in " + topicOf(output));
-            requireEqual(
-                    expected.model().comparable(rows),
-                    output.startsWith("history") ? history : current,
-                    topicOf(output));
+            if (!rows.equals(wanted)) {
+                requireEqual(model.comparable(rows), model.comparable(wanted), topicOf(output));
+            }
         }
         for (Recollection each : recollections) {
-            each.remember(outputs.get(topicOf(each.suffix("upsert"))).rows(), this::table, erased);
+            each.remember(outputs.get(topicOf(each.upsertSuffix)).rows(), table, erased);
         }
         requireEqual(
                 rejected.stream()
@@ -108,7 +111,8 @@ final class TableReader {
                     expected.model().prunedNotes(),
                     List.of(storedBytes.get()),
                     "pruned notes in the state of " + expected.name);
-            for (String note : Events.notesIn(String.join("", current))) {
+            for (String note : Events.notesIn(
+                    String.join("", outputs.get(topicOf("current.upsert")).rows()))) {
                 require(storedBytes.get().contains(note), "the search of the state is blind to " + note);
             }
         }
@@ -132,8 +136,11 @@ final class TableReader {
         }
     }
 
-    /** A prune writes no row, and no value. */
+    /** A prune writes no row, and no value. It takes a millisecond, in which a change that waits may come due. */
     void checkOnlyRemovals() {
+        if (expected.settings().waits()) {
+            return;
+        }
         for (String value : valuesOf(topic -> true)) {
             require(
                     !value.contains("\"INSERT\"")
@@ -145,16 +152,25 @@ final class TableReader {
 
     /** No record holds an erased value, and the retract log tells of each erase. */
     void checkErases(boolean oneChange) {
-        requireNone(
-                expected.model().erasedNotes(), valuesOf(topic -> true), "erased notes written to " + expected.name);
+        // A merged key hears of its survivor's erase only through an order, so its own changes of the same batch come
+        // first.
+        if (oneChange || !expected.model().hasMerges()) {
+            requireNone(
+                    expected.model().erasedNotes(),
+                    valuesOf(topic -> true),
+                    "erased notes written to " + expected.name);
+        }
         if (expected.settings().waits()) {
             return; // The model does not count when an erase that waits has its effect.
         }
+        // The model erases a merged key as far as its survivor. The job stops once the merge is gone, so it may tell of
+        // more.
         List<String> log = valuesOf(topicOf("history.retract")::equals);
         long announced =
                 log.stream().filter(value -> value.contains("\"ERASE\"")).count();
         require(
-                announced >= Math.min(erasures, 1) && announced <= erasures,
+                announced >= Math.min(erasures, 1)
+                        && (announced <= erasures || expected.model().hasMerges()),
                 announced + " ERASE records for " + erasures + " erases");
         if (erasures == 1 && oneChange) {
             require(
@@ -172,16 +188,8 @@ final class TableReader {
                 .toList();
     }
 
-    private static List<Recollection> recollections() {
-        return Stream.of(Output.Rows.values()).map(Recollection::new).toList();
-    }
-
-    private Table table() {
-        return JobFiles.job(job, Map.of(expected.name, expected.settings())).table(expected.name);
-    }
-
     private String topicOf(String output) {
-        return JobFiles.topic(job, expected.name, output);
+        return topics.get(output);
     }
 
     private static String header(OutputRecord record, String name) {

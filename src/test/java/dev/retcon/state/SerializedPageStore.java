@@ -39,6 +39,11 @@ public final class SerializedPageStore implements PageStore {
         return bytesMoved;
     }
 
+    /** It reads no bytes, and is not counted. */
+    public boolean hasHead() {
+        return cells.containsKey(heads.name + 0);
+    }
+
     @Override
     public @Nullable Head head() {
         byte[] bytes = heads.find(0);

@@ -4,11 +4,13 @@ import dev.retcon.config.Output;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.kafka.client.DirectWriter;
+import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * Writes differences to the outputs. A difference goes to its upsert topic and its retract logs in one transaction, so
@@ -17,15 +19,14 @@ import java.util.Objects;
 final class Mender {
     private static final int TRANSACTION_BYTES = 8 << 20;
 
-    private final DirectWriter writer;
     private final Revisions revisions;
     private final Cause cause;
     private final Map<String, Plan> plans = new HashMap<>();
     private final Map<Output, Amendments> amendments = new HashMap<>();
 
-    Mender(List<Plan> tables, DirectWriter writer, Revisions revisions, Cause cause) {
+    Mender(List<Plan> tables, Revisions revisions, Cause cause) {
         this.cause = cause;
-        this.writer = writer;
+
         this.revisions = revisions;
         for (Plan plan : tables) {
             plans.put(plan.table().name(), plan);
@@ -33,8 +34,13 @@ final class Mender {
         }
     }
 
-    void mend(Difference difference) {
-        write(difference);
+    void mend(Difference difference, DirectWriter writer) {
+        Sighting subject = difference.subject();
+        if (subject.source() == Sighting.Source.STRAY) {
+            writer.tombstone(subject.topic(), subject.partition(), subject.rowKey());
+        } else {
+            correct(difference, writer::write);
+        }
         // A key's ERASE record goes with its rows, as a second repair would find no cause to write it.
         boolean eraseToCome = difference.erasing() && difference.kind() != Difference.Kind.ERASED;
         if (writer.heldBytes() >= TRANSACTION_BYTES && !eraseToCome) {
@@ -42,17 +48,14 @@ final class Mender {
         }
     }
 
-    private void write(Difference difference) {
+    /** Hands on the records that correct a difference in a key's rows. */
+    void correct(Difference difference, Consumer<OutputRecord> out) {
         Sighting subject = difference.subject();
-        if (subject.source() == Sighting.Source.STRAY) {
-            writer.tombstone(subject.topic(), subject.partition(), subject.rowKey());
-            return;
-        }
         Plan plan = Objects.requireNonNull(plans.get(subject.table()));
         Key key = new Key(Objects.requireNonNull(subject.key()));
         if (difference.kind() == Difference.Kind.ERASED) {
             for (Output output : plan.table().outputs()) {
-                of(output).erased(key, subject.order(), revisions, writer::write);
+                of(output).erased(key, subject.order(), revisions, out);
             }
             return;
         }
@@ -64,7 +67,7 @@ final class Mender {
                             difference.before(),
                             difference.erasing() ? new Cause(Cause.Kind.ERASE, "") : cause,
                             revisions,
-                            writer::write);
+                            out);
         }
     }
 

@@ -150,15 +150,12 @@ public final class Repair {
 
         try (DirectWriter writer = new DirectWriter(job, topics)) {
             Mender mender = new Mender(
-                    plans,
-                    writer,
-                    revisions,
-                    new Cause(ledger.rebuilt() == null ? Cause.Kind.REPAIR : Cause.Kind.REBUILD, ""));
+                    plans, revisions, new Cause(ledger.rebuilt() == null ? Cause.Kind.REPAIR : Cause.Kind.REBUILD, ""));
             state.compare(
                     plans,
                     Overlap.none(job),
                     null,
-                    report.lister(plans, report::result).andThen(mender::mend));
+                    report.lister(plans, report::result).andThen(difference -> mender.mend(difference, writer)));
             writer.commit();
         }
         Map<String, RecordedTable> repaired = repaired(tables, plans, topics, agreed);

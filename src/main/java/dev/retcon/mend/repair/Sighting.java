@@ -1,6 +1,8 @@
 package dev.retcon.mend.repair;
 
 import dev.retcon.engine.TableKey;
+import dev.retcon.engine.model.Erasure;
+import dev.retcon.engine.timeline.Head;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,12 @@ public record Sighting(
     /** One that says something of a key, and holds no row. */
     static Sighting about(Source source, TableKey key, long order) {
         return new Sighting(source, key.table(), key.key().json(), "", 0, new byte[0], null, order);
+    }
+
+    /** Says that the state has the key, and whether it is erased. */
+    static Sighting ofHead(TableKey key, @Nullable Head head) {
+        long time = head == null ? Erasure.NEVER : head.erasure().reach();
+        return about(time == Erasure.NEVER ? Source.KEY : Source.ERASURE, key, time);
     }
 
     /** Where it comes from. */

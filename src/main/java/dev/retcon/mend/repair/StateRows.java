@@ -1,8 +1,6 @@
 package dev.retcon.mend.repair;
 
 import dev.retcon.engine.TableKey;
-import dev.retcon.engine.model.Erasure;
-import dev.retcon.engine.timeline.Head;
 import dev.retcon.mend.repair.Sighting.Source;
 import java.io.IOException;
 import java.util.HashMap;
@@ -41,9 +39,6 @@ final class StateRows extends KeyedStateReaderFunction<String, Sighting> {
             table.derive(key.key(), store, Source.STATE, out);
         }
         // Every key must give something: for one that gives nothing, Flink's state reader emits null.
-        Head head = store.head();
-        long time = head == null ? Erasure.NEVER : head.erasure().reach();
-        Source source = time == Erasure.NEVER ? Source.KEY : Source.ERASURE;
-        out.collect(Sighting.about(source, key, time));
+        out.collect(Sighting.ofHead(key, store.head()));
     }
 }
