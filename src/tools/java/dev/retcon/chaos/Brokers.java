@@ -1,5 +1,6 @@
 package dev.retcon.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.retcon.cluster.FreePort;
@@ -24,15 +25,20 @@ final class Brokers implements AutoCloseable {
     private final Path folder;
     private final List<Ports> ports;
     private final List<JavaProcess> nodes = new ArrayList<>();
+    private final List<Relay> relays;
     private int starts;
 
-    private record Ports(int client, int controller) {}
+    /** A node has a second listener, whose clients it sends to a relay. */
+    private record Ports(int client, int controller, int relay, int behindRelay) {}
 
     /** Every topic has a replica on each node, and needs a majority of them in sync. */
     Brokers(Path folder, int count) {
         this.folder = folder;
         ports = IntStream.range(0, count)
-                .mapToObj(node -> new Ports(FreePort.next(), FreePort.next()))
+                .mapToObj(node -> new Ports(FreePort.next(), FreePort.next(), FreePort.next(), FreePort.next()))
+                .toList();
+        relays = ports.stream()
+                .map(node -> new Relay(node.relay(), node.behindRelay()))
                 .toList();
         IntStream.range(0, count).forEach(node -> nodes.add(start(node)));
         nodes.forEach(Brokers::awaitReady);
@@ -42,25 +48,49 @@ final class Brokers implements AutoCloseable {
         return ports.stream().map(node -> HOST + ":" + node.client()).collect(Collectors.joining(","));
     }
 
+    /** For the job, which a partition cuts off. */
+    String relayedAddress() {
+        return ports.stream().map(node -> HOST + ":" + node.relay()).collect(Collectors.joining(","));
+    }
+
+    /**
+     * Lets nothing through the relays for a while. Like the other faults, it returns the epoch millisecond at which it began.
+     *
+     * @param resets whether the connections are lost in the end
+     */
+    long partition(Duration outage, boolean resets) {
+        relays.forEach(Relay::cut);
+        long hit = System.currentTimeMillis();
+        LockSupport.parkNanos(outage.toNanos());
+        int heldBack = relays.stream().mapToInt(relay -> relay.heal(resets)).sum();
+        assertThat(heldBack).as("what the partition has held back").isPositive();
+        return hit;
+    }
+
     /** Kills the node that leads the topic's first partition, and starts it again after a while. */
-    void killLeaderOf(String topic, Duration absence) {
+    long killLeaderOf(String topic, Duration absence) {
         int node = leaderOf(topic);
         nodes.get(node).close();
+        long hit = System.currentTimeMillis();
         LockSupport.parkNanos(absence.toNanos());
         nodes.set(node, start(node));
         awaitReady(nodes.get(node));
+        return hit;
     }
 
-    void pauseLeaderOf(String topic, Duration pause) {
+    long pauseLeaderOf(String topic, Duration pause) {
         JavaProcess node = nodes.get(leaderOf(topic));
         node.signal("STOP");
+        long hit = System.currentTimeMillis();
         LockSupport.parkNanos(pause.toNanos());
         node.signal("CONT");
+        return hit;
     }
 
     @Override
     public void close() {
         nodes.forEach(JavaProcess::close);
+        relays.forEach(Relay::close);
     }
 
     /** Waits until all replicas are in sync, as a second loss before that may rightly stop a partition. */
@@ -104,7 +134,9 @@ final class Brokers implements AutoCloseable {
                 process.roles=broker,controller
                 node.id=%1$d
                 log.dirs=%2$s
-                listeners=PLAINTEXT://%3$s:%4$d,CONTROLLER://%3$s:%5$d
+                listeners=PLAINTEXT://%3$s:%4$d,CONTROLLER://%3$s:%5$d,RELAYED://%3$s:%9$d
+                advertised.listeners=PLAINTEXT://%3$s:%4$d,RELAYED://%3$s:%10$d
+                listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,RELAYED:PLAINTEXT
                 controller.listener.names=CONTROLLER
                 controller.quorum.voters=%6$s
                 default.replication.factor=%7$d
@@ -127,7 +159,9 @@ final class Brokers implements AutoCloseable {
                         ports.get(node).controller(),
                         voters,
                         ports.size(),
-                        ports.size() / 2 + 1);
+                        ports.size() / 2 + 1,
+                        ports.get(node).behindRelay(),
+                        ports.get(node).relay());
     }
 
     private static void awaitReady(JavaProcess node) {

@@ -3,7 +3,6 @@ package dev.retcon.chaos;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -39,9 +38,17 @@ public final class Chaos implements Callable<Integer> {
     private List<Venue> venues = List.of(Venue.values());
 
     @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "FAULT",
+            description = "Some kinds of fault, such as PARTITION. By default, all.")
+    private List<Fault> only = List.of(Fault.values());
+
+    @Option(
             names = "--sync",
             description =
-                    "Also keep the tables in Iceberg and in PostgreSQL, which must be installed, and kill sync now and then.")
+                    "Also keep the tables and their audit table in Iceberg and in PostgreSQL, which must be installed,"
+                            + " and kill sync now and then.")
     private boolean sync;
 
     @Option(names = "--help", usageHelp = true, description = "Shows this text.")
@@ -56,37 +63,41 @@ public final class Chaos implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        int kinds = venues.stream().mapToInt(venue -> venue.kinds.size()).sum();
+        int kinds =
+                venues.stream().mapToInt(venue -> venue.kindsAmong(only).size()).sum();
         int left = faults == null ? kinds : faults;
-        if (left < 1) {
-            throw new ParameterException(spec.commandLine(), "--faults must be at least 1");
+        if (left < 1 || kinds == 0) {
+            throw new ParameterException(spec.commandLine(), "These options leave no fault to cause");
         }
         Random random = new Random(seed);
         Path folder = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "chaos-" + seed + "-");
         System.err.println("Logs and state are in " + folder + ", and stay there if the round fails.");
-        List<Fault> suffered = new ArrayList<>();
-        List<String> results = new ArrayList<>();
-        try {
-            for (Venue venue : venues) {
-                // Each gets a share of the faults that goes by how many kinds it has.
-                List<Fault> plan = venue.draw(Math.round((float) left * venue.kinds.size() / kinds), random);
-                left -= plan.size();
-                kinds -= venue.kinds.size();
+        Tally tally = new Tally();
+        List<Venue> failed = new ArrayList<>();
+        for (Venue venue : venues) {
+            // Each gets a share of the faults that goes by how many kinds it has.
+            List<Fault> own = venue.kindsAmong(only);
+            List<Fault> plan = Venue.draw(own, Math.round((float) left * own.size() / Math.max(1, kinds)), random);
+            left -= plan.size();
+            kinds -= own.size();
+            try {
                 if (!plan.isEmpty()) {
-                    results.add(new Stage(venue, folder, random).play(plan, sync));
-                    suffered.addAll(plan);
+                    new Stage(venue, folder, new Random(random.nextLong()), tally).play(plan, sync);
+                    FileUtils.deleteDirectory(folder.resolve(venue.toString()).toFile());
                 }
+            } catch (AssertionError | RuntimeException failure) {
+                // A long round goes on, since the other places have jobs of their own.
+                failure.printStackTrace();
+                failed.add(venue);
             }
-        } catch (AssertionError e) {
-            System.out.println("Seed " + seed + " failed. " + e.getMessage());
+        }
+        tally.print(System.out);
+        if (!failed.isEmpty()) {
+            System.out.println("Seed " + seed + " failed on " + failed + ".");
             return 1;
         }
         FileUtils.deleteDirectory(folder.toFile());
-        for (Fault fault : Fault.values()) {
-            System.out.printf("%4d  %s%n", Collections.frequency(suffered, fault), fault);
-        }
-        results.forEach(System.out::println);
-        System.out.println("Seed " + seed + " passed, with " + suffered.size() + " faults.");
+        System.out.println("Seed " + seed + " passed, with " + tally.faults() + " faults.");
         return 0;
     }
 }

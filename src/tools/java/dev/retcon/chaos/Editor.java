@@ -45,8 +45,9 @@ final class Editor {
     /**
      * @param restart brings the job back under the job file as it then is
      * @param kill ends it at once
+     * @return when that happened, in epoch milliseconds
      */
-    void strike(Deployment deployment, Fault restart, Fault kill) {
+    long strike(Deployment deployment, Fault restart, Fault kill) {
         long edited = System.currentTimeMillis();
         edit();
         deployment.suffer(restart);
@@ -58,7 +59,7 @@ final class Editor {
         if (random.nextBoolean() && kill == restart) {
             edit();
         }
-        deployment.suffer(kill);
+        return deployment.suffer(kill);
     }
 
     private void edit() {

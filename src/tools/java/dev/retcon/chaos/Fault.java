@@ -8,13 +8,14 @@ enum Fault {
     RESCALE("stop with a savepoint and rescale"),
     KILL_LOCAL_RUN("kill -9 of a local run"),
     REBUILD("kill -9 of a rebuild"),
-    EDIT("kill -9 in the sweep of an edit"),
-    PRUNE("kill -9 in the sweep of a prune"),
+    EDIT("kill -9 after an edit"),
+    PRUNE("kill -9 after a prune"),
     KILL_EMBEDDED("kill -9 of a local run with its embedded broker"),
     KILL_PURGE("kill -9 of a purge while it rewrites a segment"),
     KILL_BROKER("kill -9 of the only broker"),
     KILL_LEADER("kill -9 of a leader among three brokers"),
-    PAUSE_BROKER("pause of a broker");
+    PAUSE_BROKER("pause of a broker"),
+    PARTITION("network partition between Flink and the brokers");
 
     private final String label;
 

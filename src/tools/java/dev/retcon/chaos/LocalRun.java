@@ -54,26 +54,21 @@ final class LocalRun implements Deployment {
     }
 
     @Override
-    public void suffer(Fault fault) {
+    public long suffer(Fault fault) {
         checkAlive();
         switch (fault) {
             case KILL_LOCAL_RUN, KILL_EMBEDDED -> process.close();
-            case REBUILD -> {
-                stop();
-                // The load goes on meanwhile, so each attempt has differences to write.
-                killAt(
-                        random.nextBoolean() ? "^(missing|stale|extra) " : "All are corrected",
-                        start("rebuild", "--write"));
-                process = start("rebuild", "--write");
-                process.awaitSuccess(PATIENCE);
-            }
-            case KILL_PURGE -> {
-                stop();
-                killPurge();
-            }
+            case REBUILD, KILL_PURGE -> stop();
             default -> throw new IllegalArgumentException("Not a fault of a local run: " + fault);
         }
+        long hit = System.currentTimeMillis();
+        if (fault == Fault.REBUILD) {
+            killRebuild();
+        } else if (fault == Fault.KILL_PURGE) {
+            killPurge();
+        }
         run();
+        return hit;
     }
 
     @Override
@@ -100,6 +95,13 @@ final class LocalRun implements Deployment {
         process = start("run");
         await("retcon run").atMost(PATIENCE).failFast(this::checkAlive).until(() -> process.output()
                 .contains("web UI"));
+    }
+
+    /** The load goes on meanwhile, so each attempt has differences to write. */
+    private void killRebuild() {
+        killAt(random.nextBoolean() ? "^(missing|stale|extra) " : "All are corrected", start("rebuild", "--write"));
+        process = start("rebuild", "--write");
+        process.awaitSuccess(PATIENCE);
     }
 
     /** The next run must finish the purge, and the inputs that it leaves must still give the same tables. */

@@ -3,6 +3,7 @@ package dev.retcon.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.retcon.cluster.JavaProcess;
 import dev.retcon.cluster.Postgres;
 import dev.retcon.reference.Json;
@@ -23,8 +24,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 
-/** {@code retcon sync} beside the job, into a PostgreSQL of its own and into an Iceberg folder. */
+/** {@code retcon sync} with {@code --audit} beside the job, into a PostgreSQL of its own and into an Iceberg folder. */
 final class Mirror implements AutoCloseable {
+    private static final List<String> AUDIT_COLUMNS = List.of("known_from", "known_to", "cause");
+
     private final Path jobFile;
 
     /** Outside the checkout, which the database's user may be unable to enter. */
@@ -44,8 +47,8 @@ final class Mirror implements AutoCloseable {
         syncs = start("sync-" + kills);
     }
 
-    /** Catches up, and throws unless the database holds the model's tables. */
-    String check(Model model) throws SQLException {
+    /** Catches up, and throws unless both hold the model's tables, and audit tables that end in its history. */
+    void check(Model model, Tally tally) throws SQLException {
         kill();
         syncs = start("sync-last", "--once");
         syncs.forEach(sync -> sync.awaitSuccess(Duration.ofMinutes(5)));
@@ -56,8 +59,14 @@ final class Mirror implements AutoCloseable {
             compare(postgres, "customer_current", model, model.current());
             compare(duck, files("customer_history", "valid_from", "valid_to"), model, model.history());
             compare(duck, files("customer_current"), model, model.current());
+            long rows = checkAudit(postgres, "customer_audit", model);
+            assertThat(checkAudit(
+                            duck, files("customer_audit", "valid_from", "valid_to", "known_from", "known_to"), model))
+                    .as("the audit rows in Iceberg, against those in PostgreSQL")
+                    .isEqualTo(rows);
+            tally.add("audit rows in PostgreSQL and in Iceberg", rows);
         }
-        return "PostgreSQL and Iceberg have them too, after " + kills + " kills of sync";
+        tally.add("kills of sync, beside the faults", kills);
     }
 
     @Override
@@ -88,14 +97,14 @@ final class Mirror implements AutoCloseable {
                                 "--schema",
                                 "crm",
                                 "--every",
-                                "3s",
+                                "10s",
                                 "--keep-snapshots",
                                 "0s"),
                         options));
     }
 
     private JavaProcess start(String name, List<String> target, String... options) {
-        List<String> arguments = new ArrayList<>(List.of("sync", jobFile.toString()));
+        List<String> arguments = new ArrayList<>(List.of("sync", jobFile.toString(), "--audit"));
         arguments.addAll(target);
         arguments.addAll(List.of(options));
         return LocalRun.retcon(jobFile.resolveSibling(name + ".out"), arguments);
@@ -119,11 +128,27 @@ final class Mirror implements AutoCloseable {
                         table);
     }
 
+    /** Returns how many rows the table has. */
+    private long checkAudit(Connection connection, String table, Model model) throws SQLException {
+        compare(connection, "(select * from " + table + " a where known_to is null)", model, model.history());
+        String counts = """
+                select count(*), count(*) filter (where turn > 1 and (earlier_end is null or earlier_end > known_from))
+                from (select known_from, lag(known_to) over w as earlier_end, row_number() over w as turn from %s a
+                      window w as (partition by id, valid_from order by known_from)) t""".formatted(table);
+        try (ResultSet result = connection.createStatement().executeQuery(counts)) {
+            result.next();
+            assertThat(result.getLong(2))
+                    .as("rows of one version that were known at the same time in " + table)
+                    .isZero();
+            return result.getLong(1);
+        }
+    }
+
     private void compare(Connection connection, String table, Model model, List<String> expected) throws SQLException {
         List<String> found = new ArrayList<>();
         try (ResultSet rows = connection.createStatement().executeQuery("select to_json(t) from " + table + " t")) {
             while (rows.next()) {
-                found.add(rows.getString(1));
+                found.add(Json.write(((ObjectNode) Json.parse(rows.getString(1))).without(AUDIT_COLUMNS)));
             }
         }
         Set<String> missing =

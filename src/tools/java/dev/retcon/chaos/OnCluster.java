@@ -43,16 +43,22 @@ final class OnCluster implements Deployment {
     }
 
     @Override
-    public void suffer(Fault fault) {
+    public long suffer(Fault fault) {
+        long hit;
         switch (fault) {
-            case KILL_TASK_MANAGER -> cluster.replaceTaskManager();
+            case KILL_TASK_MANAGER -> {
+                cluster.replaceTaskManager();
+                hit = System.currentTimeMillis();
+            }
             case KILL_JOB_MANAGER -> {
                 cluster.replaceJobManager();
+                hit = System.currentTimeMillis();
                 Path checkpoint = FlinkJob.newestCheckpoint(checkpoints).orElseThrow();
                 job = submit("--fromSavepoint", checkpoint.toString(), "--claimMode", "CLAIM");
             }
             case FAIL_OVER -> {
                 cluster.replaceJobManager();
+                hit = System.currentTimeMillis();
                 await("the job's recovery")
                         .atMost(PATIENCE)
                         .ignoreExceptionsInstanceOf(UncheckedIOException.class)
@@ -60,11 +66,13 @@ final class OnCluster implements Deployment {
             }
             case RESCALE -> {
                 String savepoint = stop();
+                hit = System.currentTimeMillis();
                 rescales++;
                 job = submit("--fromSavepoint", savepoint);
             }
             default -> throw new IllegalArgumentException("Not a fault of a cluster: " + fault);
         }
+        return hit;
     }
 
     @Override

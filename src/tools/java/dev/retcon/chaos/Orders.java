@@ -10,6 +10,7 @@ import dev.retcon.reference.Model;
 import dev.retcon.testkit.Outcome;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -18,32 +19,37 @@ import java.util.stream.IntStream;
 final class Orders {
     static final Instant START = Instant.parse("2020-03-01T00:00:00Z");
     private static final int UNDONE_RECORDS = 200;
+    private static final int MOST_BLOCKS_OF_DEEP_KEYS = 4;
 
     private final String job;
     private final Feed feed;
     private final Random random;
+    private final Tally tally;
     private long extractRecords;
     private int extracts;
-    private int undos;
-    private int erases;
+    private int blocks;
+    private int given;
 
-    Orders(Path jobFile, Feed feed, Random random) {
+    Orders(Path jobFile, Feed feed, Random random, Tally tally) {
+        this.tally = tally;
         this.job = jobFile.toString();
         this.feed = feed;
         this.random = random;
     }
 
-    void giveOne() {
-        switch ((extracts + undos + erases) % 3) {
-            case 0 -> extract();
-            case 1 -> undo();
-            default -> erase();
+    /** Returns whether it makes the job sweep all keys. */
+    boolean giveOne() {
+        int turn = given++ % 8;
+        switch (turn) {
+            case 1, 6 -> undo();
+            case 2 -> erase();
+            case 3, 5 -> forget(turn == 3);
+            default -> {
+                extract();
+                return true;
+            }
         }
-    }
-
-    @Override
-    public String toString() {
-        return extracts + " extracts, " + undos + " undos, " + erases + " erases";
+        return false;
     }
 
     /** Of half the keys, at any time among the other records'. Its close makes the job sweep all keys. */
@@ -62,6 +68,7 @@ final class Orders {
             feed.send(new Event(topic, partition, "{\"close\":2,\"taken\":\"" + taken + "\"}"));
         }
         extractRecords += keys.length + 2;
+        tally.add("extracts", 1);
     }
 
     private void undo() {
@@ -79,7 +86,7 @@ final class Orders {
                         && record.offset() >= from
                         && record.offset() <= to,
                 null);
-        undos++;
+        tally.add("undos", 1);
     }
 
     void erase() {
@@ -87,16 +94,32 @@ final class Orders {
         Instant until = START.plusSeconds(random.nextInt(Load.TIMES / 4));
         Outcome.of("erase", job, "--key", String.valueOf(key), "--until", until.toString(), "--write")
                 .succeeded();
-        feed.model().erase("{\"id\":" + key + "}", "\"" + until + "\"", lastErase());
-        erases++;
+        feed.model()
+                .erase("{\"id\":" + key + "}", "\"" + until + "\"", lastErase().at());
+        tally.add("erases up to a time", 1);
     }
 
-    /** When it was given, which decides what it found waiting. */
-    private long lastErase() {
+    /** No block is lifted, since the model cannot know which records the job has read by the time that it hears of that. */
+    private void forget(boolean blocking) {
+        int key = random.nextInt(blocking && ++blocks > MOST_BLOCKS_OF_DEEP_KEYS ? Load.KEYS : Load.DEEP_KEYS);
+        List<String> command = new ArrayList<>(List.of("erase", job, "--key=" + key, "--write"));
+        if (blocking) {
+            command.add("--block");
+        }
+        Outcome.of(command.toArray(String[]::new)).succeeded();
+        Erase order = lastErase();
+        feed.model().forget("{\"id\":" + key + "}", blocking, order.time() / 1_000, order.at());
+        tally.add(blocking ? "blocks" : "erases of all", 1);
+    }
+
+    /** The last one of a command. The job adds those that records have given. */
+    private Erase lastErase() {
 
         try (Broker broker = Broker.open(JobFile.read(Path.of(job)), notice -> {})) {
-            List<Erase> erases = OrderLog.read(broker.job()).all(Erase.class);
-            return erases.get(erases.size() - 1).at();
+            return OrderLog.read(broker.job()).all(Erase.class).stream()
+                    .filter(erase -> !erase.noted())
+                    .reduce((earlier, later) -> later)
+                    .orElseThrow();
         }
     }
 }

@@ -1,24 +1,19 @@
 package dev.retcon.chaos;
 
-import static org.awaitility.Awaitility.await;
-
 import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Prune;
-import dev.retcon.job.progress.JobProgress;
-import dev.retcon.job.progress.OrderProgress;
-import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.reference.Feed;
 import dev.retcon.testkit.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 
-/** Moves the horizon and tells the model. It then kills the job while a committed checkpoint shows the prune in mid-sweep. */
+/** Moves the horizon, and tells the model. */
 final class Pruner {
-    private static final int MOST_TRIES = 5;
+    /** Each prune takes this part of the times that are left. */
+    private static final int PARTS = 6;
 
     private final Path jobFile;
     private final Feed feed;
@@ -29,30 +24,9 @@ final class Pruner {
         this.feed = feed;
     }
 
-    /** A sweep may end between two checkpoints, or just before the kill. It then tries again with the next prune. */
-    void strike(Deployment deployment) {
-        for (int tries = 0; tries < MOST_TRIES; tries++) {
-            // A job that has just started is slow enough to be caught.
-            deployment.suffer(Fault.KILL_LOCAL_RUN);
-            OrderHistory.Entry prune = give();
-            await("the sweep of a prune")
-                    .atMost(Duration.ofMinutes(3))
-                    .pollInterval(Duration.ofMillis(20))
-                    .failFast(deployment::checkAlive)
-                    .until(() -> progress()
-                            .filter(sofar -> isInMidSweep(prune, sofar) || sofar.hasDone(prune.order(), prune.offset()))
-                            .isPresent());
-            deployment.suffer(Fault.KILL_LOCAL_RUN);
-            if (progress().filter(last -> isInMidSweep(prune, last)).isPresent()) {
-                return;
-            }
-        }
-        throw new AssertionError("No kill has hit a prune in mid-sweep");
-    }
-
-    private OrderHistory.Entry give() {
+    void give() {
         horizon = horizon.plusSeconds(Math.max(
-                1, (Load.TIMES - Duration.between(Orders.START, horizon).toSeconds()) / 3));
+                1, (Load.TIMES - Duration.between(Orders.START, horizon).toSeconds()) / PARTS));
         Outcome.of("prune", jobFile.toString(), "--before=" + horizon, "--write")
                 .succeeded();
         OrderHistory.Entry given = OrderLog.read(JobFile.read(jobFile)).entries().stream()
@@ -60,14 +34,5 @@ final class Pruner {
                 .reduce((earlier, later) -> later)
                 .orElseThrow();
         feed.model().prune(String.valueOf(horizon.toEpochMilli()), given.order().at());
-        return given;
-    }
-
-    private static boolean isInMidSweep(OrderHistory.Entry prune, OrderProgress progress) {
-        return progress.unfinished().contains(prune.order().id()) && progress.sweeping() && progress.swept() > 0;
-    }
-
-    private Optional<OrderProgress> progress() {
-        return new JobProgress(Commits.readStable(JobFile.read(jobFile))).orderProgress();
     }
 }

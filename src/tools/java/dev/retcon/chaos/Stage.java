@@ -12,9 +12,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.core.fs.AutoCloseableRegistry;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,14 @@ import org.jspecify.annotations.Nullable;
 final class Stage {
     private static final Duration RECOVERY = Duration.ofMinutes(3);
 
+    /** Longer than a Kafka client waits for an answer. */
+    private static final Duration LONG_PARTITION = Duration.ofSeconds(35);
+
+    /** An order may come in the midst of a recovery, which the next fault is meant to hit. */
+    private static final Duration SWEEP_IS_DUE = Duration.ofSeconds(5);
+
     private final Venue venue;
+    private final Tally tally;
     private final Path jobFile;
     private final Random random;
     private final Settings settings;
@@ -33,40 +42,40 @@ final class Stage {
     private Watch watch;
     private Editor editor;
     private Pruner pruner;
+    private Sweeps sweeps;
     private int probes;
+    private int partitions;
 
-    Stage(Venue venue, Path round, Random random) throws IOException {
+    Stage(Venue venue, Path round, Random random, Tally tally) throws IOException {
+        this.tally = tally;
         this.venue = venue;
         this.random = random;
         jobFile = Files.createDirectories(round.resolve(venue.toString())).resolve("job.yaml");
         settings = Load.table(venue.toString());
     }
 
-    /** Returns a line that says how much was checked. */
-    String play(List<Fault> faults, boolean withSync) throws Exception {
+    void play(List<Fault> faults, boolean withSync) throws Exception {
         try (AutoCloseableRegistry started = new AutoCloseableRegistry()) {
             setUp(started);
-            Orders orders = new Orders(jobFile, feed, random);
-            String mirrored;
+            Orders orders = new Orders(jobFile, feed, random, tally);
             try (Load load = new Load(feed, venue, random.nextLong())) {
                 awaitOutput();
                 try (Mirror mirror = withSync ? new Mirror(jobFile) : null) {
                     suffer(faults, orders, mirror);
                     load.close();
                     watch.awaitTables(feed, RECOVERY);
-                    mirrored = mirror == null ? "" : "; " + mirror.check(feed.model());
+                    if (mirror != null) {
+                        say("compare the copies of sync");
+                        mirror.check(feed.model(), tally);
+                    }
                 }
             }
             say("stop and repair");
             assertThat(deployment.stopAndRepair()).contains("The outputs hold the rows that the state gives.");
-            return "%s: %,d records in, %s; %,d out, which kept every promise; all %,d versions are the model's%s; nothing to repair"
-                    .formatted(
-                            venue,
-                            feed.sent(),
-                            orders,
-                            watch.records(),
-                            feed.model().history().size(),
-                            mirrored);
+            tally.add("records in", feed.sent());
+            tally.add("records out, which kept every promise", watch.records());
+            tally.add("versions that equal the model's", feed.model().history().size());
+            say("passed");
         }
     }
 
@@ -75,13 +84,13 @@ final class Stage {
         if (venue.brokers > 0) {
             brokers = new Brokers(jobFile.getParent(), venue.brokers);
             started.registerCloseable(brokers);
-            kafka = "kafka: {bootstrap.servers: '" + brokers.address() + "'}";
+            kafka = "kafka: {bootstrap.servers: '" + brokers.relayedAddress() + "'}";
         }
         Files.writeString(
                 jobFile, "name: %s\n%s\ntarget_lag: 2s\ntables:\n  customer: %s\n".formatted(venue, kafka, settings));
         // The feed makes the input before the job would, which gives it one partition.
         try (Broker broker = Broker.open(JobFile.read(jobFile), notice -> {})) {
-            feed = new Feed(broker.job().kafka().common(), settings);
+            feed = new Feed(client(), settings);
             started.registerCloseable(feed);
         }
         deployment = venue.deploy(jobFile, random);
@@ -89,23 +98,32 @@ final class Stage {
         feed.moveTo(this::client);
         editor = new Editor(jobFile, settings, feed, random);
         pruner = new Pruner(jobFile, feed);
+        sweeps = new Sweeps(venue + ".commits", this::client);
         watch = new Watch(client(), venue.toString(), "customer", settings, deployment::checkAlive);
         started.registerCloseable(watch);
     }
 
     private void suffer(List<Fault> faults, Orders orders, @Nullable Mirror mirror) {
+        Map<Long, Fault> hits = new LinkedHashMap<>();
         for (int i = 0; i < faults.size(); i++) {
-            orders.giveOne();
-            // So that faults land anywhere between two checkpoints.
-            watch.readFor(Duration.ofMillis(random.nextInt(1_500)));
             if (mirror != null && i % 3 == 2) {
                 mirror.killAndRestart();
             }
-            strike(faults.get(i), orders);
+            long ordered = System.currentTimeMillis();
+            if (orders.giveOne()) {
+                sweeps.awaitOneAfter(ordered, SWEEP_IS_DUE);
+            } else {
+                // So that faults land anywhere between two checkpoints.
+                watch.readFor(Duration.ofMillis(random.nextInt(800)));
+            }
+            hits.put(strike(faults.get(i), orders), faults.get(i));
             if (i + 1 < faults.size() && canOverlap(faults.get(i), faults.get(i + 1)) && random.nextBoolean()) {
                 say("the next fault comes during the recovery");
             } else {
                 awaitOutput();
+                sweeps.catchUp();
+                hits.forEach((time, fault) -> tally.add(fault, sweeps.wasUnderWayAt(time)));
+                hits.clear();
             }
         }
     }
@@ -119,42 +137,54 @@ final class Stage {
                 && second != Fault.KILL_PURGE;
     }
 
-    private void strike(Fault fault, Orders orders) {
+    /** Returns when the job was hit, in epoch milliseconds. */
+    private long strike(Fault fault, Orders orders) {
         say(fault.toString());
         String topic = venue + List.of(".in", ".commits", ".customer.history").get(random.nextInt(3));
-        Duration outage = Duration.ofMillis(2_000 + random.nextInt(6_000));
-        switch (fault) {
+        // Among three brokers, only some outages last until another leader is chosen.
+        Duration outage = Duration.ofMillis(2_000 + random.nextInt(venue.brokers > 1 ? 6_000 : 2_000));
+        return switch (fault) {
             case KILL_BROKER -> brokers.killLeaderOf(topic, Duration.ZERO);
             case KILL_LEADER -> brokers.killLeaderOf(topic, outage);
             case PAUSE_BROKER -> brokers.pauseLeaderOf(topic, outage);
-            case KILL_EMBEDDED, KILL_PURGE -> {
-                if (fault == Fault.KILL_PURGE) {
-                    orders.erase();
-                }
-                feed.moveTo(() -> {
-                    if (fault == Fault.KILL_PURGE) {
-                        // The promises of a retract log are for its records as they were written.
-                        watch.awaitTables(feed, RECOVERY);
-                    }
-                    deployment.suffer(fault);
-                    return client();
-                });
-                watch.moveTo(client());
+            case PARTITION -> brokers.partition(partitions++ % 6 == 1 ? LONG_PARTITION : outage, random.nextBoolean());
+            case KILL_EMBEDDED, KILL_PURGE -> strikeEmbedded(fault, orders);
+            case EDIT ->
+                venue == Venue.LOCAL
+                        ? editor.strike(deployment, Fault.KILL_LOCAL_RUN, Fault.KILL_LOCAL_RUN)
+                        : editor.strike(deployment, Fault.RESCALE, Fault.KILL_TASK_MANAGER);
+            case PRUNE -> {
+                long ordered = System.currentTimeMillis();
+                pruner.give();
+                sweeps.awaitOneAfter(ordered, SWEEP_IS_DUE.multipliedBy(4));
+                yield deployment.suffer(Fault.KILL_LOCAL_RUN);
             }
-            case EDIT -> {
-                boolean local = venue == Venue.LOCAL;
-                editor.strike(
-                        deployment,
-                        local ? Fault.KILL_LOCAL_RUN : Fault.RESCALE,
-                        local ? Fault.KILL_LOCAL_RUN : Fault.KILL_TASK_MANAGER);
-            }
-            case PRUNE -> pruner.strike(deployment);
             default -> deployment.suffer(fault);
-        }
+        };
     }
 
-    /** The embedded broker has another port and password at each start. */
+    private long strikeEmbedded(Fault fault, Orders orders) {
+        if (fault == Fault.KILL_PURGE) {
+            orders.erase();
+        }
+        AtomicLong hit = new AtomicLong();
+        feed.moveTo(() -> {
+            if (fault == Fault.KILL_PURGE) {
+                // The promises of a retract log are for its records as they were written.
+                watch.awaitTables(feed, RECOVERY);
+            }
+            hit.set(deployment.suffer(fault));
+            return client();
+        });
+        watch.moveTo(client());
+        return hit.get();
+    }
+
+    /** It goes past the relays. The embedded broker has another port and password at each start. */
     private Map<String, String> client() {
+        if (brokers != null) {
+            return Map.of("bootstrap.servers", brokers.address());
+        }
         try (Broker broker = Broker.open(JobFile.read(jobFile), notice -> {})) {
             return broker.job().kafka().common();
         }
