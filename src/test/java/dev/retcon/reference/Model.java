@@ -30,7 +30,7 @@ public final class Model {
     private final TableEnds ends = new TableEnds();
     private final Merges merges = new Merges();
     private final Prunes prunes;
-    private final Legacy legacy;
+
     private Settings settings;
     private int erasures;
     private boolean hasEnds;
@@ -46,11 +46,10 @@ public final class Model {
             Instant holdsUntil) {}
 
     public Model(Settings settings) {
-        this(settings, new Prunes(), new Legacy());
+        this(settings, new Prunes());
     }
 
-    private Model(Settings settings, Prunes prunes, Legacy legacy) {
-        this.legacy = legacy;
+    private Model(Settings settings, Prunes prunes) {
         this.settings = settings;
         this.prunes = prunes;
     }
@@ -61,7 +60,7 @@ public final class Model {
         if (settings.anySequenceWins() && hasEnds) {
             factsByKey.keySet().forEach(prunes::loosenValues);
         }
-        return new Model(settings, prunes, legacy);
+        return new Model(settings, prunes);
     }
 
     public Prunes prunes() {
@@ -150,11 +149,6 @@ public final class Model {
 
     public boolean hasMerges() {
         return merges.any();
-    }
-
-    /** For a new table. The records that had arrived by then stay out if an erase of the other model covers their own time. */
-    public void omitErasedIn(Model other, long arrivedBy) {
-        legacy.add(other.erasesBy(any -> true).toList(), arrivedBy);
     }
 
     /** Takes over the other model's commands, and the erases that these records have given there, as far as they reach. */
@@ -284,9 +278,7 @@ public final class Model {
         }
         String key = Json.write(sent.key());
         List<Fact> facts = factsByKey.computeIfAbsent(key, unused -> new ArrayList<>());
-        Fact fact = reach.isZero() || legacy.omits(sent, settings)
-                ? sent
-                : sent.movedBehind(unforgotten(key, facts), reach);
+        Fact fact = reach.isZero() ? sent : sent.movedBehind(unforgotten(key, facts), reach);
         if (fact.effect() == Effect.ERASE
                 && facts.stream().noneMatch(old -> old.effect() == Effect.ERASE && Fold.covers(old, fact, settings))) {
             erasures++;

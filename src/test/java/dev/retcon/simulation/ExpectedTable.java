@@ -75,11 +75,7 @@ final class ExpectedTable {
                 .forEach(entry -> unread.add(entry.logged()));
         model.addErasesOf(unread, erase -> !reads(erase));
         model.addErasesOf(earlier.model, erase -> !reads(erase) || log.hasExpired(erase));
-        long lastArrival = log.entries().stream()
-                .mapToLong(entry -> entry.logged().timestamp())
-                .max()
-                .orElse(0);
-        List.of(unread, earlier.model).forEach(each -> model.omitErasedIn(each, lastArrival));
+
         inherits = true;
     }
 

@@ -168,6 +168,20 @@ class KnownScriptsTest {
         assertThat(current()).isEmpty();
     }
 
+    @Test
+    void aRebuildLosesNothingToTheEndOfABlockInAnotherTable() {
+        start(TABLE);
+        send("{\"id\":1,\"t\":1,\"tier\":\"gold\"}");
+        simulation.run(new Forget("t", "{\"id\":2}", EraseRequest.Kind.ALL));
+        simulation.run(new AddTable("u", TABLE, null));
+        simulation.run(new Forget("t", "{\"id\":1}", EraseRequest.Kind.BLOCK));
+        simulation.run(new Forget("t", "{\"id\":1}", EraseRequest.Kind.UNBLOCK));
+
+        simulation.run(new RebuildTable("u"));
+
+        assertThat(simulation.tables.get("u").model().current()).containsExactly("{\"id\":1,\"tier\":\"gold\"}");
+    }
+
     private void start(Settings settings) {
         simulation = new Simulation(job, settings, 1_750_000_000_000L);
         author = new Author(simulation, new Random(0));

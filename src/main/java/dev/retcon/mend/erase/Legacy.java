@@ -84,7 +84,7 @@ public final class Legacy {
         for (OrderHistory.Entry entry : orders.entries()) {
             if (entry.order() instanceof Erase erase && erase.table().equals(table)) {
                 if (erase.lifts()) {
-                    erasures.add(erase);
+                    lift(erasures, erase);
                 } else if (erase.jobFile() != null && erase.jobFile().inputs().contains(path)) {
                     spared.addAll(erase.keys());
                 } else if ((entry.offset() <= upTo || erase.inheritedFrom() != null || givesTheTimeOf(erasures, erase))
@@ -94,6 +94,22 @@ public final class Legacy {
             }
         }
         return erasures;
+    }
+
+    /** The end of a block takes all that has arrived, so it counts only as far as the block itself was inherited. */
+    private static void lift(TableErasures inherited, Erase unblock) {
+        for (String json : unblock.keys()) {
+            Key key = new Key(json);
+            if (inherited.of(key).barsExtracts()) {
+                Erase.of(
+                                unblock.id(),
+                                unblock.at(),
+                                unblock.table(),
+                                List.of(key),
+                                inherited.of(key).lifting(unblock.at()))
+                        .forEach(inherited::add);
+            }
+        }
     }
 
     /**
