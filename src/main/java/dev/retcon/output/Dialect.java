@@ -4,24 +4,20 @@ import dev.retcon.config.ColumnType;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.text.JsonText;
-import java.time.LocalDate;
-import java.util.regex.Pattern;
 
 /** How values are spelled. Kafka Connect has no type for some, and wants dates as numbers. */
 enum Dialect {
     PLAIN,
     CONNECT;
 
-    private static final Pattern DATE = Pattern.compile("\"\\d{4}-\\d\\d-\\d\\d\"");
-
     /**
      * Writes a value that does not fit its type as it is, since a repair may retract a row that another program wrote.
      */
     void addValue(JsonBuffer out, ColumnType type, Literal value) {
-        if (this == CONNECT
-                && type.kind() == ColumnType.Kind.DATE
-                && DATE.matcher(value.toString()).matches()) {
-            out.addNumber(LocalDate.parse(value.text()).toEpochDay());
+        boolean countsDays = this == CONNECT && type.kind() == ColumnType.Kind.DATE && value.isText();
+        Long day = countsDays ? TimeText.read(TimeType.DATE, value) : null;
+        if (day != null) {
+            out.addNumber(day);
         } else if (this == CONNECT && isQuotedForConnect(type) && !value.equals(Cells.NULL)) {
             out.add(JsonText.quote(value.toString()));
         } else {
