@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One topic that a table reads, and how.
+ *
  * @param source the system that it speaks for, or {@link Sources#UNNAMED}
  * @param time null where the format supplies it
  * @param timeFormats patterns, which are tried in order

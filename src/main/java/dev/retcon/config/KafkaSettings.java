@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Kafka client properties: those of every client, and what consumers and producers add to them. */
 public record KafkaSettings(Map<String, String> common, Map<String, String> consumer, Map<String, String> producer)
         implements Serializable {
-    private static final String BROKER = "bootstrap.servers";
+    public static final String BROKER = "bootstrap.servers";
 
     /** Null where the job uses the embedded broker. */
     public @Nullable String broker() {

@@ -35,7 +35,10 @@ public record Table(
         List<Output> outputs,
         @Nullable RegistrySettings registry)
         implements Serializable {
-    /** Of each input that feeds a hashed column without hashing. That is no fault, since its values may be hashes. */
+    /**
+     * A warning for each input that feeds a hashed column without hashing. That is no fault, since its values may be
+     * hashes.
+     */
     public List<String> hashWarnings() {
         List<String> hashed = inputs.stream()
                 .flatMap(input -> input.fields().keySet().stream()
@@ -62,7 +65,10 @@ public record Table(
         return inputs.stream().filter(input -> input.topic().equals(topic)).toList();
     }
 
-    /** That of the input whose day is furthest on, so that it covers all that had happened. Null if the times are numbers. */
+    /**
+     * An instant as a time of this table. For dates it takes the input's zone in which the day is furthest on, so that
+     * it covers all that had happened. Null if the times are numbers.
+     */
     public @Nullable Moment momentOf(Instant instant) {
         return timeType == TimeType.NUMBER
                 ? null

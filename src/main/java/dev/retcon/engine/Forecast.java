@@ -20,7 +20,7 @@ public final class Forecast {
     /**
      * Lets the key meet all undos, closes and prunes, the waiting changes that are due, and then the visit.
      *
-     * @param visit with the changes that the state lacks, erases among them
+     * @param visit brings the changes and erases that the state does not have yet
      */
     public void catchUp(Visit visit, PageStore copy, Corrections out) {
         if (copy.head() != null) {

@@ -72,13 +72,14 @@ final class StandingCloses {
         return all.stream().filter(close -> !known.contains(close)).toList();
     }
 
-    /** Is told of each new undo. */
+    /** Must be called for each new undo, since one that voids a close outdates the cache. */
     void meet(Undo undo) {
         if (undo.onlyKey() == null && isHitBy(undo)) {
             cache.clear();
         }
     }
 
+    /** Must be called when tasks have come or gone, since the cache records which closes are due. */
     void forgetWhatIsDue() {
         cache.clear();
     }

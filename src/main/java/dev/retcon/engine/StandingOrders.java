@@ -38,10 +38,13 @@ public final class StandingOrders {
     private final Map<String, TableOrders> tables = new LinkedHashMap<>();
     private final Map<String, List<CloseRecord>> closeRecords = new TreeMap<>();
 
-    /** Of the tables that have state and that the job file lacks. */
+    /** The standings of tables that have state but have left the job file. They are kept for their return. */
     private final Map<String, Standing> absent = new HashMap<>();
 
-    /** By table, the ids of the erases that wait for it to come back, or for an heir. */
+    /**
+     * For each table that the job file lacks, the ids of its erases. They wait until it returns, or another table
+     * inherits them.
+     */
     private final Map<String, Set<String>> deferred = new HashMap<>();
 
     private List<OrderHistory.Entry> backlog = List.of();
@@ -84,7 +87,7 @@ public final class StandingOrders {
         return all;
     }
 
-    /** By table, for a checkpoint. Those that have been taken back are among them. */
+    /** The close records of each table, for a checkpoint. Those that an undo covers are among them. */
     public Map<String, List<CloseRecord>> closeRecords() {
         return Collections.unmodifiableMap(closeRecords);
     }
@@ -113,10 +116,10 @@ public final class StandingOrders {
     }
 
     /**
-     * Has every key of a table taken to its present settings.
+     * Sets the task of taking every key of a table to its present settings.
      *
-     * @param earlier the rules that keys may have been written under, each for the editions from its number on. The first is
-     *     0, and there is none if all keys follow the present settings
+     * @param earlier the rules that keys may have been written under, by the first edition that had them, starting at
+     *     0. It is empty if all keys follow the present settings
      */
     public void edit(String table, NavigableMap<Integer, Rules> earlier, int present) {
         of(table).edit(earlier, present);
@@ -170,7 +173,7 @@ public final class StandingOrders {
         return ids;
     }
 
-    /** By table, for those that have any. */
+    /** The tasks of each table that has any. */
     Map<String, Set<Task>> tasks() {
         Map<String, Set<Task>> tasks = new HashMap<>();
         tables.forEach((table, orders) -> tasks.put(table, orders.tasks()));

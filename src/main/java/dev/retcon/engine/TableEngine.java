@@ -37,7 +37,8 @@ public final class TableEngine {
     public Outcome visit(Visit visit, PageStore store, Corrections out) {
         Key key = visit.key();
         Map.Entry<Integer, Rules> earlier = visit.order().isEmpty() ? null : earlierEdition(store);
-        // An erase comes ahead of an edit, which would write the erased values once more. The sweep edits what is left.
+        // An erase runs under the key's earlier settings, since editing the key first would write the erased values
+        // once more. The sweep edits what is left.
         Turn turn = earlier == null
                 ? open(key, store, out)
                 : timeline.under(earlier.getValue(), earlier.getKey())

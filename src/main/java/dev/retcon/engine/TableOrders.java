@@ -30,7 +30,7 @@ final class TableOrders {
     private final StandingCloses closes;
     private final Set<Task> tasks = new HashSet<>();
 
-    /** What the orders topic has, for as long as {@link Task#ERASURES} is under way. */
+    /** The erasures that the orders topic has, by key. Null unless {@link Task#ERASURES} is under way. */
     private @Nullable Map<Key, Erasure> recorded;
 
     private Horizon horizon = Horizon.NONE;
@@ -131,7 +131,10 @@ final class TableOrders {
         return undo != null && tasks.contains(Task.of(undo));
     }
 
-    /** Whether the orders topic is found to lack some of this erasure. It is taken to have it from now on. */
+    /**
+     * Whether the orders topic lacks a part of this erasure. The caller must then write it there, since it counts as
+     * recorded from now on.
+     */
     boolean lacks(Key key, Erasure erasure) {
         if (recorded == null || erasure.equals(Erasure.NONE)) {
             return false;

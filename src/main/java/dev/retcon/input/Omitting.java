@@ -16,7 +16,9 @@ public final class Omitting implements Decoded {
     private final Omissions omissions;
     private final Decoded out;
 
-    /** The keys that the present element has given so far, each with its number. */
+    /**
+     * The keys that the present element has given so far, numbered in order. An omission names a key by that number.
+     */
     private final Map<Key, Integer> keys = new HashMap<>();
 
     private @Nullable LogPlace element;

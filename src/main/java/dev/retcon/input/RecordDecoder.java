@@ -83,7 +83,7 @@ public final class RecordDecoder {
                 .reduce(Observations.NONE, Observations::plus);
     }
 
-    /** The way through one record. */
+    /** Decodes one record, and numbers its elements. */
     private final class Reading implements Codec.Messages {
         private final InputRecord record;
         private final RecordParts parts;
@@ -117,7 +117,7 @@ public final class RecordDecoder {
             }
         }
 
-        /** To any other input of its topic, the end of an extract means nothing. */
+        /** Reads the record that ends an extract. An input that is no extract skips it. */
         private void close() {
             if (input.isExtract()) {
                 LogPlace place = nextPlace();
@@ -129,7 +129,9 @@ public final class RecordDecoder {
             }
         }
 
-        /** The extract still lists the key, and its scope. */
+        /**
+         * Reads an extract's row that a purge has emptied. It has no values, but keeps the extract from ending its key.
+         */
         private void purgedRow() {
             LogPlace place = nextPlace();
             String key = Objects.requireNonNull(record.header(InputRecord.listedHeader(table, input.id())));
@@ -146,7 +148,7 @@ public final class RecordDecoder {
             }
         }
 
-        /** Every input of a topic stumbles here alike, and the table should report it once. */
+        /** Unreadable bytes fail for every input of the topic, so only the table's first input reports them. */
         @Override
         public void bad(BadRecord fault, byte[] bytes) {
             out.message(done);
@@ -259,7 +261,7 @@ public final class RecordDecoder {
                 return events.get();
             } catch (BadRecord fault) {
                 Fields envelope = format.envelope(message);
-                Event unusable = new Event(Change.Kind.PARTIAL, envelope, envelope, null, List.of(), false);
+                Event unusable = Event.of(Change.Kind.PARTIAL, envelope, envelope);
                 if (truncates.claims(unusable, parts)) {
                     return List.of(unusable);
                 }

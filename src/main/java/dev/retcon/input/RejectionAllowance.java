@@ -8,8 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds one record's rejections by its size. Each rejection repeats the record's key and headers and adds a message, so an array of
- * tiny bad elements could otherwise grow a thousandfold. Those past the allowance share one rejection.
+ * Bounds one record's rejections by its size. Each rejection repeats the record's key and headers and adds a message,
+ * so an array of tiny bad elements could otherwise grow a thousandfold. Those past the allowance share one rejection.
  */
 final class RejectionAllowance {
     private static final int FREE_BYTES = 64 << 10;

@@ -35,9 +35,9 @@ import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects packs until the barrier comes, and then calls its function once for each key. So the decoders are rid of
- * their packs at once and read on while it works: the further behind the job is, the larger its batches grow, and the less
- * each change costs.
+ * Collects packs until the barrier comes, and then calls its function once for each key. The decoders can thus hand over
+ * their packs at once, and read on while it works. The further behind the job is, the larger its batches grow, and the
+ * less each change costs.
  *
  * <p>Its second input brings the records that close extracts, and the orders, which the {@link OrderRunner} turns into
  * more such calls.

@@ -56,7 +56,7 @@ public final class ChangePacker {
         encoder.begin();
         encoder.text(key.json());
         ChangeFormat.write(encoder, change, List.of());
-        pack.append(encoder.buffer(), encoder.size());
+        pack.append(encoder.array(), encoder.length());
     }
 
     /** Each key's changes as they were added. The keys are in the order of their state, so each block is read once. */

@@ -46,13 +46,13 @@ import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes one input, and holds its changes until the next checkpoint. It has no state: all that it holds goes
- * out ahead of the barrier, which a plain function could not do, along with how far it has read.
+ * Decodes one input, and holds its changes until the next checkpoint. It has no state: it sends all that it holds, and
+ * how far it has read, ahead of each barrier. A plain function has no hook for that.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in open().
 final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes, Parcel.Ready>>
         implements OneInputStreamOperator<Fetched, Either<Parcel.Changes, Parcel.Ready>>, Decoded {
-    /** For every subtask of the timelines, in the type that the orders have there. */
+    /** Close records are broadcast to the timelines in one stream with the orders, so they have the same type. */
     static final OutputTag<Either<Fetched, byte[]>> CLOSE_RECORDS = new OutputTag<>(
             "close-records",
             Types.EITHER(TypeInformation.of(Fetched.class), PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO));

@@ -61,7 +61,10 @@ final class OrderRunner implements AutoCloseable {
         sweep = new Sweep(orders, keys, visitor);
     }
 
-    /** Is called before the first change is applied, so that changes meet the orders that were given before the start. */
+    /**
+     * Must be called before the first change is applied, so that changes meet the orders that were given before the
+     * start.
+     */
     void catchUp() {
         orders.catchUp(this::visitIfOwn);
     }

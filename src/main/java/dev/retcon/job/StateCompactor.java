@@ -48,7 +48,9 @@ public final class StateCompactor implements AutoCloseable {
 
     private Saved saved;
     private boolean reportedDebt;
+    /** Whether an erase that a command gave has been read, and no milestone has reported it as carried out yet. */
     private boolean awaitsCommand;
+
     private @Nullable Running running;
 
     /**
@@ -73,7 +75,8 @@ public final class StateCompactor implements AutoCloseable {
         this.backend = backend;
         pauseMillis = pause(submission.job()).toMillis();
         stored = state.getOperatorStateStore().getUnionListState(Uids.compaction());
-        // Nothing tells what a rebuild or an earlier release has left in the files.
+        // State without an entry comes from a rebuild or an earlier release. Its files may hold anything, so it is
+        // compacted.
         saved = StreamSupport.stream(stored.get().spliterator(), false)
                 .map(json -> Documents.read(json, Saved.class))
                 .reduce(Saved::and)

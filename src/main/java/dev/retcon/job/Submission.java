@@ -89,7 +89,7 @@ public record Submission(
         return inherited;
     }
 
-    /** Null for an input that inherits no erase, as nearly all. */
+    /** The erases that an input inherits; null if there are none, as for nearly every input. */
     @Nullable
     Legacy legacy(Table table, Input input) {
         if (!heirs.contains(input.id().path(table.name()))) {

@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A subtask's {@link StandingOrders}, and their place in its checkpoints. The operator and its function share it.
  *
- * <p>A checkpoint holds the closes, each table's editions, and how far each table is with the orders. It holds no order: each start reads those
- * from their topic, so that a checkpoint does not grow with the job's age.
+ * <p>A checkpoint holds the closes, each table's editions, and how far each table is with the orders. It holds no
+ * order: each start reads those from their topic, so that a checkpoint does not grow with the job's age.
  */
 @SuppressWarnings("NullAway.Init") // The transient fields are set in restore().
 final class SubtaskOrders implements Serializable {

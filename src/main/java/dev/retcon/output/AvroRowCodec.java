@@ -127,7 +127,10 @@ final class AvroRowCodec implements RowCodec {
         return buffer.toBytes();
     }
 
-    /** A repair may pass a row of an upsert output, whose schema can lack a column of the log's. It is encoded anew. */
+    /**
+     * A repair may pass a row of an upsert output. That schema can lack a column of the log's, so such a row is encoded
+     * anew.
+     */
     @Override
     public byte[] logged(byte[] row, Action action, boolean update, long revision) {
         byte[] bare = LOGGED_ROW.equals(SchemaId.ofPrefix(row)) ? row : row(Objects.requireNonNull(read(row)));

@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes the user's part of a row: the key columns, and the others in declared order or else by name.
  *
- * <p>A key's rows come one after another, and mostly differ in a column or two. So it keeps the bytes of the last row, and
- * copies them in runs around the values that are not the very same objects.
+ * <p>A key's rows come one after another, and mostly differ in a column or two. So it keeps the bytes of the last row,
+ * and encodes only the values that are not the very same objects as in that row. The bytes between those are copied.
  */
 @SuppressWarnings("ReferenceEquality") // Comparing two values would cost as much as writing one.
 final class ColumnEncoder {
-    /** Stands for the last value of a column that has no bytes yet. */
+    /** Marks a column that has no bytes yet. No row holds this object, so the column is always encoded. */
     private static final Value UNWRITTEN = Literal.ofJson("");
 
     private final Dialect dialect;
@@ -84,6 +84,10 @@ final class ColumnEncoder {
         ends = new int[columns];
     }
 
+    /**
+     * Builds the next row in {@link #scratch}, and swaps the two buffers. The copy of unchanged columns is put off
+     * until a changed one or the end comes, so a run of them is copied at once.
+     */
     private void patchLastBytes(@Nullable Value[] values) {
         JsonBuffer patched = scratch.cutTo(0);
         int copiedTo = 0;

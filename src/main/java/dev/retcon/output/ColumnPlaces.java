@@ -14,7 +14,7 @@ final class ColumnPlaces {
     private final int columns;
     private Row last = Row.EMPTY;
 
-    /** For each name of the last row, its column; negative if it is not declared. */
+    /** For each name of the last row, its column, or -1 if it is not declared. Rows that share their names reuse it. */
     private int[] places = new int[0];
 
     ColumnPlaces(List<String> declared) {

@@ -19,7 +19,7 @@ final class OutputGroup {
     private final Table table;
     private final RowCodec codec;
 
-    /** What the rows in the topics were written with; null if the outputs are new, and have none yet. */
+    /** The codec that the rows in the topics were written with; null if the outputs are new, and have none yet. */
     private final @Nullable RowCodec written;
 
     private final boolean edits;
@@ -65,6 +65,7 @@ final class OutputGroup {
         topics.forEach(topic -> topic.forgot(key, time, cause, out));
     }
 
+    /** A retract log repeats the old row. And a row that is too large is reported only if the old one was not. */
     private boolean needsOld(@Nullable Encoded now) {
         return retracts || (now != null && now.tooLarge());
     }

@@ -71,8 +71,7 @@ public final class RejectionWriter {
                                 .sum());
         int keyLength = length(rejection.key());
         int valueLength = length(rejection.value());
-        // Headers, key and value are served in turn. Each may take half of what is left, or all that the rest do not
-        // need.
+        // Headers, key and value take turns. Each gets half of what is left, or more if the later ones need less.
         left -= addOwn(rejection, Math.max(left / 2, left - keyLength - valueLength), headers);
         if ((long) keyLength + valueLength > left) {
             headers.put(TRUNCATED, utf8("true"));

@@ -5,7 +5,10 @@ import dev.retcon.config.Table;
 import java.util.EnumMap;
 import java.util.Map;
 
-/** Makes the codecs of one table. Those of one dialect share an encoder, since the current row repeats the open version. */
+/**
+ * Makes the codecs of one table. Those of one dialect share an encoder: the current row has the values of the open
+ * version, so the encoder can reuse the bytes that it has just written.
+ */
 final class RowCodecs {
     private final Table table;
     private final Map<Dialect, RowEncoder> encoders = new EnumMap<>(Dialect.class);

@@ -112,7 +112,11 @@ final class RowEncoder {
         }
     }
 
-    /** @param fits whether the row has its values. If not, the list of columns is left out too, as it may be as long */
+    /**
+     * The value of a column of {@code add_columns}; null if it has none.
+     *
+     * @param fits whether the row has its values. If not, {@code _changed} is left out too, since it can be long
+     */
     static @Nullable Literal optional(OwnColumn column, Version version, boolean fits) {
         if (column == OwnColumn.CHANGED) {
             List<String> changed = version.changed();

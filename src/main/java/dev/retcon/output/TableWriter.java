@@ -29,17 +29,17 @@ public final class TableWriter {
     private final List<OutputGroup> history;
     private final List<OutputGroup> current;
 
-    /** By its number, what takes rows from an earlier edition to this one. */
+    /** For each earlier edition by its number, the writer that replaces its rows with those of this edition. */
     private final Map<Integer, TableWriter> edits = new HashMap<>();
 
-    /** By its number, what writes as an earlier edition did. */
+    /** For each earlier edition by its number, the writer for keys that have not been edited yet. */
     private final Map<Integer, TableWriter> earlierWriters = new HashMap<>();
 
     public TableWriter(Table table, Revisions revisions) {
         this(table, Map.of(), revisions);
     }
 
-    /** @param editions by their numbers, the table as some keys may still have been written */
+    /** @param editions the earlier settings of the table that some keys may still have, by their numbers */
     public TableWriter(Table table, Map<Integer, Table> editions, Revisions revisions) {
         this(table, (Table) null, revisions);
         editions.forEach((number, earlier) -> {

@@ -8,7 +8,9 @@ import dev.retcon.engine.text.Sha256;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
-/** Computes {@code version_id}s. The last one is remembered, as an update's two rows share theirs. */
+/**
+ * Computes {@code version_id}s. The last one is remembered, because the old and the new row of an update have the same.
+ */
 final class VersionIds {
     private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);
 

@@ -144,7 +144,7 @@ public final class ChangeFormat {
         return 0;
     }
 
-    /** Whether its start is all that is known, as it was in formats 1 and 2. */
+    /** Whether the start is all that is known of the imported row, as it was in formats 1 and 2. */
     static boolean isBare(Imported imported) {
         return imported.sequence().isEmpty() && imported.lastSeen() == null;
     }

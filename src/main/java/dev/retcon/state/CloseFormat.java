@@ -5,7 +5,6 @@ import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.engine.timeline.ends.KeyScope;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,9 +13,9 @@ import java.util.TreeMap;
  * The truncates and the records that close extracts, by table.
  *
  * <pre>
- * all      count format, count, then that many times: text table, count, then that many close records
- * closing  change, text load, count partitions, and from format 3:
- *          count kind (truncate, extract's end, scoped end, scope's row), count, then that many times: count column, bytes
+ * all     count format, count, then that many times: text table, count, then that many records
+ * record  change, text load, count partitions, and from format 3:
+ *         count kind (truncate, extract's end, scoped end, scope's row), count, then that many times: count column, bytes
  * </pre>
  */
 public final class CloseFormat {
@@ -39,7 +38,7 @@ public final class CloseFormat {
             out.count(closeRecords.size());
             closeRecords.forEach(closeRecord -> write(out, closeRecord));
         });
-        return Arrays.copyOf(out.buffer(), out.size());
+        return out.toBytes();
     }
 
     public static Map<String, List<CloseRecord>> read(byte[] bytes) {

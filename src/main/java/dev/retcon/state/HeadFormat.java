@@ -7,7 +7,6 @@ import dev.retcon.engine.model.Row;
 import dev.retcon.engine.timeline.Head;
 import dev.retcon.engine.timeline.prune.Horizon;
 import dev.retcon.engine.timeline.prune.Pruned;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -75,12 +74,12 @@ public final class HeadFormat {
             out.signed(pruned.through());
         }
         writeIfAny(pruned.pin(), flags);
-        if (lastRead != null && !out.hasNames() && lastRead.opens(head.tail())) {
+        if (lastRead != null && !out.hasNames() && lastRead.isStartOf(head.tail())) {
             lastRead.write(out, head.tail());
         } else {
             PageFormat.write(out, head.tail());
         }
-        return Arrays.copyOf(out.buffer(), out.size());
+        return out.toBytes();
     }
 
     public Head read(byte[] bytes) {

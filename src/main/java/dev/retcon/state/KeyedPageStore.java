@@ -54,7 +54,7 @@ public final class KeyedPageStore implements PageStore {
         return backend instanceof HeapKeyedStateBackend ? keys.toList().stream() : keys;
     }
 
-    /** Those that have anything in their calendar. The stream must be closed. */
+    /** The keys that have anything in their calendar. The stream must be closed. */
     public static Stream<String> keysWithCalendar(KeyedStateBackend<String> backend) {
         return backend.getKeys(StoredFormat.CALENDAR.name(), VoidNamespace.INSTANCE);
     }

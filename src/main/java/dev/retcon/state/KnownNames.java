@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class KnownNames {
     private static final int SLOTS = 8192;
 
-    /** A longer name counts as several, which bounds the memory. Names come from the input, so a full table starts again. */
+    /** A name counts once more for each time that it has this many bytes, which bounds the memory. */
     private static final int USUAL_BYTES = 256;
 
     private final @Nullable Name[] slots = new Name[SLOTS];
@@ -40,6 +40,7 @@ final class KnownNames {
         String text = new String(utf8, UTF_8).intern();
         slots[slot] = new Name(utf8, text);
         size += 1 + utf8.length / USUAL_BYTES;
+        // Names come from the input, so there may be any number. A half-full table starts again.
         if (size > SLOTS / 2) {
             Arrays.fill(slots, null);
             size = 0;

@@ -10,8 +10,8 @@ import java.util.List;
  *
  * <pre>
  * node   count 1 for a leaf or else 0, count, then that many entries
- * entry  position told against the one before, count id, count 2n plus 1 for a boundary,
- *        then the n lowest positions, each told against the entry's own
+ * entry  position relative to the one before, count id, count 2n plus 1 for a boundary,
+ *        then the n lowest positions, each relative to the entry's own
  * </pre>
  */
 final class NodeFormat {

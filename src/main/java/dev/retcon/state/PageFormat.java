@@ -19,7 +19,7 @@ import java.util.Objects;
  * A page.
  *
  * <pre>
- * page   step latest, step settled, count, then that many changes, each told against the one before
+ * page   step latest, step settled, count, then that many changes, each relative to the one before
  * step   count 0 (none) | the first source, with signed time and origin after its count, then any further sources
  * source count 1 (gone) or 2 (present) plus flags, row, then by flag:
  *         4  the moment at which its imported row started
@@ -62,7 +62,7 @@ final class PageFormat {
         return new Fold(readStep(in, latest), latest);
     }
 
-    /** An entry of the calendar is no more than this. */
+    /** Writes a list of changes. It ends a page, and is the whole of an entry in the calendar. */
     static void writeChanges(StateOutput out, List<Change> changes) {
         out.count(changes.size());
         writeChangesFrom(out, changes, 0);

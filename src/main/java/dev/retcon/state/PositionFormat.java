@@ -9,7 +9,7 @@ import java.math.BigInteger;
 import java.util.List;
 
 /**
- * A position, told by how it differs from the one before it.
+ * A position, stored as its difference from the one before it.
  *
  * <pre>
  * position  count flags, signed time difference, signed offset difference, and then by flag:
@@ -17,14 +17,14 @@ import java.util.List;
  *             2  signed nanos                               (otherwise 0)
  *             4  count element                              (otherwise 0)
  *             8  count, then that many ordinals             (otherwise none)
- *            16  nothing more: the time difference is in thousands, as most sources tell milliseconds
- *           32  signed arrival difference                  (otherwise as before)
+ *            16  nothing more: the time difference is in thousands, as most sources give milliseconds
+ *            32  signed arrival difference                  (otherwise as before)
  * ordinal   count 0 (missing) | count 1, signed scale, bytes of the unscaled value | count 2, text
  * </pre>
  */
 public final class PositionFormat {
-    /** What the first position of a value is told against. */
-    public static final Position ZERO = new Position(0, 0, List.of(), new LogPlace(new InputId("", 0), 0, 0, 0));
+    /** The first position of a value is stored as its difference from this one. */
+    public static final Position ZERO = new Position(0, 0, List.of(), LogPlace.NOWHERE);
 
     private static final int OTHER_LOG = 1;
     private static final int NANOS = 2;

@@ -11,7 +11,7 @@ import java.util.List;
  * @param from where the page starts in the bytes, which end with it
  * @param countAt where the count of its changes lies
  * @param changesAt where the first change lies
- * @param names those that the page spells, in the order of their numbers
+ * @param names the names in the page, in the order of their numbers
  */
 record ReadTail(Page page, byte[] bytes, int from, int countAt, int changesAt, List<String> names) {
 
@@ -27,7 +27,7 @@ record ReadTail(Page page, byte[] bytes, int from, int countAt, int changesAt, L
 
     /** Whether the other page is this one, or this one with more changes at its end. */
     @SuppressWarnings("ReferenceEquality") // What a batch has not touched is the very same object.
-    boolean opens(Page other) {
+    boolean isStartOf(Page other) {
         boolean same = other.start() == page.start()
                 && other.changes().size() >= page.changes().size();
         for (int i = 0; same && i < page.changes().size(); i++) {
@@ -36,7 +36,10 @@ record ReadTail(Page page, byte[] bytes, int from, int countAt, int changesAt, L
         return same;
     }
 
-    /** Gives the same bytes as {@link PageFormat#write}, if no names lie ahead of either page in its head. */
+    /**
+     * Gives the same bytes as {@link PageFormat#write}. A name is stored as its number within the whole head, so this
+     * holds only if neither head has a name ahead of its page.
+     */
     void write(StateOutput out, Page longer) {
         out.add(bytes, from, countAt);
         out.count(longer.changes().size());

@@ -26,7 +26,7 @@ public final class StateInput {
         return position;
     }
 
-    /** Those of this value so far. The next value overwrites them. */
+    /** The names that this value has had so far. The next value reuses the list. */
     List<String> names() {
         return namesInValue;
     }

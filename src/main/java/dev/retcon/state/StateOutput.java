@@ -46,14 +46,6 @@ public final class StateOutput extends ByteBuilder {
         namesInValue = 0;
     }
 
-    public byte[] buffer() {
-        return array();
-    }
-
-    public int size() {
-        return length();
-    }
-
     boolean hasNames() {
         return namesInValue > 0;
     }
@@ -89,7 +81,7 @@ public final class StateOutput extends ByteBuilder {
         }
     }
 
-    /** Takes over the start of a value that has been read, which had these names. */
+    /** Copies bytes of a value that was read, and numbers the names in them as if they had been written here. */
     void copy(byte[] value, int from, int to, List<String> names) {
         add(value, from, to);
         for (String name : names) {

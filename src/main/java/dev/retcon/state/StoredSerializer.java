@@ -32,8 +32,8 @@ public final class StoredSerializer<T> extends TypeSerializer<T> {
         encoder.begin();
         codec().format().writer().accept(encoder, value);
         target.writeByte(VERSION);
-        target.writeInt(encoder.size());
-        target.write(encoder.buffer(), 0, encoder.size());
+        target.writeInt(encoder.length());
+        target.write(encoder.array(), 0, encoder.length());
     }
 
     @Override

@@ -45,7 +45,7 @@ class AddedColumnsTest {
 
         Ending merged = new Ending(Ending.Why.MERGED, "7");
         corrections.history(null, new Version(row, 1, 2L, false, null, List.of("tier"), merged), Tables.CHANGE);
-        corrections.history(null, new Version(row, 3, null, true, null), Tables.CHANGE);
+        corrections.history(null, new Version(row, 3, null, true, null, null, null), Tables.CHANGE);
 
         RowCodec codec = RowCodec.of(table, table.outputs().get(0));
         assertThat(out.records)

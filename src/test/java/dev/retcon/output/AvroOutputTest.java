@@ -55,7 +55,7 @@ class AvroOutputTest {
     void valuesHaveRealLogicalTypes() {
         out.writer(table("key: id, lineage: true, " + COLUMNS + "}"))
                 .apply(C1)
-                .history(null, new Version(FULL, 1, null, true, new Origin("f", 2)), Tables.CHANGE);
+                .history(null, new Version(FULL, 1, null, true, new Origin("f", 2), null, null), Tables.CHANGE);
         GenericRecord row = decode(on("avro.history.upsert").get(0).value());
         assertThat(List.of("id", "s", "n", "d", "b", "day", "at", "j", "valid_from", "valid_to", "_loaded_at"))
                 .map(name -> String.valueOf(row.get(name)))
@@ -93,11 +93,11 @@ class AvroOutputTest {
         Table table = table(settings + ", max_row_bytes: 2000, " + COLUMNS + "}");
         Corrections corrections = out.writer(table).apply(new Key(json(key)));
         Row large = row("j", "'" + "x".repeat(3000) + "'");
-        Version open = new Version(FULL, 1, null, true, new Origin("f", 2));
-        Version closed = new Version(FULL, 1, 3L, false, null);
+        Version open = new Version(FULL, 1, null, true, new Origin("f", 2), null, null);
+        Version closed = new Version(FULL, 1, 3L, false, null, null, null);
         corrections.history(null, open, Tables.CHANGE);
         corrections.history(open, closed, Tables.CHANGE);
-        corrections.history(null, new Version(large, 3, null, true, null), Tables.CHANGE);
+        corrections.history(null, new Version(large, 3, null, true, null, null, null), Tables.CHANGE);
         corrections.history(closed, null, Tables.CHANGE);
         corrections.current(null, FULL, Tables.CHANGE);
         corrections.current(FULL, large, Tables.CHANGE);
@@ -119,7 +119,7 @@ class AvroOutputTest {
     void anErasingDeleteHoldsNoValues() {
         out.writer(table("key: id, " + COLUMNS + "}"))
                 .apply(C1)
-                .history(new Version(FULL, 1, null, true, null), null, Tables.ERASE);
+                .history(new Version(FULL, 1, null, true, null, null, null), null, Tables.ERASE);
         GenericRecord delete = decode(on("avro.history.retract").get(0).value());
         assertThat(delete.get("_action")).hasToString("DELETE");
         assertThat(delete.get("valid_from")).isEqualTo(1L);

@@ -45,7 +45,9 @@ class ConnectTest {
     @Test
     void readsEveryTypeOfColumn() {
         Table table = table("key: [id], lineage: true, " + COLUMNS + OUTPUTS);
-        out.writer(table).apply(C1).history(null, new Version(FULL, 1, null, true, new Origin("f", 0)), Tables.CHANGE);
+        out.writer(table)
+                .apply(C1)
+                .history(null, new Version(FULL, 1, null, true, new Origin("f", 0), null, null), Tables.CHANGE);
 
         Struct row = values("h").get(0);
         assertThat(row.getString("id")).isEqualTo("c1");
@@ -69,7 +71,7 @@ class ConnectTest {
     void readsEveryTypeOfKey() {
         out.writer(table("key: [s, n, d, m, b, day, at], time_type: date, " + COLUMNS + OUTPUTS))
                 .apply(new Key(json("['a',1,1.5,2.50,false,'1970-01-02','2025-03-26T12:31:45.822001Z']")))
-                .history(null, new Version(Row.EMPTY, 2, null, true, null), Tables.CHANGE);
+                .history(null, new Version(Row.EMPTY, 2, null, true, null, null, null), Tables.CHANGE);
 
         Struct key = struct(records("h").get(0).key());
         assertThat(key.schema().fields())
@@ -89,9 +91,9 @@ class ConnectTest {
     @Test
     void versionsAMicrosecondApartHaveTheirOwnKeysAndTombstones() {
         Corrections c1 = out.writer(table("key: [id], " + COLUMNS + OUTPUTS)).apply(C1);
-        Version first = new Version(FULL, 1, 2L, false, null);
+        Version first = new Version(FULL, 1, 2L, false, null, null, null);
         c1.history(null, first, Tables.CHANGE);
-        c1.history(null, new Version(Row.EMPTY, 2, null, true, null), Tables.CHANGE);
+        c1.history(null, new Version(Row.EMPTY, 2, null, true, null, null, null), Tables.CHANGE);
         c1.history(first, null, Tables.CHANGE);
 
         List<Struct> keys =
@@ -105,7 +107,7 @@ class ConnectTest {
         Corrections c1 = out.writer(table("key: [id], time_type: number, max_row_bytes: 2000, " + COLUMNS + OUTPUTS))
                 .apply(C1);
         Row large = row("s", "'" + "x".repeat(3000) + "'");
-        Version version = new Version(large, 1, null, true, null);
+        Version version = new Version(large, 1, null, true, null, null, null);
         c1.history(null, version, Tables.CHANGE);
         c1.current(null, large, Tables.CHANGE);
         c1.history(version, null, Tables.ERASE);

@@ -35,7 +35,7 @@ class TableWriterTest {
             row("city", "'Oslo'", "zip", "150"), row("e", "'a@example.com'").value(0)
         });
         Corrections c1 = writer("key: [id]");
-        c1.history(null, new Version(row, 1_742_992_305_822_000L, null, true, null), Tables.CHANGE);
+        c1.history(null, new Version(row, 1_742_992_305_822_000L, null, true, null, null, null), Tables.CHANGE);
         c1.current(null, row, Tables.CHANGE);
 
         String values = "{'id':'c1','address':{'city':'Oslo','zip':150},'email':'a@example.com'";
@@ -54,7 +54,7 @@ class TableWriterTest {
         out.writer(table("key: [k, n], columns: {z: string, n: long, a: long}, time_type: date, lineage: true,"
                         + " open_end: 9999-12-31, names: {valid_from: START, is_current: null}"))
                 .apply(new Key("[\"a,\\\"é\",7]"))
-                .history(null, new Version(SMALL, 1, null, true, new Origin("f.csv", 1500)), Tables.CHANGE);
+                .history(null, new Version(SMALL, 1, null, true, new Origin("f.csv", 1500), null, null), Tables.CHANGE);
 
         assertThat(out.on("history"))
                 .containsExactly("{'k':'a,\\'é','n':7,'START':'1970-01-02'} {'k':'a,\\'é','n':7,'z':null,'a':1,"
@@ -106,7 +106,7 @@ class TableWriterTest {
         writer("key: [id], time_type: number, names: {is_current: null, valid_to: null}")
                 .history(open(SMALL), closed(SMALL), Tables.CHANGE);
         writer(BRIEF + ", valid_to: last_seen, outputs: [{topic: history, rows: history, style: upsert}]")
-                .history(new Version(SMALL, 1, 5L, true, null), closed(SMALL), Tables.CHANGE);
+                .history(new Version(SMALL, 1, 5L, true, null, null, null), closed(SMALL), Tables.CHANGE);
         Corrections limited = writer(BRIEF + ", max_row_bytes: 2000");
         limited.history(open(LARGE), open(OTHER_LARGE), Tables.CHANGE);
         limited.current(LARGE, OTHER_LARGE, Tables.CHANGE);
@@ -166,10 +166,10 @@ class TableWriterTest {
     }
 
     private static Version open(Row row) {
-        return new Version(row, 1, null, true, null);
+        return new Version(row, 1, null, true, null, null, null);
     }
 
     private static Version closed(Row row) {
-        return new Version(row, 1, 5L, false, null);
+        return new Version(row, 1, 5L, false, null, null, null);
     }
 }

@@ -278,7 +278,10 @@ final class InputSection {
         return key == null ? null : new Secret("hmac_key", key, kafka.providers());
     }
 
-    /** One value would get two hashes. Two references to a config provider may yet give one secret. */
+    /**
+     * Refuses two secrets for one column, which would give one value two hashes. References to a config provider pass,
+     * since two of them may give one secret.
+     */
     void requireSameSecret(Input read, Input earlier) {
         Secret own = read.hmacKey();
         Secret other = earlier.hmacKey();
@@ -305,7 +308,7 @@ final class InputSection {
     }
 
     private Input.@Nullable Condition condition(String name) {
-        return Section.condition(input.get(name), FieldsSection.nullValues(input));
+        return ConditionSection.read(input.get(name), FieldsSection.nullValues(input));
     }
 
     private List<String> scope(Input.@Nullable Rows rows) {

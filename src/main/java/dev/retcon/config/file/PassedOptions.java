@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the options that go on to Kafka, Flink and the registry. Nested maps become dotted names, as in Flink's own file. */
 final class PassedOptions {
-    private static final String BROKER = "bootstrap.servers";
+
     private static final String OPTIONS = "options as name: value";
 
     private static final Pattern REGISTRY_OPTION =
@@ -42,16 +42,17 @@ final class PassedOptions {
     }
 
     static KafkaSettings kafka(Setting setting) {
-        Map<String, Setting> entries = setting.entries("Kafka properties, such as " + BROKER + ": localhost:9092");
+        Map<String, Setting> entries =
+                setting.entries("Kafka properties, such as " + KafkaSettings.BROKER + ": localhost:9092");
         Map<String, String> consumer = client(entries.remove("consumer"));
         Map<String, String> producer = client(entries.remove("producer"));
         Map<String, String> common = flattened(entries);
-        Setting broker = entries.get(BROKER);
+        Setting broker = entries.get(KafkaSettings.BROKER);
         boolean reported = broker != null && broker.isGiven() && !broker.isList() && broker.value() == null;
         KafkaSettings settings = new KafkaSettings(common, consumer, producer);
         boolean onlyProviders = !common.isEmpty() && settings.providers().equals(common);
-        if (setting.isMap() && common.getOrDefault(BROKER, "").isBlank() && !reported && !onlyProviders) {
-            setting.fault("needs " + BROKER + ". To use the embedded broker, leave kafka out.");
+        if (setting.isMap() && common.getOrDefault(KafkaSettings.BROKER, "").isBlank() && !reported && !onlyProviders) {
+            setting.fault("needs " + KafkaSettings.BROKER + ". To use the embedded broker, leave kafka out.");
         }
         return settings;
     }

@@ -1,15 +1,10 @@
 package dev.retcon.config.file;
 
-import dev.retcon.config.Input;
 import dev.retcon.engine.text.Spelling;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** A map of a job file whose names are fixed. Any other name is a fault. */
 final class Section {
@@ -73,37 +68,6 @@ final class Section {
             setting.fault("is required: " + meaning + ".");
         }
         return setting;
-    }
-
-    /** @param nullValues the texts that stand for null beside {@code null} itself */
-    static Input.@Nullable Condition condition(Setting setting, List<String> nullValues) {
-
-        Map<String, List<String>> values = new LinkedHashMap<>();
-        Set<String> negated = new HashSet<>();
-
-        setting.entries("{field: value}, {field: [values]} or {field: {not: value}}")
-                .forEach((field, given) -> {
-                    Setting matches = given;
-                    if (given.isMap()) {
-                        matches = new Section(given, Section.Kind.NEGATION).get("not");
-                        negated.add(field);
-                    }
-                    List<Setting> items = matches.isList() ? matches.items() : List.of(matches);
-                    if (items.isEmpty()
-                            || (given.isMap() && given.entries("not: value").isEmpty())) {
-                        matches.fault("needs at least one value.");
-                    }
-                    values.put(
-                            field,
-                            items.stream()
-                                    .map(item -> Objects.requireNonNullElse(item.value(), "null"))
-                                    .map(text -> nullValues.contains(text) ? "null" : text)
-                                    .toList());
-                });
-        if (setting.isMap() && values.isEmpty()) {
-            setting.fault("needs at least one field, or it would match every record.");
-        }
-        return values.isEmpty() ? null : new Input.Condition(Collections.unmodifiableMap(values), Set.copyOf(negated));
     }
 
     private String advice(String name, Kind kind) {

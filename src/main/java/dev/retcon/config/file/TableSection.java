@@ -130,7 +130,7 @@ final class TableSection {
 
     private KeepWhen keepWhen() {
         Setting setting = table.get("keep_when");
-        Input.Condition condition = Section.condition(setting, List.of());
+        Input.Condition condition = ConditionSection.read(setting, List.of());
         if (condition == null) {
             return KeepWhen.ALWAYS;
         }

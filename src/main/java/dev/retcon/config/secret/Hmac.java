@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** HMAC-SHA-256 under one secret, for one thread. */
 public final class Hmac {
     private static final String ALGORITHM = "HmacSHA256";
+
+    private static final Pattern HASH = Pattern.compile("\\p{XDigit}{64}");
 
     private final Mac mac;
 
@@ -20,6 +23,11 @@ public final class Hmac {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("Every Java platform has " + ALGORITHM, e);
         }
+    }
+
+    /** Whether a text has the form of a hash, and so must not be hashed again. */
+    public static boolean looksLikeHash(String text) {
+        return HASH.matcher(text).matches();
     }
 
     /** The hash of a text's UTF-8, in lower case. */

@@ -45,7 +45,7 @@ public record Secret(String setting, String given, Map<String, String> providers
         return StringUtils.chomp(value);
     }
 
-    /** Whether that shows without asking a config provider. */
+    /** Whether the two are known to differ without asking a config provider. */
     public boolean plainlyDiffersFrom(Secret other) {
         return !isReference()
                 && !other.isReference()

@@ -21,15 +21,18 @@ public record Change(
         this(position, kind, patch, origin, null, null);
     }
 
-    /** What only a few changes have, and none more than one of. */
+    /** Further facts that only a few changes have. A change has at most one. */
     public sealed interface Detail permits Imported, Erasure, Restated, Ending {}
 
-    /** Marks an extract's row as it counts again when the extract was taken. Its own time then starts its sequence. */
+    /**
+     * Marks the second copy of an extract's dated row, which stands at the time when the extract was taken. The row's
+     * own time is the first part of that copy's sequence.
+     */
     public enum Restated implements Detail {
         ROW
     }
 
-    /** On a row that was read with {@code until}, and on its end. */
+    /** Null unless this is a row that was read with {@code until}, or the end of one. */
     public @Nullable Imported imported() {
         return detail instanceof Imported row ? row : null;
     }
@@ -61,7 +64,7 @@ public record Change(
         return new Change(moved, kind, patch, origin, detail, movedFrom == null ? position.moment() : movedFrom);
     }
 
-    /** With a place on the broker that the job has left. */
+    /** The same change, with its place marked as one on a broker that the job has left. */
     public Change leftBehind() {
         Position there = new Position(
                 position.time(),
@@ -78,9 +81,9 @@ public record Change(
 
     /** What the change does to its key. */
     public enum Kind {
-        /** Patches the row, or nothing if the key is gone. */
+        /** Patches the row. If the key is gone, it patches an empty row. */
         PARTIAL,
-        /** Patches nothing. */
+        /** Replaces the row. */
         FULL,
         /** A full row of an input with {@code include}. It replaces the columns that it names, and leaves the others. */
         COLUMNS,

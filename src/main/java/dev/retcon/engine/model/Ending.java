@@ -17,7 +17,7 @@ public record Ending(Why why, @Nullable String mergedInto) implements Change.Det
     private static final Ending MISSING = new Ending(Why.MISSING, null);
     private static final Ending ENDED = new Ending(Why.ENDED, null);
 
-    /** Where several end a key at one time, the first of these counts.  */
+    /** Where several changes end a key at one time, the reason that is listed first counts. */
     public enum Why {
         MERGED,
         DELETED,
@@ -32,7 +32,7 @@ public record Ending(Why why, @Nullable String mergedInto) implements Change.Det
         }
     }
 
-    /** Of a change that takes its key out of its source. */
+    /** The ending that a delete or an end gives. */
     public static Ending of(Change gone) {
         if (gone.detail() instanceof Ending stated) {
             return stated;

@@ -35,7 +35,7 @@ public record Erasure(
 
     private static final Moment NO_MOMENT = new Moment(NEVER, 0);
 
-    /** Of a key that has not been erased. */
+    /** The erasure of a key that has never been erased. */
     public static final Erasure NONE = upTo(NO_MOMENT);
 
     public static Erasure upTo(Moment last) {
@@ -44,7 +44,7 @@ public record Erasure(
     }
 
     /**
-     * Of a command without a time.
+     * The erasure of an {@code erase} command that names no time.
      *
      * @param present null in a table of numbers
      */
@@ -68,7 +68,7 @@ public record Erasure(
                 : upTo(erase.position().moment());
     }
 
-    /** What ends this bar or block. All that a block has kept out stays out. */
+    /** The erasure that lifts this bar or block when it is added. All that a block has kept out stays out. */
     public Erasure lifting(long at) {
         return new Erasure(NEVER, 0, blocks() ? at : NEVER, NO_MOMENT, NEVER, NEVER, at, false);
     }
@@ -120,7 +120,7 @@ public record Erasure(
         return new Moment(time, micros * 1000);
     }
 
-    /** What the own time of an extract's row must lie after. */
+    /** An extract's row is barred unless its own time lies after this moment. */
     public Moment bar() {
         return newest.isAfter(moment()) ? newest : moment();
     }

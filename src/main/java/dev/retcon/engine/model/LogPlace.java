@@ -13,6 +13,9 @@ public record LogPlace(InputId input, int partition, long offset, int element, l
     /** The arrival of a record without a timestamp, and of all changes in state format 1. */
     public static final long UNSTAMPED = -1;
 
+    /** The place of what no record has brought. Its empty topic sorts ahead of every real one. */
+    public static final LogPlace NOWHERE = new LogPlace(new InputId("", 0), 0, 0, 0);
+
     /**
      * The bit that a partition's number gets when the job leaves its broker. No real partition has it, so such a place
      * matches no record of the next broker. It also comes ahead of them all, as its record did.

@@ -68,7 +68,7 @@ public abstract sealed class Members<T> permits Row, Patch {
                 : left.compareTo(right);
     }
 
-    /** For Latin-1 text, Java knows this without looking at the letters. */
+    /** This is cheap for the usual name: the JDK counts the code points of Latin-1 text without reading it. */
     private static boolean hasPairs(String text) {
         return text.codePointCount(0, text.length()) < text.length();
     }

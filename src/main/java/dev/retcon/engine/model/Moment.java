@@ -14,7 +14,9 @@ import java.time.temporal.ChronoUnit;
  * @param nanos what is finer than {@code time}, as in {@link Position}
  */
 public record Moment(long time, long nanos) implements Comparable<Moment>, Serializable {
-    /** So that the nanoseconds of a day stay below half a unit. */
+    /**
+     * The decimal places of {@code nanos} in {@link #number}. Two days of nanoseconds are then less than half a unit.
+     */
     private static final int NANOS_SCALE = 15;
 
     private static final long DAY_SECONDS = 86_400;

@@ -18,8 +18,4 @@ public record Version(
         boolean current,
         @Nullable Origin origin,
         @Nullable List<String> changed,
-        @Nullable Ending ending) {
-    public Version(Row row, long from, @Nullable Long to, boolean current, @Nullable Origin origin) {
-        this(row, from, to, current, origin, null, null);
-    }
-}
+        @Nullable Ending ending) {}

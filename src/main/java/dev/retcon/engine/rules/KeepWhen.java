@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 public record KeepWhen(List<String> key, Map<String, Match> columns) implements Serializable {
     public static final KeepWhen ALWAYS = new KeepWhen(List.of(), Map.of());
 
-    /** No value is among none. */
+    /** Matches no row, since it asks for one of an empty list of values. */
     private static final KeepWhen NEVER = new KeepWhen(List.of(), Map.of("", new Match(List.of(), false, false)));
 
-    /** What is left to ask of the rows of one key. */
+    /** The condition for the rows of one key. If the key's own values fail it, no row can match. */
     public KeepWhen of(Key one) {
         for (int i = 0; i < key.size(); i++) {
             Match match = columns.get(key.get(i));

@@ -22,8 +22,8 @@ import java.util.function.Predicate;
  *
  * @param listed the columns of {@code track} or {@code track_except}
  * @param reaches of the inputs that have {@code sequence_wins}
- * @param partlyFed those that have {@code include}
- * @param waits of those that have {@code future: wait}
+ * @param partlyFed the inputs that have {@code include}
+ * @param waits of the inputs that have {@code future: wait}
  */
 public record Rules(
         Tracking tracking,
@@ -159,7 +159,7 @@ public record Rules(
     }
 
     /** Whether the change is a row of an extract that merely still holds an erased key. */
-    public boolean bars(Erasure erasure, Change change) {
+    private boolean bars(Erasure erasure, Change change) {
         Position position = change.position();
         ExtractRows rows = extracts.get(position.place().input());
         if (rows == null
@@ -179,7 +179,10 @@ public record Rules(
                 && extras.keepFirst().isEmpty();
     }
 
-    /** Stricter than {@link Names#alike}: the versions that have been written rest on it. */
+    /**
+     * Whether two names differ only in case or surrounding spaces. It is stricter than {@link Names#alike}, and must
+     * stay so, or versions that have been written would change.
+     */
     public static boolean isSpelling(String listed, String column) {
         return listed.strip().equalsIgnoreCase(column.strip());
     }

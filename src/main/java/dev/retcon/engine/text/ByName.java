@@ -5,10 +5,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers what follows from a column's name. Undeclared names come from the input, so it keeps only so many. For one thread.
+ * Caches a value that is derived from a column's name. Undeclared names come from the input, so it keeps only so many.
+ * For one thread.
  *
- * <p>Every cell of every row is looked up here several times. A {@code HashMap} is slower at that, since all of the JVM's maps
- * share its code, and so the compiler cannot tell that the keys are strings.
+ * <p>Every cell of every row is looked up here several times. A {@code HashMap} is slower at that, since all of the
+ * JVM's maps share its code, and so the compiler cannot tell that the keys are strings.
  */
 public final class ByName<T> {
     private static final int MAX_NAMES = 4096;
@@ -19,7 +20,10 @@ public final class ByName<T> {
 
     private final Function<String, T> derive;
 
-    /** A name lies in the first free slot from its hash on. At least three quarters of them are free. */
+    /**
+     * Open addressing: a name lies in the first free slot from its hash on. At least three quarters of the slots are
+     * free.
+     */
     private @Nullable Entry<T>[] slots = newSlots(16);
 
     private int size;
@@ -38,6 +42,7 @@ public final class ByName<T> {
     /** The slot that has the name, or else the one to put it in. */
     private int slotOf(String name) {
         int hash = name.hashCode();
+        // Fibonacci hashing: the top bits of the product spread names such as field1 and field2 apart.
         int slot = (hash * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(slots.length - 1);
         for (int tried = 0; tried < MAX_TRIES; tried++) {
             Entry<T> entry = slots[slot];

@@ -71,9 +71,14 @@ final class Arrivals {
         sorted.sort(ORDER);
     }
 
-    /** Of the change to add that is last up to this time, or else of the first; null if there is none at all. */
-    @Nullable
+    /**
+     * Blames the last change to add that lies at or before this time, or else the first. A batch with nothing to add
+     * changes rows only by taking away ends that no longer hold.
+     */
     Cause causeUpTo(long time, Rules rules) {
+        if (sorted.isEmpty()) {
+            return new Cause(Cause.Kind.EXTRACT, "");
+        }
         int low = 0;
         for (int high = sorted.size() - 1; low < high; ) {
             int middle = (low + high + 1) >>> 1;
@@ -82,9 +87,6 @@ final class Arrivals {
             } else {
                 high = middle - 1;
             }
-        }
-        if (sorted.isEmpty()) {
-            return null;
         }
         Position position = sorted.get(low).change.position();
         Cause.Kind kind = position.time() < sorted.get(low).newest ? Cause.Kind.LATE_CHANGE : Cause.Kind.CHANGE;
@@ -106,7 +108,7 @@ final class Arrivals {
         return !removals.isEmpty();
     }
 
-    /** Of the first change that is left to add or remove. */
+    /** The position of the first change that is left to add or remove. */
     Position first() {
         return anyBefore(anyToRemove() ? removals.first() : null)
                 ? sorted.get(next).change.position()

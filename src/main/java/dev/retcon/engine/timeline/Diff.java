@@ -45,12 +45,16 @@ final class Diff {
         }
     }
 
-    /** No new version starts before this time, but for some that are not whole yet. */
+    /**
+     * Takes back the old versions that start before this time, since no new one can replace them any more.
+     *
+     * @param unfinished the starts of new versions that have not ended yet. Old versions with those starts are kept
+     */
     void catchUp(long time, LongPredicate unfinished) {
         passOver(start -> start < time, unfinished);
     }
 
-    /** No new version is left at all. */
+    /** Takes back all old versions that are left, and reports the current row. No new version may follow. */
     void finish() {
         passOver(start -> true, start -> false);
         if (currentBefore != null || currentAfter != null) {

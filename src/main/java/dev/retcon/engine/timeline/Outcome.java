@@ -65,7 +65,7 @@ public final class Outcome {
         return conflictingTies;
     }
 
-    /** How far the latest-coming change was behind its key's newest, in the table's unit of time. */
+    /** The furthest that a change was behind its key's newest, in the table's unit of time. */
     public long lateness() {
         return lateness;
     }
@@ -100,7 +100,7 @@ public final class Outcome {
         return erasureIsNews;
     }
 
-    /** The last such record to arrive; null if there is none. */
+    /** The place of the last input record that erased the key; null if there is none. */
     public @Nullable LogPlace eraseRecord() {
         return eraseRecord;
     }
@@ -143,6 +143,7 @@ public final class Outcome {
         }
     }
 
+    /** Counts a change that is about to follow {@code earlier} in its page, as a repeat or as a new one. */
     void count(Change change, long newest, List<Change> earlier, Sources sources) {
         boolean conflict = false;
         for (int i = earlier.size() - 1; i >= Math.max(0, earlier.size() - MAX_TIES); i--) {

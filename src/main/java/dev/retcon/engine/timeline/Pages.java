@@ -94,7 +94,7 @@ final class Pages {
         return next == null ? firstOf(tail) : next.first();
     }
 
-    /** Of the version that is under way where the page starts. */
+    /** The opening of the version that is under way where the page starts; null if the key is gone there. */
     @Nullable
     Opening openingBefore(Held held) {
         if (held.page().start().settled().merged(rules) == null) {

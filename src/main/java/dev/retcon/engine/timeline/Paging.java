@@ -15,8 +15,8 @@ import java.util.List;
  *
  * @param pageSize in small changes; a large change counts as several
  * @param fanOut the most entries in a node, at least 2
- * @param share of the bytes of a page's start, how many its changes should have. Each start copies the whole row, so
- *     without this the state would grow with the row's size times the number of changes
+ * @param share the least size of a page's changes, as a fraction of the size of its start. Each start copies the whole
+ *     row, so without this the state would grow with the row's size times the number of changes
  */
 public record Paging(int pageSize, int fanOut, double share) {
     public static final Paging DEFAULT = new Paging(32, 32, 1.0 / 8);

@@ -60,7 +60,10 @@ record Pruning(Rules rules, Pages pages, Pruned pruned) {
         }
     }
 
-    /** It holds a page and what is left so far, and only the positions of the rest. */
+    /**
+     * Works out the compaction without applying it. It goes page by page, so the heap holds one page, the changes that
+     * have survived so far, and only the positions of the others.
+     */
     Compacted compact(PageStore store) {
         Horizon horizon = pruned.horizon();
         List<Change> left = new ArrayList<>();

@@ -24,6 +24,7 @@ final class Rewrite {
     private final Diff diff;
     private final Walk walk;
     private final Pruned pruned;
+    /** Whether an erase has taken the pinned opening away. Versions may then differ where no change does. */
     private final boolean unpinned;
     /** What is left of the pages before, if it is too light to be a page. It goes ahead of the next one's changes. */
     private List<Draft> carried = List.of();
@@ -31,7 +32,7 @@ final class Rewrite {
     /** The changes that the page in hand is to have, cut into new pages. */
     private List<List<Change>> cuts;
 
-    /** The start of the next new page, as far as the walk has passed it already. */
+    /** The changes at the start of the next new page that are folded already. Only the first page has any. */
     private Draft folded;
 
     /** @param was what the old versions were pruned to. It differs from {@code pruned} only if an erase takes the pin away */
@@ -53,12 +54,12 @@ final class Rewrite {
         this.from = from;
         this.cuts = cut(from);
 
-        // Up to the first difference the old and the new versions are the same, so that part is folded once and not
-        // compared.
+        // The old and the new versions agree up to the first difference. That part is folded once, for both.
         List<Change> stored = from.page().changes();
         int same = unpinned || cuts.isEmpty() ? 0 : sameAtStart(stored, cuts.get(0));
         Walk both = new Walk(rules, pruned, from.page().start(), pages.openingBefore(from), version -> {});
-        this.folded = new Draft(new Page(both.fold(), stored.subList(0, same)), both.take(stored.subList(0, same)));
+        Page shared = new Page(from.page().start(), stored.subList(0, same));
+        this.folded = new Draft(shared, both.take(shared.changes()));
         Page rest = new Page(both.fold(), stored.subList(same, stored.size()));
         this.diff = new Diff(rules, new StoredVersions(rules, was, pages, from, rest, both.opening()), out);
         this.walk = new Walk(rules, pruned, both.fold(), both.opening(), diff::accept);

@@ -104,10 +104,7 @@ public final class Turn {
         }
         changed |= !arrivals.erasure().equals(erasure);
         erasure = arrivals.erasure();
-        rewrite(
-                arrivals,
-                reporting(time -> Objects.requireNonNullElse(
-                        arrivals.causeUpTo(time, rules), new Cause(Cause.Kind.EXTRACT, ""))));
+        rewrite(arrivals, reporting(time -> arrivals.causeUpTo(time, rules)));
         return finish(room, sieve.onRecord());
     }
 
@@ -148,7 +145,7 @@ public final class Turn {
         rewrite(
                 arrivals,
                 reporting(time -> causes.isEmpty()
-                        ? Objects.requireNonNullElse(arrivals.causeUpTo(time, rules), new Cause(Cause.Kind.EXTRACT, ""))
+                        ? arrivals.causeUpTo(time, rules)
                         : Objects.requireNonNullElse(causes.floorEntry(time), causes.firstEntry())
                                 .getValue()));
     }
@@ -216,8 +213,7 @@ public final class Turn {
         boolean isEmpty = pages.newest() == null;
         outcome.noteErasure(erasure, onRecord, head.erasure().barsExtracts(), isEmpty);
         if (isEmpty && erasure.equals(Erasure.NONE) && store.calendar().times().isEmpty()) {
-            // It is dropped so that no sweep visits it. A key whose changes all wait needs its head, by which a sweep
-            // finds it.
+            // An empty key is dropped, so no sweep visits it. One with waiting changes stays, so that sweeps find it.
             store.removeHead();
         } else if (changed || isEmpty) {
             store.putHead(pages.head(timeline.fingerprint(), timeline.edition(), erasure, pruned));

@@ -10,7 +10,7 @@ import java.util.List;
  * @param due when it will, in epoch milliseconds
  */
 public record Waiting(long due, Change change) {
-    /** The erases that a key keeps for the sake of such changes. */
+    /** The erases that a key keeps, in order to drop waiting changes that are read after them. */
     public static List<Change> erasesIn(PageStore store) {
         return store.calendar().get(WaitingRoom.ERASES);
     }
@@ -20,7 +20,7 @@ public record Waiting(long due, Change change) {
         return WaitingRoom.isForestalled(rules.waits(), change, () -> List.of(erase));
     }
 
-    /** Those of a key, the first due first. */
+    /** A key's waiting changes, in the order in which they are due. */
     public static List<Waiting> in(PageStore store) {
         PageStore.Calendar calendar = store.calendar();
         return WaitingRoom.dueTimes(calendar).stream()

@@ -97,7 +97,7 @@ final class WaitingRoom {
         return counting;
     }
 
-    /** The closes, of which those are due again that an end was taken out for, and all after them. */
+    /** Makes a close due again if its waiting end has been taken out, and every later close with it. */
     KeyCloses remind(KeyCloses closes) {
         return takenEnds.isEmpty() ? closes : closes.dueFrom(Collections.min(takenEnds));
     }
@@ -134,7 +134,10 @@ final class WaitingRoom {
         return taken;
     }
 
-    /** Whether an erase has come that may forestall changes in the pages. They are there if it was read late. */
+    /**
+     * Whether an erase has come that may forestall changes in the pages. If it was read late, changes that it caught
+     * waiting have moved there since.
+     */
     boolean hasNewErase() {
         return erased;
     }

@@ -32,7 +32,10 @@ final class Walk {
 
     private @Nullable Row mergedRow;
 
-    /** Without an {@code opening}, a version that is under way at {@code start} is not handed on. Neither is one that ends by the horizon. */
+    /**
+     * Without an {@code opening}, a version that is under way at {@code start} is not handed on. Neither is one that
+     * ends by the horizon.
+     */
     Walk(Rules rules, Pruned pruned, Fold start, @Nullable Opening opening, Consumer<Version> versions) {
         this.pruned = pruned;
         this.rules = rules;
@@ -45,7 +48,7 @@ final class Walk {
         return fold;
     }
 
-    /** Of the version that is under way at the settled step. */
+    /** The opening of the version that is under way at the settled step. */
     @Nullable
     Opening opening() {
         return opening;

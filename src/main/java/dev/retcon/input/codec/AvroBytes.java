@@ -49,7 +49,7 @@ public final class AvroBytes {
     void enter(String name) {
         field = name;
         if (++fields > Limits.FIELDS) {
-            throw Limits.passed("there are more than 10,000 fields, from " + BadRecord.show(name) + " on");
+            throw Limits.tooManyFields(name);
         }
     }
 

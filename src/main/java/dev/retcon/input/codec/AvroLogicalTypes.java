@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Avro's logical types as their twins in Kafka Connect, so that both routes give the same values. */
 final class AvroLogicalTypes {
-    private static final String DECIMAL = "org.apache.kafka.connect.data.Decimal";
+
     private static final int UUID_BYTES = 16;
 
     private AvroLogicalTypes() {}
@@ -46,7 +46,9 @@ final class AvroLogicalTypes {
         boolean local = avroName.startsWith("local-");
         return switch (avroName) {
             case "decimal" ->
-                type == Schema.Type.BYTES || type == Schema.Type.FIXED ? LogicalType.named(DECIMAL, json) : null;
+                type == Schema.Type.BYTES || type == Schema.Type.FIXED
+                        ? LogicalType.named(LogicalType.DECIMAL, json)
+                        : null;
             case "date" -> LogicalType.named("io.debezium.time.Date", json);
             case "time-millis" -> LogicalType.named("io.debezium.time.Time", json);
             case "time-micros" -> LogicalType.named("io.debezium.time.MicroTime", json);

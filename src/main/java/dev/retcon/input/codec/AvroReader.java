@@ -216,7 +216,7 @@ public final class AvroReader {
 
     private static void requireShallow(AvroBytes in, int depth) {
         if (depth > Limits.NESTING) {
-            throw Limits.passed("field " + BadRecord.show(in.field()) + " is nested more than 64 deep");
+            throw Limits.nestedTooDeep(in.field());
         }
     }
 

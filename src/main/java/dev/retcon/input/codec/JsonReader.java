@@ -26,7 +26,10 @@ public final class JsonReader {
     /** How deep the parser goes to skip an element that is nested too deep. Past this, the whole record is rejected. */
     private static final int SKIPPED_NESTING = 10_000;
 
-    /** Jackson keeps thousands of names to share them between records, which is safe only while they are short. */
+    /**
+     * Jackson keeps thousands of names to share them between records, which is safe only while they are short. After a
+     * longer name, or a record that was not read to its end, the factory is replaced.
+     */
     private static final int SHARED_NAME_LENGTH = 256;
 
     private JsonFactory factory = newFactory();

@@ -28,12 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** A logical type of Kafka Connect or Debezium whose JSON is not yet what a reader wants. */
 @FunctionalInterface
 interface LogicalType {
+    String DECIMAL = "org.apache.kafka.connect.data.Decimal";
+
     /** A time that cannot be decoded, such as PostgreSQL's infinity, is passed on as it came. */
     Node decode(Node value, Fields schema, String field);
 
     static @Nullable LogicalType named(@Nullable String name, JsonReader json) {
         return switch (requireNonNullElse(name, "")) {
-            case "org.apache.kafka.connect.data.Decimal" ->
+            case DECIMAL ->
                 (value, schema, field) -> schema.get("parameters") instanceof Fields parameters
                         ? decimal(value, parameters.get("scale"), field)
                         : decimal(value, null, field);

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SchemaTypes {
     private static final String ROW = "after";
-    private static final String DECIMAL = "org.apache.kafka.connect.data.Decimal";
 
     private SchemaTypes() {}
 
@@ -59,7 +58,7 @@ public final class SchemaTypes {
             Fields parameters = member.get("parameters") instanceof Fields given ? given : Fields.EMPTY;
             types.put(
                     name,
-                    DECIMAL.equals(member.text("name"))
+                    LogicalType.DECIMAL.equals(member.text("name"))
                             ? decimal(parameters.text("connect.decimal.precision"), parameters.text("scale"))
                             : type(member.text("name"), String.valueOf(member.text("type"))));
         });

@@ -27,7 +27,7 @@ import java.util.List;
 final class TreeReader {
     private static final int USUAL_FIELDS = 16;
 
-    /** A list up to this size keeps its elements. A longer one is parsed again when they are asked for. */
+    /** A list up to this size keeps its parsed elements. A longer one is parsed again when they are asked for. */
     private static final int SHORT_LIST_BYTES = 256;
 
     private final JsonParser parser;
@@ -69,7 +69,7 @@ final class TreeReader {
 
     private Node value(JsonToken token, int depth) throws IOException {
         if (token.isStructStart() && depth > Limits.NESTING) {
-            throw Limits.passed("field " + BadRecord.show(field) + " is nested more than 64 deep");
+            throw Limits.nestedTooDeep(field);
         }
         return switch (token) {
             case START_OBJECT -> object(depth);
@@ -106,7 +106,7 @@ final class TreeReader {
         }
         field = name;
         if (++fields > Limits.FIELDS) {
-            throw Limits.passed("there are more than 10,000 fields, from " + BadRecord.show(name) + " on");
+            throw Limits.tooManyFields(name);
         }
     }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.retcon.config.Input;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Ordinal;
-import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Node;
@@ -54,7 +53,7 @@ final class Debezium implements SourceFormat {
             if (isHeartbeat(message)) {
                 return List.of();
             }
-            throw unsupported(
+            throw BadRecord.unsupported(
                     message,
                     "op",
                     "so this is not a Debezium change event; read flattened events as format: json with rows: full,"
@@ -63,7 +62,7 @@ final class Debezium implements SourceFormat {
         return switch (op) {
             case "r", "c", "u" -> {
                 if (!(message.get("after") instanceof Fields after)) {
-                    throw unsupported(message, "after", "but op " + op + " needs the row there as an object");
+                    throw BadRecord.unsupported(message, "after", "but op " + op + " needs the row there as an object");
                 }
                 yield List.of(event(written, UnavailableValue.mark(after), message));
             }
@@ -73,7 +72,7 @@ final class Debezium implements SourceFormat {
             }
             case "m" -> List.of();
             case "t" -> List.of(event(Change.Kind.END, Fields.EMPTY, message));
-            default -> throw unsupported(message, "op", "which is none of r, c, u, d and t");
+            default -> throw BadRecord.unsupported(message, "op", "which is none of r, c, u, d and t");
         };
     }
 
@@ -146,9 +145,5 @@ final class Debezium implements SourceFormat {
     /** SQL Server's positions have a fixed width, so they sort as text, even one that looks like a number. */
     private static Ordinal hex(@Nullable String position) {
         return position == null ? Ordinal.MISSING : new Ordinal.Text(position.toLowerCase(Locale.ROOT));
-    }
-
-    private static BadRecord unsupported(Fields message, String field, String problem) {
-        return BadRecord.inField(Reason.UNSUPPORTED, field, message.get(field), problem);
     }
 }

@@ -37,6 +37,11 @@ public record Event(
 
     /** An event with nothing but its fields. */
     public static Event plain(Change.Kind kind, Fields row) {
-        return new Event(kind, row, Fields.EMPTY, null, List.of(), false);
+        return of(kind, row, Fields.EMPTY);
+    }
+
+    /** An event whose format gives it neither a time nor a sequence. */
+    public static Event of(Change.Kind kind, Fields row, Fields envelope) {
+        return new Event(kind, row, envelope, null, List.of(), false);
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.retcon.config.crm.HubSpotObjects;
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
@@ -84,7 +83,8 @@ final class HubSpot implements SourceFormat {
             case "RESTORE" -> List.of(event(Change.Kind.RESTORE, id, properties(message), message));
             case "GDPR_DELETE" -> List.of(event(Change.Kind.ERASE, id, Map.of(), message));
             case "MERGE" -> merge(message);
-            default -> throw unsupported(message, "action", "which carries no change; skip it with only_when");
+            default ->
+                throw BadRecord.unsupported(message, "action", "which carries no change; skip it with only_when");
         };
     }
 
@@ -95,7 +95,8 @@ final class HubSpot implements SourceFormat {
         String subscription = requireNonNullElse(message.text(kindField), "");
         int dot = subscription.lastIndexOf('.');
         if (dot < 0) {
-            throw unsupported(message, kindField, "but a HubSpot event has a kind such as contact.propertyChange");
+            throw BadRecord.unsupported(
+                    message, kindField, "but a HubSpot event has a kind such as contact.propertyChange");
         }
         String kind = subscription.substring(dot + 1);
         if (kind.equals("associationChange") || !type.equals(typeOf(message, subscription.substring(0, dot)))) {
@@ -109,7 +110,8 @@ final class HubSpot implements SourceFormat {
             case "restore" -> List.of(event(Change.Kind.RESTORE, id, Map.of(), message));
             case "privacyDeletion" -> List.of(event(Change.Kind.ERASE, id, Map.of(), message));
             case "merge" -> merge(message);
-            default -> throw unsupported(message, kindField, "which carries no change; skip it with only_when");
+            default ->
+                throw BadRecord.unsupported(message, kindField, "which carries no change; skip it with only_when");
         };
     }
 
@@ -126,7 +128,8 @@ final class HubSpot implements SourceFormat {
     private static String typeOf(Fields message, String prefix) {
         String object = prefix.equals("object") ? message.text("objectTypeId") : prefix;
         if (object == null) {
-            throw unsupported(message, "objectTypeId", "so the event cannot be matched with the input's object");
+            throw BadRecord.unsupported(
+                    message, "objectTypeId", "so the event cannot be matched with the input's object");
         }
         return HubSpotObjects.ofEvent(object);
     }
@@ -134,7 +137,7 @@ final class HubSpot implements SourceFormat {
     private static Map<String, Node> property(Fields message) {
         String name = message.text("propertyName");
         if (name == null || name.isBlank()) {
-            throw unsupported(message, "propertyName", "so the event does not say what changed");
+            throw BadRecord.unsupported(message, "propertyName", "so the event does not say what changed");
         }
         Node value = valueOf(message.get("propertyValue"));
         return value == null ? Map.of() : Map.of(name, value);
@@ -147,7 +150,7 @@ final class HubSpot implements SourceFormat {
         if (sent instanceof Fields changed) {
             changed.namesAsSent().forEach(name -> properties.computeIfAbsent(name, same -> valueOf(changed.get(name))));
         } else if (!Node.isBlank(sent)) {
-            throw unsupported(message, member, "but a journal's event has an object of properties there");
+            throw BadRecord.unsupported(message, member, "but a journal's event has an object of properties there");
         }
         return properties;
     }
@@ -165,7 +168,7 @@ final class HubSpot implements SourceFormat {
         Node primary = message.get("primaryObjectId");
         Leaf survivor = Node.scalar(Node.isBlank(message.get("newObjectId")) ? primary : message.get("newObjectId"));
         if (survivor == null) {
-            throw unsupported(message, "primaryObjectId", "so the merge does not say which object remains");
+            throw BadRecord.unsupported(message, "primaryObjectId", "so the merge does not say which object remains");
         }
         List<Node> ids = message.list("mergedObjectIds");
         if (!Node.isBlank(primary)) {
@@ -196,9 +199,5 @@ final class HubSpot implements SourceFormat {
         }
         Node time = Node.sinceEpoch(message.get(TIME), TimeUnit.MILLISECONDS);
         return new Event(kind, Fields.of(row), message, time, List.of(), false);
-    }
-
-    private static BadRecord unsupported(Fields message, String field, String problem) {
-        return BadRecord.inField(Reason.UNSUPPORTED, field, message.get(field), problem);
     }
 }

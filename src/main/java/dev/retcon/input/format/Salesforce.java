@@ -52,10 +52,9 @@ final class Salesforce implements SourceFormat {
         Fields wrapper = wrapper(message);
         Fields body = body(wrapper);
         if (!(body.get(HEADER) instanceof Fields header)) {
-            throw BadRecord.inField(
-                    Reason.UNSUPPORTED,
+            throw BadRecord.unsupported(
+                    body,
                     HEADER,
-                    body.get(HEADER),
                     "so this is not a Salesforce change event; Camel drops that header unless rawPayload=true");
         }
         String entity = header.text("entityName");

@@ -208,8 +208,7 @@ public final class ChangeReader {
 
     /** Adds the delete of the key that the row had before an update, if that was another. */
     public void readKeyChange(Event event, Fields before, RecordParts record, LogPlace place, List<Keyed> out) {
-        Key old = keys.readIfWhole(
-                new Event(Change.Kind.DELETE, before, event.envelope(), null, List.of(), false), record);
+        Key old = keys.readIfWhole(Event.of(Change.Kind.DELETE, before, event.envelope()), record);
         Key now = old == null ? null : keys.readIfWhole(event, record);
         if (old != null && now != null && !old.equals(now) && !fillers.fillKey(before, event)) {
             out.add(new Keyed(old, delete(start(event, record, place), record)));
@@ -250,7 +249,7 @@ public final class ChangeReader {
         return last != null && last.equals(patch) ? last : patch;
     }
 
-    /** What the event does, once the conditions have had their say. */
+    /** What the event does, after {@code erase_when}, {@code delete_when} and {@code restore_when} are applied. */
     public Change.Kind kind(Event event, RecordParts record) {
         if (event.kind() == Change.Kind.ERASE || (eraseWhen != null && eraseWhen.holds(event, record))) {
             return Change.Kind.ERASE;

@@ -3,7 +3,6 @@ package dev.retcon.input.mapping;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.config.secret.Hmac;
-import dev.retcon.engine.model.Edit;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Members;
 import dev.retcon.engine.model.Reason;
@@ -60,7 +59,7 @@ final class Cleaner {
 
     /** Null stays null, and so does a value that was left out as unchanged. Of the steps, only {@code hmac} changes a number. */
     Node clean(Node sent, String field) {
-        if (!active || (sent instanceof Node.Marker marker && marker.edit() instanceof Edit.Keep)) {
+        if (!active || Node.isUnchanged(sent)) {
             return sent;
         }
         Node value = nulls.read(sent);

@@ -12,7 +12,10 @@ import java.util.Map;
  * columns, and a whole row needs no search for any. For one thread.
  */
 final class ColumnIndex {
-    /** Says that the column has to look for its field, because it has settings of its own or several fields fit it. */
+    /**
+     * In place of a field's index: the field must be looked up by name, because the column has settings of its own
+     * or several fields fit it.
+     */
     static final int SEARCH = -1;
 
     private final BitSet unindexed = new BitSet();

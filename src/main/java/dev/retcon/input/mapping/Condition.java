@@ -3,7 +3,6 @@ package dev.retcon.input.mapping;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.Edit;
 import dev.retcon.engine.rules.Match;
 import dev.retcon.engine.text.Names;
 import dev.retcon.input.format.Event;
@@ -28,7 +27,7 @@ final class Condition {
             if (leaf != null || node instanceof Node.Null) {
                 return match.accepts(leaf == null ? null : leaf.literal());
             }
-            return !isUnchanged(node) && match.acceptsObjects();
+            return !Node.isUnchanged(node) && match.acceptsObjects();
         }
     }
 
@@ -51,10 +50,6 @@ final class Condition {
         return Input.nameInRow(field, input.row());
     }
 
-    private static boolean isUnchanged(Node node) {
-        return node instanceof Node.Marker marker && marker.edit() instanceof Edit.Keep;
-    }
-
     static @Nullable Condition of(Input.@Nullable Condition condition, Table table, Input input) {
         return condition == null ? null : new Condition(condition, table, input);
     }
@@ -75,7 +70,7 @@ final class Condition {
         for (Clause clause : clauses) {
             Node found = valueOf(clause, event, record);
             if (found != null
-                    && !isUnchanged(found)
+                    && !Node.isUnchanged(found)
                     && !clause.accepts(found)
                     && !OLD_ROW.matcher(clause.field().name()).matches()) {
                 return true;
@@ -90,8 +85,9 @@ final class Condition {
     }
 
     /**
-     * For a delete, which lacks most fields: only those that it has, and the record's key and headers, speak against it.
+     * Tests a delete, which lacks most fields. It fails only on a field that it has, or on the record's key or headers.
      *
+     * @param known the fields of its row that count
      * @param row all of its columns, since one such as {@code source} hides the envelope's field of that name
      */
     boolean admits(Fields known, Fields row, Fields envelope, RecordParts record) {

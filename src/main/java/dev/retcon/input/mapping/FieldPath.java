@@ -1,6 +1,5 @@
 package dev.retcon.input.mapping;
 
-import dev.retcon.engine.model.Edit;
 import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Node;
@@ -65,8 +64,8 @@ final class FieldPath {
         if (parent instanceof Items list) {
             return find(Pairs.asObject(list));
         }
-        boolean unchanged = parent instanceof Node.Marker marker && marker.edit() instanceof Edit.Keep;
-        return unchanged || parent instanceof Node.Null ? parent : null;
+
+        return Node.isUnchanged(parent) || parent instanceof Node.Null ? parent : null;
     }
 
     /**

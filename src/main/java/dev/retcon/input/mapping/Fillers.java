@@ -55,7 +55,10 @@ final class Fillers {
         return filledKeyField(before, update.envelope(), () -> true) != null;
     }
 
-    /** A whole old row gives itself away by a real value outside the key, and then its zeros are real too. */
+    /**
+     * The name of a key field that may hold a filler, or null. A real value outside the key shows that the whole old
+     * row was logged, and then its zeros are real too.
+     */
     private @Nullable String filledKeyField(Fields old, Fields envelope, BooleanSupplier hasKey) {
         if (!applies || !isFromPostgreSql(envelope)) {
             return null;

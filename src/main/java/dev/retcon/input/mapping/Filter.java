@@ -58,7 +58,7 @@ public final class Filter {
                 && siblings.stream().noneMatch(other -> other == null || other.holds(event, record));
     }
 
-    /** A truncate has no row, so only the fields that it does have can speak against it. */
+    /** A truncate has no row, so it fails only on the fields that it does have. */
     public boolean admitsTruncate(Event event, RecordParts record) {
         return condition == null || condition.admits(event.row(), Fields.EMPTY, withoutRows(event), record);
     }

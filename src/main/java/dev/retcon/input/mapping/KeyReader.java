@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.config.secret.Hmac;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
@@ -18,7 +19,6 @@ import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,8 +37,6 @@ public final class KeyReader {
 
     /** Spreadsheets write shorter whole numbers out, so 1e+05 is exact. */
     private static final int FIRST_ROUNDED_EXPONENT = 11;
-
-    private static final Pattern HASH = Pattern.compile("\\p{XDigit}{64}");
 
     private final List<Part> parts = new ArrayList<>();
     private final ColumnValues values;
@@ -100,7 +98,7 @@ public final class KeyReader {
     }
 
     private static Key parse(List<String> texts, Table table, Map<String, Cleaner> cleaners) {
-        ColumnValues values = new ColumnValues(new Times(null, ZoneOffset.UTC, List.of()), false);
+        ColumnValues values = new ColumnValues(Times.DEFAULT, false);
         List<Literal> key = new ArrayList<>();
         for (String column : table.key()) {
             String text = texts.get(key.size());
@@ -136,7 +134,7 @@ public final class KeyReader {
                                         .equals(first.meaning(column).map())
                                 && !input.meaning(column).map().containsValue(text));
         for (Input input : table.inputs()) {
-            if (input.field(column).isHashed() ? !HASH.matcher(text).matches() : agreed) {
+            if (input.field(column).isHashed() ? !Hmac.looksLikeHash(text) : agreed) {
                 return cleaners.computeIfAbsent(column, unused -> new Cleaner(table, input, column))
                         .clean(Leaf.ofText(text), column);
             }
@@ -151,7 +149,7 @@ public final class KeyReader {
     KeyScope scopeInEnvelope(Event truncate, RecordParts record) {
         Fields envelope = truncate.envelope().only(name -> Stream.of("before", "after", input.row())
                 .noneMatch(row -> row != null && Names.alike(row, name)));
-        Event bare = new Event(Change.Kind.END, Fields.EMPTY, envelope, null, List.of(), false);
+        Event bare = Event.of(Change.Kind.END, Fields.EMPTY, envelope);
         List<Integer> columns = new ArrayList<>();
         List<Literal> found = new ArrayList<>();
         for (int i = 0; i < parts.size(); i++) {

@@ -40,7 +40,7 @@ final class PatchBuilder {
         }
     }
 
-    /** The same, for a column that has its own say in what null means. */
+    /** The same, for a column with a {@code nulls} setting of its own. */
     void add(String name, Node value, boolean ownNullsClear) {
         PatchBuilder one = new PatchBuilder(1, ownNullsClear);
         one.add(name, value);

@@ -33,13 +33,16 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns an event's fields into edits of the table's columns, by {@code columns}, {@code fields}, {@code include}
- * and {@code exclude}.
+/**
+ * Turns an event's fields into edits of the table's columns, by {@code columns}, {@code fields}, {@code include} and
+ * {@code exclude}.
  */
 final class PatchReader {
     private final ColumnValues values;
     private final boolean nullsClear;
+    /** Whether only the named columns are kept. Otherwise every other field becomes a column too. */
     private final boolean declared;
+
     private final boolean limited;
     private final @Nullable PivotedRow pivot;
 
@@ -125,7 +128,10 @@ final class PatchReader {
         claimOfName = new ByName<>(name -> claims.getOrDefault(name, Claim.NONE));
     }
 
-    /** HubSpot's one value is also in the row, under its property's name, where it must not stay in clear. */
+    /**
+     * Whether the input hashes HubSpot's {@code propertyValue}. The row has that value too, under the property's name.
+     * So only named columns are kept, or it would be stored in clear.
+     */
     private static boolean hashesEveryValue(Input input) {
         return input.format() == Input.Format.HUBSPOT
                 && input.fields().values().stream()
@@ -237,6 +243,7 @@ final class PatchReader {
         return claim == Claim.NONE;
     }
 
+    /** Adds one column's edit. {@code field} is the index of its field in the row, or {@link ColumnIndex#SEARCH}. */
     private void add(Column column, int field, Rows rows, RecordParts record, PatchBuilder edits) {
         Node value = field == ColumnIndex.SEARCH || column.exact()
                 ? search(column, rows, record)

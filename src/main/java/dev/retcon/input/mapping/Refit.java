@@ -3,6 +3,7 @@ package dev.retcon.input.mapping;
 import dev.retcon.config.ColumnType;
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.config.secret.Hmac;
 import dev.retcon.engine.model.Edit;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
@@ -14,10 +15,8 @@ import dev.retcon.input.value.BadRecord;
 import dev.retcon.input.value.CanonicalJson;
 import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Node;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -50,7 +49,7 @@ public final class Refit {
         this.oldFields = oldFields;
         named.addAll(table.columns().keySet());
         if (input == null) {
-            values = new ColumnValues(new Times(null, ZoneOffset.UTC, List.of()), false);
+            values = new ColumnValues(Times.DEFAULT, false);
             return;
         }
         values = new ColumnValues(new Times(input.timeUnit(), input.timeZone(), input.timeFormats()), false);
@@ -121,9 +120,7 @@ public final class Refit {
             return edit;
         }
         Node stored = edit instanceof Literal value ? asSent(value) : leaf(column, edit);
-        if (source.field(column).isHashed()
-                && stored instanceof Leaf leaf
-                && leaf.text().matches("\\p{XDigit}{64}")) {
+        if (source.field(column).isHashed() && stored instanceof Leaf leaf && Hmac.looksLikeHash(leaf.text())) {
             return edit;
         }
         Cleaner cleaner = cleaners.computeIfAbsent(column, first -> new Cleaner(table, source, column));

@@ -65,10 +65,10 @@ public final class RowMember {
      */
     public Event event(@Nullable Node row, Fields message, RecordParts record) {
         if (parsed(row) instanceof Fields fields) {
-            return new Event(kind, UnavailableValue.mark(fields), message, null, List.of(), false);
+            return Event.of(kind, UnavailableValue.mark(fields), message);
         }
         if (takesPlainRows && row != null && !Node.isBlank(row)) {
-            return new Event(kind, Fields.of(Map.of(Input.PLAIN_ROW, row)), message, null, List.of(), false);
+            return Event.of(kind, Fields.of(Map.of(Input.PLAIN_ROW, row)), message);
         }
         Event delete = Node.isBlank(row) ? rowlessDelete(message, record) : null;
         if (delete != null) {
@@ -82,8 +82,7 @@ public final class RowMember {
     }
 
     private @Nullable Event rowlessDelete(Fields message, RecordParts record) {
-        Change.Kind rowless =
-                changes.kind(new Event(Change.Kind.PARTIAL, Fields.EMPTY, message, null, List.of(), false), record);
+        Change.Kind rowless = changes.kind(Event.of(Change.Kind.PARTIAL, Fields.EMPTY, message), record);
         return rowless == Change.Kind.DELETE || rowless == Change.Kind.ERASE
                 ? new Event(rowless, Fields.EMPTY, message, null, List.of(), true)
                 : null;

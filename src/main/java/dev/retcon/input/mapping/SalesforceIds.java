@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 
 /**
  * Salesforce spells a record's id with 18 characters in its events and APIs, but with the first 15 in its reports. A
- * report loaded beside the live feed would otherwise give every record a second key, and a false version for each id that it refers to.
+ * report loaded beside the live feed would otherwise give every record a second key, and a false version for each id
+ * that it refers to.
  */
 final class SalesforceIds {
     private static final Pattern SHORT_ID = Pattern.compile("[0-9A-Za-z]{15}");

@@ -39,6 +39,9 @@ public final class Times {
 
     private static final Pattern MONTH_DOT_DAY = Pattern.compile("M\\.d");
 
+    /** Reads times where no input gives a unit, a zone or a pattern, as for what a user has typed. */
+    static final Times DEFAULT = new Times(null, ZoneOffset.UTC, List.of());
+
     private final @Nullable TimeUnit unit;
     private final ZoneId zone;
     private final List<String> formats;
@@ -58,12 +61,11 @@ public final class Times {
      * @throws Refusal if it is not such a time
      */
     public static long parse(String text, Table table) {
-        Times times = new Times(null, ZoneOffset.UTC, List.of());
         Leaf typed = Leaf.ofText(text);
         try {
             return table.timeType() == TimeType.NUMBER
                     ? whole(typed, text)
-                    : Moment.of(times.instant(typed, text, Reason.BAD_TIME), table.timeType(), ZoneOffset.UTC)
+                    : Moment.of(DEFAULT.instant(typed, text, Reason.BAD_TIME), table.timeType(), ZoneOffset.UTC)
                             .time();
         } catch (BadRecord unreadable) {
             String wanted =
@@ -80,7 +82,7 @@ public final class Times {
     /** The same for a time on the clock, whatever a table's times are. */
     public static Instant parseInstant(String text) {
         try {
-            return new Times(null, ZoneOffset.UTC, List.of()).instant(Leaf.ofText(text), text, Reason.BAD_TIME);
+            return DEFAULT.instant(Leaf.ofText(text), text, Reason.BAD_TIME);
         } catch (BadRecord unreadable) {
             throw new Refusal(
                     BadRecord.show(text) + " is not a time. Give one such as 2025-03-26 or 2025-03-26T12:31:45Z.");

@@ -37,6 +37,11 @@ public final class BadRecord extends RuntimeException {
                 start + (Node.isBlank(found) ? show(found) : "a value that is not shown") + ", " + problem);
     }
 
+    /** For an event whose field keeps its format from reading it. */
+    public static BadRecord unsupported(Fields event, String field, String problem) {
+        return inField(Reason.UNSUPPORTED, field, event.get(field), problem);
+    }
+
     public static String show(String text) {
         return JsonText.quote(cut(text));
     }

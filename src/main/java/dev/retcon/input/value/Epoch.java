@@ -20,7 +20,7 @@ public final class Epoch {
     private static final long FIRST_SECOND = startOfYear(1);
     private static final long END_SECOND = startOfYear(10_000);
 
-    // The span in which a number's size tells its unit: its ends are less than a factor of 1,000 apart.
+    // In this span a number's size gives its unit, since its ends are less than a factor of 1,000 apart.
     private static final long FIRST_GUESSED = startOfYear(1974);
     private static final long LAST_GUESSED = startOfYear(2200);
     private static final List<TimeUnit> UNITS =

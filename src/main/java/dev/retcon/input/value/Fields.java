@@ -20,6 +20,7 @@ public final class Fields implements Node {
 
     private final String[] names;
     private final Node[] values;
+    /** For each member, its place in the record. */
     private final int[] places;
 
     private final @Nullable Fields defaults;
@@ -70,7 +71,10 @@ public final class Fields implements Node {
         };
     }
 
-    /** Sorts by insertion, because the names mostly are few, or nearly in order already. */
+    /**
+     * Returns the places of the names in sorted order. It is a binary insertion sort that tries the end first, because
+     * names mostly are few, or nearly in order already.
+     */
     private static int[] byName(String[] names, int from, int size) {
         int[] places = new int[size];
         for (int place = 0; place < size; place++) {
@@ -94,7 +98,10 @@ public final class Fields implements Node {
         return places;
     }
 
-    /** Names are shared between records, so their hashes are known and cheaper than their letters. */
+    /**
+     * Records share their name strings, which cache their hashes. So most unequal names are told apart without being
+     * read.
+     */
     private static boolean isSame(String left, String right) {
         return left.hashCode() == right.hashCode() && left.equals(right);
     }

@@ -18,4 +18,12 @@ public final class Limits {
     public static BadRecord passed(String message) {
         return new BadRecord(Reason.OVER_LIMIT, message);
     }
+
+    public static BadRecord tooManyFields(String firstExtra) {
+        return passed("there are more than 10,000 fields, from " + BadRecord.show(firstExtra) + " on");
+    }
+
+    public static BadRecord nestedTooDeep(String field) {
+        return passed("field " + BadRecord.show(field) + " is nested more than 64 deep");
+    }
 }

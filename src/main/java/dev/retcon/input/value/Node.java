@@ -43,6 +43,11 @@ public sealed interface Node permits Leaf, Fields, Items, Node.Null, Node.Counte
         return node instanceof Counted counted ? counted.shown() : null;
     }
 
+    /** Whether the source has left the value out because it did not change. */
+    static boolean isUnchanged(Node node) {
+        return node instanceof Marker marker && marker.edit() instanceof Edit.Keep;
+    }
+
     /** Whether the node is absent, null, or text of nothing but spaces. */
     static boolean isBlank(@Nullable Node node) {
         return node == null || node instanceof Null || (node instanceof Leaf leaf && leaf.isBlank());

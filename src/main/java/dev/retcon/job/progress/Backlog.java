@@ -80,8 +80,10 @@ public final class Backlog {
         return sources.stream().map(source -> lag(source, done)).toList();
     }
 
-    /** Whether a run has committed all of this backlog. What earlier runs reported does not count, because this one may
-     * have started from older state. */
+    /**
+     * Whether a run has committed all of this backlog. What earlier runs reported does not count, because this one may
+     * have started from older state.
+     */
     public boolean isTakenInBy(long run, JobProgress done) {
         return sources.stream()
                         .allMatch(source ->
@@ -97,8 +99,10 @@ public final class Backlog {
                         .isPresent();
     }
 
-    /** This looks up to the present end of the orders topic, because the job writes orders there too. The receipts of
-     * loads on that topic are not orders. */
+    /**
+     * This looks up to the present end of the orders topic, because the job writes orders there too. The receipts of
+     * loads on that topic are not orders.
+     */
     private boolean hasDoneAllOrders(OrderProgress progress) {
         return !progress.sweeping() && !OrderLog.hasOrdersFrom(job, progress.read());
     }

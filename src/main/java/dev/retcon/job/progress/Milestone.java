@@ -8,7 +8,8 @@ import java.util.Map;
 import java.util.OptionalLong;
 
 /**
- * Says that one subtask had come this far with the orders at a time, be it in carrying them out or in compacting after them.
+ * Records how far one subtask had come at some time, either in carrying out the orders or in compacting its state after
+ * them.
  *
  * @param at in epoch milliseconds
  */

@@ -34,7 +34,7 @@ class AmendmentsTest {
                 + schema + "}, {topic: c, rows: current, style: upsert" + schema + "}]");
         Key key = new Key(json("['2025-03-26',1.5]"));
         Row row = row("j", "{'a':[1.25,null,'é\\n']}");
-        Version version = new Version(row, 9, null, true, null);
+        Version version = new Version(row, 9, null, true, null, null, null);
         Tables out = new Tables();
         out.writer(table).apply(key).history(null, version, Tables.CHANGE);
         out.writer(table).apply(key).current(null, row, Tables.CHANGE);
@@ -64,7 +64,7 @@ class AmendmentsTest {
     @Test
     void takesBackExactlyWhatIsStored() {
         byte[] before = bytes("{'id':'c1','old':1.50,'valid_from':1,'valid_to':2}");
-        Entry after = log.entryOf(C1, new Version(row("a", "1"), 1, null, true, null));
+        Entry after = log.entryOf(C1, new Version(row("a", "1"), 1, null, true, null, null, null));
 
         assertThat(amended(log, C1, after, before, false))
                 .containsExactly(

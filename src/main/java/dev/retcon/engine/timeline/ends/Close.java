@@ -53,8 +53,7 @@ public record Close(Change end, boolean isExtract, List<LogPlace> places, KeySco
                             .computeIfAbsent(Taken.of(closeRecord), first -> new ArrayList<>())
                             .add(closeRecord);
                 case EXTRACT_END, SCOPED_END -> {
-                    // If an extract is sent again under the same name, each partition's second end belongs to the
-                    // second close.
+                    // If an extract is sent again under one name, each partition's second end is of the second close.
                     List<Object> sending = List.of(Taken.of(closeRecord), closeRecord.load(), closeRecord.partitions());
                     int turn = turns.merge(List.of(sending, closeRecord.place().partition()), 1, Integer::sum);
                     extracts.computeIfAbsent(List.of(sending, turn), first -> new ArrayList<>())
@@ -102,7 +101,7 @@ public record Close(Change end, boolean isExtract, List<LogPlace> places, KeySco
         return position().place();
     }
 
-    /** That of the extract's rows, or the truncate's own. */
+    /** The moment of the extract's rows, which lie a nanosecond after its end; or else that of the truncate. */
     Moment moment() {
         return new Moment(position().time(), position().nanos() + (isExtract ? 1 : 0));
     }

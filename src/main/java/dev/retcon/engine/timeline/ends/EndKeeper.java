@@ -21,13 +21,14 @@ import org.jspecify.annotations.Nullable;
  * Keeps a key's ends in step with its other changes, for one visit.
  *
  * <p>A key needs an end only at the first close after each of its changes, and none where that close lists it. So a key
- * that is gone costs nothing more, and neither does one that is in every extract. Since the rule asks neither which
- * source a change is of nor what it does, it still holds after sources are regrouped.
+ * that is gone costs nothing more, and neither does one that is in every extract. The rule depends neither on a
+ * change's source nor on what it does, so the stored ends stay right when sources are regrouped.
  */
 public final class EndKeeper {
     private final KeyCloses closes;
     private final Map<InputId, Reach> reaches;
     private final Overlay changes;
+    /** The closes for which it must be decided again whether the key needs an end. */
     private final NavigableSet<Close> doubtful = new TreeSet<>(Comparator.comparing(Close::position));
 
     /** A key's stored changes. */
@@ -59,14 +60,14 @@ public final class EndKeeper {
         if (closes.isEmpty()) {
             return batch;
         }
-        EndKeeper endings = new EndKeeper(closes, reaches, new Overlay(stored, batch, removals, erased));
-        closes.dueByInput().forEach(endings::meet);
-        batch.forEach(change -> endings.touch(change.position()));
-        removals.forEach(endings::touch);
-        for (Close close = endings.doubtful.pollFirst(); close != null; close = endings.doubtful.pollFirst()) {
-            endings.settle(close);
+        EndKeeper keeper = new EndKeeper(closes, reaches, new Overlay(stored, batch, removals, erased));
+        closes.dueByInput().forEach(keeper::meet);
+        batch.forEach(change -> keeper.touch(change.position()));
+        removals.forEach(keeper::touch);
+        for (Close close = keeper.doubtful.pollFirst(); close != null; close = keeper.doubtful.pollFirst()) {
+            keeper.settle(close);
         }
-        return endings.changes.batch();
+        return keeper.changes.batch();
     }
 
     /**
@@ -124,6 +125,7 @@ public final class EndKeeper {
         }
     }
 
+    /** Adds the end of a close if the key needs it, or removes it if the close now lists the key. */
     private void settle(Close close) {
         Reach reach = reaches.get(close.place().input());
         if (reach != null && !close.isExtract() && followLog(close, reach)) {

@@ -1,7 +1,6 @@
 package dev.retcon.engine.timeline.ends;
 
 import dev.retcon.engine.model.Change;
-import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Position;
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A key's changes as they will be: the stored ones, with a batch added and some removed. Nothing is written yet. */
 final class Overlay {
-    private static final LogPlace FIRST_PLACE = new LogPlace(new InputId("", 0), 0, 0, 0);
 
     private final EndKeeper.Stored stored;
     private final List<Change> batch;
@@ -85,7 +83,7 @@ final class Overlay {
     }
 
     private Iterable<Change> addedBack(Moment from) {
-        return added().headMap(new Position(from.time(), from.nanos() + 1, List.of(), FIRST_PLACE), false)
+        return added().headMap(new Position(from.time(), from.nanos() + 1, List.of(), LogPlace.NOWHERE), false)
                 .descendingMap()
                 .values();
     }

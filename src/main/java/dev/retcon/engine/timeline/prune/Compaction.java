@@ -39,7 +39,12 @@ public final class Compaction {
     /** The only columns for which earlier changes still matter; null for all. */
     private @Nullable Set<String> open;
 
+    /**
+     * The changes are visited from the last to the first, so "ahead" means later in time. This says whether the next
+     * row is a restore, which needs the values from before a delete.
+     */
     private boolean restoreAhead;
+    /** Whether a later row keeps the key present, so that an earlier one with no values left can go. */
     private boolean rowAhead;
 
     /** Whether an end needs a row before it. Without one it would be void, and no longer the last step of its source. */
