@@ -177,7 +177,7 @@ final class BatchingOperator
             throw new CancelTaskException();
         }
         runner().catchUp();
-        packer.unpack(pack).forEach((key, changes) -> visit(Visit.of(table, key, changes)));
+        packer.unpack(pack, (key, changes) -> visit(Visit.of(table, key, changes)));
     }
 
     private OrderRunner runner() {

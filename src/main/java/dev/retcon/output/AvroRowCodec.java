@@ -81,7 +81,7 @@ final class AvroRowCodec implements RowCodec {
         values = new Framing(UNWRITTEN_ROW, subjects.value());
         retracts = output.style() == Output.Style.RETRACT;
         json = new RowEncoder(table, Dialect.PLAIN);
-        versionIds = new VersionIds(table.timeType());
+        versionIds = new VersionIds(new TimeText(table.timeType()));
         keyColumns = subjects.required(table.key());
         identity = subjects.required(table.identity(output.rows()));
         List<AvroColumn> all = subjects.valueColumns(output.style());

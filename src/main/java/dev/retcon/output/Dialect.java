@@ -25,8 +25,9 @@ enum Dialect {
         }
     }
 
-    void addTime(JsonBuffer out, TimeType type, long time) {
-        out.addTime(this == CONNECT && type == TimeType.DATE ? TimeType.NUMBER : type, time);
+    /** The type whose spelling a table's own times get. */
+    TimeType spelling(TimeType type) {
+        return this == CONNECT && type == TimeType.DATE ? TimeType.NUMBER : type;
     }
 
     /** The reverse of {@link #addValue}. */

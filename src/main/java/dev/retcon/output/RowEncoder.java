@@ -9,6 +9,7 @@ import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Origin;
 import dev.retcon.engine.model.Row;
+import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.model.Version;
 import dev.retcon.engine.text.JsonText;
 import java.util.Arrays;
@@ -32,6 +33,7 @@ final class RowEncoder {
     private final Table table;
     private final Dialect dialect;
     private final ColumnEncoder columns;
+    private final TimeText times;
     private final VersionIds versionIds;
     private final OwnColumn[] own;
     private final byte[][] ownNames;
@@ -41,7 +43,9 @@ final class RowEncoder {
         this.table = table;
         this.dialect = dialect;
         columns = new ColumnEncoder(table, dialect);
-        versionIds = new VersionIds(table.timeType());
+        TimeType spelled = dialect.spelling(table.timeType());
+        times = new TimeText(spelled);
+        versionIds = new VersionIds(spelled == table.timeType() ? times : new TimeText(table.timeType()));
         own = Arrays.stream(OwnColumn.values())
                 .filter(table.names()::containsKey)
                 .toArray(OwnColumn[]::new);
@@ -61,8 +65,7 @@ final class RowEncoder {
 
     /** The Kafka key of a version in an upsert topic. */
     JsonBuffer versionKey(JsonBuffer out, Key key, long from) {
-        dialect.addTime(key(key).open(out).add(ownNames[0]), table.timeType(), from);
-        return out;
+        return key(key).open(out).add(ownNames[0]).add(times.json(from));
     }
 
     /**
@@ -89,7 +92,7 @@ final class RowEncoder {
         for (int i = 0; i < own.length; i++) {
             out.add(ownNames[i]);
             switch (own[i]) {
-                case VALID_FROM -> dialect.addTime(out, table.timeType(), version.from());
+                case VALID_FROM -> out.add(times.json(version.from()));
                 case VALID_TO -> addEnd(out, version.to() != null ? version.to() : table.openEnd());
                 case IS_CURRENT -> out.add(version.current() ? TRUE : FALSE);
                 case VERSION_ID ->
@@ -105,11 +108,7 @@ final class RowEncoder {
     }
 
     private void addEnd(JsonBuffer out, @Nullable Long end) {
-        if (end == null) {
-            out.add(Cells.NULL.json());
-        } else {
-            dialect.addTime(out, table.timeType(), end);
-        }
+        out.add(end == null ? Cells.NULL.json() : times.json(end));
     }
 
     /**

@@ -3,7 +3,6 @@ package dev.retcon.output;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.retcon.engine.model.Key;
-import dev.retcon.engine.model.TimeType;
 import dev.retcon.engine.text.Sha256;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
@@ -14,15 +13,15 @@ import org.jspecify.annotations.Nullable;
 final class VersionIds {
     private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);
 
-    private final TimeType timeType;
+    private final TimeText times;
     private final MessageDigest sha256 = Sha256.newDigest();
     private final JsonBuffer identity = new JsonBuffer();
     private final byte[] digits = new byte[32];
     private @Nullable Key lastKey;
     private long lastFrom;
 
-    VersionIds(TimeType timeType) {
-        this.timeType = timeType;
+    VersionIds(TimeText times) {
+        this.times = times;
     }
 
     /** The id as hex digits, in an array that the next call overwrites. */
@@ -37,7 +36,7 @@ final class VersionIds {
 
     private void compute(byte[] keyArray, long from) {
         identity.cutTo(0).add(keyArray, 0, keyArray.length - 1).add(',');
-        identity.addTime(timeType, from).add(']');
+        identity.add(times.json(from)).add(']');
         sha256.update(identity.array(), 0, identity.length());
         byte[] hash = sha256.digest();
         for (int i = 0; i < digits.length / 2; i++) {
