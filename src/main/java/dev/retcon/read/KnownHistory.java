@@ -96,7 +96,7 @@ public final class KnownHistory {
     }
 
     List<Cells> rows(ErasedValues erased) {
-        RowSorter sorted = new RowSorter(Spool.MEMORY_BYTES);
+        RowSorter sorted = new RowSorter();
         forEach((known, withdrawnBy) -> {
             if (known.isKnownAt(knownAt)) {
                 Cells row = erased.inKnown(known, log);

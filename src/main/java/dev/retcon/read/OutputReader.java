@@ -60,7 +60,7 @@ final class OutputReader {
 
     /** The rows that the output holds in the end, by key and start. */
     List<Cells> rows(RecordSource source) {
-        RowSorter records = new RowSorter(Spool.MEMORY_BYTES);
+        RowSorter records = new RowSorter();
         source.read(output, wantedEntity, (key, value, cause) -> {
             boolean upserts = output.style() == Output.Style.UPSERT;
             Cells record = upserts ? parse(key, identity) : parse(value, ofLog);
@@ -85,7 +85,7 @@ final class OutputReader {
      * @param withCauses whether each gets its cause as a further column
      */
     List<Cells> log(RecordSource source, boolean withCauses) {
-        RowSorter records = new RowSorter(Spool.MEMORY_BYTES);
+        RowSorter records = new RowSorter();
         Map<List<Literal>, Literal> updating = new HashMap<>();
         forEach(source, (record, value, isTombstone, cause) -> {
             List<Literal> key = record.get(table.key());

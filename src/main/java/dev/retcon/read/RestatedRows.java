@@ -35,10 +35,10 @@ final class RestatedRows implements KnownHistory.Listener {
     private final ErasedValues erased;
     private final Validity validity;
     private final List<String> columns;
-    private final RowSorter lines = new RowSorter(Spool.MEMORY_BYTES);
+    private final RowSorter lines = new RowSorter();
 
     /** Rows by key and start. The rank goes on with both writes, and a key's mark of being forgotten has no row. */
-    private final RowSorter statements = new RowSorter(Spool.MEMORY_BYTES);
+    private final RowSorter statements = new RowSorter();
 
     private long horizon;
     private List<Literal> key = List.of();

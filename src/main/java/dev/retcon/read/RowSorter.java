@@ -1,35 +1,69 @@
 package dev.retcon.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.retcon.engine.model.Literal;
 import dev.retcon.output.Cells;
+import dev.retcon.read.sort.RankBuilder;
+import dev.retcon.read.sort.RankSorter;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.ArrayUtils;
 
-/** A {@link Sorter} for records that are ranked by some of their columns. Those of one rank stay as they came. */
+/** Sorts records by some of their columns, in the order of {@link Cells#compare}. Those of one rank stay as they came. */
 final class RowSorter {
-    /** Each entry is a value, and then the columns of its rank. */
-    private final Sorter entries;
+    private static final int NUMBER = 0;
+    private static final int OTHER = 1;
+
+    private final RankSorter entries;
+    private final RankBuilder rankBytes = new RankBuilder();
 
     /** A record's value, and the columns that it is sorted by. */
-    record Ranked(List<Literal> rank, byte[] value) {}
+    record Ranked(List<Literal> rank, byte[] value) {
 
-    RowSorter(long memoryBytes) {
-        entries = new Sorter(RowSorter::compare, memoryBytes);
+        /** The number of columns, each column behind its length, and the value. */
+        private byte[] pack() {
+            int size = Integer.BYTES + value.length;
+            for (Literal column : rank) {
+                size += Integer.BYTES + column.json().length;
+            }
+            ByteBuffer packed = ByteBuffer.allocate(size).putInt(rank.size());
+            rank.forEach(column -> packed.putInt(column.json().length).put(column.json()));
+            return packed.put(value).array();
+        }
+
+        private static Ranked unpack(byte[] bytes) {
+            ByteBuffer packed = ByteBuffer.wrap(bytes);
+            Literal[] rank = new Literal[packed.getInt()];
+            for (int i = 0; i < rank.length; i++) {
+                byte[] json = new byte[packed.getInt()];
+                packed.get(json);
+                rank[i] = Literal.ofJson(json);
+            }
+            return new Ranked(List.of(rank), Arrays.copyOfRange(bytes, packed.position(), bytes.length));
+        }
+    }
+
+    RowSorter() {
+        this(new RankSorter());
+    }
+
+    RowSorter(RankSorter entries) {
+        this.entries = entries;
     }
 
     void add(List<Literal> rank, byte[] value) {
-        byte[][] entry = new byte[1 + rank.size()][];
-        Arrays.setAll(entry, i -> i == 0 ? value : rank.get(i - 1).json());
-        entries.add(List.of(entry));
+        rank.forEach(this::addToRank);
+        entries.add(new RankSorter.Entry(rankBytes.build(), new Ranked(rank, value).pack()));
     }
 
     /** Hands on all records in order, once. */
     void drain(Consumer<Ranked> out) {
         try (entries) {
-            entries.forEach(entry -> out.accept(
-                    new Ranked(entry.stream().skip(1).map(Literal::ofJson).toList(), entry.get(0))));
+            entries.forEach(entry -> out.accept(Ranked.unpack(entry.value())));
         }
     }
 
@@ -43,56 +77,30 @@ final class RowSorter {
     /** Hands on the last value of each rank, in order, once. */
     void drainLatest(Consumer<byte[]> out) {
         try (entries) {
-            List<byte[]> latest = null;
-            for (List<byte[]> entry : entries) {
-                if (latest != null && compare(latest, entry) != 0) {
-                    out.accept(latest.get(0));
+            RankSorter.Entry latest = null;
+            for (RankSorter.Entry entry : entries) {
+                if (latest != null && !Arrays.equals(latest.rank(), entry.rank())) {
+                    out.accept(Ranked.unpack(latest.value()).value());
                 }
                 latest = entry;
             }
             if (latest != null) {
-                out.accept(latest.get(0));
+                out.accept(Ranked.unpack(latest.value()).value());
             }
         }
     }
 
-    private static int compare(List<byte[]> one, List<byte[]> other) {
-        for (int i = 1; i < one.size(); i++) {
-            int differs = Arrays.mismatch(one.get(i), other.get(i));
-            if (differs >= 0) {
-                return compare(one.get(i), other.get(i), differs);
-            }
+    /** The spelling follows the value, since {@code true} and {@code "true"} are two keys though they have one text. */
+    private void addToRank(Literal column) {
+        byte[] json = column.json();
+        if (column.isNumber()) {
+            rankBytes.addByte(NUMBER).addDecimal(new BigDecimal(column.text())).addText(json, 0, json.length);
+        } else if (column.isText() && !ArrayUtils.contains(json, (byte) '\\')) {
+            // The usual text needs no decoding, and its opening quote says all about its spelling.
+            rankBytes.addByte(OTHER).addText(json, 1, json.length - 1).addText(json, 0, 1);
+        } else {
+            byte[] text = column.text().getBytes(UTF_8);
+            rankBytes.addByte(OTHER).addText(text, 0, text.length).addText(json, 0, json.length);
         }
-        return 0;
-    }
-
-    /**
-     * The order of {@link Cells#compare}, in which the usual ranks need no decoding: UTF-8 sorts as its code points do. It never
-     * ties, though {@code true} and {@code "true"} have the same text.
-     */
-    private static int compare(byte[] one, byte[] other, int differs) {
-        int byBytes = Arrays.compareUnsigned(one, other);
-        if (isBareText(one, differs) && isBareText(other, differs)) {
-            boolean oneEnds = differs == one.length - 1;
-            return oneEnds || differs == other.length - 1 ? (oneEnds ? -1 : 1) : byBytes;
-        }
-        int byValue = isDigits(one) && isDigits(other)
-                ? Integer.compare(one.length, other.length)
-                : Cells.compare(Literal.ofJson(one), Literal.ofJson(other));
-        return byValue != 0 ? byValue : byBytes;
-    }
-
-    /** Whether it is text without an escape up to this place. */
-    private static boolean isBareText(byte[] json, int upTo) {
-        return json[0] == '"' && ArrayUtils.lastIndexOf(json, (byte) '\\', upTo) < 0;
-    }
-
-    private static boolean isDigits(byte[] json) {
-        for (byte next : json) {
-            if (next < '0' || next > '9') {
-                return false;
-            }
-        }
-        return true;
     }
 }

@@ -1,6 +1,6 @@
 package dev.retcon.read;
 
-import dev.retcon.engine.model.Refusal;
+import dev.retcon.read.sort.ScratchFile;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -8,8 +8,6 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,11 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A list of entries, each a few byte strings, that moves to a temporary file when it grows. Fill it first, and then read
  * it in order: going back reads the file from its start again.
- *
- * <p>The file is unlinked as soon as it is open, so that not even a killed command leaves rows behind.
  */
 final class Spool extends AbstractList<List<byte[]>> {
-    /** What any one list or sort may hold on the heap. */
+    /** What any one list may hold on the heap. */
     static final long MEMORY_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 
     private static final int OBJECT_BYTES = 32;
@@ -41,7 +37,7 @@ final class Spool extends AbstractList<List<byte[]>> {
     }
 
     /** About the heap that an entry takes. */
-    static long weight(List<byte[]> entry) {
+    private static long weight(List<byte[]> entry) {
         long bytes = OBJECT_BYTES;
         for (byte[] part : entry) {
             bytes += OBJECT_BYTES + part.length;
@@ -63,7 +59,7 @@ final class Spool extends AbstractList<List<byte[]>> {
             disk.write(entry);
             return true;
         } catch (IOException e) {
-            throw unusable(e);
+            throw ScratchFile.unusable(e);
         }
     }
 
@@ -75,7 +71,7 @@ final class Spool extends AbstractList<List<byte[]>> {
                     ? held.get(index)
                     : Objects.requireNonNull(disk).read(index - held.size());
         } catch (IOException e) {
-            throw unusable(e);
+            throw ScratchFile.unusable(e);
         }
     }
 
@@ -89,18 +85,8 @@ final class Spool extends AbstractList<List<byte[]>> {
         IOUtils.closeQuietly(disk == null ? null : disk.file);
     }
 
-    private static Refusal unusable(IOException cause) {
-        return new Refusal("Cannot keep rows in a temporary file in " + System.getProperty("java.io.tmpdir") + " ("
-                + cause.getMessage() + "). Make room on that disk, or name another folder with"
-                + " RETCON_JAVA_OPTS=-Djava.io.tmpdir=FOLDER.");
-    }
-
     private static final class Disk {
-        private final FileChannel file = FileChannel.open(
-                Files.createTempFile("retcon-rows", null),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+        private final FileChannel file = ScratchFile.open();
         private final DataOutputStream out =
                 new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
         private @Nullable DataInputStream in;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.engine.model.Literal;
 import dev.retcon.output.Cells;
+import dev.retcon.read.sort.RankSorter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +20,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RowSorterTest {
     /** No spill, a few runs, and so many that runs are merged into runs. */
     @ParameterizedTest
-    @ValueSource(longs = {1 << 30, 50_000, 1_000})
-    void keepsTheLastValueOfEachRankInOrder(long memoryBytes) {
+    @ValueSource(ints = {1 << 30, 50_000, 1_000})
+    void keepsTheLastValueOfEachRankInOrder(int memoryBytes) {
         Random random = new Random(memoryBytes);
-        RowSorter sorter = new RowSorter(memoryBytes);
+        RowSorter sorter = new RowSorter(new RankSorter(memoryBytes));
         Map<Integer, String> latest = new TreeMap<>();
         for (int i = 0; i < 3_000; i++) {
             int key = random.nextInt(500);
@@ -38,7 +39,7 @@ class RowSorterTest {
 
     @Test
     void ranksWithTheSameTextStayApart() {
-        RowSorter sorter = new RowSorter(0);
+        RowSorter sorter = new RowSorter(new RankSorter(0));
         for (String rank : List.of("true", "\"true\"", "true")) {
             sorter.add(List.of(Literal.ofJson(rank)), rank.getBytes(UTF_8));
         }
@@ -56,12 +57,14 @@ class RowSorterTest {
                                         "", " ", "!", "a", "a b", "a!", "a\"", "a#", "a\\", "a\n", "a\nb", "a]", "ab",
                                         "é", "\uffee", "😀", "10", "9")
                                 .map(Literal::ofText),
-                        Stream.of("0", "9", "10", "19", "-1", "-10", "9.5", "false")
+                        Stream.of(
+                                        "0", "9", "10", "19", "-1", "-10", "-1.5", "-1.55", "-0.05", "0.05", "0.5", "1",
+                                        "100", "9.5", "false")
                                 .map(Literal::ofJson))
                 .toList();
         for (Literal one : ranks) {
             for (Literal other : ranks) {
-                RowSorter sorter = new RowSorter(1 << 20);
+                RowSorter sorter = new RowSorter();
                 Stream.of(one, other).forEach(rank -> sorter.add(List.of(rank), rank.json()));
                 List<Literal> found = new ArrayList<>();
                 sorter.drain(record -> found.add(Literal.ofJson(record.value())));

@@ -71,7 +71,7 @@ public final class RankSorter implements Iterable<RankSorter.Entry>, AutoCloseab
         this((int) Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16));
     }
 
-    RankSorter(int batchBytes) {
+    public RankSorter(int batchBytes) {
         this.batchBytes = batchBytes;
     }
 

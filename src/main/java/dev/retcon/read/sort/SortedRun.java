@@ -1,19 +1,14 @@
 package dev.retcon.read.sort;
 
-import dev.retcon.engine.model.Refusal;
 import dev.retcon.read.sort.RankSorter.Entry;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
 import org.apache.commons.io.IOUtils;
 
 /**
  * Sorted entries in a temporary file. It is a row of blocks, and a block is its length and some whole entries.
- *
- * <p>The file is unlinked as soon as it is open, so that not even a killed command leaves rows behind.
  */
 final class SortedRun implements Iterable<Entry>, AutoCloseable {
     private static final int BLOCK_BYTES = 1 << 16;
@@ -23,14 +18,10 @@ final class SortedRun implements Iterable<Entry>, AutoCloseable {
 
     SortedRun(Iterator<Entry> entries) {
         try {
-            file = FileChannel.open(
-                    Files.createTempFile("retcon-rows", null),
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.DELETE_ON_CLOSE);
+            file = ScratchFile.open();
             write(entries);
         } catch (IOException e) {
-            throw unusable(e);
+            throw ScratchFile.unusable(e);
         }
     }
 
@@ -93,7 +84,7 @@ final class SortedRun implements Iterable<Entry>, AutoCloseable {
             IOUtils.readFully(file, block);
             return block.flip();
         } catch (IOException e) {
-            throw unusable(e);
+            throw ScratchFile.unusable(e);
         }
     }
 
@@ -101,11 +92,5 @@ final class SortedRun implements Iterable<Entry>, AutoCloseable {
     private static ByteBuffer emptied(ByteBuffer block, int bytes) {
         int capacity = Math.max(bytes, BLOCK_BYTES);
         return (block.capacity() == capacity ? block.clear() : ByteBuffer.allocate(capacity)).limit(bytes);
-    }
-
-    private static Refusal unusable(IOException cause) {
-        return new Refusal("Cannot keep rows in a temporary file in " + System.getProperty("java.io.tmpdir") + " ("
-                + cause.getMessage() + "). Make room on that disk, or name another folder with"
-                + " RETCON_JAVA_OPTS=-Djava.io.tmpdir=FOLDER.");
     }
 }

@@ -1,5 +1,7 @@
 package dev.retcon.sync.iceberg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.retcon.sync.SyncListener;
 import dev.retcon.sync.SyncPlan;
 import dev.retcon.sync.Target;
@@ -8,12 +10,12 @@ import dev.retcon.sync.iceberg.storage.Leases;
 import dev.retcon.sync.iceberg.storage.RestWarehouse;
 import dev.retcon.sync.iceberg.storage.Warehouse;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.InterruptedIOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.net.SocketException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -156,7 +159,8 @@ public final class IcebergTarget implements Target {
 
     private static Map<String, String> read(Path file) {
         Properties properties = new Properties();
-        try (Reader in = Files.newBufferedReader(file)) {
+        try (Reader in =
+                new InputStreamReader(BOMInputStream.builder().setPath(file).get(), UTF_8.newDecoder())) {
             properties.load(in);
         } catch (IOException e) {
             throw new IllegalArgumentException(

@@ -1,8 +1,8 @@
 package dev.retcon.sync.iceberg;
 
 import dev.retcon.config.OwnColumn;
-import dev.retcon.engine.text.ByteBuilder;
 import dev.retcon.read.Validity;
+import dev.retcon.read.sort.RankBuilder;
 import dev.retcon.read.sort.RankSorter;
 import dev.retcon.sync.SyncTable;
 import java.math.BigDecimal;
@@ -39,7 +39,7 @@ final class RowLayout {
     private final int knownFrom;
     private final int knownTo;
     private final boolean endTellsOpen;
-    private final ByteBuilder rank = new ByteBuilder(64);
+    private final RankBuilder rank = new RankBuilder();
 
     RowLayout(SyncTable wanted, List<Types.NestedField> fields) {
         this.wanted = wanted;
@@ -93,24 +93,24 @@ final class RowLayout {
                 switch (row.tag()) {
                     case FORGET -> keyRank(row);
                     case END -> versionRank(row);
-                    default -> addRank(version(row), row, knownFrom).toBytes();
+                    default -> addRank(version(row), row, knownFrom).build();
                 };
         return new RankSorter.Entry(place, row.bytes());
     }
 
     byte[] keyRank(PackedRow row) {
-        return key(row).toBytes();
+        return key(row).build();
     }
 
     /** The rank without {@code known_from}. */
     byte[] versionRank(PackedRow row) {
-        return version(row).toBytes();
+        return version(row).build();
     }
 
     /** The start of the rank of any row with this value in its first column. */
     static byte[] rankOf(Object value, Type type) {
         PackedRow row = new PackedRow.Builder(1).add(value, type).build(Tag.STORED);
-        return addRank(new ByteBuilder(32), row, 0, type).toBytes();
+        return addRank(new RankBuilder(), row, 0, type).build();
     }
 
     /** Whether the ranks of two rows of a history have the same key. */
@@ -166,51 +166,34 @@ final class RowLayout {
         return column == NONE || row.isNull(column) ? null : row.number(column);
     }
 
-    private ByteBuilder key(PackedRow row) {
-        rank.cutTo(0);
+    private RankBuilder key(PackedRow row) {
         for (int i = 0; i < keySize; i++) {
             addRank(rank, row, i);
         }
         return rank;
     }
 
-    private ByteBuilder version(PackedRow row) {
+    private RankBuilder version(PackedRow row) {
         return addRank(key(row), row, from);
     }
 
-    private ByteBuilder addRank(ByteBuilder out, PackedRow row, int column) {
+    private RankBuilder addRank(RankBuilder out, PackedRow row, int column) {
         return column == NONE ? out : addRank(out, row, column, typeOf(column));
     }
 
-    private static ByteBuilder addRank(ByteBuilder out, PackedRow row, int column, Type type) {
+    private static RankBuilder addRank(RankBuilder out, PackedRow row, int column, Type type) {
         if (row.isNull(column)) {
             // The value does not fit its type, so the record must not meet any row. This sorts after every real value.
-            return addRank(out, Long.MAX_VALUE).add((byte) 0xFF);
+            return out.addNumber(Long.MAX_VALUE).addByte(0xFF);
         }
         return switch (PackedRow.Form.of(type)) {
-            case TEXT -> addRank(out, row.bytes(), row.start(column), row.end(column));
-            case LONG, DATE, BOOLEAN -> addRank(out, row.number(column));
+            case TEXT -> out.addText(row.bytes(), row.start(column), row.end(column));
+            case LONG, DATE, BOOLEAN -> out.addNumber(row.number(column));
             case OTHER -> {
                 BigInteger digits = ((BigDecimal) row.other(column, type)).unscaledValue();
-                yield addRank(
-                        addRank(out, digits.shiftRight(Long.SIZE).longValue()), digits.longValue() ^ Long.MIN_VALUE);
+                yield out.addNumber(digits.shiftRight(Long.SIZE).longValue())
+                        .addNumber(digits.longValue() ^ Long.MIN_VALUE);
             }
         };
-    }
-
-    private static ByteBuilder addRank(ByteBuilder out, long number) {
-        long unsigned = number ^ Long.MIN_VALUE;
-        for (int shift = Long.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
-            out.add((byte) (unsigned >>> shift));
-        }
-        return out;
-    }
-
-    /** UTF-8 has no byte 0xFF, so adding one to each byte keeps the order and frees 0 to mark the end. */
-    private static ByteBuilder addRank(ByteBuilder out, byte[] text, int start, int end) {
-        for (int i = start; i < end; i++) {
-            out.add((byte) (text[i] + 1));
-        }
-        return out.add((byte) 0);
     }
 }
