@@ -182,6 +182,38 @@ class KnownScriptsTest {
         assertThat(simulation.tables.get("u").model().current()).containsExactly("{\"id\":1,\"tier\":\"gold\"}");
     }
 
+    @Test
+    void aNewTableKeepsADeleteThatTheLogMovesPastAnErase() {
+        Settings rows = Settings.of("{key: [id], inputs: [{topic: in, format: debezium}]}");
+        String event = """
+                {"before":%s,"after":{"id":%d},"op":"%s",\
+                "source":{"connector":"postgresql","sequence":"[\\"%d\\",\\"%<d\\"]","lsn":%<d,"ts_ms":%d}}""";
+        start(rows);
+        send(
+                event.formatted("null", 0, "c", 10, 1583020810000L),
+                event.formatted("{\"id\":0}", 1, "u", 20, 1583020800000L));
+        simulation.run(new EraseKey("t", "{\"id\":\"0\"}", 7));
+
+        simulation.run(new AddTable("u", rows, null));
+
+        assertThat(simulation.tables.get("u").model().current()).containsExactly("{\"id\":\"1\"}");
+    }
+
+    @Test
+    void aRepairAfterAnEditKeepsTheHorizonOfAKeyThatHadNoRows() {
+        String table = "{key: [id], time_type: number, inputs: [{topic: in, time: t}]%s}";
+        start(Settings.of(table.formatted(", keep_when: {tier: none}")));
+        send("{\"id\":1,\"t\":1,\"name\":\"Ann\"}", "{\"id\":1,\"t\":2,\"tier\":\"gold\"}");
+        simulation.run(new PruneTable("t", 3));
+
+        simulation.run(new AtOnce(List.of(new EditTable("t", Settings.of(table.formatted(""))), new RepairAll())));
+
+        assertThat(simulation.tables.get("t").model().history())
+                .singleElement()
+                .asString()
+                .contains("gold");
+    }
+
     private void start(Settings settings) {
         simulation = new Simulation(job, settings, 1_750_000_000_000L);
         author = new Author(simulation, new Random(0));

@@ -1,6 +1,7 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Opening;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Version;
@@ -112,5 +113,14 @@ record Pruning(Rules rules, Pages pages, Pruned pruned) {
         walk.finish();
         Opening shown = walk.opening();
         return shown == null ? null : pruned.opening(shown);
+    }
+
+    /** Whether the horizon has newly passed a step at which a version could end, under these rules or after an edit. */
+    boolean passesAnEnd(Pruned was) {
+        Change last = pages.lastUpTo(new Moment(pruned.horizon().time(), Long.MAX_VALUE), any -> true);
+        return last != null
+                && last.position().time() > was.horizon().time()
+                && last.position().time()
+                        > pages.first().page().changes().get(0).position().time();
     }
 }

@@ -185,14 +185,18 @@ public final class Turn {
         return new Reporter(out, outcome, causeUpTo);
     }
 
-    /** If the horizon takes nothing out, the head is not written for it. The next visit then finds the same again. */
+    /**
+     * A head is written for a new horizon only if that can take out a version of its key, so that a daily prune leaves most
+     * keys alone. The next visit then finds the same again.
+     */
     private void meetHorizon() {
         Pruned was = pruned;
         pruned = was.to(orders.horizon());
         if (!pruned.equals(was)) {
             compactable = true;
-            changed |= new Pruning(rules, pages, pruned)
-                    .takeOutEnded(was, out, new Cause(Cause.Kind.PRUNE, orders.prune()));
+            Pruning pruning = new Pruning(rules, pages, pruned);
+            changed |= pruning.takeOutEnded(was, out, new Cause(Cause.Kind.PRUNE, orders.prune()))
+                    || pruning.passesAnEnd(was);
         }
     }
 

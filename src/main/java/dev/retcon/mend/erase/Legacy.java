@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Finds the elements of a record that one input must omit, because an earlier table has erased them. It decodes the record as
@@ -168,12 +169,17 @@ public final class Legacy {
                 .map(MappedInput.Found::element)
                 .collect(Collectors.groupingBy(Element::part, LinkedHashMap::new, Collectors.toList()));
         if (reading.isWhole() && heir.hasErasures()) {
-            // The table's own erases know best, as they let an extract go on listing a key whose row they bar.
+            // The table's own erases know best. They let an extract go on listing a key whose row they bar, and they
+            // spare a
+            // change that sequence_wins moves past their time.
             List<Element> own =
                     heir.judge(record).stream().map(MappedInput.Found::element).toList();
-            parts.keySet().removeIf(part -> own.stream()
-                    .filter(each -> each.part().overlaps(part))
-                    .allMatch(Element::isErased));
+            parts.entrySet()
+                    .removeIf(part -> erasesAsMuch(
+                            own.stream()
+                                    .filter(each -> each.part().overlaps(part.getKey()))
+                                    .toList(),
+                            part.getValue()));
         }
         parts.forEach((part, keys) -> {
             boolean allKeys = keys.stream().allMatch(Element::isErased);
@@ -189,6 +195,14 @@ public final class Legacy {
                 }
             }
         });
+    }
+
+    private static boolean erasesAsMuch(List<Element> own, List<Element> ofAncestor) {
+        return own.stream().allMatch(Element::isErased)
+                || (own.size() == ofAncestor.size()
+                        && IntStream.range(0, own.size())
+                                .allMatch(key -> own.get(key).isErased()
+                                        || !ofAncestor.get(key).isErased()));
     }
 
     private void add(Omissions.Place place) {
