@@ -214,6 +214,27 @@ class KnownScriptsTest {
                 .contains("gold");
     }
 
+    @Test
+    void inANewTableAnExtractStillListsAnErasedKeyThatOpensItsScope() {
+        Settings scoped = Settings.of("""
+                key: [id]
+                time_type: number
+                inputs:
+                  - {topic: in, time: t}
+                  - {topic: nightly, rows: extract, exclude: [taken], scope: [id]}
+                """);
+        start(scoped);
+        simulation.run(new Forget("t", "{\"id\":\"1\"}", EraseRequest.Kind.ALL));
+        simulation.run(new Operation.Wait(10, 0));
+        simulation.run(author.send(List.of(new Event("nightly", 0, "{\"id\":1,\"taken\":4}"))));
+        simulation.run(new AddTable("u", scoped, null));
+
+        send("{\"id\":1,\"t\":2,\"tier\":\"gold\"}");
+        simulation.run(author.send(List.of(new Event("nightly", 0, "{\"close\":1,\"taken\":4}"))));
+
+        assertThat(simulation.tables.get("u").model().current()).containsExactly("{\"id\":\"1\",\"tier\":\"gold\"}");
+    }
+
     private void start(Settings settings) {
         simulation = new Simulation(job, settings, 1_750_000_000_000L);
         author = new Author(simulation, new Random(0));

@@ -6,6 +6,7 @@ import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Rejection;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.Decoded;
 import dev.retcon.input.RecordDecoder;
 import java.util.ArrayList;
@@ -104,6 +105,12 @@ final class Reading implements Decoded {
         whole = false;
         places.add(rejection.place());
         rejection.entities().forEach(key -> listOf(rejection.place(), key));
+    }
+
+    /** The first row of a scope comes with such a record, and is read like any other. */
+    @Override
+    public void closeRecord(CloseRecord closeRecord) {
+        whole &= closeRecord.kind() == CloseRecord.Kind.SCOPE_ROW;
     }
 
     @Override
