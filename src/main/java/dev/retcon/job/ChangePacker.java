@@ -27,7 +27,6 @@ public final class ChangePacker {
         int order = one.length() - other.length();
         return order != 0 ? order : one.compareTo(other);
     };
-    ;
 
     private static final byte[] NO_SIZE_YET = new byte[Integer.BYTES];
 
