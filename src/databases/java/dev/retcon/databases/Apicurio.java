@@ -3,12 +3,11 @@ package dev.retcon.databases;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.retcon.cluster.FreePort;
 import dev.retcon.cluster.JavaProcess;
 import dev.retcon.testkit.TestBroker;
 import io.apicurio.registry.utils.converter.AvroConverter;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,10 +29,7 @@ final class Apicurio implements AutoCloseable {
     Apicurio(Path folder) throws IOException {
         assertThat(List.of(JAR, PYTHON)).as("what .ci/avro-peers installs").allMatch(Files::exists);
         this.folder = folder;
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(Server.HOST))) {
-            port = free.getLocalPort();
-        }
+        int port = FreePort.next();
         address = "http://" + Server.HOST + ":" + port;
         process = JavaProcess.of("io.quarkus.runner.GeneratedMain", folder.resolve("registry.out"))
                 .classPath(List.of(JAR.toString()))

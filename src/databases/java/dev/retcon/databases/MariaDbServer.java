@@ -3,9 +3,8 @@ package dev.retcon.databases;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.retcon.cluster.FreePort;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -23,14 +22,12 @@ final class MariaDbServer implements Server {
     private static final String DATABASE = "shop";
 
     private final Path folder;
-    private final int port;
+    private final int port = FreePort.next();
     private final Process process;
 
     MariaDbServer(Path folder) throws IOException {
         this.folder = folder;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
-            port = free.getLocalPort();
-        }
+
         Process install = start("mariadb-install-db", "--auth-root-authentication-method=normal", "--skip-test-db");
         assertThat(install.onExit().orTimeout(90, TimeUnit.SECONDS).join().exitValue())
                 .as("mariadb-install-db, after%n%s", output())

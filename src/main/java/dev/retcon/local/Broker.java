@@ -5,6 +5,7 @@ import dev.retcon.config.KafkaSettings;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.SharedAdmin;
+import dev.retcon.local.broker.EmbeddedBroker;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -2,6 +2,8 @@ package dev.retcon.local;
 
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.local.broker.BrokerLogin;
+import dev.retcon.local.broker.EmbeddedBroker;
 import dev.retcon.local.shortage.FullDisk;
 import java.io.IOException;
 import java.nio.file.Files;

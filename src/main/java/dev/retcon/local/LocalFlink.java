@@ -2,6 +2,7 @@ package dev.retcon.local;
 
 import dev.retcon.config.Job;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.local.broker.EmbeddedBroker;
 import java.net.BindException;
 import java.net.URI;
 import java.nio.file.Path;

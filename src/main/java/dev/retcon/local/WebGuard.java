@@ -3,6 +3,7 @@ package dev.retcon.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.engine.text.Sha256;
+import dev.retcon.local.broker.Secrets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

@@ -9,6 +9,8 @@ import dev.retcon.cluster.JavaProcess;
 import dev.retcon.config.KafkaSettings;
 import dev.retcon.config.file.JobFile;
 import dev.retcon.kafka.client.Topics;
+import dev.retcon.local.broker.BrokerLogin;
+import dev.retcon.local.broker.EmbeddedBroker;
 import dev.retcon.testkit.Outcome;
 import java.io.IOException;
 import java.io.StringReader;

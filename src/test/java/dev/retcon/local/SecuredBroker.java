@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.config.KafkaSettings;
 import dev.retcon.kafka.client.Clients;
+import dev.retcon.local.broker.EmbeddedBroker;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

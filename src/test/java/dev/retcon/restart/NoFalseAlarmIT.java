@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.retcon.cluster.JavaProcess;
 import dev.retcon.config.file.JobFile;
 import dev.retcon.kafka.client.Transactions;
-import dev.retcon.local.EmbeddedBroker;
+import dev.retcon.local.broker.EmbeddedBroker;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;

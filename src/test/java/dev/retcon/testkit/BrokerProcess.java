@@ -1,6 +1,6 @@
 package dev.retcon.testkit;
 
-import dev.retcon.local.EmbeddedBroker;
+import dev.retcon.local.broker.EmbeddedBroker;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

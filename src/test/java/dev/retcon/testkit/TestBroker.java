@@ -3,7 +3,7 @@ package dev.retcon.testkit;
 import dev.retcon.config.KafkaSettings;
 import dev.retcon.kafka.client.Clients;
 import dev.retcon.kafka.client.TopicReader;
-import dev.retcon.local.EmbeddedBroker;
+import dev.retcon.local.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

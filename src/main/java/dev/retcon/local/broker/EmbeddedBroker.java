@@ -1,12 +1,8 @@
-package dev.retcon.local;
+package dev.retcon.local.broker;
 
 import dev.retcon.kafka.client.TopicUse;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,44 +10,37 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
-import org.apache.commons.lang3.ThreadUtils;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
-import org.apache.kafka.server.util.ShutdownableThread;
 
 /** A real Kafka broker of one node in this process, on the loopback address. Its folder holds no port and no path. */
 public final class EmbeddedBroker implements AutoCloseable {
-    static final String LOOPBACK = "127.0.0.1";
+    public static final String LOOPBACK = "127.0.0.1";
 
     /**
      * How long the transaction of a killed run waits for the next run to commit it. It must not exceed the time for which
      * the broker remembers transactional ids, because the next run finds the transaction by the ids next to its own.
      */
-    static final Duration TRANSACTION_TIMEOUT = Duration.ofDays(7);
+    public static final Duration TRANSACTION_TIMEOUT = Duration.ofDays(7);
 
     private static final int NODE = 1;
     private static final String CONTROLLER_LISTENER = "CONTROLLER";
 
     static final List<String> LISTENERS = List.of("CLIENT", "INTERNAL", CONTROLLER_LISTENER);
 
-    private final KafkaRaftServer server;
+    private final KafkaNode node;
     private final int port;
 
-    private EmbeddedBroker(KafkaRaftServer server, int port) {
-        this.server = server;
+    private EmbeddedBroker(KafkaNode node, int port) {
+        this.node = node;
         this.port = port;
     }
 
     /** Starts the broker of a state folder. It may hold the only copy of personal data, so it needs a login and flushes. */
-    static EmbeddedBroker start(Path folder, BrokerLogin login, int port) {
+    public static EmbeddedBroker start(Path folder, BrokerLogin login, int port) {
         Map<String, String> settings = new HashMap<>(login.brokerSettings());
         // With no replica, only the disk keeps what the broker has acknowledged through a power cut.
         settings.put("log.flush.interval.messages", "1");
@@ -71,20 +60,17 @@ public final class EmbeddedBroker implements AutoCloseable {
         if (!Files.exists(data.resolve("meta.properties"))) {
             format(data);
         }
-        Ports ports = Ports.free(port);
-        Map<String, Object> settings = new HashMap<>(tuning());
-        settings.putAll(network(ports));
-        // As a list, or a comma in the path would split it.
-        settings.put("log.dirs", List.of(data.toString()));
-        settings.putAll(extra);
-        KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
-        try {
-            server.startup();
-        } catch (RuntimeException e) {
-            server.shutdown();
-            throw e;
+        try (HeldPorts held = new HeldPorts()) {
+            Ports ports = new Ports(held.hold(port), held.hold(0), held.hold(0));
+            Map<String, Object> settings = new HashMap<>(tuning());
+            settings.putAll(network(ports));
+            // As a list, or a comma in the path would split it.
+            settings.put("log.dirs", List.of(data.toString()));
+            settings.putAll(extra);
+            KafkaNode node = new KafkaNode(new KafkaConfig(settings, false), held);
+            node.start();
+            return new EmbeddedBroker(node, ports.client());
         }
-        return new EmbeddedBroker(server, ports.client());
     }
 
     /** The value for {@code bootstrap.servers}. */
@@ -92,29 +78,13 @@ public final class EmbeddedBroker implements AutoCloseable {
         return LOOPBACK + ":" + port;
     }
 
-    int port() {
+    public int port() {
         return port;
     }
 
     @Override
     public void close() {
-        ScheduledExecutorService waker = Executors.newSingleThreadScheduledExecutor();
-        try {
-            var unused = waker.scheduleWithFixedDelay(EmbeddedBroker::wakeReaper, 0, 5, TimeUnit.MILLISECONDS);
-            server.shutdown();
-            server.awaitShutdown();
-        } finally {
-            waker.shutdown();
-        }
-    }
-
-    /** Kafka waits for this thread, which sleeps for 200 ms at a time and is not woken when it is told to stop. */
-    private static void wakeReaper() {
-        for (Thread thread : ThreadUtils.findThreadsByName("raft-expiration-reaper")) {
-            if (thread instanceof ShutdownableThread reaper && reaper.isShutdownInitiated()) {
-                reaper.interrupt();
-            }
-        }
+        node.stop();
     }
 
     static String protocolMap(String protocol) {
@@ -190,23 +160,5 @@ public final class EmbeddedBroker implements AutoCloseable {
         return settings;
     }
 
-    private record Ports(int client, int internal, int controller) {
-        /** Finds three free ports. They are held open together, so that the system cannot hand out one of them twice. */
-        static Ports free(int wantedClient) {
-            try (ServerSocket client = open();
-                    ServerSocket internal = open();
-                    ServerSocket controller = open()) {
-                return new Ports(
-                        wantedClient == 0 ? client.getLocalPort() : wantedClient,
-                        internal.getLocalPort(),
-                        controller.getLocalPort());
-            } catch (IOException e) {
-                throw new UncheckedIOException("Cannot find a free port on " + LOOPBACK, e);
-            }
-        }
-
-        private static ServerSocket open() throws IOException {
-            return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-        }
-    }
+    private record Ports(int client, int internal, int controller) {}
 }

@@ -1,4 +1,4 @@
-package dev.retcon.local;
+package dev.retcon.local.broker;
 
 import java.util.HashMap;
 import java.util.Locale;
@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
  * The login of a state folder's broker. Each start makes a new one, since a client sends it to whoever listens on the
  * port, and after a stop that can be anyone.
  */
-final class BrokerLogin {
+public final class BrokerLogin {
     private static final String PROTOCOL = "SASL_PLAINTEXT";
     private static final String MECHANISM = "PLAIN";
 
@@ -31,7 +31,7 @@ final class BrokerLogin {
     }
 
     /** The login as the text of a file for Kafka's {@code --command-config}. */
-    String clientFile(String address) {
+    public String clientFile(String address) {
         return String.join(
                 "\n",
                 "bootstrap.servers=" + address,
@@ -40,7 +40,7 @@ final class BrokerLogin {
                 "sasl.jaas.config=" + login() + ";");
     }
 
-    static Map<String, String> parse(String clientFile) {
+    public static Map<String, String> parse(String clientFile) {
         return clientFile
                 .lines()
                 .map(line -> line.split("=", 2))
