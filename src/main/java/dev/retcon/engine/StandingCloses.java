@@ -56,6 +56,7 @@ final class StandingCloses {
         Set<Close> known = new HashSet<>();
         byScope.values().forEach(known::addAll);
         closeRecords.addAll(more);
+        closeRecords.removeAll(Close.middleRows(closeRecords));
         for (CloseRecord closeRecord : more) {
             LogPlace place = closeRecord.place();
             places.computeIfAbsent(List.of(place.topic(), place.partition()), first -> new TreeMap<>())

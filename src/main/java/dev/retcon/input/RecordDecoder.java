@@ -30,6 +30,7 @@ import dev.retcon.input.watch.Observations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,11 @@ public final class RecordDecoder {
 
     public void decode(InputRecord record, Decoded out) {
         new Reading(record, out).run();
+    }
+
+    /** Hands on all that it holds back, so that a new decoder can go on with the next record. */
+    public void flush(Consumer<CloseRecord> out) {
+        changes.flushScopes(out);
     }
 
     /** What the records so far have shown of their names. */

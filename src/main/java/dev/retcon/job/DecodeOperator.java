@@ -167,6 +167,7 @@ final class DecodeOperator extends AbstractStreamOperator<Either<Parcel.Changes,
 
     private void flush() {
         batches.flush();
+        decoder.flush(decoded::closeRecord);
         watchReports.report(!unreportedOffsets.isEmpty(), this::report);
         if (unreportedOffsets.isEmpty()) {
             return;

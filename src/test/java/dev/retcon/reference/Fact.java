@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -192,5 +193,14 @@ record Fact(
             return 0;
         }
         return NUMBER.matcher(text).matches() ? 1 : 2;
+    }
+
+    /** The notes that these records have brought back after they had been erased. */
+    static Set<String> notesSentAgain(List<Fact> all, List<Fact> surviving, Predicate<Logged> records) {
+        Set<String> notes = notesOf(
+                surviving.stream().filter(fact -> records.test(fact.record())).toList());
+        notes.retainAll(
+                notesOf(all.stream().filter(fact -> !surviving.contains(fact)).toList()));
+        return notes;
     }
 }

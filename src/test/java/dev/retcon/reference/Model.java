@@ -27,6 +27,9 @@ public final class Model {
     private final Map<String, Folded> folded = new HashMap<>();
 
     private final Map<String, Forgetting> forgotten = new HashMap<>();
+    /** The notes of erased changes that were sent again and then undone. The retract log rightly keeps those. */
+    private final Set<String> sentAgain = new HashSet<>();
+
     private final TableEnds ends = new TableEnds();
     private final Merges merges = new Merges();
     private final Prunes prunes;
@@ -125,6 +128,7 @@ public final class Model {
     /** The same for an undo that was given under an earlier horizon. It spares what was compacted by then. */
     public void undo(Predicate<Logged> records, @Nullable String key, Prunes.Horizon then) {
         factsByKey.forEach((each, facts) -> {
+            sentAgain.addAll(Fact.notesSentAgain(facts, surviving(unforgotten(each, facts)), records));
             facts.stream()
                     .filter(fact -> records.test(fact.record()) && !then.spares(fact))
                     .forEach(prunes::noteUndone);
@@ -323,6 +327,7 @@ public final class Model {
         Set<String> kept = Fact.notesOf(surviving(unforgotten(key, facts)));
         Set<String> erased = Fact.notesOf(facts);
         erased.removeAll(kept);
+        erased.removeAll(sentAgain);
         erased.removeIf(prunes::isHalfUndone);
         return new Folded(
                 spans.stream().map(layout::history).toList(),
@@ -332,7 +337,7 @@ public final class Model {
                         .toList(),
                 erased,
                 kept,
-                prunes.any() ? prunes.replacedNotes(surviving(facts), settings) : Set.of(),
+                prunes.replacedNotes(key, surviving(facts), settings),
                 dated.nextDue(Stream.concat(facts.stream(), ends.records())));
     }
 }

@@ -154,7 +154,11 @@ public final class Prunes {
     }
 
     /** The notes that a later note of the same source has replaced before the horizon. Imported rows and restores may keep more. */
-    Set<String> replacedNotes(List<Fact> surviving, Settings settings) {
+    Set<String> replacedNotes(String key, List<Fact> surviving, Settings settings) {
+        if (!any() || valuesMayLack.contains(key)) {
+            return Set.of();
+        }
+
         Set<String> replaced = new HashSet<>();
         Set<String> needed = new HashSet<>();
         Set<String> sourcesWithLaterNote = new HashSet<>();

@@ -108,9 +108,9 @@ final class TableEnds {
                     List<Fact> own = rows.stream()
                             .filter(before)
                             .filter(row -> lists(row, end)
-                                    && columns.stream()
-                                            .allMatch(column ->
-                                                    row.key().get(column).equals(key.get(column))))
+                                    && columns.stream().allMatch(column -> Json.write(
+                                                    row.key().get(column))
+                                            .equals(Json.write(key.get(column)))))
                             .toList();
                     Map<Long, List<Fact>> sendings = own.stream().collect(Collectors.groupingBy(row -> records.stream()
                             .filter(before)

@@ -33,6 +33,7 @@ final class ExpectedTable {
     private final Set<Logged> omitted = new HashSet<>();
 
     private boolean inherits;
+    private boolean hasRun;
     private Settings settings;
     private Model model;
     private long now;
@@ -79,6 +80,11 @@ final class ExpectedTable {
         inherits = true;
     }
 
+    /** Whether the job has ever run with it. */
+    boolean hasRun() {
+        return hasRun;
+    }
+
     boolean wasEdited() {
         return edited;
     }
@@ -117,6 +123,7 @@ final class ExpectedTable {
         }
         model.meetCommands();
         inherits = false;
+        hasRun = true;
     }
 
     /**

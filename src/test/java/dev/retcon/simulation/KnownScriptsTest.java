@@ -235,6 +235,29 @@ class KnownScriptsTest {
         assertThat(simulation.tables.get("u").model().current()).containsExactly("{\"id\":\"1\",\"tier\":\"gold\"}");
     }
 
+    @Test
+    void aRestartDoesNotForgetTheLastRowOfAScope() {
+        Settings scoped = Settings.of("""
+                key: [region, id]
+                time_type: number
+                inputs:
+                  - {topic: in, time: t}
+                  - {topic: nightly, rows: extract, exclude: [taken], scope: [region]}
+                """);
+        start(scoped);
+        send("{\"region\":\"north\",\"id\":0,\"t\":1}");
+        for (int id = 1; id <= 3; id++) {
+            simulation.run(author.send(
+                    List.of(new Event("nightly", 0, "{\"region\":\"north\",\"id\":" + id + ",\"taken\":4}"))));
+        }
+        simulation.run(new TakeBack(TakeBack.By.OFFSETS, 1, 1, "t", null));
+        simulation.run(new Operation.Restore(2, 0));
+
+        simulation.run(author.send(List.of(new Event("nightly", 0, "{\"close\":1,\"taken\":4}"))));
+
+        assertThat(current()).hasSize(2).noneMatch(row -> row.contains("\"id\":\"0\""));
+    }
+
     private void start(Settings settings) {
         simulation = new Simulation(job, settings, 1_750_000_000_000L);
         author = new Author(simulation, new Random(0));

@@ -285,6 +285,7 @@ public final class MemoryJob implements Product {
                     .forEach(rejection -> reject(new RejectionWriter(job.rejectedTopic(), 1 << 20).write(rejection)));
             changes += decoded.changes().size() + decoded.closeRecords().size();
         }
+        closeRecords.addAll(sources.flush(table));
         written.changes().merge(table.name(), changes, Integer::sum);
         for (MemorySubtask subtask : subtasks) {
             subtask.orders.add(table.name(), closeRecords);

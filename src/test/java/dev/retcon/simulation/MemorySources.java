@@ -6,6 +6,7 @@ import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.orders.Inheritance;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.orders.Span;
+import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.InputTopics;
 import dev.retcon.input.TopicDecoder;
@@ -78,6 +79,15 @@ final class MemorySources {
         }
         records.sort(Comparator.comparingLong(decoded -> decoded.record().timestamp()));
         return records;
+    }
+
+    /** What the decoders of a table hand on at a checkpoint. */
+    List<CloseRecord> flush(Table table) {
+        List<CloseRecord> held = new ArrayList<>();
+        decoders.values().stream()
+                .filter(decoder -> decoder.table().name().equals(table.name()))
+                .forEach(decoder -> decoder.decoders().forEach(each -> each.flush(held::add)));
+        return held;
     }
 
     /** As a rebuild sees the table's topics. */

@@ -118,6 +118,11 @@ public interface Operation {
                     && simulation.log.entries().stream()
                             .noneMatch(
                                     entry -> simulation.log.hasExpired(entry.logged()) && !expected.hasRead(entry))) {
+                if (!expected.hasRun()) {
+                    simulation.tables.values().stream()
+                            .filter(other -> other != expected)
+                            .forEach(expected::inherit);
+                }
                 simulation.listed.add(table);
                 simulation.writeJobFile();
             }

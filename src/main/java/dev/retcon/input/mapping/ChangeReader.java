@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -187,6 +188,13 @@ public final class ChangeReader {
      */
     public @Nullable CloseRecord readScope(Key key, InputRecord record, LogPlace place) {
         return extract == null ? null : extract.firstOfScope(key, record, place);
+    }
+
+    /** Hands on what the rows so far add to the closes of their extracts, and has been held back. */
+    public void flushScopes(Consumer<CloseRecord> out) {
+        if (extract != null) {
+            extract.flush(out);
+        }
     }
 
     /** What a key gets whose row in an extract is rejected. Null for any other record. */

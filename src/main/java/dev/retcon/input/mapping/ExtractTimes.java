@@ -18,9 +18,12 @@ import dev.retcon.input.value.Leaf;
 import dev.retcon.input.value.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** When the records of an extract count, by the header that says when it was taken. */
@@ -30,14 +33,22 @@ final class ExtractTimes {
     private final Positions positions;
     private final List<Integer> scopeColumns;
 
-    /** For each file that is being read, the last row so far of each scope. */
-    private final Map<Sending, Map<KeyScope, LogPlace>> lastRows = new HashMap<>();
+    /** The files that are being read. */
+    private final Map<Sending, Scopes> files = new HashMap<>();
 
     private record Sending(
             int partition,
             Moment taken,
             @Nullable String load,
-            @Nullable String name) {}
+            @Nullable String name) {
+        /** Tells the files of one extract apart, and is short, since it is stored with each scope. */
+        String tag() {
+            return Integer.toHexString(Objects.hash(load, name));
+        }
+    }
+
+    /** @param unsent the last row so far of each scope, unless it has been handed on */
+    private record Scopes(Set<KeyScope> seen, Map<KeyScope, CloseRecord> unsent) {}
 
     ExtractTimes(Table table, Input input, Positions positions) {
         scopeColumns = input.scope().stream().map(table.key()::indexOf).toList();
@@ -70,11 +81,10 @@ final class ExtractTimes {
         }
         Position taken = taken(record, List.of(), place);
         List<CloseRecord> records = new ArrayList<>();
-        for (Sending file : List.copyOf(lastRows.keySet())) {
+        for (Sending file : List.copyOf(files.keySet())) {
             if (file.partition() == record.partition() && file.taken().equals(taken.moment())) {
-                Objects.requireNonNull(lastRows.remove(file))
-                        .forEach((scope, row) -> records.add(CloseRecord.ofScopeRow(
-                                new Position(taken.time(), taken.nanos(), List.of(), row), scope)));
+                records.addAll(
+                        Objects.requireNonNull(files.remove(file)).unsent().values());
             }
         }
         records.add(CloseRecord.ofExtract(taken, load, Integer.parseInt(partitions), !scopeColumns.isEmpty()));
@@ -91,20 +101,32 @@ final class ExtractTimes {
             return null;
         }
         Position taken = taken(record, List.of(), place);
-        Map<KeyScope, LogPlace> scopes = lastRows.computeIfAbsent(
-                new Sending(
-                        record.partition(),
-                        taken.moment(),
-                        record.header(InputRecord.LOAD_HEADER),
-                        record.header(InputRecord.FILE_HEADER)),
-                first -> new HashMap<>());
+        Sending file = new Sending(
+                record.partition(),
+                taken.moment(),
+                record.header(InputRecord.LOAD_HEADER),
+                record.header(InputRecord.FILE_HEADER));
+        Scopes scopes = files.computeIfAbsent(file, first -> new Scopes(new HashSet<>(), new HashMap<>()));
         KeyScope scope = KeyScope.of(scopeColumns, key);
-        if (scopes.size() >= Limits.SCOPES && !scopes.containsKey(scope)) {
+        if (scopes.seen().size() >= Limits.SCOPES && !scopes.seen().contains(scope)) {
             throw Limits.passed(
                     "the extract has more than " + Limits.SCOPES
                             + " values of its scope; load it in parts with different times, or choose coarser columns under scope");
         }
-        return scopes.put(scope, place) == null ? CloseRecord.ofScopeRow(taken, scope) : null;
+        CloseRecord row = CloseRecord.ofScopeRow(taken, file.tag(), scope);
+        if (scopes.seen().add(scope)) {
+            return row;
+        }
+        scopes.unsent().put(scope, row);
+        return null;
+    }
+
+    /** Hands on the last row so far of each scope, which a restart would otherwise forget. */
+    void flush(Consumer<CloseRecord> out) {
+        for (Scopes scopes : files.values()) {
+            scopes.unsent().values().forEach(out);
+            scopes.unsent().clear();
+        }
     }
 
     /** Keeps a key from ending with an extract in which its row does not count. */

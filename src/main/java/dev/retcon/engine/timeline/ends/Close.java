@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +41,7 @@ public record Close(Change end, boolean isExtract, List<LogPlace> places, KeySco
         Map<Taken, List<CloseRecord>> scopeRows = new HashMap<>();
         Map<List<Object>, Integer> turns = new HashMap<>();
         Map<List<Object>, List<CloseRecord>> extracts = new LinkedHashMap<>();
-        for (CloseRecord closeRecord : closeRecords.stream()
-                .distinct()
-                .sorted(Comparator.comparing(CloseRecord::place))
-                .toList()) {
+        for (CloseRecord closeRecord : inOrder(closeRecords)) {
             switch (closeRecord.kind()) {
                 case TRUNCATE ->
                     closes.add(new Close(
@@ -66,6 +64,37 @@ public record Close(Change end, boolean isExtract, List<LogPlace> places, KeySco
                 .forEach(ends ->
                         closes.addAll(ofExtract(ends, scopeRows.getOrDefault(Taken.of(ends.get(0)), List.of()))));
         return closes;
+    }
+
+    /**
+     * The rows that lie between the first and the last of their scope in a file. Each was the last at some checkpoint, and
+     * the closes must not depend on when those fell.
+     */
+    public static Set<CloseRecord> middleRows(Collection<CloseRecord> closeRecords) {
+        Map<List<Object>, Integer> ends = new HashMap<>();
+        Map<List<Object>, List<CloseRecord>> files = new HashMap<>();
+        for (CloseRecord closeRecord : inOrder(closeRecords)) {
+            List<Object> log =
+                    List.of(Taken.of(closeRecord), closeRecord.place().partition());
+            if (closeRecord.kind() == CloseRecord.Kind.SCOPE_ROW) {
+                files.computeIfAbsent(
+                                List.of(log, ends.getOrDefault(log, 0), closeRecord.load(), closeRecord.scope()),
+                                first -> new ArrayList<>())
+                        .add(closeRecord);
+            } else {
+                ends.merge(log, 1, Integer::sum);
+            }
+        }
+        return files.values().stream()
+                .flatMap(rows -> rows.stream().limit(rows.size() - 1L).skip(1))
+                .collect(Collectors.toSet());
+    }
+
+    private static List<CloseRecord> inOrder(Collection<CloseRecord> closeRecords) {
+        return closeRecords.stream()
+                .distinct()
+                .sorted(Comparator.comparing(CloseRecord::place))
+                .toList();
     }
 
     /** Only rows that came ahead of the ends count, or a scope would be closed while it is still being loaded. */

@@ -10,7 +10,7 @@ import java.util.List;
  * What one record adds to a {@link Close}.
  *
  * @param end what the keys get that the close ends
- * @param load tells one sending of an extract from another; may be empty
+ * @param load tells one sending of an extract from another, or for a scope's row one file from another; may be empty
  * @param partitions in how many the extract is ended; 0 for any record but its end
  * @param scope the keys that a truncate ends, or those that a row stands for
  */
@@ -35,8 +35,8 @@ public record CloseRecord(Kind kind, Change end, String load, int partitions, Ke
                 scoped ? Kind.SCOPED_END : Kind.EXTRACT_END, endAheadOf(taken), load, partitions, KeyScope.ALL);
     }
 
-    public static CloseRecord ofScopeRow(Position taken, KeyScope scope) {
-        return new CloseRecord(Kind.SCOPE_ROW, endAheadOf(taken), "", 0, scope);
+    public static CloseRecord ofScopeRow(Position taken, String file, KeyScope scope) {
+        return new CloseRecord(Kind.SCOPE_ROW, endAheadOf(taken), file, 0, scope);
     }
 
     public LogPlace place() {
