@@ -63,7 +63,9 @@ public final class Model {
         if (settings.anySequenceWins() && hasEnds) {
             factsByKey.keySet().forEach(prunes::loosenValues);
         }
-        return new Model(settings, prunes);
+        Model fresh = new Model(settings, prunes);
+        fresh.sentAgain.addAll(sentAgain);
+        return fresh;
     }
 
     public Prunes prunes() {

@@ -14,7 +14,8 @@ record EditTable(String table, Settings settings) implements Operation {
             return;
         }
         ExpectedTable expected = simulation.tables.get(table);
-        if (wouldInherit(simulation, expected)) {
+        if (wouldInherit(simulation, expected)
+                || !settings.topics().containsAll(expected.settings().topics())) {
             return;
         }
         SettingsEdit edit =

@@ -101,8 +101,12 @@ class FolderUpgrade {
     }
 
     private void changeEverythingAtTheFirstStart() throws IOException {
-        life.loadLaterFiles();
-        shop.load("account.history", "history-again", Shop.history());
+        if (Release.isFirst()) {
+// Release 0.1.0 kept its settings only in the checkpoint, so its first start can apply no edit.
+shop.command("run", "--once").succeeded();
+}
+life.loadLaterFiles();
+shop.load("account.history", "history-again", Shop.history());
         life.changeEverything();
         shop.command("run", "--once").succeeded();
         shop.awaitTable("account");
