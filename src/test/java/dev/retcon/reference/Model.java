@@ -153,13 +153,21 @@ public final class Model {
                 .anyMatch(fact -> records.test(fact.record()));
     }
 
+    /** Whether an erase that only names a time has taken a change of the key that was waiting. */
+    public boolean lostWaiting(String key) {
+        List<Fact> facts = unforgotten(key, factsByKey.getOrDefault(key, List.of()));
+        return new Dated(settings, now).kept(facts).size() < facts.size();
+    }
+
     public boolean hasMerges() {
         return merges.any();
     }
 
     /** Takes over the other model's commands, and the erases that these records have given there, as far as they reach. */
     public void addErasesOf(Model other, Predicate<Logged> records) {
-        other.erasesBy(any -> true)
+        other.factsByKey.values().stream()
+                .flatMap(List::stream)
+                .filter(fact -> fact.effect() == Effect.ERASE)
                 .filter(erase ->
                         records.test(erase.record()) || erase.record().topic().isEmpty() || erase.movedFrom() != null)
                 .toList()
@@ -295,12 +303,6 @@ public final class Model {
 
     private void followMerges() {
         merges.follow(key -> factsByKey.getOrDefault(key, List.of()), settings, erase -> add(erase, Duration.ZERO));
-    }
-
-    private Stream<Fact> erasesBy(Predicate<Logged> records) {
-        return factsByKey.values().stream()
-                .flatMap(List::stream)
-                .filter(fact -> fact.effect() == Effect.ERASE && records.test(fact.record()));
     }
 
     private List<Fact> surviving(List<Fact> facts) {

@@ -7,7 +7,9 @@ import dev.retcon.reference.Model;
 record Forget(String table, String key, Kind kind) implements Operation {
     @Override
     public void apply(Simulation simulation) {
-        if (simulation.listed.contains(table)) {
+        // Whether the time of a waiting change that was erased before still bars an extract's rows is left open.
+        if (simulation.listed.contains(table)
+                && !simulation.tables.get(table).model().lostWaiting(key)) {
             simulation.tick();
             simulation.product.erase(table, key, kind, null);
             Model model = simulation.tables.get(table).model();

@@ -258,6 +258,26 @@ class KnownScriptsTest {
         assertThat(current()).hasSize(2).noneMatch(row -> row.contains("\"id\":\"0\""));
     }
 
+    @Test
+    void aCompactionKeepsWhatARestoreAmongItsChangesHasBroughtBack() {
+        Settings restoring = Settings.of("""
+                key: [id]
+                time_type: number
+                inputs: [{topic: in, time: t, delete_when: {op: delete}, restore_when: {op: restore}}]
+                """);
+        start(restoring);
+        simulation.run(new AtOnce(List.of(
+                sending(
+                        "{\"id\":1,\"t\":1,\"tier\":\"gold\"}",
+                        "{\"id\":1,\"t\":2,\"op\":\"delete\"}",
+                        "{\"id\":1,\"t\":4,\"name\":\"Ann\"}"),
+                new PruneTable("t", 5),
+                sending("{\"id\":1,\"t\":3,\"op\":\"restore\"}"))));
+
+        assertThat(current()).singleElement().asString().contains("gold");
+        assertThat(job.corrections()).contains(List.of());
+    }
+
     private void start(Settings settings) {
         simulation = new Simulation(job, settings, 1_750_000_000_000L);
         author = new Author(simulation, new Random(0));

@@ -145,6 +145,10 @@ public interface Operation {
                     .log
                     .partition(end.topic(), end.partition())
                     .limit(end.offset() + 1)
+                    // A new table cannot learn of an erase that still waits, once its record is gone.
+                    .takeWhile(entry -> !entry.logged().json().contains("\"erase\"")
+                            || simulation.listedTables().stream()
+                                    .noneMatch(table -> table.settings().waits()))
                     .takeWhile(entry -> simulation.log.hasExpired(entry.logged())
                             || simulation.listedTables().stream()
                                     .allMatch(table -> table.hasRead(entry) || !table.reads(entry.logged())))

@@ -12,7 +12,9 @@ import dev.retcon.engine.timeline.prune.Pruned;
 import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.engine.timeline.report.Corrections;
 import dev.retcon.engine.timeline.rows.Fold;
+import dev.retcon.engine.timeline.rows.Step;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -21,6 +23,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a horizon does to one key's pages. */
@@ -68,6 +72,7 @@ record Pruning(Rules rules, Pages pages, Pruned pruned) {
     Compacted compact(PageStore store) {
         Horizon horizon = pruned.horizon();
         List<Change> left = new ArrayList<>();
+        List<Change> late = new ArrayList<>();
         LongSummaryStatistics times = new LongSummaryStatistics();
         pages.forEach(horizon.time(), page -> {
             if (left.size() > 1) {
@@ -79,20 +84,43 @@ record Pruning(Rules rules, Pages pages, Pruned pruned) {
                 if (horizon.compacts(change)) {
                     left.add(change);
                     times.accept(change.position().time());
+                } else if (change.position().time() <= horizon.time()) {
+                    late.add(change);
                 }
             }
         });
+        Compacted asItIs = new Compacted(List.of(), new TreeSet<>(), pruned);
         if (times.getCount() < 2) {
-            return new Compacted(List.of(), new TreeSet<>(), pruned);
+            return asItIs;
         }
         long through = Math.max(pruned.through(), times.getMax());
         Set<Change> added = new LinkedHashSet<>(Compaction.of(left, rules, source -> isRestored(source, store)));
+        if (!late.isEmpty() && !leavesTheSameRows(added, late, store)) {
+            return asItIs;
+        }
         NavigableSet<Position> removed =
                 pages.find(horizon.time(), change -> horizon.compacts(change) && !added.remove(change));
         return new Compacted(
                 List.copyOf(added),
                 removed,
                 removed.isEmpty() ? pruned : new Pruned(horizon, through, openingAt(through)));
+    }
+
+    /**
+     * A change that came after the prune lies whole among the compacted ones. If it is a restore or a text diff, the outputs
+     * may rest on values that the compaction would drop. The key is then left for the next prune, which compacts them all.
+     */
+    private boolean leavesTheSameRows(Set<Change> compacted, List<Change> late, PageStore store) {
+        Step whole = walkUpTo(pruned.horizon().time()).fold().latest();
+        Walk walk = new Walk(rules, pruned, Fold.START, null, version -> {});
+        walk.take(Stream.concat(compacted.stream(), late.stream())
+                .sorted(Comparator.comparing(Change::position))
+                .toList());
+        Step left = walk.fold().latest();
+        return IntStream.range(0, whole.rows().size())
+                .allMatch(
+                        source -> whole.of(source).row().equals(left.of(source).row())
+                                || (!whole.of(source).present() && !isRestored(source, store)));
     }
 
     private boolean isRestored(int source, PageStore store) {
@@ -104,15 +132,20 @@ record Pruning(Rules rules, Pages pages, Pruned pruned) {
     }
 
     private @Nullable Opening openingAt(long time) {
+        Walk walk = walkUpTo(time);
+        walk.finish();
+        Opening shown = walk.opening();
+        return shown == null ? null : pruned.opening(shown);
+    }
+
+    private Walk walkUpTo(long time) {
         Walk walk = new Walk(rules, pruned, Fold.START, null, version -> {});
         pages.forEach(
                 time,
                 page -> walk.take(page.stream()
                         .filter(change -> change.position().time() <= time)
                         .toList()));
-        walk.finish();
-        Opening shown = walk.opening();
-        return shown == null ? null : pruned.opening(shown);
+        return walk;
     }
 
     /** Whether the horizon has newly passed a step at which a version could end, under these rules or after an edit. */
