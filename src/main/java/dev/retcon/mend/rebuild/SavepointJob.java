@@ -30,6 +30,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -50,6 +51,7 @@ final class SavepointJob {
     private final Job job;
 
     private final int maxParallelism;
+    private final SavepointFormatType format;
     private final BatchJobs jobs;
     private final int parallelism;
 
@@ -57,7 +59,12 @@ final class SavepointJob {
         this.env = env;
         this.job = job;
 
-        maxParallelism = FlinkOptions.of(job, env.getConfiguration()).get(PipelineOptions.MAX_PARALLELISM);
+        Configuration ofJob = FlinkOptions.of(job, env.getConfiguration());
+        maxParallelism = ofJob.get(PipelineOptions.MAX_PARALLELISM);
+        // RocksDB's own files are far quicker to write and to restore, but no other backend can read them.
+        format = ofJob.get(StateBackendOptions.STATE_BACKEND).equals("rocksdb")
+                ? SavepointFormatType.NATIVE
+                : SavepointFormatType.CANONICAL;
         jobs = new BatchJobs(env, job);
 
         // Batch mode's own backend forgets each key when the next one comes.
@@ -84,7 +91,7 @@ final class SavepointJob {
         SingleOutputStreamOperator<Seed> checked = check(old, joined, scope);
         DataStream<Tuple2<Integer, byte[]>> saved = ranked(List.of(checked), (seed, none) -> seed.rank())
                 .keyBy(Seed::tableKey, Types.STRING)
-                .transform("Write timelines", SAVED, savepoint.operator(seeder))
+                .transform("Write timelines", SAVED, savepoint.operator(seeder, format))
                 .setParallelism(parallelism)
                 .setMaxParallelism(maxParallelism);
         DataStream<Finding> findings =

@@ -2,6 +2,7 @@ package dev.retcon.state.savepoint;
 
 import java.io.Serializable;
 import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.state.api.output.SnapshotUtils;
 import org.apache.flink.state.api.output.TaggedOperatorSubtaskState;
@@ -23,6 +24,7 @@ public final class SavingOperator<T, R> extends KeyedProcessOperator<String, T, 
 
     private final long checkpoint;
     private final String target;
+    private final SavepointFormatType format;
     private final Receipt<R> receipt;
 
     /** Wraps a subtask's handles as an element of the stream. */
@@ -31,11 +33,16 @@ public final class SavingOperator<T, R> extends KeyedProcessOperator<String, T, 
     }
 
     public SavingOperator(
-            KeyedProcessFunction<String, T, R> function, long checkpoint, String target, Receipt<R> receipt) {
+            KeyedProcessFunction<String, T, R> function,
+            long checkpoint,
+            String target,
+            SavepointFormatType format,
+            Receipt<R> receipt) {
         super(function);
         this.receipt = receipt;
         this.checkpoint = checkpoint;
         this.target = target;
+        this.format = format;
     }
 
     @Override
@@ -49,7 +56,8 @@ public final class SavingOperator<T, R> extends KeyedProcessOperator<String, T, 
                 CheckpointingMode.EXACTLY_ONCE,
                 false,
                 getContainingTask().getJobConfiguration(),
-                new Path(target));
+                new Path(target),
+                format);
         output.collect(new StreamRecord<>(receipt.of(subtask, InstantiationUtil.serializeObject(saved.state))));
     }
 }
