@@ -56,7 +56,7 @@ final class Batches {
     }
 
     void add(Key key, Change change) {
-        grow(new TableKey(table, key).text(), pack -> packer.add(pack, key, change));
+        grow(new TableKey(table, key).text(), pack -> packer.addSharingNames(pack, key, change));
     }
 
     /** Takes in what another instance has handed out. */
@@ -68,6 +68,7 @@ final class Batches {
         for (int group : sendingOrder) {
             send(group);
         }
+        packer.forgetNames();
     }
 
     private void grow(String stateKey, Consumer<Pack> addition) {
@@ -94,7 +95,7 @@ final class Batches {
         if (waiting != null) {
             groups[group] = null;
             bytes -= waiting.pack().capacity();
-            out.accept(waiting.stateKey(), waiting.pack().toBytes());
+            out.accept(waiting.stateKey(), packer.withNames(waiting.pack()));
         }
     }
 }

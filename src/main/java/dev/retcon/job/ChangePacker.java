@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps waiting changes as bytes, which take a fraction of the heap that objects would. Packs only pass between the
@@ -33,7 +34,12 @@ public final class ChangePacker {
     private final StateOutput encoder = new StateOutput();
     private final StateInput decoder = new StateInput();
 
-    /** Changes one after another, each readable on its own: its key, four bytes that say how far it is to the next, and itself. */
+    private record Packed(int start, @Nullable List<String> names) {}
+
+    /**
+     * Entries one after another. Each is a key, four bytes that say how far it is to the next, and a change. An entry without
+     * a key lists the names that the changes after it share.
+     */
     public static final class Pack {
         private static final byte[] NOTHING = new byte[0];
 
@@ -59,12 +65,38 @@ public final class ChangePacker {
         }
     }
 
+    /** Adds a change that can be read on its own. */
     public void add(Pack pack, Key key, Change change) {
         encoder.begin();
-        encoder.text(key.json());
+        addEntry(pack, key.json(), () -> ChangeFormat.write(encoder, change, List.of()));
+    }
+
+    /** Adds a change without its names, which saves a third of its bytes. The pack must be finished by {@link #withNames}. */
+    void addSharingNames(Pack pack, Key key, Change change) {
+        encoder.beginSharingNames();
+        addEntry(pack, key.json(), () -> ChangeFormat.write(encoder, change, List.of()));
+    }
+
+    /** The bytes of a pack, led by the names that its changes share. */
+    byte[] withNames(Pack pack) {
+        Pack whole = new Pack();
+        encoder.beginSharingNames();
+        addEntry(whole, "", () -> encoder.sharedNames().forEach(encoder::text));
+        byte[] bytes = Arrays.copyOf(whole.bytes, whole.size + pack.size);
+        System.arraycopy(pack.bytes, 0, bytes, whole.size, pack.size);
+        return bytes;
+    }
+
+    /** For when all packs are finished, so that names which no longer come make room. */
+    void forgetNames() {
+        encoder.begin();
+    }
+
+    private void addEntry(Pack pack, String key, Runnable content) {
+        encoder.text(key);
         int sizeAt = encoder.length();
         encoder.add(NO_SIZE_YET);
-        ChangeFormat.write(encoder, change, List.of());
+        content.run();
         ByteBuffer.wrap(encoder.array()).putInt(sizeAt, encoder.length() - sizeAt);
         pack.append(encoder.array(), encoder.length());
     }
@@ -75,18 +107,24 @@ public final class ChangePacker {
      * cache still holds them.
      */
     public void unpack(byte[] bytes, BiConsumer<Key, List<Change>> out) {
-        Map<String, List<Integer>> startsByKey = new HashMap<>();
+        Map<String, List<Packed>> byKey = new HashMap<>();
         ByteBuffer sizes = ByteBuffer.wrap(bytes);
-        for (int next = 0; next < bytes.length; next = decoder.position() + sizes.getInt(decoder.position())) {
+        List<String> names = null;
+        for (int next = 0; next < bytes.length; ) {
             decoder.begin(bytes, next);
-            startsByKey
-                    .computeIfAbsent(decoder.text(), key -> new ArrayList<>())
-                    .add(decoder.position() + Integer.BYTES);
+            String key = decoder.text();
+            int start = decoder.position() + Integer.BYTES;
+            next = decoder.position() + sizes.getInt(decoder.position());
+            if (key.isEmpty()) {
+                names = namesUpTo(bytes, start, next);
+            } else {
+                byKey.computeIfAbsent(key, first -> new ArrayList<>()).add(new Packed(start, names));
+            }
         }
-        List<String> keys = new ArrayList<>(startsByKey.keySet());
+        List<String> keys = new ArrayList<>(byKey.keySet());
         keys.sort(STATE_ORDER);
         for (String key : keys) {
-            out.accept(new Key(key), changesAt(bytes, Objects.requireNonNull(startsByKey.get(key))));
+            out.accept(new Key(key), changesAt(bytes, Objects.requireNonNull(byKey.get(key))));
         }
     }
 
@@ -97,10 +135,23 @@ public final class ChangePacker {
         return batches;
     }
 
-    private List<Change> changesAt(byte[] bytes, List<Integer> starts) {
-        List<Change> changes = new ArrayList<>(starts.size());
-        for (int start : starts) {
-            decoder.begin(bytes, start);
+    private List<String> namesUpTo(byte[] bytes, int start, int end) {
+        List<String> names = new ArrayList<>();
+        decoder.begin(bytes, start);
+        while (decoder.position() < end) {
+            names.add(decoder.knownText());
+        }
+        return names;
+    }
+
+    private List<Change> changesAt(byte[] bytes, List<Packed> entries) {
+        List<Change> changes = new ArrayList<>(entries.size());
+        for (Packed entry : entries) {
+            if (entry.names() == null) {
+                decoder.begin(bytes, entry.start());
+            } else {
+                decoder.begin(bytes, entry.start(), entry.names());
+            }
             changes.add(ChangeFormat.read(decoder, List.of()));
         }
         return changes;

@@ -49,6 +49,7 @@ final class TimelineFunction extends KeyedProcessFunction<String, Visit, OutputR
     private final SubtaskOrders orders;
     private final WaitingTimers waiting;
 
+    private transient boolean restored;
     private transient PageStore store;
     private transient ListState<Long> lastRevisions;
     private transient Revisions revisions;
@@ -96,13 +97,14 @@ final class TimelineFunction extends KeyedProcessFunction<String, Visit, OutputR
             floor = Math.max(floor, revision);
         }
         revisions = new Revisions(floor);
-        orders.restore(state.getOperatorStateStore(), state.isRestored());
+        restored = state.isRestored();
+        orders.restore(state.getOperatorStateStore(), restored);
     }
 
     @Override
     public void open(OpenContext unused) {
         long cacheBytes = HeapShare.bytes((StreamingRuntimeContext) getRuntimeContext(), 1);
-        store = new KeyedPageStore(getRuntimeContext(), () -> context.getCurrentKey(), cacheBytes);
+        store = new KeyedPageStore(getRuntimeContext(), () -> context.getCurrentKey(), cacheBytes, restored);
         rejections = submission.rejectionWriter();
         tables = new HashMap<>();
         for (Table table : submission.job().tables()) {

@@ -20,7 +20,10 @@ final class HeadCache implements ValueState<byte[]> {
     static final int SEGMENT_BYTES = 1 << 18;
 
     private static final int BYTES_PER_SLOT = 128;
-    private static final long NOWHERE = Long.MIN_VALUE;
+    private static final long NOWHERE = Long.MIN_VALUE + 1;
+
+    /** No key of this hash has ever had a head, so the state need not be asked. A first load meets mostly such keys. */
+    private static final long NEVER_WRITTEN = Long.MIN_VALUE;
 
     private final ValueState<byte[]> state;
     private final Supplier<String> currentKey;
@@ -31,18 +34,22 @@ final class HeadCache implements ValueState<byte[]> {
 
     private long end;
 
-    HeadCache(ValueState<byte[]> state, Supplier<String> currentKey, long bytes) {
+    /** @param restored whether the state may have heads already */
+    HeadCache(ValueState<byte[]> state, Supplier<String> currentKey, long bytes, boolean restored) {
         this.state = state;
         this.currentKey = currentKey;
         this.segments = new ByteBuffer[(int) Math.max(1, bytes / SEGMENT_BYTES)];
         this.slots = new long[segments.length * (SEGMENT_BYTES / BYTES_PER_SLOT)];
-        Arrays.fill(slots, NOWHERE);
+        Arrays.fill(slots, restored ? NOWHERE : NEVER_WRITTEN);
     }
 
     @Override
     public byte @Nullable [] value() throws IOException {
         String key = currentKey.get();
         long place = slots[slotOf(key)];
+        if (place == NEVER_WRITTEN) {
+            return null;
+        }
         if (place < end - (long) segments.length * SEGMENT_BYTES) {
             return state.value();
         }

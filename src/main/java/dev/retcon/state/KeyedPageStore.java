@@ -36,8 +36,8 @@ public final class KeyedPageStore implements PageStore {
     }
 
     /** With a cache of heads, which is right only while no other store of this subtask writes any. */
-    public KeyedPageStore(RuntimeContext context, Supplier<String> currentKey, long cacheBytes) {
-        this(context, new HeadCache(heads(context), currentKey, cacheBytes));
+    public KeyedPageStore(RuntimeContext context, Supplier<String> currentKey, long cacheBytes, boolean restored) {
+        this(context, new HeadCache(heads(context), currentKey, cacheBytes, restored));
     }
 
     private KeyedPageStore(RuntimeContext context, ValueState<byte[]> head) {

@@ -11,15 +11,22 @@ public final class StateInput {
 
     private final KnownNames known = new KnownNames();
 
-    private final List<String> namesInValue = new ArrayList<>();
+    private final List<String> ownNames = new ArrayList<>();
+    private List<String> namesInValue = ownNames;
     private byte[] buffer = new byte[0];
     private int position;
 
     /** Starts on the value at this place. */
     public void begin(byte[] bytes, int from) {
+        ownNames.clear();
+        begin(bytes, from, ownNames);
+    }
+
+    /** The same for a value that shares its names with others. Those that it spells out are added to the list. */
+    public void begin(byte[] bytes, int from, List<String> sharedNames) {
         buffer = bytes;
         position = from;
-        namesInValue.clear();
+        namesInValue = sharedNames;
     }
 
     public int position() {
@@ -70,14 +77,19 @@ public final class StateInput {
         return new String(buffer, position - length, length, UTF_8);
     }
 
+    /** A text that comes again and again, and is then the same string each time. */
+    public String knownText() {
+        int length = smallCount();
+        position += length;
+        return known.of(buffer, position - length, position);
+    }
+
     String name() {
         int number = smallCount();
         if (number > 0) {
             return namesInValue.get(number - 1);
         }
-        int length = smallCount();
-        position += length;
-        String name = known.of(buffer, position - length, position);
+        String name = knownText();
         namesInValue.add(name);
         return name;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.engine.text.ByName;
 import dev.retcon.engine.text.ByteBuilder;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -19,10 +20,14 @@ import java.util.List;
  */
 public final class StateOutput extends ByteBuilder {
     private static final int USUAL_CAPACITY = 1 << 16;
+    private static final int MOST_SHARED_BYTES = 1 << 13;
 
     private final ByName<Name> known = new ByName<>(Name::new);
+    private final List<String> shared = new ArrayList<>();
     private long valueNumber;
     private int namesInValue;
+    private boolean sharing;
+    private int sharedBytes;
 
     /** A name's bytes, and its number in the value that last used it. */
     private static final class Name {
@@ -44,6 +49,22 @@ public final class StateOutput extends ByteBuilder {
         reset(USUAL_CAPACITY);
         valueNumber++;
         namesInValue = 0;
+        sharing = false;
+        shared.clear();
+        sharedBytes = 0;
+    }
+
+    /**
+     * Starts a value that needs {@link #sharedNames} to be read. It holds the names only as numbers, which stay the same until
+     * the next {@link #begin}. The list is bounded, and names that no longer fit are spelled out each time.
+     */
+    public void beginSharingNames() {
+        reset(USUAL_CAPACITY);
+        sharing = true;
+    }
+
+    public List<String> sharedNames() {
+        return shared;
     }
 
     boolean hasNames() {
@@ -72,13 +93,20 @@ public final class StateOutput extends ByteBuilder {
 
     void name(String text) {
         Name name = known.get(text);
+        if (name.valueNumber != valueNumber && sharing && sharedBytes + name.utf8.length < MOST_SHARED_BYTES) {
+            number(name);
+            shared.add(text);
+            sharedBytes += 1 + name.utf8.length;
+        }
         if (name.valueNumber == valueNumber) {
             count(name.number);
-        } else {
-            number(name);
-            count(0);
-            bytes(name.utf8);
+            return;
         }
+        if (!sharing) {
+            number(name);
+        }
+        count(0);
+        bytes(name.utf8);
     }
 
     /** Copies bytes of a value that was read, and numbers the names in them as if they had been written here. */

@@ -112,6 +112,26 @@ class BatchesTest {
                 .containsExactly(0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2);
     }
 
+    @Test
+    void moreNamesThanCanBeSharedStillArrive() {
+        Batches after = batches(ROOMY, this::send);
+        Batches before = batches(ROOMY, after::addAll);
+        Random random = new Random(1);
+        List<Change> changes = new ArrayList<>();
+        for (int offset = 0; offset < 10_000; offset++) {
+            String name = "n".repeat(random.nextInt(50) == 0 ? 300 : 1) + random.nextInt(6_000);
+            Patch inner = Patch.of(Map.of(name, Literal.ofText("v")));
+            changes.add(change(offset, "").with(Patch.of(Map.of(name, inner)), null));
+            before.add(key("k"), changes.get(offset));
+        }
+        before.flush();
+        after.flush();
+
+        assertThat(sent)
+                .flatMap(parcel -> new ChangePacker().unpack(parcel.pack()).get(key("k")))
+                .isEqualTo(changes);
+    }
+
     private void send(String stateKey, byte[] changes) {
         sent.add(new Parcel.Changes(stateKey, changes));
     }

@@ -66,6 +66,16 @@ class HeadCacheTest {
         assertThat(cache.value()).hasSize(SEGMENT_BYTES);
     }
 
+    @Test
+    void onlyARestoredStateIsAskedForAKeyThatWasNeverWritten() throws IOException {
+        key = "t[1]";
+        assertThat(cacheOf(2).value()).isNull();
+        assertThat(stateReads).isZero();
+
+        stored.put(key, new byte[] {7});
+        assertThat(cacheOf(2).value()).containsExactly(7);
+    }
+
     private HeadCache cacheOf(int segments) {
         ValueState<byte[]> state = new ValueState<>() {
             @Override
@@ -84,6 +94,6 @@ class HeadCacheTest {
                 stored.remove(key);
             }
         };
-        return new HeadCache(state, () -> key, (long) segments * SEGMENT_BYTES);
+        return new HeadCache(state, () -> key, (long) segments * SEGMENT_BYTES, !stored.isEmpty());
     }
 }

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.retcon.engine.model.Literal;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.input.value.BadRecord;
+import dev.retcon.input.value.Fields;
 import dev.retcon.input.value.Items;
 import dev.retcon.input.value.Limits;
 import dev.retcon.input.value.Node;
@@ -17,6 +18,7 @@ import dev.retcon.input.value.Utf8;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Parses the bytes of records, for one thread. What is not JSON, or past a limit, ends in a {@link BadRecord}. */
@@ -33,6 +35,10 @@ public final class JsonReader {
     private static final int SHARED_NAME_LENGTH = 256;
 
     private JsonFactory factory = newFactory();
+
+    // The names of the last wide object as they were sent, and what makes another object of them.
+    private String[] wideNames = new String[0];
+    private Function<Node[], Fields> wide = Fields.withNames(wideNames);
 
     private static JsonFactory newFactory() {
         StreamReadConstraints constraints = StreamReadConstraints.builder()
@@ -130,6 +136,16 @@ public final class JsonReader {
     private static int endOfValue(JsonParser parser) throws IOException {
         parser.finishToken();
         return (int) parser.currentLocation().getByteOffset();
+    }
+
+    /** Whole rows come with the same names in the same order, so those are sorted only when they change. */
+    Fields wideObject(String[] names, Node[] values, int from, int to) {
+        if (!Arrays.equals(wideNames, 0, wideNames.length, names, from, to)) {
+            String[] sent = Arrays.copyOfRange(names, from, to);
+            wide = Fields.withNames(sent);
+            wideNames = sent;
+        }
+        return wide.apply(Arrays.copyOfRange(values, from, to));
     }
 
     /** A list whose elements are parsed again when they are asked for. */

@@ -94,7 +94,9 @@ final class TreeReader {
             names[open] = name;
             values[open++] = value;
         }
-        Fields object = Fields.of(names, values, start, open);
+        Fields object = open - start > USUAL_FIELDS
+                ? reader.wideObject(names, values, start, open)
+                : Fields.of(names, values, start, open);
         open = start;
         return object;
     }
@@ -143,8 +145,10 @@ final class TreeReader {
     private Leaf number(JsonToken token) throws IOException {
         int start = tokenStart();
         int length = parser.getTextLength();
-        if (length <= Limits.DIGITS && isPlain(token, start, start + length)) {
-            return slice(start, start + length);
+        if (length <= Limits.DIGITS && !hasExponent(token, start, start + length)) {
+            int end = token == JsonToken.VALUE_NUMBER_INT ? start + length : endWithoutZeros(start + length);
+            boolean minusZero = end == start + 2 && json[start] == '-' && json[start + 1] == '0';
+            return slice(minusZero ? start + 1 : start, end);
         }
         String spelled = new String(json, start, length, US_ASCII);
         String plain = Numbers.plain(spelled);
@@ -161,16 +165,22 @@ final class TreeReader {
         return Leaf.ofJson(plain);
     }
 
-    /** JSON allows no needless zeros in front, so only an exponent, a zero at the end of a fraction, or -0 needs respelling. */
-    private boolean isPlain(JsonToken token, int start, int end) {
-        if (token == JsonToken.VALUE_NUMBER_INT) {
-            return json[start] != '-' || json[start + 1] != '0';
+    private boolean hasExponent(JsonToken token, int start, int end) {
+        for (int at = start; token == JsonToken.VALUE_NUMBER_FLOAT && at < end; at++) {
+            if (json[at] > '9') {
+                return true;
+            }
         }
-        boolean plain = json[end - 1] != '0';
-        for (int at = start; plain && at < end; at++) {
-            plain = json[at] <= '9';
+        return false;
+    }
+
+    /** JSON allows no needless zeros in front, so a fraction is plain without those at its end, and without a bare point. */
+    private int endWithoutZeros(int end) {
+        int last = end - 1;
+        while (json[last] == '0') {
+            last--;
         }
-        return plain;
+        return json[last] == '.' ? last : last + 1;
     }
 
     /** An escape can spell half a surrogate pair, which UTF-8 cannot hold. */
