@@ -2,13 +2,12 @@ package dev.retcon.input;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
-import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.InputRecord;
-import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.input.mapping.KeyedChange;
 import dev.retcon.input.registry.SchemaId;
 import java.util.List;
 
@@ -24,13 +23,6 @@ public record DecodedRecord(
         List<CloseRecord> closeRecords,
         List<Rejection> rejections,
         int skipped) {
-
-    /** A change, and the key that it is for. */
-    public record KeyedChange(Key key, Change change) {
-        public LogPlace place() {
-            return change.position().place();
-        }
-    }
 
     /** The input through which a change, a close record or a rejection of this record came. */
     public Input inputAt(LogPlace place) {

@@ -14,6 +14,7 @@ import dev.retcon.input.format.Event;
 import dev.retcon.input.format.SourceFormat;
 import dev.retcon.input.mapping.ChangeReader;
 import dev.retcon.input.mapping.Filter;
+import dev.retcon.input.mapping.KeyedChange;
 import dev.retcon.input.mapping.NullValues;
 import dev.retcon.input.mapping.RecordParts;
 import dev.retcon.input.mapping.RowMember;
@@ -208,7 +209,7 @@ public final class RecordDecoder {
         /** One message, or one of its rows. */
         private void read(Fields message, Supplier<List<Event>> events, Supplier<byte[]> bytes) {
             LogPlace place = nextPlace();
-            List<ChangeReader.Keyed> found = new ArrayList<>(1);
+            List<KeyedChange> found = new ArrayList<>(1);
             List<Event> all = List.of();
             CloseRecord truncate = null;
             try {
@@ -248,7 +249,7 @@ public final class RecordDecoder {
             } else if (found.isEmpty()) {
                 out.skipped();
             }
-            for (ChangeReader.Keyed keyed : found) {
+            for (KeyedChange keyed : found) {
                 watch.see(keyed.change());
                 out.change(keyed.key(), keyed.change());
             }
@@ -281,7 +282,7 @@ public final class RecordDecoder {
         @Override
         public void tombstone() {
             LogPlace place = nextPlace();
-            ChangeReader.Keyed delete = null;
+            KeyedChange delete = null;
             try {
                 if (input.tombstones() == Input.Tombstones.DELETE) {
                     Fields keyFields = parts.key() instanceof Fields fields ? fields : Fields.EMPTY;

@@ -9,6 +9,7 @@ import dev.retcon.engine.model.Rejection;
 import dev.retcon.engine.orders.Inheritance;
 import dev.retcon.engine.orders.Omissions;
 import dev.retcon.engine.timeline.ends.CloseRecord;
+import dev.retcon.input.mapping.KeyedChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -71,14 +72,14 @@ public final class TopicDecoder {
     }
 
     private static final class Harvest implements Decoded {
-        private final List<DecodedRecord.KeyedChange> changes = new ArrayList<>(1);
+        private final List<KeyedChange> changes = new ArrayList<>(1);
         private final List<CloseRecord> closeRecords = new ArrayList<>(0);
         private final List<Rejection> rejections = new ArrayList<>(0);
         private int skipped;
 
         @Override
         public void change(Key key, Change change) {
-            changes.add(new DecodedRecord.KeyedChange(key, change));
+            changes.add(new KeyedChange(key, change));
         }
 
         @Override

@@ -15,6 +15,7 @@ import dev.retcon.engine.timeline.ends.KeyScope;
 import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.TopicDecoder;
 import dev.retcon.input.files.OpenFile;
+import dev.retcon.input.mapping.KeyedChange;
 import java.io.File;
 import java.util.HashMap;
 import java.util.List;
@@ -118,7 +119,7 @@ public final class ExtractFile {
 
     /** Counts the rows that a record of the file gives the inputs with {@code rows: extract}, and those without a key. */
     public void see(DecodedRecord decoded) {
-        for (DecodedRecord.KeyedChange change : decoded.changes()) {
+        for (KeyedChange change : decoded.changes()) {
             LogPlace place = change.place();
             boolean isNewRow =
                     lastRow == null || place.offset() > lastRow.offset() || place.element() > lastRow.element();
@@ -136,7 +137,7 @@ public final class ExtractFile {
         }
     }
 
-    private void countInScope(DecodedRecord decoded, DecodedRecord.KeyedChange row) {
+    private void countInScope(DecodedRecord decoded, KeyedChange row) {
         List<Integer> columns = decoded.inputAt(row.place()).scope().stream()
                 .map(decoded.table().key()::indexOf)
                 .toList();

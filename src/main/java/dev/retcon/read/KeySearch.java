@@ -18,6 +18,7 @@ import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.InputTopics;
 import dev.retcon.input.TopicDecoder;
+import dev.retcon.input.mapping.KeyedChange;
 import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.progress.ReadOffset;
 import dev.retcon.job.settings.RecordedSources;
@@ -121,7 +122,7 @@ public final class KeySearch {
 
     /** Keeps what one record says of the key. */
     private void take(DecodedRecord decoded) {
-        for (DecodedRecord.KeyedChange keyed : decoded.changes()) {
+        for (KeyedChange keyed : decoded.changes()) {
             if (keyed.key().equals(key)) {
                 found.add(describe(decoded, keyed.change()));
             }

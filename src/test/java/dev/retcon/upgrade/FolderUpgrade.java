@@ -102,11 +102,11 @@ class FolderUpgrade {
 
     private void changeEverythingAtTheFirstStart() throws IOException {
         if (Release.isFirst()) {
-// Release 0.1.0 kept its settings only in the checkpoint, so its first start can apply no edit.
-shop.command("run", "--once").succeeded();
-}
-life.loadLaterFiles();
-shop.load("account.history", "history-again", Shop.history());
+            // Release 0.1.0 kept its settings only in the checkpoint, so its first start can apply no edit.
+            shop.command("run", "--once").succeeded();
+        }
+        life.loadLaterFiles();
+        shop.load("account.history", "history-again", Shop.history());
         life.changeEverything();
         shop.command("run", "--once").succeeded();
         shop.awaitTable("account");

@@ -51,9 +51,6 @@ public final class ChangeReader {
     private final boolean lineage;
     private final boolean lastSeen;
 
-    /** A change with its key. */
-    public record Keyed(Key key, Change change) {}
-
     private record Sequence(SourceField field, boolean hex) {}
 
     public ChangeReader(Table table, Input input, SourceFormat format) {
@@ -80,15 +77,15 @@ public final class ChangeReader {
     }
 
     /** Adds the event's change, and for an imported row the one that ends it. */
-    public void read(Event event, RecordParts record, LogPlace place, List<Keyed> out) {
+    public void read(Event event, RecordParts record, LogPlace place, List<KeyedChange> out) {
         if (event.kind() == Change.Kind.DELETE) {
             fillers.checkDelete(event, () -> keyOf(event, record) != null);
         }
         Key key = keys.read(event, record);
         Position start = start(event, record, place);
         if (event.kind() == Change.Kind.MERGE) {
-            out.replaceAll(gone -> new Keyed(gone.key(), gone.change().with(Ending.ofMerge(gone.key(), key))));
-            out.add(new Keyed(key, merge(out.stream().map(Keyed::key), start)));
+            out.replaceAll(gone -> new KeyedChange(gone.key(), gone.change().with(Ending.ofMerge(gone.key(), key))));
+            out.add(new KeyedChange(key, merge(out.stream().map(KeyedChange::key), start)));
             return;
         }
         Change.Kind kind = kind(event, record);
@@ -98,7 +95,7 @@ public final class ChangeReader {
                 : keys.survivorOf(key, mergedInto, event, record);
         if (survivor != null) {
             add(key, delete(start, record).with(Ending.ofMerge(key, survivor)), record, out);
-            out.add(new Keyed(survivor, merge(Stream.of(key), start)));
+            out.add(new KeyedChange(survivor, merge(Stream.of(key), start)));
             return;
         }
         if (kind == Change.Kind.DELETE || kind == Change.Kind.ERASE) {
@@ -114,7 +111,7 @@ public final class ChangeReader {
         } else {
             Position end = positions.end(
                     until.find(event, record), until.name(), record.record().timestamp(), start);
-            imported(row, end).forEach(change -> out.add(new Keyed(key, change)));
+            imported(row, end).forEach(change -> out.add(new KeyedChange(key, change)));
         }
     }
 
@@ -165,10 +162,11 @@ public final class ChangeReader {
     }
 
     /** Adds the delete of a row that has left the input's filter. One without a usable key was never in the table. */
-    public void readExit(Event event, RecordParts record, LogPlace place, List<Keyed> out) {
+    public void readExit(Event event, RecordParts record, LogPlace place, List<KeyedChange> out) {
         Key key = keyOf(event, record);
         if (key != null) {
-            out.add(new Keyed(key, delete(start(event, record, place), record).with(Ending.FILTERED)));
+            out.add(new KeyedChange(
+                    key, delete(start(event, record, place), record).with(Ending.FILTERED)));
         }
     }
 
@@ -206,20 +204,20 @@ public final class ChangeReader {
         }
     }
 
-    private void add(Key key, Change change, RecordParts record, List<Keyed> out) {
+    private void add(Key key, Change change, RecordParts record, List<KeyedChange> out) {
         if (extract == null || time == null) {
-            out.add(new Keyed(key, change));
+            out.add(new KeyedChange(key, change));
         } else {
-            extract.of(change, record.record()).forEach(each -> out.add(new Keyed(key, each)));
+            extract.of(change, record.record()).forEach(each -> out.add(new KeyedChange(key, each)));
         }
     }
 
     /** Adds the delete of the key that the row had before an update, if that was another. */
-    public void readKeyChange(Event event, Fields before, RecordParts record, LogPlace place, List<Keyed> out) {
+    public void readKeyChange(Event event, Fields before, RecordParts record, LogPlace place, List<KeyedChange> out) {
         Key old = keys.readIfWhole(Event.of(Change.Kind.DELETE, before, event.envelope()), record);
         Key now = old == null ? null : keys.readIfWhole(event, record);
         if (old != null && now != null && !old.equals(now) && !fillers.fillKey(before, event)) {
-            out.add(new Keyed(old, delete(start(event, record, place), record)));
+            out.add(new KeyedChange(old, delete(start(event, record, place), record)));
         }
     }
 
@@ -228,11 +226,11 @@ public final class ChangeReader {
         return keys.readIfWhole(event, record);
     }
 
-    public Keyed readTombstone(Event event, RecordParts record, LogPlace place) {
+    public KeyedChange readTombstone(Event event, RecordParts record, LogPlace place) {
         Key key = keys.read(event, record);
         Position position = positions.start(
                 record.timestamp(), RECORD_TIME, record.record().timestamp(), sequence(event, record), place);
-        return new Keyed(key, delete(position, record));
+        return new KeyedChange(key, delete(position, record));
     }
 
     private Change delete(Position position, RecordParts record) {
@@ -250,7 +248,7 @@ public final class ChangeReader {
     }
 
     /** One message can give thousands of keys the same wide patch, which is then held once. */
-    private static Patch shared(Patch patch, List<Keyed> earlier) {
+    private static Patch shared(Patch patch, List<KeyedChange> earlier) {
         Patch last = earlier.isEmpty()
                 ? null
                 : earlier.get(earlier.size() - 1).change().patch();

@@ -12,6 +12,7 @@ import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.InputTopics;
 import dev.retcon.input.TopicDecoder;
+import dev.retcon.input.mapping.KeyedChange;
 import dev.retcon.job.settings.Mappings;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -127,7 +128,7 @@ public record EraseRequest(
 
     private boolean isOfAKey(DecodedRecord decoded) {
         return Stream.concat(
-                        decoded.changes().stream().map(DecodedRecord.KeyedChange::key),
+                        decoded.changes().stream().map(KeyedChange::key),
                         decoded.rejections().stream().flatMap(rejection -> rejection.entities().stream()))
                 .anyMatch(keys::contains);
     }

@@ -16,6 +16,7 @@ import dev.retcon.engine.timeline.prune.Horizon;
 import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.InputTopics;
 import dev.retcon.input.TopicDecoder;
+import dev.retcon.input.mapping.KeyedChange;
 import dev.retcon.input.registry.SchemaId;
 import dev.retcon.job.settings.SettingsSince;
 import dev.retcon.kafka.commits.Commits;
@@ -242,7 +243,7 @@ public final class Footprint {
                     || decoded.rejections().stream()
                             .anyMatch(rejection ->
                                     onlyKey != null && rejection.entities().contains(onlyKey));
-            for (DecodedRecord.KeyedChange keyed : decoded.changes()) {
+            for (KeyedChange keyed : decoded.changes()) {
                 if (onlyKey == null || onlyKey.equals(keyed.key())) {
                     hit = true;
                     if (keyed.change().kind() == Change.Kind.ERASE) {
@@ -255,7 +256,7 @@ public final class Footprint {
             return hit;
         }
 
-        private void note(DecodedRecord.KeyedChange keyed) {
+        private void note(KeyedChange keyed) {
             Change change = keyed.change();
             if (horizons.getOrDefault(table.name(), Horizon.NONE)
                     .compacts(Undo.timeOf(change), change.position().place())) {

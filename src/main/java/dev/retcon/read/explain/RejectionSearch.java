@@ -9,6 +9,7 @@ import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.model.Rejection;
 import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.TopicDecoder;
+import dev.retcon.input.mapping.KeyedChange;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.output.RejectionWriter;
 import java.util.HashMap;
@@ -63,7 +64,7 @@ final class RejectionSearch {
         String message = Objects.requireNonNullElse(copy.header(RejectionWriter.MESSAGE), "");
         rejected.or(() -> now.changes().stream()
                         .filter(keyed -> keyed.key().equals(key))
-                        .map(DecodedRecord.KeyedChange::place)
+                        .map(KeyedChange::place)
                         .findFirst())
                 .map(place -> new LogPlace(place.input(), partition, offset, place.element()))
                 .ifPresent(place -> out.found(

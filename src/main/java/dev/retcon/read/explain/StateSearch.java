@@ -19,6 +19,7 @@ import dev.retcon.engine.timeline.Waiting;
 import dev.retcon.engine.timeline.ends.CloseRecord;
 import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.TopicDecoder;
+import dev.retcon.input.mapping.KeyedChange;
 import dev.retcon.input.mapping.Refit;
 import dev.retcon.job.settings.RecordedSources;
 import dev.retcon.kafka.client.TopicFacts;
@@ -191,7 +192,7 @@ public final class StateSearch {
     private List<Change> changesIn(DecodedRecord record) {
         return record.changes().stream()
                 .filter(keyed -> keyed.key().equals(key))
-                .map(DecodedRecord.KeyedChange::change)
+                .map(KeyedChange::change)
                 .toList();
     }
 
