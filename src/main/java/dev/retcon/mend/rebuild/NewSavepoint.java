@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.flink.api.java.tuple.Tuple2;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 
@@ -29,8 +28,8 @@ final class NewSavepoint {
         this.ledger = ledger;
     }
 
-    OneInputStreamOperator<Seed, Tuple2<Integer, byte[]>> operator(SeedFunction seeder, SavepointFormatType format) {
-        return new SavingOperator<>(seeder, checkpoint, folder.toString(), format, Tuple2::of);
+    OneInputStreamOperator<Seed, Tuple2<Integer, byte[]>> operator(SeedFunction seeder) {
+        return new SavingOperator<>(seeder, checkpoint, folder.toString(), Tuple2::of);
     }
 
     void add(int subtask, byte[] handles) {

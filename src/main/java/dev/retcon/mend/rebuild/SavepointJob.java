@@ -30,7 +30,6 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateBackendOptions;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -51,7 +50,6 @@ final class SavepointJob {
     private final Job job;
 
     private final int maxParallelism;
-    private final SavepointFormatType format;
     private final BatchJobs jobs;
     private final int parallelism;
 
@@ -59,12 +57,7 @@ final class SavepointJob {
         this.env = env;
         this.job = job;
 
-        Configuration ofJob = FlinkOptions.of(job, env.getConfiguration());
-        maxParallelism = ofJob.get(PipelineOptions.MAX_PARALLELISM);
-        // RocksDB's own files are far quicker to write and to restore, but no other backend can read them.
-        format = ofJob.get(StateBackendOptions.STATE_BACKEND).equals("rocksdb")
-                ? SavepointFormatType.NATIVE
-                : SavepointFormatType.CANONICAL;
+        maxParallelism = FlinkOptions.of(job, env.getConfiguration()).get(PipelineOptions.MAX_PARALLELISM);
         jobs = new BatchJobs(env, job);
 
         // Batch mode's own backend forgets each key when the next one comes.
@@ -91,7 +84,7 @@ final class SavepointJob {
         SingleOutputStreamOperator<Seed> checked = check(old, joined, scope);
         DataStream<Tuple2<Integer, byte[]>> saved = ranked(List.of(checked), (seed, none) -> seed.rank())
                 .keyBy(Seed::tableKey, Types.STRING)
-                .transform("Write timelines", SAVED, savepoint.operator(seeder, format))
+                .transform("Write timelines", SAVED, savepoint.operator(seeder))
                 .setParallelism(parallelism)
                 .setMaxParallelism(maxParallelism);
         DataStream<Finding> findings =

@@ -2,7 +2,6 @@ package dev.retcon.state.savepoint;
 
 import java.io.Serializable;
 import org.apache.flink.core.execution.CheckpointingMode;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.state.api.output.SnapshotUtils;
 import org.apache.flink.state.api.output.TaggedOperatorSubtaskState;
@@ -18,13 +17,15 @@ import org.apache.flink.util.InstantiationUtil;
  *
  * <p>Flink's own {@code SavepointWriter} does this on a second thread whose failure nobody hears. Its job then hangs, or
  * ends well with a savepoint that lacks a subtask's keys.
+ *
+ * <p>The savepoint is canonical. A native one is quicker, but a job that claims it can then write checkpoints that cannot
+ * be restored (FLINK-39964).
  */
 public final class SavingOperator<T, R> extends KeyedProcessOperator<String, T, R> implements BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
     private final long checkpoint;
     private final String target;
-    private final SavepointFormatType format;
     private final Receipt<R> receipt;
 
     /** Wraps a subtask's handles as an element of the stream. */
@@ -33,16 +34,11 @@ public final class SavingOperator<T, R> extends KeyedProcessOperator<String, T, 
     }
 
     public SavingOperator(
-            KeyedProcessFunction<String, T, R> function,
-            long checkpoint,
-            String target,
-            SavepointFormatType format,
-            Receipt<R> receipt) {
+            KeyedProcessFunction<String, T, R> function, long checkpoint, String target, Receipt<R> receipt) {
         super(function);
         this.receipt = receipt;
         this.checkpoint = checkpoint;
         this.target = target;
-        this.format = format;
     }
 
     @Override
@@ -56,8 +52,7 @@ public final class SavingOperator<T, R> extends KeyedProcessOperator<String, T, 
                 CheckpointingMode.EXACTLY_ONCE,
                 false,
                 getContainingTask().getJobConfiguration(),
-                new Path(target),
-                format);
+                new Path(target));
         output.collect(new StreamRecord<>(receipt.of(subtask, InstantiationUtil.serializeObject(saved.state))));
     }
 }
