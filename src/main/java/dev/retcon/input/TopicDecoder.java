@@ -13,6 +13,7 @@ import dev.retcon.input.mapping.KeyedChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Decodes one topic for one table as the job does, and returns what each record gave as one value. For one thread. */
@@ -60,6 +61,11 @@ public final class TopicDecoder {
     /** Decodes the topic from its start to these offsets, by partition, for as long as the visitor returns true. */
     public void scan(InputTopics topics, Map<Integer, Long> ends, Predicate<DecodedRecord> visitor) {
         topics.scan(topic, Map.of(), ends, record -> visitor.test(decode(record)));
+    }
+
+    /** Hands on what the decoders hold back for the closes of extracts that are still open. */
+    public void flush(Consumer<CloseRecord> out) {
+        decoders.forEach(decoder -> decoder.flush(out));
     }
 
     public Table table() {

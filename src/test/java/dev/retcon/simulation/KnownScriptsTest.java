@@ -235,8 +235,9 @@ class KnownScriptsTest {
         assertThat(simulation.tables.get("u").model().current()).containsExactly("{\"id\":\"1\",\"tier\":\"gold\"}");
     }
 
-    @Test
-    void aRestartDoesNotForgetTheLastRowOfAScope() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void neitherARestartNorARebuildForgetsTheLastRowOfAScope(boolean rebuilds) {
         Settings scoped = Settings.of("""
                 key: [region, id]
                 time_type: number
@@ -251,7 +252,7 @@ class KnownScriptsTest {
                     List.of(new Event("nightly", 0, "{\"region\":\"north\",\"id\":" + id + ",\"taken\":4}"))));
         }
         simulation.run(new TakeBack(TakeBack.By.OFFSETS, 1, 1, "t", null));
-        simulation.run(new Operation.Restore(2, 0));
+        simulation.run(rebuilds ? new RebuildTable("t") : new Operation.Restore(2, 0));
 
         simulation.run(author.send(List.of(new Event("nightly", 0, "{\"close\":1,\"taken\":4}"))));
 

@@ -86,7 +86,7 @@ final class MemorySources {
         List<CloseRecord> held = new ArrayList<>();
         decoders.values().stream()
                 .filter(decoder -> decoder.table().name().equals(table.name()))
-                .forEach(decoder -> decoder.decoders().forEach(each -> each.flush(held::add)));
+                .forEach(decoder -> decoder.flush(held::add));
         return held;
     }
 

@@ -63,6 +63,7 @@ public final class CloseSearch {
             }
             return true;
         });
+        decoder.flush(found::add);
         ofTable.addAll(found);
     }
 }
