@@ -66,7 +66,8 @@ final class MoveCommand implements Callable<Integer> {
         terminal.result("Comes along: the tables with every stored change, and all erases, undos and horizons.");
         terminal.result("Stays behind in " + Path.of(source.stateDir(), "broker") + ": the input records, the rejected"
                 + " records, and the past corrections in retract logs. So a rebuild cannot read those records again,"
-                + " and an undo can name them only with --load or --file.");
+                + " and an undo can name them only with --load or --file. No later erase reaches that folder, so"
+                + " delete it once you no longer need it.");
         if (!write) {
             terminal.message("Nothing was written. Add --write to move the job.");
             return ExitCode.DONE;

@@ -10,7 +10,6 @@ import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
-import dev.retcon.config.file.Values;
 import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.model.TimeType;
@@ -104,9 +103,9 @@ final class PruneCommand implements Callable<Integer> {
             throw new WrongCall("The times of " + table.name()
                     + " are numbers, which have no age. Give the horizon with --before.");
         }
-        Duration age = Values.duration(text);
-        if (age == null || age.compareTo(Duration.between(Instant.parse("0001-01-02T00:00:00Z"), Instant.now())) > 0) {
-            throw new WrongCall("--older-than needs a number with a unit, such as 730d or 12h.");
+        Duration age = WrongCall.durationIn("--older-than", text);
+        if (age.compareTo(Duration.between(Instant.parse("0001-01-02T00:00:00Z"), Instant.now())) > 0) {
+            throw new WrongCall("--older-than reaches back before the year 1. Give a shorter time, such as 730d.");
         }
         return timeAt(table, Instant.now().minus(age));
     }

@@ -8,7 +8,6 @@ import dev.retcon.cli.print.Words;
 import dev.retcon.cli.status.Status;
 import dev.retcon.cli.status.SyncSection;
 import dev.retcon.config.Job;
-import dev.retcon.config.file.Values;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.kafka.client.Syncs;
 import dev.retcon.local.Broker;
@@ -52,7 +51,7 @@ final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Duration limit = limit();
+        Duration limit = maxLag == null ? null : WrongCall.durationIn("--max-lag", maxLag);
         Job job = jobFile.read();
         if (Broker.isUnused(job)) {
             terminal.result(form == Form.JSON ? Status.UNUSED.json() : Broker.nothingYet(job));
@@ -67,14 +66,6 @@ final class StatusCommand implements Callable<Integer> {
         terminal.result(form == Form.JSON ? status.json() : status.text());
         requireHealthy(status, limit);
         return ExitCode.DONE;
-    }
-
-    private @Nullable Duration limit() {
-        Duration limit = maxLag == null ? null : Values.duration(maxLag);
-        if (maxLag != null && limit == null) {
-            throw new WrongCall("--max-lag needs a number with a unit, such as 30s, 5m, 2h or 1d.");
-        }
-        return limit;
     }
 
     private void requireHealthy(Status status, @Nullable Duration limit) {

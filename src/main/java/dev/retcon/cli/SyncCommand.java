@@ -7,7 +7,6 @@ import dev.retcon.cli.options.JobArgument;
 import dev.retcon.cli.options.TableOption;
 import dev.retcon.cli.print.Words;
 import dev.retcon.config.Job;
-import dev.retcon.config.file.Values;
 import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.local.StopSignal;
 import dev.retcon.sync.Sync;
@@ -121,21 +120,13 @@ final class SyncCommand implements Callable<Integer> {
     }
 
     private Target iceberg(Job job) {
-        Duration interval = duration("--every", Objects.requireNonNullElse(every, "5m"));
-        Duration keep = duration("--keep-snapshots", Objects.requireNonNullElse(keepSnapshots, "1d"));
+        Duration interval = WrongCall.durationIn("--every", Objects.requireNonNullElse(every, "5m"));
+        Duration keep = WrongCall.durationIn("--keep-snapshots", Objects.requireNonNullElse(keepSnapshots, "1d"));
         try {
             return new IcebergTarget(to, Objects.requireNonNullElse(schema, job.name()), catalog, interval, keep);
         } catch (IllegalArgumentException e) {
             throw new WrongCall(String.valueOf(e.getMessage()));
         }
-    }
-
-    private static Duration duration(String option, String text) {
-        Duration duration = Values.duration(text);
-        if (duration == null) {
-            throw new WrongCall(option + " needs a duration, such as 30s, 5m or 1d.");
-        }
-        return duration;
     }
 
     /** Says each thing once, until rows have been written again. */

@@ -9,6 +9,7 @@ import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.engine.timeline.report.Cause;
+import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.LogReach;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.client.TopicTap;
@@ -22,13 +23,10 @@ import dev.retcon.read.known.CauseNames;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +48,8 @@ public final class CommittedRows {
                 table,
                 query,
                 outputs,
-                ifAllowed(() -> ErasedValues.of(job, table)).orElseGet(() -> new ErasedValues(table, true)));
+                BrokerFaults.ifAllowed(() -> ErasedValues.of(job, table))
+                        .orElseGet(() -> new ErasedValues(table, true)));
         if (!listing.rows().isEmpty()
                 || !TopicReader.stableEnds(job.kafka(), topics.get(0)).isEmpty()) {
             return listing;
@@ -61,7 +60,7 @@ public final class CommittedRows {
 
     /** Null for a user who may not read the outputs. */
     public @Nullable RowsAtStake atStake(EraseRequest request) {
-        return ifAllowed(() -> rowsAtStake(request)).orElse(null);
+        return BrokerFaults.ifAllowed(() -> rowsAtStake(request)).orElse(null);
     }
 
     private RowsAtStake rowsAtStake(EraseRequest request) {
@@ -81,15 +80,6 @@ public final class CommittedRows {
         };
         return RowsAtStake.of(
                 request, view -> Listings.of(table, Query.all(view), ofKeys, new ErasedValues(table, true)), unknown);
-    }
-
-    /** A command asks for no more rights than it takes to read what it prints. */
-    private static <T> Optional<T> ifAllowed(Supplier<T> reading) {
-        try {
-            return Optional.of(reading.get());
-        } catch (TopicAuthorizationException e) {
-            return Optional.empty();
-        }
     }
 
     private void read(Output output, byte @Nullable [] entity, Consumer<ConsumerRecord<byte[], byte[]>> out) {
@@ -117,7 +107,8 @@ public final class CommittedRows {
 
         Outputs(boolean withCauses) {
             causes = withCauses
-                    ? new CauseNames(ifAllowed(() -> OrderLog.read(job)).orElse(OrderHistory.EMPTY))
+                    ? new CauseNames(
+                            BrokerFaults.ifAllowed(() -> OrderLog.read(job)).orElse(OrderHistory.EMPTY))
                     : null;
         }
 

@@ -49,8 +49,7 @@ public final class Parking {
             InputId input = InputId.parse(text);
             String key = CommitRecords.parkedKey(name, input);
             // A repair from older state clears the outputs of a table that the job file lacks. The committed offsets
-            // may
-            // then be ahead of that state, so they are not parked.
+            // may then be ahead of that state, so they are not parked.
             if (!present.contains(key) && !table.outputs().isEmpty()) {
                 records.add(CommitRecords.of(
                         job,

@@ -215,4 +215,13 @@ public final class BrokerFaults {
         return fault instanceof ConfigException
                 && String.valueOf(fault.getMessage()).startsWith("No resolvable bootstrap urls");
     }
+
+    /** Empty if the user may not read a topic that it needs. A command asks for no more rights than it takes to read what it prints. */
+    public static <T> Optional<T> ifAllowed(Supplier<T> reading) {
+        try {
+            return Optional.of(reading.get());
+        } catch (TopicAuthorizationException denied) {
+            return Optional.empty();
+        }
+    }
 }

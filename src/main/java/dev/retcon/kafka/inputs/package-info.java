@@ -1,4 +1,4 @@
-/** Reads the input topics for the commands. */
+/** Reads the input topics, and the rejections of their records, for the commands. */
 @NullMarked
 package dev.retcon.kafka.inputs;
 

@@ -4,14 +4,13 @@ import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
 import dev.retcon.input.InputTopics;
-import dev.retcon.output.RejectionWriter;
+import dev.retcon.kafka.inputs.RejectedRecord;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,33 +71,20 @@ public final class ErasedRejections {
         }
         List<Key> ofInput = erasedKeys.get(place);
         if (ofInput == null) {
-            return erased.erasesPiece(asInput(rejection, place, LogPlace.UNSTAMPED));
+            return erased.erasesPiece(new RejectedRecord(rejection).asInput(LogPlace.UNSTAMPED));
         }
         if (ofInput.isEmpty()) {
             return false;
         }
-        Set<Key> own = erased.keysIn(asInput(rejection, place, rejection.timestamp()));
+        Set<Key> own = erased.keysIn(new RejectedRecord(rejection).asInput(rejection.timestamp()));
         return own.isEmpty() || !Collections.disjoint(own, ofInput);
-    }
-
-    private static InputRecord asInput(InputRecord rejection, Place place, long arrival) {
-        return new InputRecord(
-                place.topic(),
-                place.partition(),
-                place.offset(),
-                arrival,
-                rejection.key(),
-                rejection.value(),
-                rejection.headers());
     }
 
     /** Null unless it is of a topic with erased keys. */
     private @Nullable Place placeOf(InputRecord rejection) {
-        String topic = rejection.header(RejectionWriter.TOPIC);
-        int partition = NumberUtils.toInt(rejection.header(RejectionWriter.PARTITION), -1);
-        long offset = NumberUtils.toLong(rejection.header(RejectionWriter.OFFSET), -1);
-        return topic != null && topics.contains(topic) && partition >= 0 && offset >= 0
-                ? new Place(topic, partition, offset)
+        RejectedRecord.Culprit culprit = new RejectedRecord(rejection).culprit();
+        return culprit.isOneRecord() && topics.contains(culprit.topic())
+                ? new Place(culprit.topic(), culprit.partition(), culprit.offset())
                 : null;
     }
 }

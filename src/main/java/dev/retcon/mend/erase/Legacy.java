@@ -170,8 +170,7 @@ public final class Legacy {
                 .collect(Collectors.groupingBy(Element::part, LinkedHashMap::new, Collectors.toList()));
         if (reading.isWhole() && heir.hasErasures()) {
             // The table's own erases know best. They let an extract go on listing a key whose row they bar, and they
-            // spare a
-            // change that sequence_wins moves past their time.
+            // spare a change that sequence_wins moves past their time.
             List<Element> own =
                     heir.judge(record).stream().map(MappedInput.Found::element).toList();
             parts.entrySet()

@@ -11,13 +11,13 @@ import dev.retcon.input.DecodedRecord;
 import dev.retcon.input.TopicDecoder;
 import dev.retcon.input.mapping.KeyedChange;
 import dev.retcon.kafka.client.TopicReader;
+import dev.retcon.kafka.inputs.RejectedRecord;
 import dev.retcon.output.RejectionWriter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.commons.lang3.EnumUtils;
-import org.apache.commons.lang3.math.NumberUtils;
 
 /** Finds a key's records in the rejected topic. Such a record is a copy of the input's, so decoding it gives its key. */
 final class RejectionSearch {
@@ -43,20 +43,14 @@ final class RejectionSearch {
     }
 
     private void take(InputRecord copy, Finder out) {
-        String topic = copy.header(RejectionWriter.TOPIC);
-        int partition = NumberUtils.toInt(copy.header(RejectionWriter.PARTITION), -1);
-        long offset = NumberUtils.toLong(copy.header(RejectionWriter.OFFSET), -1);
-        Reason reason = EnumUtils.getEnumIgnoreCase(Reason.class, copy.header(RejectionWriter.REASON));
-        if (!table.name().equals(copy.header(RejectionWriter.TABLE))
-                || topic == null
-                || partition < 0
-                || offset < 0
-                || reason == null) {
+        RejectedRecord written = new RejectedRecord(copy);
+        RejectedRecord.Culprit culprit = written.culprit();
+        Reason reason = EnumUtils.getEnumIgnoreCase(Reason.class, written.reason());
+        if (!table.name().equals(written.table()) || !culprit.isOneRecord() || reason == null) {
             return;
         }
-        DecodedRecord now = decoders.computeIfAbsent(topic, first -> new TopicDecoder(table, topic))
-                .decode(new InputRecord(
-                        topic, partition, offset, copy.timestamp(), copy.key(), copy.value(), copy.headers()));
+        DecodedRecord now = decoders.computeIfAbsent(culprit.topic(), topic -> new TopicDecoder(table, topic))
+                .decode(written.asInput(copy.timestamp()));
         Optional<LogPlace> rejected = now.rejections().stream()
                 .filter(rejection -> rejection.entities().contains(key))
                 .map(Rejection::place)
@@ -66,7 +60,7 @@ final class RejectionSearch {
                         .filter(keyed -> keyed.key().equals(key))
                         .map(KeyedChange::place)
                         .findFirst())
-                .map(place -> new LogPlace(place.input(), partition, offset, place.element()))
+                .map(place -> new LogPlace(place.input(), culprit.partition(), culprit.offset(), place.element()))
                 .ifPresent(place -> out.found(
                         new Rejection(reason, message, table.name(), place, null, null), rejected.isPresent()));
     }

@@ -10,18 +10,17 @@ import dev.retcon.engine.orders.Undo;
 import dev.retcon.input.TopicDecoder;
 import dev.retcon.input.registry.RegistryDown;
 import dev.retcon.job.progress.TakenRejections;
+import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.commits.Commits;
 import dev.retcon.kafka.inputs.BrokerInputs;
+import dev.retcon.kafka.inputs.RejectedRecord;
 import dev.retcon.kafka.orders.OrderLog;
 import dev.retcon.mend.erase.ErasedRecords;
 import dev.retcon.mend.erase.ErasedRejections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.jspecify.annotations.Nullable;
 
 /** Tells what has closed a rejection. What its user may not read closes nothing. */
@@ -49,13 +48,13 @@ final class Closures {
     }
 
     static Closures read(Job job) {
-        OrderHistory orders = ifAllowed(() -> OrderLog.read(job)).orElse(OrderHistory.EMPTY);
+        OrderHistory orders = BrokerFaults.ifAllowed(() -> OrderLog.read(job)).orElse(OrderHistory.EMPTY);
         // Without the commits topic nothing could be hidden, so a job with erases needs the right to it.
         return new Closures(
                 job,
                 orders,
                 orders.all(Erase.class).isEmpty()
-                        ? ifAllowed(() -> Commits.readStable(job)).orElse(null)
+                        ? BrokerFaults.ifAllowed(() -> Commits.readStable(job)).orElse(null)
                         : Commits.readStable(job));
     }
 
@@ -63,7 +62,7 @@ final class Closures {
     void consultInputs(Consumer<Consumer<RejectedRecord>> rejections) {
         if (erased != null) {
             rejections.accept(rejection -> erased.expect(rejection.record()));
-            ifAllowed(() -> erased.withInputs(new BrokerInputs(job)));
+            BrokerFaults.ifAllowed(() -> erased.withInputs(new BrokerInputs(job)));
         }
     }
 
@@ -82,15 +81,6 @@ final class Closures {
 
     boolean erasesAnyOf(InputRecord input) {
         return erasedRecords != null && !erasedRecords.judge(input).erased().isEmpty();
-    }
-
-    /** A command asks for no more rights than it takes to read what it prints. */
-    static <T> Optional<T> ifAllowed(Supplier<T> reading) {
-        try {
-            return Optional.of(reading.get());
-        } catch (TopicAuthorizationException denied) {
-            return Optional.empty();
-        }
     }
 
     private boolean covers(Undo undo, RejectedRecord rejection) {

@@ -6,13 +6,15 @@ import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.text.Sha256;
 import dev.retcon.input.InputTopics;
 import dev.retcon.input.registry.SchemaId;
+import dev.retcon.kafka.client.BrokerFaults;
 import dev.retcon.kafka.client.TopicReader;
 import dev.retcon.kafka.inputs.BrokerInputs;
+import dev.retcon.kafka.inputs.RejectedRecord;
+import dev.retcon.kafka.inputs.RejectedRecord.Culprit;
 import dev.retcon.read.Listing;
 import dev.retcon.read.ReadProgress;
 import dev.retcon.read.RejectedRows;
 import dev.retcon.read.rejected.Closures.Closure;
-import dev.retcon.read.rejected.RejectedRecord.Culprit;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -80,7 +82,8 @@ public final class RejectedTopic {
         Set<Culprit> done = new HashSet<>();
         wanted.stream()
                 .collect(Collectors.groupingBy(Culprit::topic, TreeMap::new, Collectors.toSet()))
-                .forEach((topic, culprits) -> Closures.ifAllowed(() -> done.addAll(fromInput(topic, culprits, out))));
+                .forEach((topic, culprits) ->
+                        BrokerFaults.ifAllowed(() -> done.addAll(fromInput(topic, culprits, out))));
         Set<Culprit> leftOut = new HashSet<>();
         Set<List<Object>> pieces = new HashSet<>();
         forEachWanted(rejection -> {

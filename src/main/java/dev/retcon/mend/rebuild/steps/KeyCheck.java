@@ -128,7 +128,7 @@ public final class KeyCheck implements SortedStep<KeyPart> {
             if (erases.wereGivenBefore()) {
                 throw new Refusal(
                         "Under this job file, an erase in the table " + key.table() + " would miss the record at "
-                                + spell(place)
+                                + place.spelled()
                                 + ": it is of an erased key and was not in the table, but now counts from after the"
                                 + " erase. Undo the edit. Or erase that key again with `retcon erase`, or take the record back with"
                                 + " `retcon undo`, and then rebuild.");
@@ -151,7 +151,7 @@ public final class KeyCheck implements SortedStep<KeyPart> {
                 return change.with(patch, table.lineage() ? originOf(change) : null);
             } catch (Refusal misfit) {
                 throw new Refusal(
-                        "The record at " + spell(place) + " cannot be read again, so the table " + table.name()
+                        "The record at " + place.spelled() + " cannot be read again, so the table " + table.name()
                                 + " must keep its change, but " + misfit.getMessage()
                                 + ". Undo the edit, or take that record back"
                                 + " with `retcon undo`.");
@@ -190,10 +190,6 @@ public final class KeyCheck implements SortedStep<KeyPart> {
     private static @Nullable Origin originOf(Change change) {
         LogPlace place = change.position().place();
         boolean needsNone = change.origin() != null || (change.isEnd() && change.kind() == Change.Kind.DELETE);
-        return needsNone ? change.origin() : new Origin(spell(place), place.arrival());
-    }
-
-    private static String spell(LogPlace place) {
-        return place.spelled();
+        return needsNone ? change.origin() : new Origin(place.spelled(), place.arrival());
     }
 }

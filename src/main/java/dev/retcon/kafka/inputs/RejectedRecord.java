@@ -1,4 +1,4 @@
-package dev.retcon.read.rejected;
+package dev.retcon.kafka.inputs;
 
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.orders.Span;
@@ -7,33 +7,37 @@ import java.util.Objects;
 import org.apache.commons.lang3.math.NumberUtils;
 
 /** A record of the rejected topic, with what its headers say. */
-record RejectedRecord(InputRecord record) {
+public record RejectedRecord(InputRecord record) {
     /**
      * The input record that was rejected.
      *
      * @param offset negative if no one record is to blame
      * @param arrival its Kafka timestamp; negative where an earlier release has rejected it
      */
-    record Culprit(String topic, int partition, long offset, long arrival) {}
+    public record Culprit(String topic, int partition, long offset, long arrival) {
+        public boolean isOneRecord() {
+            return partition >= 0 && offset >= 0;
+        }
+    }
 
-    String table() {
+    public String table() {
         return header(RejectionWriter.TABLE);
     }
 
     /** Empty if Retcon has not written the record. */
-    String reason() {
+    public String reason() {
         return header(RejectionWriter.REASON);
     }
 
-    boolean isPurged() {
+    public boolean isPurged() {
         return header(RejectionWriter.MESSAGE).equals(RejectionWriter.PURGED);
     }
 
-    boolean isTruncated() {
+    public boolean isTruncated() {
         return record.headers().containsKey(RejectionWriter.TRUNCATED);
     }
 
-    Culprit culprit() {
+    public Culprit culprit() {
         return new Culprit(
                 header(RejectionWriter.TOPIC),
                 NumberUtils.toInt(header(RejectionWriter.PARTITION), -1),
@@ -42,19 +46,24 @@ record RejectedRecord(InputRecord record) {
     }
 
     /** As much of the input record as the rejection holds. */
-    InputRecord asInput() {
+    public InputRecord asInput() {
+        return asInput(culprit().arrival);
+    }
+
+    /** The same, as if it had arrived at this time. */
+    public InputRecord asInput(long arrival) {
         Culprit culprit = culprit();
         return new InputRecord(
                 culprit.topic,
                 culprit.partition,
                 culprit.offset,
-                culprit.arrival,
+                arrival,
                 record.key(),
                 record.value(),
                 record.headers());
     }
 
-    boolean isIn(Span span) {
+    public boolean isIn(Span span) {
         Culprit culprit = culprit();
         // Without its arrival, all that is known is that the record came before it was rejected.
         long arrival = culprit.arrival >= 0 ? culprit.arrival : Math.min(record.timestamp(), span.until());
