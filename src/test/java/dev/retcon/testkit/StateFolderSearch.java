@@ -3,16 +3,18 @@ package dev.retcon.testkit;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.kafka.common.record.MemoryRecords;
 import org.apache.kafka.common.record.Record;
 import org.apache.kafka.common.utils.Utils;
@@ -25,15 +27,27 @@ public final class StateFolderSearch {
     /** By each match, the files that hold it, as paths from the folder. */
     public static Map<String, Set<String>> find(Path folder, Pattern pattern) throws IOException {
         Map<String, Set<String>> holders = new TreeMap<>();
-        try (Stream<Path> files = Files.walk(folder)) {
-            // Reading a lock file would give up this process's lock on it.
-            for (Path file : files.filter(path -> path.toFile().length() > 0 && Files.isRegularFile(path))
-                    .toList()) {
-                pattern.matcher(unpacked(file)).results().forEach(match -> holders.computeIfAbsent(
-                                match.group(), first -> new TreeSet<>())
-                        .add(folder.relativize(file).toString()));
+        Files.walkFileTree(folder, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+                // Reading a lock file would give up this process's lock on it.
+                if (attributes.isRegularFile() && attributes.size() > 0) {
+                    pattern.matcher(unpacked(file)).results().forEach(match -> holders.computeIfAbsent(
+                                    match.group(), first -> new TreeSet<>())
+                            .add(folder.relativize(file).toString()));
+                }
+                return FileVisitResult.CONTINUE;
             }
-        }
+
+            /** A running job deletes files and folders all the time. */
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+                if (failure instanceof NoSuchFileException && !file.equals(folder)) {
+                    return FileVisitResult.CONTINUE;
+                }
+                throw failure;
+            }
+        });
         return holders;
     }
 
