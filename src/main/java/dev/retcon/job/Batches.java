@@ -25,7 +25,7 @@ final class Batches {
     private final String table;
     private final long budget;
     private final BiConsumer<String, byte[]> out;
-    private final ChangePacker packer = new ChangePacker();
+    private final ChangePacker packer = ChangePacker.sharingNames();
     private final @Nullable Waiting[] groups;
     private final int[] sendingOrder;
     private long bytes;
@@ -56,7 +56,7 @@ final class Batches {
     }
 
     void add(Key key, Change change) {
-        grow(new TableKey(table, key).text(), pack -> packer.addSharingNames(pack, key, change));
+        grow(new TableKey(table, key).text(), pack -> packer.add(pack, key, change));
     }
 
     /** Takes in what another instance has handed out. */

@@ -34,6 +34,22 @@ public final class ChangePacker {
     private final StateOutput encoder = new StateOutput();
     private final StateInput decoder = new StateInput();
 
+    private final boolean sharesNames;
+
+    /** Each of its changes can be read on its own. */
+    public ChangePacker() {
+        this(false);
+    }
+
+    private ChangePacker(boolean sharesNames) {
+        this.sharesNames = sharesNames;
+    }
+
+    /** One that leaves the names out of its changes, which saves a third of their bytes. Each pack must be finished by {@link #withNames}. */
+    static ChangePacker sharingNames() {
+        return new ChangePacker(true);
+    }
+
     private record Packed(int start, @Nullable List<String> names) {}
 
     /**
@@ -65,15 +81,12 @@ public final class ChangePacker {
         }
     }
 
-    /** Adds a change that can be read on its own. */
     public void add(Pack pack, Key key, Change change) {
-        encoder.begin();
-        addEntry(pack, key.json(), () -> ChangeFormat.write(encoder, change, List.of()));
-    }
-
-    /** Adds a change without its names, which saves a third of its bytes. The pack must be finished by {@link #withNames}. */
-    void addSharingNames(Pack pack, Key key, Change change) {
-        encoder.beginSharingNames();
+        if (sharesNames) {
+            encoder.beginSharingNames();
+        } else {
+            encoder.begin();
+        }
         addEntry(pack, key.json(), () -> ChangeFormat.write(encoder, change, List.of()));
     }
 

@@ -67,6 +67,13 @@ record Forgetting(
                 && (isBlocked() || fact.record().timestamp() <= tookAllUpTo || isStaleRow(fact, all, settings));
     }
 
+    /** Whether a row has come since the last command, and was kept out without a trace in the job's state. */
+    boolean hasBarred(List<Fact> facts, Settings settings) {
+        return erased >= 0
+                && facts.stream()
+                        .anyMatch(fact -> fact.record().timestamp() > tookAllUpTo && isStaleRow(fact, facts, settings));
+    }
+
     /** A row of an extract counts only if its own time lies after the erases, and after every change that they took. */
     private boolean isStaleRow(Fact fact, List<Fact> all, Settings settings) {
         if (!ROWS.contains(fact.effect())

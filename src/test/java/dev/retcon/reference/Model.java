@@ -39,15 +39,6 @@ public final class Model {
     private boolean hasEnds;
     private Instant now = Instant.MAX;
 
-    /** @param holdsUntil when the first of the facts that wait is due */
-    private record Folded(
-            List<String> history,
-            List<String> current,
-            Set<String> erasedNotes,
-            Set<String> keptNotes,
-            Set<String> prunedNotes,
-            Instant holdsUntil) {}
-
     public Model(Settings settings) {
         this(settings, new Prunes());
     }
@@ -153,10 +144,13 @@ public final class Model {
                 .anyMatch(fact -> records.test(fact.record()));
     }
 
-    /** Whether an erase that only names a time has taken a change of the key that was waiting. */
-    public boolean lostWaiting(String key) {
-        List<Fact> facts = unforgotten(key, factsByKey.getOrDefault(key, List.of()));
-        return new Dated(settings, now).kept(facts).size() < facts.size();
+    /** Whether an erase has dropped a change of the key that was waiting, or in a table of numbers has barred a row. */
+    public boolean lostTrackOf(String key) {
+        List<Fact> all = factsByKey.getOrDefault(key, List.of());
+        List<Fact> facts = unforgotten(key, all);
+        return new Dated(settings, now).kept(facts).size() < facts.size()
+                || (settings.scale() == Scale.NUMBER
+                        && forgotten.getOrDefault(key, Forgetting.NONE).hasBarred(all, settings));
     }
 
     public boolean hasMerges() {
@@ -227,11 +221,11 @@ public final class Model {
         followMerges();
     }
 
-    /** Until this is called, nothing waits. */
-    public void setClock(long millis) {
+    /** Until this is called, nothing waits. Returns whether something has come due. */
+    public boolean setClock(long millis) {
         Instant before = now;
         now = Instant.ofEpochMilli(millis);
-        folded.values().removeIf(key -> now.isBefore(before) || !now.isBefore(key.holdsUntil()));
+        return folded.values().removeIf(key -> now.isBefore(before) || !now.isBefore(key.holdsUntil()));
     }
 
     /** Those that have been heard of, each as the JSON object of its columns. */
@@ -269,11 +263,11 @@ public final class Model {
 
     private List<Fact> unforgotten(String key, List<Fact> facts) {
         Forgetting said = forgotten.get(key);
-        return said == null
-                ? facts
-                : facts.stream()
-                        .filter(fact -> !said.takes(fact, facts, settings))
-                        .toList();
+        if (said == null) {
+            return facts;
+        }
+        List<Fact> kept = new Dated(settings, now).kept(facts);
+        return facts.stream().filter(fact -> !said.takes(fact, kept, settings)).toList();
     }
 
     private void add(Fact sent, Duration reach) {
@@ -327,18 +321,14 @@ public final class Model {
                 .filter(span ->
                         span.end() == null || span.end() > prunes.horizon().step())
                 .toList();
-        RowLayout layout = new RowLayout(settings);
         Set<String> kept = Fact.notesOf(surviving(unforgotten(key, facts)));
         Set<String> erased = Fact.notesOf(facts);
         erased.removeAll(kept);
         erased.removeAll(sentAgain);
         erased.removeIf(prunes::isHalfUndone);
         return new Folded(
-                spans.stream().map(layout::history).toList(),
-                spans.stream()
-                        .filter(span -> span.end() == null)
-                        .map(layout::current)
-                        .toList(),
+                spans,
+                new RowLayout(settings),
                 erased,
                 kept,
                 prunes.replacedNotes(key, surviving(facts), settings),

@@ -91,6 +91,22 @@ public final class Prunes {
                 valuesMayLack.add(key);
             }
         }
+        if (facts.stream()
+                .anyMatch(fact -> fact.movedFrom() != null
+                        && fact.effect() == Effect.END
+                        && fact.ownTime().step() <= horizon.step())) {
+            // A truncate that a prune has met no longer moves.
+            valuesMayLack.add(key);
+        }
+        if (old.stream()
+                .anyMatch(late -> late.lastSeen() != null
+                        && !met.getOrDefault(key, Set.of()).contains(late)
+                        && old.stream()
+                                .anyMatch(other ->
+                                        !other.equals(late) && other.time().equals(late.time())))) {
+            // A prune may have dropped the row that revises this imported one, whose end then counts.
+            valuesMayLack.add(key);
+        }
         Set<Fact> ends = endsMet.computeIfAbsent(key, first -> new HashSet<>());
         old.stream().filter(fact -> fact.effect() == Effect.END).forEach(ends::add);
         if (!old.containsAll(ends)) {

@@ -83,7 +83,7 @@ final class TableEnds {
             }
             if (facts.stream().noneMatch(fact -> lists(fact, end))
                     && isInScope(facts.get(0).key(), end, settings)) {
-                all.add(end.at(time).of(facts.get(0).key()));
+                all.add(end.movedTo(time).of(facts.get(0).key()));
             }
         }
         return all;

@@ -37,6 +37,7 @@ final class ExpectedTable {
     private Settings settings;
     private Model model;
     private long now;
+    private int releases;
     private boolean edited;
     private boolean validToWasEdited;
 
@@ -99,7 +100,12 @@ final class ExpectedTable {
 
     void setClock(long millis) {
         now = millis;
-        model.setClock(now);
+        releases += model.setClock(now) ? 1 : 0;
+    }
+
+    /** How often changes that were waiting have come due. */
+    int releases() {
+        return releases;
     }
 
     boolean validToWasEdited() {

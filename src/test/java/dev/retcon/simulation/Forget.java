@@ -7,9 +7,9 @@ import dev.retcon.reference.Model;
 record Forget(String table, String key, Kind kind) implements Operation {
     @Override
     public void apply(Simulation simulation) {
-        // Whether the time of a waiting change that was erased before still bars an extract's rows is left open.
+        // Whether an erase reaches as far as a change that an earlier one has kept out of the state is left open.
         if (simulation.listed.contains(table)
-                && !simulation.tables.get(table).model().lostWaiting(key)) {
+                && !simulation.tables.get(table).model().lostTrackOf(key)) {
             simulation.tick();
             simulation.product.erase(table, key, kind, null);
             Model model = simulation.tables.get(table).model();

@@ -3,7 +3,6 @@ package dev.retcon.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retcon.engine.TableKey;
-import dev.retcon.engine.timeline.Paging;
 import dev.retcon.mend.erase.EraseRequest;
 import dev.retcon.reference.Event;
 import dev.retcon.reference.Settings;
@@ -13,8 +12,6 @@ import dev.retcon.simulation.Operation.Expire;
 import dev.retcon.simulation.Operation.RebuildTable;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,17 +19,13 @@ import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Short scripts that have shown a fault once. The simulation holds the tables against the model after each step. */
-class KnownScriptsTest {
+class KnownScriptsTest extends WrittenScripts {
     private static final Settings TABLE = Settings.of("""
             key: [id]
             time_type: number
             columns: {id: long, tier: string}
             inputs: [{topic: in, time: t}]
             """);
-
-    private final MemoryJob job = new MemoryJob(new Paging(4, 2, 0));
-    private Simulation simulation;
-    private Author author;
 
     @ParameterizedTest
     @NullSource
@@ -277,23 +270,5 @@ class KnownScriptsTest {
 
         assertThat(current()).singleElement().asString().contains("gold");
         assertThat(job.corrections()).contains(List.of());
-    }
-
-    private void start(Settings settings) {
-        simulation = new Simulation(job, settings, 1_750_000_000_000L);
-        author = new Author(simulation, new Random(0));
-    }
-
-    private void send(String... events) {
-        simulation.run(sending(events));
-    }
-
-    private Operation sending(String... events) {
-        return author.send(
-                Stream.of(events).map(json -> new Event("in", 0, json)).toList());
-    }
-
-    private List<String> current() {
-        return simulation.tables.get("t").model().current();
     }
 }

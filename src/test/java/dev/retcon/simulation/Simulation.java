@@ -68,6 +68,8 @@ public final class Simulation {
     }
 
     ExpectedTable add(String name, Settings settings) {
+        // A record that is sent after a table's first start has also arrived after the erases that the table inherits.
+        arrival = now;
         ExpectedTable table = new ExpectedTable(name, settings, log);
         table.setClock(now);
         tables.put(name, table);

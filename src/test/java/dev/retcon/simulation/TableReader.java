@@ -40,6 +40,7 @@ final class TableReader {
     // These tell what the last operation did.
     private final List<OutputRecord> written = new ArrayList<>();
     private int changes;
+    private int releasesBefore;
     private int erasuresBefore;
     private int erasures;
 
@@ -74,7 +75,10 @@ final class TableReader {
                         .collect(Collectors.joining("/")));
             }
         }
-        changes = news.changes().getOrDefault(expected.name, Integer.MAX_VALUE);
+        changes = expected.releases() > releasesBefore
+                ? Integer.MAX_VALUE
+                : news.changes().getOrDefault(expected.name, Integer.MAX_VALUE);
+        releasesBefore = expected.releases();
         erasures = expected.model().erasures() - erasuresBefore;
         erasuresBefore = expected.model().erasures();
     }
@@ -118,7 +122,7 @@ final class TableReader {
         }
     }
 
-    /** How many changes the last operation has brought. */
+    /** How many changes the last operation has brought. That is not known if some have come due meanwhile. */
     int changes() {
         return changes;
     }

@@ -17,8 +17,8 @@ final class Diff {
     private final StoredVersions written;
     private final Listener out;
 
-    /** Old versions that have been read, and start where a new one still may. At most two. */
-    private final Deque<Version> kept = new ArrayDeque<>(2);
+    /** Old versions that have been read, and start where a new one still may. At most three. */
+    private final Deque<Version> kept = new ArrayDeque<>(3);
 
     private @Nullable Row currentBefore;
     private @Nullable Row currentAfter;

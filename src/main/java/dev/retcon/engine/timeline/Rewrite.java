@@ -105,7 +105,8 @@ final class Rewrite {
                 reached,
                 start -> start == fold.latest().time()
                         || (underWay != null
-                                && start == pruned.opening(underWay).from())
+                                && (start == underWay.from()
+                                        || start == pruned.opening(underWay).from()))
                         || pruned.mayYetOpen(start, fold.settled().time()));
         pages.replace(page, drafts);
     }

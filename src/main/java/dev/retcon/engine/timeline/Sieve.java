@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * What an erase by command does to one key, for one visit. Such an erase goes by arrival as well as by time, so the changes
@@ -17,6 +18,7 @@ import java.util.function.Consumer;
  */
 final class Sieve {
     private final Rules rules;
+    private final Predicate<Change> undone;
     private final Outcome outcome;
     private final Erasure before;
     private Erasure erasure;
@@ -24,7 +26,9 @@ final class Sieve {
     /** The erasure as far as the orders topic is known to have it. */
     private Erasure onRecord;
 
-    Sieve(Rules rules, Erasure before, Outcome outcome) {
+    /** @param undone tells the stored changes that an undo has yet to take out. They do not make an erase reach further */
+    Sieve(Rules rules, Erasure before, Predicate<Change> undone, Outcome outcome) {
+        this.undone = undone;
         this.rules = rules;
         this.before = before;
         this.outcome = outcome;
@@ -62,21 +66,61 @@ final class Sieve {
             return batch;
         }
         batch.forEach(this::meet);
-        List<Change> left = new ArrayList<>();
-        if (!erasure.equals(before)) {
-            stored.accept(this::meet);
-            room.forEach(this::meet);
-            room.takeAll(change -> rules.erases(erasure, change)).forEach(outcome::countErased);
-            stored.accept(change -> {
-                if (rules.erases(erasure, change)) {
-                    removals.add(change.position());
-                    outcome.noteErased(change);
-                    standIn(change).ifPresent(left::add);
-                }
-            });
+        if (erasure.equals(before)) {
+            return without(this::isErased, batch);
         }
+        stored.accept(this::meetStored);
+        room.forEach(this::meetStored);
+        return takeOut(this::isErased, batch, room, stored, removals);
+    }
+
+    /**
+     * The same for the erases that records have brought. Each raises the bar of a barred key, so a row of an extract that has
+     * counted so far may have to go although it lies after the erase.
+     *
+     * @param counting what is left of the batch, without the changes that wait and at the times that the others keep
+     */
+    List<Change> barFurther(
+            List<Change> counting, WaitingRoom room, Consumer<Consumer<Change>> stored, Set<Position> removals) {
+        if (erasure.saysOnlyTime()) {
+            return counting;
+        }
+        Erasure raised = counting.stream()
+                .filter(change -> change.kind() == Change.Kind.ERASE)
+                .map(Erasure::of)
+                .reduce(erasure, Erasure::and);
+        return raised.equals(erasure)
+                ? counting
+                : takeOut(
+                        change -> rules.erases(raised, change) && !raised.covers(change.position()),
+                        counting,
+                        room,
+                        stored,
+                        removals);
+    }
+
+    private List<Change> takeOut(
+            Predicate<Change> taken,
+            List<Change> batch,
+            WaitingRoom room,
+            Consumer<Consumer<Change>> stored,
+            Set<Position> removals) {
+        room.takeAll(taken).forEach(outcome::countErased);
+        List<Change> left = new ArrayList<>();
+        stored.accept(change -> {
+            if (taken.test(change) && removals.add(change.position())) {
+                outcome.noteErased(change);
+                standIn(change).ifPresent(left::add);
+            }
+        });
+        left.addAll(without(taken, batch));
+        return left;
+    }
+
+    private List<Change> without(Predicate<Change> taken, List<Change> batch) {
+        List<Change> left = new ArrayList<>();
         for (Change change : batch) {
-            if (rules.erases(erasure, change)) {
+            if (taken.test(change)) {
                 outcome.countErased(change);
                 standIn(change).ifPresent(left::add);
             } else {
@@ -84,6 +128,16 @@ final class Sieve {
             }
         }
         return left;
+    }
+
+    private boolean isErased(Change change) {
+        return rules.erases(erasure, change);
+    }
+
+    private void meetStored(Change change) {
+        if (!undone.test(change)) {
+            meet(change);
+        }
     }
 
     private void meet(Change change) {

@@ -14,6 +14,7 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 
@@ -84,21 +85,28 @@ public final class Turn {
         return orders.undoOf().apply(stored) != null;
     }
 
+    private void forEachStored(Consumer<Change> each) {
+        pages.forEach(ALL, page -> page.forEach(each));
+    }
+
     private WaitingRoom roomAt(long now) {
         return new WaitingRoom(rules.waits(), store.calendar(), now, outcome);
     }
 
     private Outcome admit(WaitingRoom room, List<Change> batch, String order) {
         meetHorizon();
-        Sieve sieve = new Sieve(rules, erasure, outcome);
+        Sieve sieve = new Sieve(rules, erasure, this::isUndone, outcome);
         NavigableSet<Position> erased = new TreeSet<>();
-        List<Change> counting =
-                room.admit(sieve.sift(batch, room, each -> pages.forEach(ALL, page -> page.forEach(each)), erased));
+        List<Change> counting = room.admit(sieve.sift(batch, room, this::forEachStored, erased));
         if (room.hasNewErase()) {
             erased.addAll(pages.find(ALL, room::isForestalled));
         }
-        boolean erases = !erased.isEmpty();
-        Arrivals arrivals = arrivalsOf(room, counting, erased, sieve.erasure());
+        List<Change> moved = sieve.barFurther(
+                LogOrder.move(counting, rules.reaches(), pages, this::isUndone), room, this::forEachStored, erased);
+        // A command is announced even if it finds nothing, since consumers may still have copies of rows that were
+        // undone.
+        boolean erases = !erased.isEmpty() || sieve.erasure().barredAt() > erasure.barredAt();
+        Arrivals arrivals = arrivalsOf(room, moved, erased, sieve.erasure());
         if (erases || arrivals.erasure().moment().isAfter(erasure.moment())) {
             erase(arrivals, order.isEmpty() ? causeOfErase(counting) : new Cause(Cause.Kind.ERASE, order));
         }
@@ -115,9 +123,7 @@ public final class Turn {
         new Rewrite(rules, timeline.paging(), pages, arrivals, pages.first(), was, pruned, reporting(time -> cause))
                 .run();
         rewrite(arrivals, reporting(time -> cause));
-        if (arrivals.erasure().reach() != Erasure.NEVER) {
-            out.forgot(arrivals.erasure().reach(), cause);
-        }
+        out.forgot(arrivals.erasure().reach(), cause);
         changed = true;
     }
 
@@ -150,15 +156,10 @@ public final class Turn {
                                 .getValue()));
     }
 
-    /** The batch as {@code sequence_wins} moves it, with the ends that it and the due closes call for. */
+    /** The batch with the ends that it and the due closes call for. */
     private Arrivals arrivalsOf(WaitingRoom room, List<Change> batch, NavigableSet<Position> removals, Erasure sifted) {
         List<Change> placed = room.holdEnds(EndKeeper.complete(
-                room.remind(orders.closes()),
-                rules.reaches(),
-                pages::lastUpTo,
-                LogOrder.move(batch, rules.reaches(), pages, this::isUndone),
-                removals,
-                sifted::coversTime));
+                room.remind(orders.closes()), rules.reaches(), pages::lastUpTo, batch, removals, sifted::coversTime));
         for (Change change : placed) {
             compactable |= pruned.horizon().compacts(change);
         }

@@ -107,7 +107,9 @@ final class Walk {
     }
 
     private void handOn(Row last, Opening shown, @Nullable Long to, boolean current, @Nullable Ending ending) {
-        Opening own = pruned.opening(shown);
+        Opening pinned = pruned.opening(shown);
+        // Under last_seen, a version may have been last seen before its pin, if the change that gave the pin has gone.
+        Opening own = to != null && to < pinned.from() ? shown : pinned;
         versions.accept(new Version(
                 rules.extras().rowOf(own.first(), last), own.from(), to, current, own.origin(), own.changed(), ending));
     }

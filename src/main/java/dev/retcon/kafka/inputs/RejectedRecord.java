@@ -29,8 +29,12 @@ public record RejectedRecord(InputRecord record) {
         return header(RejectionWriter.REASON);
     }
 
+    public String message() {
+        return header(RejectionWriter.MESSAGE);
+    }
+
     public boolean isPurged() {
-        return header(RejectionWriter.MESSAGE).equals(RejectionWriter.PURGED);
+        return message().equals(RejectionWriter.PURGED);
     }
 
     public boolean isTruncated() {

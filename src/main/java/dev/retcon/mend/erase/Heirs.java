@@ -113,8 +113,7 @@ public final class Heirs {
             List<MappedInput> ancestors = new ArrayList<>();
             for (String name : ancestorsOf(heir)) {
                 TableErasures erasures = Legacy.erasures(name, heir, orders, upTo);
-                // An heir that reads erases itself lets them wait for their time.
-                learn(name, erasures, heir.mayErase() ? at : Long.MAX_VALUE);
+                learn(name, erasures, table, at);
                 for (Mapping way : Legacy.ways(mappings, name, heir)) {
                     ancestors.add(new MappedInput(way, erasures, orders));
                     if (isNew(table) && Likeness.sameKeys(way, heir)) {
@@ -160,10 +159,16 @@ public final class Heirs {
     }
 
     /** The job puts on record what records erase, but it may not have read them, or an earlier release has. */
-    private void learn(String table, TableErasures erasures, long dueBy) {
+    private void learn(String table, TableErasures erasures, Table heir, long at) {
         if (erasesByRecord(table)) {
             mappingsOf(table).all().stream().filter(Mapping::mayErase).forEach(way -> {
                 MappedInput input = new MappedInput(way, erasures, orders);
+                // An heir that reads these erases itself lets them wait for their time. Any other would never hear of
+                // them.
+                boolean readsThem = Mappings.of(heir).all().stream()
+                        .anyMatch(own -> own.mayErase()
+                                && own.input().topic().equals(way.input().topic()));
+                long dueBy = readsThem ? at : Long.MAX_VALUE;
                 read(way.input().topic(), record -> input.learn(record, dueBy));
             });
         }

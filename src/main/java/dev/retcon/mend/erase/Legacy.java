@@ -2,6 +2,7 @@ package dev.retcon.mend.erase;
 
 import dev.retcon.config.Input;
 import dev.retcon.config.Table;
+import dev.retcon.engine.model.Erasure;
 import dev.retcon.engine.model.InputRecord;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.LogPlace;
@@ -52,13 +53,19 @@ public final class Legacy {
     public static Legacy of(Table table, Input input, Map<String, Mappings> mappings, OrderHistory orders) {
         Mapping heir = new Mapping(table, input, true, null);
         Inheritance order = orders.inheritance(table.name(), input.id()).orElseThrow();
+        Map<Key, Erasure> own = orders.erasures(table.name());
         List<MappedInput> ancestors = new ArrayList<>();
         for (String name : order.from()) {
             TableErasures erasures = erasures(name, heir, orders, order.upTo());
             orders.all(Erase.class).stream()
                     .filter(erase -> erase.table().equals(table.name()) && name.equals(erase.inheritedFrom()))
                     .forEach(erasures::remove);
-            ways(mappings, name, heir).stream()
+            List<Mapping> ways = ways(mappings, name, heir);
+            if (ways.stream().allMatch(way -> Likeness.sameKeys(way, heir) && Likeness.sameTimes(way, heir))) {
+                // An erase that several tables have is handed down by only one of them.
+                erasures.removeWithin(own);
+            }
+            ways.stream()
                     .filter(way -> !erasures.isEmpty() && !(name.equals(table.name()) && Likeness.sameKeys(way, heir)))
                     .forEach(way -> ancestors.add(new MappedInput(way, erasures, OrderHistory.EMPTY)));
         }

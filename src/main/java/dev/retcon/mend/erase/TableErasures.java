@@ -32,6 +32,14 @@ public final class TableErasures {
         order.keys().forEach(key -> erasures.remove(new Key(key)));
     }
 
+    /** Removes the keys whose erasures go no further than these. */
+    void removeWithin(Map<Key, Erasure> others) {
+        erasures.entrySet().removeIf(own -> {
+            Erasure other = others.getOrDefault(own.getKey(), Erasure.NONE);
+            return other.and(own.getValue()).equals(other);
+        });
+    }
+
     /** Follows the engine as far as a change bears on what is erased. The order in which changes come does not matter. */
     public void meet(Key key, Change change) {
         if (change.kind() == Change.Kind.ERASE) {

@@ -9,6 +9,7 @@ import dev.retcon.engine.model.Reason;
 import dev.retcon.engine.text.Sha256;
 import dev.retcon.input.mapping.Refit;
 import dev.retcon.job.ChangePacker;
+import dev.retcon.kafka.inputs.RejectedRecord;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.RejectionWriter;
 import dev.retcon.state.Documents;
@@ -44,22 +45,22 @@ public final class RecordJoin implements SortedStep<RecordFact> {
 
     /** What a record of the rejected topic tells. It is empty unless the record is of one of the scope's logs. */
     public static Optional<RecordFact> oldRejection(Scope scope, InputRecord rejected) {
-        int log = scope.logOf(header(rejected, RejectionWriter.TABLE), header(rejected, RejectionWriter.TOPIC));
-        String partition = header(rejected, RejectionWriter.PARTITION);
-        String offset = header(rejected, RejectionWriter.OFFSET);
-        if (log < 0 || !partition.matches("\\d{1,9}") || !offset.matches("\\d{1,18}")) {
+        RejectedRecord rejection = new RejectedRecord(rejected);
+        RejectedRecord.Culprit culprit = rejection.culprit();
+        int log = scope.logOf(rejection.table(), culprit.topic());
+        if (log < 0 || !culprit.isOneRecord()) {
             return Optional.empty();
         }
-        byte[] hash = header(rejected, RejectionWriter.MESSAGE).equals(WITHHELD) ? new byte[0] : hash(rejected.value());
+        byte[] hash = rejection.message().equals(WITHHELD) ? new byte[0] : hash(rejected.value());
         boolean ofRow = hash.length > 0
                 && rejected.value() == null
-                && header(rejected, RejectionWriter.REASON).equals(Reason.OVER_LIMIT.label());
+                && rejection.reason().equals(Reason.OVER_LIMIT.label());
         return Optional.of(new RecordFact(
                 RecordFact.Kind.OLD_REJECTION,
                 "",
                 log,
-                Integer.parseInt(partition),
-                Long.parseLong(offset),
+                culprit.partition(),
+                culprit.offset(),
                 0,
                 0,
                 Documents.write(new OldRejection(rejected.partition(), rejected.offset(), hash, ofRow))));
@@ -89,10 +90,6 @@ public final class RecordJoin implements SortedStep<RecordFact> {
     private void keep(RecordFact stored) {
         String key = scope.cleaned(TableKey.parse(stored.tableKey())).text();
         out.next().accept(new KeyPart(KeyPart.Kind.KEPT, key, stored.offset(), 0, stored.bytes()));
-    }
-
-    private static String header(InputRecord record, String name) {
-        return Objects.requireNonNullElse(record.header(name), "");
     }
 
     private static byte[] hash(byte @Nullable [] value) {

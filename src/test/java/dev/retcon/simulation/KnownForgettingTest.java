@@ -1,0 +1,127 @@
+package dev.retcon.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.retcon.mend.erase.EraseRequest.Kind;
+import dev.retcon.reference.Settings;
+import dev.retcon.simulation.Operation.AtOnce;
+import dev.retcon.simulation.Operation.EraseKey;
+import dev.retcon.simulation.Operation.RebuildTable;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Short scripts in which an erase or a prune has shown a fault once. */
+class KnownForgettingTest extends WrittenScripts {
+    private static final String KEY = "{\"id\":\"1\"}";
+
+    private static final Settings NUMBERS = Settings.of("""
+            key: [id]
+            time_type: number
+            valid_to: last_seen
+            inputs:
+              - {topic: in, time: t, erase_when: {op: erase}}
+              - {topic: nightly, time: t, rows: extract, exclude: [taken]}
+            """);
+
+    @Test
+    void anEraseRecordBarsTheExtractRowsThatACommandHadLeft() {
+        start(NUMBERS);
+        simulation.run(new Forget("t", KEY, Kind.ALL));
+        send("{\"id\":2,\"t\":1}");
+        sendTo("nightly", "{\"id\":1,\"t\":1,\"tier\":\"secret\",\"taken\":6}");
+        assertThat(current()).anyMatch(row -> row.contains("secret"));
+
+        send("{\"id\":1,\"t\":5,\"op\":\"erase\"}");
+
+        assertThat(current()).noneMatch(row -> row.contains("secret"));
+    }
+
+    @Test
+    void anUndoneChangeDoesNotMakeAnEraseReachFurtherBeforeTheSweepHasReachedIt() {
+        start(NUMBERS);
+        sendTo("nightly", "{\"id\":1,\"t\":999,\"taken\":999}", "{\"close\":1,\"taken\":999}");
+        simulation.run(new AtOnce(
+                List.of(new TakeBack(TakeBack.By.OFFSETS, 0, 1, null, null), new Forget("t", KEY, Kind.ALL))));
+        send("{\"id\":2,\"t\":1}", "{\"id\":2,\"t\":2}");
+
+        send("{\"id\":1,\"t\":5,\"tier\":\"gold\"}");
+
+        assertThat(current()).anyMatch(row -> row.contains("gold"));
+    }
+
+    @Test
+    void consumersHearOfAnEraseWhoseKeyAnUndoHasEmptied() {
+        start(NUMBERS);
+        send("{\"id\":1,\"t\":1,\"tier\":\"secret\"}");
+        simulation.run(new TakeBack(TakeBack.By.OFFSETS, 0, 0, null, null));
+
+        new Forget("t", KEY, Kind.ALL).apply(simulation);
+
+        assertThat(job.settle().records())
+                .filteredOn(record -> record.topic().endsWith("history.retract"))
+                .map(record -> new String(record.value(), StandardCharsets.UTF_8))
+                .singleElement()
+                .asString()
+                .contains("\"ERASE\"");
+    }
+
+    @Test
+    void aVersionDoesNotEndBeforeItsPinnedStartWhenALateRowVoidsTheStepThatGaveIt() {
+        start(Settings.of("""
+                key: [id]
+                time_type: number
+                valid_to: last_seen
+                inputs:
+                  - {topic: in, time: t, delete_when: {op: delete}}
+                  - {topic: export, time: t, rows: full, until: end}
+                """));
+        sendTo("export", "{\"id\":1,\"t\":2,\"end\":6,\"tier\":\"silver\"}");
+        send("{\"id\":1,\"t\":4,\"op\":\"delete\"}", "{\"id\":1,\"t\":8,\"tier\":\"gold\"}");
+        simulation.run(new PruneTable("t", 6));
+
+        sendTo("export", "{\"id\":1,\"t\":5,\"end\":9,\"tier\":\"bronze\"}");
+
+        assertThat(simulation.tables.get("t").model().history())
+                .first()
+                .asString()
+                .contains("\"valid_from\":5,\"valid_to\":5");
+    }
+
+    @Test
+    void aTableThatWasRenamedTwiceKeepsAChangeThatTheLogMovesPastAnErase() {
+        Settings logged = Settings.of("""
+                key: [id]
+                inputs: [{topic: in, time: t, sequence: [seq], sequence_wins: 10s}]
+                """);
+        start(logged);
+        send("{\"id\":1,\"t\":\"2020-03-01T00:00:10Z\",\"seq\":1}");
+        simulation.run(new EraseKey("t", KEY, 7));
+        simulation.run(new AddTable("u", logged, "t"));
+        send("{\"id\":1,\"t\":\"2020-03-01T00:00:07Z\",\"seq\":2,\"tier\":\"gold\"}");
+        simulation.run(new AddTable("v", logged, "u"));
+
+        simulation.run(new RebuildTable("v"));
+
+        assertThat(simulation.tables.get("v").model().current())
+                .singleElement()
+                .asString()
+                .contains("gold");
+    }
+
+    @Test
+    void aNewTableInheritsAWaitingEraseOfATopicThatItDoesNotRead() {
+        String table = """
+                key: [id]
+                inputs: [{topic: in, time: t, erase_when: {op: erase}, future: wait, max_future: none}%s]
+                """;
+        start(Settings.of(
+                table.formatted(", {topic: legal, time: t, erase_when: {op: erase}, future: wait, max_future: none}")));
+        send("{\"id\":1,\"t\":\"2020-03-01T00:00:00Z\",\"tier\":\"secret\"}");
+        sendTo("legal", "{\"id\":1,\"t\":\"2030-01-01T00:00:00Z\",\"op\":\"erase\"}");
+
+        simulation.run(new AddTable("u", Settings.of(table.formatted("")), null));
+
+        assertThat(simulation.tables.get("u").model().current()).isEmpty();
+    }
+}
