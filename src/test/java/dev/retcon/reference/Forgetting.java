@@ -3,6 +3,7 @@ package dev.retcon.reference;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.retcon.reference.Fact.Effect;
 import dev.retcon.reference.Scale.Moment;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
@@ -45,6 +46,11 @@ record Forgetting(
                 later(newest, other.newest));
     }
 
+    /** Whether this table has ended a block or a bar that still holds in the other. */
+    boolean lifts(Forgetting other) {
+        return other.erased > other.unblocked && unblocked > other.erased;
+    }
+
     /** A block keeps later changes out without a word on their times, unless those are numbers, which have no present. */
     Forgetting having(List<Fact> facts, Scale scale) {
         Moment latest = newest;
@@ -54,7 +60,9 @@ record Forgetting(
                     && (ROWS.contains(fact.effect())
                             || fact.effect() == Effect.DELETE
                             || fact.effect() == Effect.MERGED)) {
-                latest = later(latest, fact.time());
+                // The end of an imported row lies ahead of its time, but a number has nothing finer.
+                latest = later(
+                        latest, scale == Scale.NUMBER ? new Moment(fact.time().step(), Instant.EPOCH) : fact.time());
             }
         }
         return new Forgetting(tookAllUpTo, erased, blocked, unblocked, latest);

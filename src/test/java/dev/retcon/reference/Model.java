@@ -51,7 +51,7 @@ public final class Model {
     /** A model that has read nothing, for a rebuild. It has the same horizon. */
     public Model afresh() {
         prunes.loosenStarts(factsByKey.keySet());
-        if (settings.anySequenceWins() && hasEnds) {
+        if (hasMovingEnds()) {
             factsByKey.keySet().forEach(prunes::loosenValues);
         }
         Model fresh = new Model(settings, prunes);
@@ -108,9 +108,7 @@ public final class Model {
     /** Whether the commands without a time would take a record for its arrival, or for a block. */
     public boolean commandsTake(Logged record, Settings readWith) {
         return Fact.allIn(record, readWith, readWith.inputOf(record.topic())).stream()
-                .allMatch(fact -> forgotten
-                        .getOrDefault(Json.write(fact.key()), Forgetting.NONE)
-                        .takes(fact, List.of(), settings));
+                .allMatch(fact -> saidOf(Json.write(fact.key())).takes(fact, List.of(), settings));
     }
 
     /** Forgets the records, of one key or without one of all, but for their erases. What they have moved stays moved. */
@@ -140,17 +138,25 @@ public final class Model {
 
     /** Whether the key has anything from these records that no erase has taken. */
     public boolean holds(Predicate<Logged> records, String key) {
-        return surviving(unforgotten(key, factsByKey.getOrDefault(key, List.of()))).stream()
-                .anyMatch(fact -> records.test(fact.record()));
+        return surviving(unforgotten(key, factsOf(key))).stream().anyMatch(fact -> records.test(fact.record()));
     }
 
     /** Whether an erase has dropped a change of the key that was waiting, or in a table of numbers has barred a row. */
     public boolean lostTrackOf(String key) {
-        List<Fact> all = factsByKey.getOrDefault(key, List.of());
+        List<Fact> all = factsOf(key);
         List<Fact> facts = unforgotten(key, all);
         return new Dated(settings, now).kept(facts).size() < facts.size()
-                || (settings.scale() == Scale.NUMBER
-                        && forgotten.getOrDefault(key, Forgetting.NONE).hasBarred(all, settings));
+                || (settings.scale() == Scale.NUMBER && saidOf(key).hasBarred(all, settings));
+    }
+
+    /** Whether a truncate may have moved a change, which takes it out of one place and puts it into another. */
+    public boolean hasMovingEnds() {
+        return hasEnds && settings.anySequenceWins();
+    }
+
+    /** Whether it has unblocked a key that is still blocked or barred in the other table. */
+    public boolean liftsBlockOf(Model other) {
+        return forgotten.keySet().stream().anyMatch(key -> saidOf(key).lifts(other.saidOf(key)));
     }
 
     public boolean hasMerges() {
@@ -177,7 +183,7 @@ public final class Model {
      * @param given up to which it takes all that has arrived
      */
     public void forget(String key, boolean blocks, long present, long given) {
-        forgotten.put(key, forgotten.getOrDefault(key, Forgetting.NONE).erasing(given, blocks));
+        forgotten.put(key, saidOf(key).erasing(given, blocks));
         folded.remove(key);
         if (settings.scale() != Scale.NUMBER) {
             ZoneId zone = ZoneId.of(settings.inputs().get(0).path("time_zone").asText("UTC"));
@@ -197,7 +203,7 @@ public final class Model {
     public void meetCommands() {
         for (String key : List.copyOf(forgotten.keySet())) {
             Forgetting before = forgotten.get(key);
-            Forgetting after = before.having(factsByKey.getOrDefault(key, List.of()), settings.scale());
+            Forgetting after = before.having(factsOf(key), settings.scale());
             if (!after.equals(before)) {
                 forgotten.put(key, after);
                 folded.remove(key);
@@ -261,6 +267,14 @@ public final class Model {
         return notes;
     }
 
+    private List<Fact> factsOf(String key) {
+        return factsByKey.getOrDefault(key, List.of());
+    }
+
+    private Forgetting saidOf(String key) {
+        return forgotten.getOrDefault(key, Forgetting.NONE);
+    }
+
     private List<Fact> unforgotten(String key, List<Fact> facts) {
         Forgetting said = forgotten.get(key);
         if (said == null) {
@@ -296,7 +310,7 @@ public final class Model {
     }
 
     private void followMerges() {
-        merges.follow(key -> factsByKey.getOrDefault(key, List.of()), settings, erase -> add(erase, Duration.ZERO));
+        merges.follow(this::factsOf, settings, erase -> add(erase, Duration.ZERO));
     }
 
     private List<Fact> surviving(List<Fact> facts) {
@@ -321,7 +335,8 @@ public final class Model {
                 .filter(span ->
                         span.end() == null || span.end() > prunes.horizon().step())
                 .toList();
-        Set<String> kept = Fact.notesOf(surviving(unforgotten(key, facts)));
+        List<Fact> surviving = surviving(unforgotten(key, facts));
+        Set<String> kept = Fact.notesOf(surviving);
         Set<String> erased = Fact.notesOf(facts);
         erased.removeAll(kept);
         erased.removeAll(sentAgain);
@@ -331,7 +346,7 @@ public final class Model {
                 new RowLayout(settings),
                 erased,
                 kept,
-                prunes.replacedNotes(key, surviving(facts), settings),
+                prunes.replacedNotes(key, surviving, settings),
                 dated.nextDue(Stream.concat(facts.stream(), ends.records())));
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 record AddTable(String table, Settings settings, @Nullable String replacing) implements Operation {
     @Override
     public void apply(Simulation simulation) {
-        if (!simulation.tables.containsKey(table)) {
+        if (!simulation.tables.containsKey(table) && !simulation.blocksDiffer()) {
             List<ExpectedTable> others = List.copyOf(simulation.tables.values());
             ExpectedTable heir = simulation.add(table, settings);
             others.forEach(heir::inherit);

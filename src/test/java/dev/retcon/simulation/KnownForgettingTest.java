@@ -124,4 +124,21 @@ class KnownForgettingTest extends WrittenScripts {
 
         assertThat(simulation.tables.get("u").model().current()).isEmpty();
     }
+
+    @Test
+    void aTruncateMovesNoChangePastAnEraseOfItsOwnBatch() {
+        start(Settings.of("""
+                key: [id]
+                inputs:
+                  - {topic: in, time: t, sequence: [seq], sequence_wins: 1d, truncate_when: {op: truncate}}
+                  - {topic: legal, time: t, erase_when: {op: erase}}
+                """));
+        send("{\"t\":\"2020-03-01T00:00:09Z\",\"seq\":1,\"op\":\"truncate\"}");
+
+        simulation.run(new AtOnce(List.of(
+                sendingTo("legal", "{\"id\":1,\"t\":\"2020-03-01T00:00:08Z\",\"op\":\"erase\"}"),
+                sending("{\"id\":1,\"t\":\"2020-03-01T00:00:02Z\",\"seq\":2,\"tier\":\"secret\"}"))));
+
+        assertThat(current()).isEmpty();
+    }
 }

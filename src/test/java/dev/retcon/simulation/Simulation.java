@@ -25,6 +25,7 @@ public final class Simulation {
 
     private final Map<String, TableReader> readers = new HashMap<>();
     private boolean wasJobFileWritten;
+    private boolean inMidOperation;
     private long arrival;
     private long now;
 
@@ -39,7 +40,9 @@ public final class Simulation {
 
     /** @throws AssertionError if the product then differs from the model, or has broken a promise on the way */
     public void run(Operation operation) {
+        inMidOperation = operation instanceof Operation.AtOnce;
         operation.apply(this);
+        inMidOperation = false;
         Product.Written written = product.settle();
         listedTables().forEach(ExpectedTable::catchUp);
         readers.values().forEach(reader -> reader.read(written));
@@ -61,6 +64,17 @@ public final class Simulation {
     /** The keys that a table has heard of, each as the JSON object of its columns. */
     List<String> keysOf(String table) {
         return tables.get(table).model().keys();
+    }
+
+    /** The model does not know what a new table inherits if one table has unblocked a key and another has not. */
+    boolean blocksDiffer() {
+        return tables.values().stream().anyMatch(one -> tables.values().stream()
+                .anyMatch(other -> one.model().liftsBlockOf(other.model())));
+    }
+
+    /** Whether the job may have read records that the models have yet to put in their places. */
+    boolean isInMidOperation() {
+        return inMidOperation;
     }
 
     List<ExpectedTable> listedTables() {

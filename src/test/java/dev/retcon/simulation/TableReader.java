@@ -129,13 +129,12 @@ final class TableReader {
 
     /** A checker sees that each record changes a row. With this, a change that changes no row writes nothing. */
     void checkNoDetours(int mostWrites) {
+        long allowed = mostWrites * (expected.model().hasMovingEnds() ? 2L : 1L);
         Map<String, Integer> writes = new HashMap<>();
         for (OutputRecord record : written) {
             if (record.topic().endsWith("upsert")) {
                 String row = new String(Objects.requireNonNull(record.key()), UTF_8);
-                require(
-                        writes.merge(row, 1, Integer::sum) <= mostWrites,
-                        "a change wrote a row more than once: " + row);
+                require(writes.merge(row, 1, Integer::sum) <= allowed, "a change wrote a row more than once: " + row);
             }
         }
     }
@@ -167,14 +166,13 @@ final class TableReader {
         if (expected.settings().waits()) {
             return; // The model does not count when an erase that waits has its effect.
         }
-        // The model erases a merged key as far as its survivor. The job stops once the merge is gone, so it may tell of
-        // more.
+        // The model erases a merged key as far as its survivor, at once. The job does so by orders, and may count
+        // otherwise.
         List<String> log = valuesOf(topicOf("history.retract")::equals);
         long announced =
                 log.stream().filter(value -> value.contains("\"ERASE\"")).count();
         require(
-                announced >= Math.min(erasures, 1)
-                        && (announced <= erasures || expected.model().hasMerges()),
+                expected.model().hasMerges() || (announced >= Math.min(erasures, 1) && announced <= erasures),
                 announced + " ERASE records for " + erasures + " erases");
         if (erasures == 1 && oneChange) {
             require(

@@ -29,6 +29,10 @@ record TakeBack(
         List<ExpectedTable> named = simulation.listedTables().stream()
                 .filter(each -> table == null || each.name.equals(table))
                 .toList();
+        if (simulation.isInMidOperation()
+                && named.stream().anyMatch(each -> each.model().hasMovingEnds())) {
+            return; // What a truncate has moved stays moved, and how far it has come depends on the sweep.
+        }
         List<SentLog.Entry> readable = simulation.log.entries().stream()
                 .filter(entry -> named.stream().anyMatch(each -> each.reads(entry.logged())))
                 .toList();

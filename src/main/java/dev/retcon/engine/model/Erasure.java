@@ -96,6 +96,15 @@ public record Erasure(
                 timeless || other.timeless);
     }
 
+    /** The erasure with the erases among these changes. */
+    public Erasure withErasesIn(List<Change> batch) {
+        Erasure all = this;
+        for (Change change : batch) {
+            all = change.kind() == Change.Kind.ERASE ? all.and(of(change)) : all;
+        }
+        return all;
+    }
+
     /** The erasure once it has met this change. Under a block, later changes count for this only where times are numbers. */
     public Erasure after(Change change) {
         Moment moment = change.position().moment();

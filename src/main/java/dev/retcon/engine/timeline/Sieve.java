@@ -85,10 +85,7 @@ final class Sieve {
         if (erasure.saysOnlyTime()) {
             return counting;
         }
-        Erasure raised = counting.stream()
-                .filter(change -> change.kind() == Change.Kind.ERASE)
-                .map(Erasure::of)
-                .reduce(erasure, Erasure::and);
+        Erasure raised = erasure.withErasesIn(counting);
         return raised.equals(erasure)
                 ? counting
                 : takeOut(

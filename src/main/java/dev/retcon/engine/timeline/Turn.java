@@ -159,7 +159,12 @@ public final class Turn {
     /** The batch with the ends that it and the due closes call for. */
     private Arrivals arrivalsOf(WaitingRoom room, List<Change> batch, NavigableSet<Position> removals, Erasure sifted) {
         List<Change> placed = room.holdEnds(EndKeeper.complete(
-                room.remind(orders.closes()), rules.reaches(), pages::lastUpTo, batch, removals, sifted::coversTime));
+                room.remind(orders.closes()),
+                rules.reaches(),
+                pages::lastUpTo,
+                batch,
+                removals,
+                sifted.withErasesIn(batch)::coversTime));
         for (Change change : placed) {
             compactable |= pruned.horizon().compacts(change);
         }

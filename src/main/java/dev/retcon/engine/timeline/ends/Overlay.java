@@ -43,9 +43,12 @@ final class Overlay {
         return old;
     }
 
-    /** Offers the stored changes and then the added ones, each from a moment backwards for as long as more are wanted. */
+    /** Offers the stored changes and then the added ones, each from a moment backwards for as long as more are wanted. None is erased. */
     void forEachBack(Moment from, Predicate<Change> wantsMore) {
-        stored.last(from, change -> !removals.contains(change.position()) && !wantsMore.test(change));
+        stored.last(
+                from,
+                change -> !removals.contains(change.position())
+                        && (erased.test(change.position()) || !wantsMore.test(change)));
         for (Change fresh : addedBack(from)) {
             if (!wantsMore.test(fresh)) {
                 break;
