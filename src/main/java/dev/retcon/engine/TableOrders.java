@@ -114,7 +114,8 @@ final class TableOrders {
 
     KeyOrders of(Key key) {
         KeyCloses ofKey = closes.of(key);
-        return new KeyOrders(ofKey, change -> undoOf(key, change, ofKey), horizon, prune);
+        return new KeyOrders(
+                ofKey, change -> undoOf(key, change, ofKey), change -> isUndoing(key, change), horizon, prune);
     }
 
     private @Nullable String undoOf(Key key, Change stored, KeyCloses ofKey) {

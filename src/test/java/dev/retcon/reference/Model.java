@@ -59,6 +59,10 @@ public final class Model {
         return fresh;
     }
 
+    public Survivors survivors() {
+        return new Survivors(factsByKey, forgotten, new Dated(settings, now));
+    }
+
     public Prunes prunes() {
         return prunes;
     }
@@ -105,12 +109,6 @@ public final class Model {
         }
     }
 
-    /** Whether the commands without a time would take a record for its arrival, or for a block. */
-    public boolean commandsTake(Logged record, Settings readWith) {
-        return Fact.allIn(record, readWith, readWith.inputOf(record.topic())).stream()
-                .allMatch(fact -> saidOf(Json.write(fact.key())).takes(fact, List.of(), settings));
-    }
-
     /** Forgets the records, of one key or without one of all, but for their erases. What they have moved stays moved. */
     public void undo(Predicate<Logged> records, @Nullable String key) {
         undo(records, key, prunes.horizon());
@@ -119,7 +117,7 @@ public final class Model {
     /** The same for an undo that was given under an earlier horizon. It spares what was compacted by then. */
     public void undo(Predicate<Logged> records, @Nullable String key, Prunes.Horizon then) {
         factsByKey.forEach((each, facts) -> {
-            sentAgain.addAll(Fact.notesSentAgain(facts, surviving(unforgotten(each, facts)), records));
+            sentAgain.addAll(Fact.notesSentAgain(facts, survivors().of(each), records));
             facts.stream()
                     .filter(fact -> records.test(fact.record()) && !then.spares(fact))
                     .forEach(prunes::noteUndone);
@@ -136,27 +134,9 @@ public final class Model {
         }
     }
 
-    /** Whether the key has anything from these records that no erase has taken. */
-    public boolean holds(Predicate<Logged> records, String key) {
-        return surviving(unforgotten(key, factsOf(key))).stream().anyMatch(fact -> records.test(fact.record()));
-    }
-
-    /** Whether an erase has dropped a change of the key that was waiting, or in a table of numbers has barred a row. */
-    public boolean lostTrackOf(String key) {
-        List<Fact> all = factsOf(key);
-        List<Fact> facts = unforgotten(key, all);
-        return new Dated(settings, now).kept(facts).size() < facts.size()
-                || (settings.scale() == Scale.NUMBER && saidOf(key).hasBarred(all, settings));
-    }
-
     /** Whether a truncate may have moved a change, which takes it out of one place and puts it into another. */
     public boolean hasMovingEnds() {
         return hasEnds && settings.anySequenceWins();
-    }
-
-    /** Whether it has unblocked a key that is still blocked or barred in the other table. */
-    public boolean liftsBlockOf(Model other) {
-        return forgotten.keySet().stream().anyMatch(key -> saidOf(key).lifts(other.saidOf(key)));
     }
 
     public boolean hasMerges() {
@@ -183,7 +163,7 @@ public final class Model {
      * @param given up to which it takes all that has arrived
      */
     public void forget(String key, boolean blocks, long present, long given) {
-        forgotten.put(key, saidOf(key).erasing(given, blocks));
+        forgotten.put(key, survivors().saidOf(key).erasing(given, blocks));
         folded.remove(key);
         if (settings.scale() != Scale.NUMBER) {
             ZoneId zone = ZoneId.of(settings.inputs().get(0).path("time_zone").asText("UTC"));
@@ -203,7 +183,7 @@ public final class Model {
     public void meetCommands() {
         for (String key : List.copyOf(forgotten.keySet())) {
             Forgetting before = forgotten.get(key);
-            Forgetting after = before.having(factsOf(key), settings.scale());
+            Forgetting after = before.having(survivors().factsOf(key), settings.scale());
             if (!after.equals(before)) {
                 forgotten.put(key, after);
                 folded.remove(key);
@@ -267,23 +247,6 @@ public final class Model {
         return notes;
     }
 
-    private List<Fact> factsOf(String key) {
-        return factsByKey.getOrDefault(key, List.of());
-    }
-
-    private Forgetting saidOf(String key) {
-        return forgotten.getOrDefault(key, Forgetting.NONE);
-    }
-
-    private List<Fact> unforgotten(String key, List<Fact> facts) {
-        Forgetting said = forgotten.get(key);
-        if (said == null) {
-            return facts;
-        }
-        List<Fact> kept = new Dated(settings, now).kept(facts);
-        return facts.stream().filter(fact -> !said.takes(fact, kept, settings)).toList();
-    }
-
     private void add(Fact sent, Duration reach) {
         if (sent.effect() == Effect.END) {
             ends.add(sent);
@@ -300,7 +263,7 @@ public final class Model {
         }
         String key = Json.write(sent.key());
         List<Fact> facts = factsByKey.computeIfAbsent(key, unused -> new ArrayList<>());
-        Fact fact = reach.isZero() ? sent : sent.movedBehind(unforgotten(key, facts), reach);
+        Fact fact = reach.isZero() ? sent : sent.movedBehind(survivors().unforgotten(key), reach);
         if (fact.effect() == Effect.ERASE
                 && facts.stream().noneMatch(old -> old.effect() == Effect.ERASE && Fold.covers(old, fact, settings))) {
             erasures++;
@@ -310,11 +273,7 @@ public final class Model {
     }
 
     private void followMerges() {
-        merges.follow(this::factsOf, settings, erase -> add(erase, Duration.ZERO));
-    }
-
-    private List<Fact> surviving(List<Fact> facts) {
-        return Fold.surviving(new Dated(settings, now).kept(facts), settings);
+        merges.follow(survivors()::factsOf, settings, erase -> add(erase, Duration.ZERO));
     }
 
     private Stream<Folded> folded() {
@@ -324,7 +283,7 @@ public final class Model {
 
     private List<Fact> counting(String key, List<Fact> all, Dated dated) {
         ends.moveRows(key, all, settings);
-        List<Fact> counting = dated.due(ends.addedTo(key, dated.due(unforgotten(key, all)), settings));
+        List<Fact> counting = dated.due(ends.addedTo(key, dated.due(survivors().unforgotten(key)), settings));
         prunes.see(key, counting, settings);
         return counting;
     }
@@ -335,7 +294,7 @@ public final class Model {
                 .filter(span ->
                         span.end() == null || span.end() > prunes.horizon().step())
                 .toList();
-        List<Fact> surviving = surviving(unforgotten(key, facts));
+        List<Fact> surviving = survivors().of(key);
         Set<String> kept = Fact.notesOf(surviving);
         Set<String> erased = Fact.notesOf(facts);
         erased.removeAll(kept);

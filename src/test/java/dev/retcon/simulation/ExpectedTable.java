@@ -73,7 +73,10 @@ final class ExpectedTable {
     void inherit(ExpectedTable earlier) {
         Model unread = new Model(earlier.settings);
         log.entries().stream()
-                .filter(entry -> !earlier.read.isEmpty() && !earlier.rejects(entry) && !log.hasExpired(entry.logged()))
+                .filter(entry -> !earlier.read.isEmpty()
+                        && !earlier.hasRead(entry)
+                        && !earlier.rejects(entry)
+                        && !log.hasExpired(entry.logged()))
                 .forEach(entry -> unread.add(entry.logged()));
         model.addErasesOf(unread, erase -> !reads(erase));
         model.addErasesOf(earlier.model, erase -> !reads(erase) || log.hasExpired(erase));
@@ -142,6 +145,9 @@ final class ExpectedTable {
         model.setClock(now);
         for (SentLog.Entry entry : log.entries()) {
             if (log.hasExpired(entry.logged())) {
+                if (old.hasMovingEnds() && old.survivors().hasErased(entry.logged())) {
+                    continue; // Read again, it might move past the erase. But the job has nothing left of it.
+                }
                 read.getOrDefault(entry, Optional.empty()).ifPresent(then -> add(entry, withoutRemovedColumns(then)));
             } else if (reads(entry.logged()) && !omitted.contains(entry.logged())) {
                 read(entry, log.undosOf(name, entry.logged()).allMatch(undo -> undo.key() != null));
@@ -161,7 +167,9 @@ final class ExpectedTable {
         }
         if (rejects(entry)) {
             read.put(entry, Optional.empty());
-            if (inherits && !entry.sent().bad() && model.commandsTake(record, Edits.withRankToggled(settings))) {
+            if (inherits
+                    && !entry.sent().bad()
+                    && model.survivors().commandsTake(record, Edits.withRankToggled(settings))) {
                 omitted.add(record);
             }
             if (reportsRejection) {

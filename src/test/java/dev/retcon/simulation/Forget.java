@@ -7,9 +7,7 @@ import dev.retcon.reference.Model;
 record Forget(String table, String key, Kind kind) implements Operation {
     @Override
     public void apply(Simulation simulation) {
-        // Whether an erase reaches as far as a change that an earlier one has kept out of the state is left open.
-        if (simulation.listed.contains(table)
-                && !simulation.tables.get(table).model().lostTrackOf(key)) {
+        if (simulation.listed.contains(table) && isReachKnown(simulation, simulation.tables.get(table))) {
             simulation.tick();
             simulation.product.erase(table, key, kind, null);
             Model model = simulation.tables.get(table).model();
@@ -19,5 +17,15 @@ record Forget(String table, String key, Kind kind) implements Operation {
                 model.forget(key, kind == Kind.BLOCK, simulation.now(), simulation.now());
             }
         }
+    }
+
+    /**
+     * It is left open whether an erase reaches as far as a change that an earlier one has kept out of the state, or as one that a
+     * rebuild rejects before the job has carried the erase out.
+     */
+    private boolean isReachKnown(Simulation simulation, ExpectedTable expected) {
+        boolean numbers = expected.settings().table().path("time_type").asText().equals("number");
+        return !expected.model().survivors().lostTrackOf(key)
+                && !(numbers && simulation.isInMidOperation() && expected.wasEdited());
     }
 }

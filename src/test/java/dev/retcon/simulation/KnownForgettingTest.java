@@ -58,12 +58,7 @@ class KnownForgettingTest extends WrittenScripts {
 
         new Forget("t", KEY, Kind.ALL).apply(simulation);
 
-        assertThat(job.settle().records())
-                .filteredOn(record -> record.topic().endsWith("history.retract"))
-                .map(record -> new String(record.value(), StandardCharsets.UTF_8))
-                .singleElement()
-                .asString()
-                .contains("\"ERASE\"");
+        assertThat(logged()).singleElement().asString().contains("\"ERASE\"");
     }
 
     @Test
@@ -140,5 +135,24 @@ class KnownForgettingTest extends WrittenScripts {
                 sending("{\"id\":1,\"t\":\"2020-03-01T00:00:02Z\",\"seq\":2,\"tier\":\"secret\"}"))));
 
         assertThat(current()).isEmpty();
+    }
+
+    @Test
+    void aRebuildAnnouncesAPendingEraseThatChangesNoRow() {
+        start(NUMBERS);
+        send("{\"id\":1,\"t\":1,\"tier\":\"secret\"}");
+        simulation.run(new TakeBack(TakeBack.By.OFFSETS, 0, 0, null, null));
+
+        new AtOnce(List.of(new EraseKey("t", KEY, 7), new RebuildTable("t"), new RebuildTable("t"))).apply(simulation);
+
+        assertThat(logged()).singleElement().asString().contains("\"ERASE\"", "\"valid_to\":7");
+    }
+
+    /** What the job writes to the history's retract log from now on. */
+    private List<String> logged() {
+        return job.settle().records().stream()
+                .filter(record -> record.topic().endsWith("history.retract"))
+                .map(record -> new String(record.value(), StandardCharsets.UTF_8))
+                .toList();
     }
 }

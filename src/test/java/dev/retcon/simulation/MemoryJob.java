@@ -132,9 +132,13 @@ public final class MemoryJob implements Product {
 
     @Override
     public void repair() {
+        repair(Map.of());
+    }
+
+    private void repair(Map<TableKey, Long> newErasures) {
         stop();
         editions.repaired(listed);
-        outputs.run(job, state.stores(), revisions, this::write);
+        outputs.run(job, state.stores(), newErasures, revisions, this::write);
         job.tables().stream()
                 .filter(table -> recorded.containsKey(table.name()))
                 .forEach(table -> recorded.put(table.name(), record(table)));
@@ -143,7 +147,7 @@ public final class MemoryJob implements Product {
     @Override
     public Optional<List<OutputRecord>> corrections() {
         List<OutputRecord> corrections = new ArrayList<>();
-        outputs.run(job, state.stores(), revisions, corrections::add);
+        outputs.run(job, state.stores(), Map.of(), revisions, corrections::add);
         return Optional.of(corrections);
     }
 
@@ -168,9 +172,13 @@ public final class MemoryJob implements Product {
 
         state = new MemoryRebuild(job, scope, topics, this::timelineOf).run(state, history(), rejected, findings::add);
 
+        Map<TableKey, Long> newErasures = new HashMap<>();
         for (Finding finding : findings) {
             if (finding.kind() == Finding.Kind.REJECTION) {
                 reject(Documents.read(finding.document(), OutputRecord.class));
+            } else if (finding.kind() == Finding.Kind.NEW_ERASURE) {
+                Finding.NewErasure erasure = Documents.read(finding.document(), Finding.NewErasure.class);
+                newErasures.put(TableKey.parse(erasure.tableKey()), erasure.reach());
             } else if (finding.kind() != Finding.Kind.RETRIAL) {
                 give(Documents.read(finding.document(), Erase.class));
             }
@@ -180,7 +188,7 @@ public final class MemoryJob implements Product {
         sources.rebuilt(table, present);
         recorded.put(name, present);
         editions.rebuilt(job);
-        repair();
+        repair(newErasures);
     }
 
     @Override

@@ -73,7 +73,7 @@ public interface Operation {
     record EraseKey(String table, String key, int tick) implements Operation {
         @Override
         public void apply(Simulation simulation) {
-            if (simulation.listed.contains(table)) {
+            if (simulation.listed.contains(table) && !simulation.mayBeMoving(simulation.tables.get(table))) {
                 ExpectedTable expected = simulation.tables.get(table);
                 String type = expected.settings().table().path("time_type").asText();
                 Instant instant =

@@ -69,12 +69,18 @@ public final class Simulation {
     /** The model does not know what a new table inherits if one table has unblocked a key and another has not. */
     boolean blocksDiffer() {
         return tables.values().stream().anyMatch(one -> tables.values().stream()
-                .anyMatch(other -> one.model().liftsBlockOf(other.model())));
+                .anyMatch(other ->
+                        one.model().survivors().liftsBlockOf(other.model().survivors())));
     }
 
     /** Whether the job may have read records that the models have yet to put in their places. */
     boolean isInMidOperation() {
         return inMidOperation;
+    }
+
+    /** What a truncate has moved stays moved, and until the job has settled it is not known how far that has come. */
+    boolean mayBeMoving(ExpectedTable table) {
+        return inMidOperation && table.model().hasMovingEnds();
     }
 
     List<ExpectedTable> listedTables() {
@@ -121,6 +127,9 @@ public final class Simulation {
     /** Lets time pass, and returns the Kafka timestamp of a record that is sent then. */
     long pass(long millis, long lag) {
         arrival += millis;
+        // The note of an erase counts from a millisecond before its record, so no record arrives just as a change comes
+        // due.
+        arrival += arrival % 1_000 < 2 ? 2 : 0;
         setClock(Math.max(now, arrival + lag));
         return arrival;
     }

@@ -40,6 +40,7 @@ final class TableReader {
     // These tell what the last operation did.
     private final List<OutputRecord> written = new ArrayList<>();
     private int changes;
+    private boolean released;
     private int releasesBefore;
     private int erasuresBefore;
     private int erasures;
@@ -75,9 +76,8 @@ final class TableReader {
                         .collect(Collectors.joining("/")));
             }
         }
-        changes = expected.releases() > releasesBefore
-                ? Integer.MAX_VALUE
-                : news.changes().getOrDefault(expected.name, Integer.MAX_VALUE);
+        released = expected.releases() > releasesBefore;
+        changes = released ? Integer.MAX_VALUE : news.changes().getOrDefault(expected.name, Integer.MAX_VALUE);
         releasesBefore = expected.releases();
         erasures = expected.model().erasures() - erasuresBefore;
         erasuresBefore = expected.model().erasures();
@@ -156,8 +156,8 @@ final class TableReader {
     /** No record holds an erased value, and the retract log tells of each erase. */
     void checkErases(boolean oneChange) {
         // A merged key hears of its survivor's erase only through an order, so its own changes of the same batch come
-        // first.
-        if (oneChange || !expected.model().hasMerges()) {
+        // first. So do changes that have come due.
+        if (!released && (oneChange || !expected.model().hasMerges())) {
             requireNone(
                     expected.model().erasedNotes(),
                     valuesOf(topic -> true),
@@ -166,13 +166,15 @@ final class TableReader {
         if (expected.settings().waits()) {
             return; // The model does not count when an erase that waits has its effect.
         }
-        // The model erases a merged key as far as its survivor, at once. The job does so by orders, and may count
-        // otherwise.
         List<String> log = valuesOf(topicOf("history.retract")::equals);
         long announced =
                 log.stream().filter(value -> value.contains("\"ERASE\"")).count();
+        // The job follows merges, and the numbers that a command meets, in steps of its own, which the model does not
+        // count.
+        boolean isCounted =
+                !expected.model().hasMerges() && !expected.model().survivors().hasCommandsOnNumbers();
         require(
-                expected.model().hasMerges() || (announced >= Math.min(erasures, 1) && announced <= erasures),
+                !isCounted || (announced >= Math.min(erasures, 1) && announced <= erasures),
                 announced + " ERASE records for " + erasures + " erases");
         if (erasures == 1 && oneChange) {
             require(

@@ -29,9 +29,8 @@ record TakeBack(
         List<ExpectedTable> named = simulation.listedTables().stream()
                 .filter(each -> table == null || each.name.equals(table))
                 .toList();
-        if (simulation.isInMidOperation()
-                && named.stream().anyMatch(each -> each.model().hasMovingEnds())) {
-            return; // What a truncate has moved stays moved, and how far it has come depends on the sweep.
+        if (named.stream().anyMatch(simulation::mayBeMoving)) {
+            return;
         }
         List<SentLog.Entry> readable = simulation.log.entries().stream()
                 .filter(entry -> named.stream().anyMatch(each -> each.reads(entry.logged())))
@@ -74,7 +73,7 @@ record TakeBack(
         try {
             simulation.product.undo(selection, table, key);
         } catch (Refusal refusal) {
-            if (key == null || simulation.tables.get(table).model().holds(records::contains, key)) {
+            if (key == null || simulation.tables.get(table).model().survivors().holds(records::contains, key)) {
                 throw new AssertionError("An undo of what the table holds was refused", refusal);
             }
             return;

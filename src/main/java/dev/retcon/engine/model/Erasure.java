@@ -124,6 +124,11 @@ public record Erasure(
                 : this;
     }
 
+    /** Whether consumers who know only of the other must hear of it. A command counts even if it reaches no further, since they may have copies of rows that were undone meanwhile. */
+    public boolean isNewsAfter(Erasure known) {
+        return moment().isAfter(known.moment()) || barredAt > known.barredAt;
+    }
+
     /** The last moment up to which it takes every change. */
     public Moment moment() {
         return new Moment(time, micros * 1000);

@@ -26,7 +26,7 @@ final class Sieve {
     /** The erasure as far as the orders topic is known to have it. */
     private Erasure onRecord;
 
-    /** @param undone tells the stored changes that an undo has yet to take out. They do not make an erase reach further */
+    /** @param undone tells the stored changes that an earlier undo has yet to take out. They do not make an erase reach further */
     Sieve(Rules rules, Erasure before, Predicate<Change> undone, Outcome outcome) {
         this.undone = undone;
         this.rules = rules;

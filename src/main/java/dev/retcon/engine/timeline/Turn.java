@@ -95,7 +95,7 @@ public final class Turn {
 
     private Outcome admit(WaitingRoom room, List<Change> batch, String order) {
         meetHorizon();
-        Sieve sieve = new Sieve(rules, erasure, this::isUndone, outcome);
+        Sieve sieve = new Sieve(rules, erasure, orders.undoing(), outcome);
         NavigableSet<Position> erased = new TreeSet<>();
         List<Change> counting = room.admit(sieve.sift(batch, room, this::forEachStored, erased));
         if (room.hasNewErase()) {
@@ -103,11 +103,9 @@ public final class Turn {
         }
         List<Change> moved = sieve.barFurther(
                 LogOrder.move(counting, rules.reaches(), pages, this::isUndone), room, this::forEachStored, erased);
-        // A command is announced even if it finds nothing, since consumers may still have copies of rows that were
-        // undone.
-        boolean erases = !erased.isEmpty() || sieve.erasure().barredAt() > erasure.barredAt();
+        boolean erases = !erased.isEmpty();
         Arrivals arrivals = arrivalsOf(room, moved, erased, sieve.erasure());
-        if (erases || arrivals.erasure().moment().isAfter(erasure.moment())) {
+        if (erases || arrivals.erasure().isNewsAfter(erasure)) {
             erase(arrivals, order.isEmpty() ? causeOfErase(counting) : new Cause(Cause.Kind.ERASE, order));
         }
         changed |= !arrivals.erasure().equals(erasure);

@@ -1,6 +1,7 @@
 package dev.retcon.engine.timeline;
 
 import dev.retcon.engine.model.Change;
+import dev.retcon.engine.model.LogPlace;
 import dev.retcon.engine.rules.Rules;
 import java.util.List;
 
@@ -34,5 +35,12 @@ public record Waiting(long due, Change change) {
         if (store.head() == null) {
             store.putHead(Head.UNRULED);
         }
+    }
+
+    /** Whether it was dated ahead when it arrived, in an input that lets such changes wait. */
+    public static boolean hadToWait(Change change, Rules rules) {
+        LogPlace place = change.position().place();
+        Rules.Wait wait = rules.waits().get(place.input());
+        return wait != null && wait.due(change.position().moment()) > place.arrival();
     }
 }

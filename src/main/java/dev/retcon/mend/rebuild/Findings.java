@@ -3,6 +3,7 @@ package dev.retcon.mend.rebuild;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.retcon.config.Job;
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.job.progress.TakenRejections;
@@ -37,6 +38,7 @@ final class Findings implements AutoCloseable {
     /** The furthest erase of each key that was merged into an erased one, by table and key. */
     private final Map<String, Erase> erases = new HashMap<>();
 
+    private final Map<TableKey, Long> newErasures = new HashMap<>();
     private final TakenRejections taken;
 
     Findings(Job job, Path file) throws IOException {
@@ -53,6 +55,10 @@ final class Findings implements AutoCloseable {
                 Finding.Retrial retrial = Documents.read(finding.document(), Finding.Retrial.class);
                 taken.set(retrial.partition(), retrial.offset(), retrial.taken());
             }
+            case NEW_ERASURE -> {
+                Finding.NewErasure erasure = Documents.read(finding.document(), Finding.NewErasure.class);
+                newErasures.put(TableKey.parse(erasure.tableKey()), erasure.reach());
+            }
             case UNRECORDED_ERASE -> add(Documents.read(finding.document(), Erase.class));
             case ERASE_OF_MERGED -> {
                 Erase erase = Documents.read(finding.document(), Erase.class);
@@ -61,6 +67,11 @@ final class Findings implements AutoCloseable {
                                 erase.table() + key, erase, (one, other) -> one.reachesAsFarAs(other) ? one : other));
             }
         }
+    }
+
+    /** By key, how far the erases reach that consumers have yet to hear of. */
+    Map<TableKey, Long> newErasures() {
+        return newErasures;
     }
 
     void add(Order order) {

@@ -87,7 +87,7 @@ public final class Rebuild implements AutoCloseable {
         if (mayBeRunning) {
             repair.requireStopped();
         }
-        repair.write();
+        repair.write(findings.newErasures());
         int merged = findings.write();
         if (merged > 0) {
             report.say("Keys that were merged into erased ones, which the next run erases too: " + merged + ".");

@@ -1,15 +1,18 @@
 package dev.retcon.mend.repair;
 
 import dev.retcon.config.Output;
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Key;
 import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.kafka.client.DirectWriter;
 import dev.retcon.output.OutputRecord;
 import dev.retcon.output.Revisions;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -22,6 +25,7 @@ final class Mender {
     private final Revisions revisions;
     private final Cause cause;
     private final Map<String, Plan> plans = new HashMap<>();
+    private final Set<TableKey> announced = new HashSet<>();
     private final Map<Output, Amendments> amendments = new HashMap<>();
 
     Mender(List<Plan> tables, Revisions revisions, Cause cause) {
@@ -54,6 +58,7 @@ final class Mender {
         Plan plan = Objects.requireNonNull(plans.get(subject.table()));
         Key key = new Key(Objects.requireNonNull(subject.key()));
         if (difference.kind() == Difference.Kind.ERASED) {
+            announced.add(new TableKey(subject.table(), key));
             for (Output output : plan.table().outputs()) {
                 of(output).erased(key, subject.order(), revisions, out);
             }
@@ -69,6 +74,18 @@ final class Mender {
                             revisions,
                             out);
         }
+    }
+
+    /** Those of the erasures whose keys had no wrong row. Consumers must still purge their copies of earlier rows. */
+    List<Difference> unannounced(Map<TableKey, Long> erasures) {
+        return erasures.entrySet().stream()
+                .filter(erasure -> !announced.contains(erasure.getKey()))
+                .map(erasure -> new Difference(
+                        Difference.Kind.ERASED,
+                        Sighting.about(Sighting.Source.ERASURE, erasure.getKey(), erasure.getValue()),
+                        null,
+                        true))
+                .toList();
     }
 
     private Amendments of(Output output) {

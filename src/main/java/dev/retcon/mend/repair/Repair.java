@@ -3,6 +3,7 @@ package dev.retcon.mend.repair;
 import dev.retcon.config.Job;
 import dev.retcon.config.Output;
 import dev.retcon.config.Table;
+import dev.retcon.engine.TableKey;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.timeline.report.Cause;
 import dev.retcon.job.FlinkOptions;
@@ -129,6 +130,15 @@ public final class Repair {
 
     /** Lists the differences and writes them. After a crash it can be run again, and the job refuses until it has. */
     public void write() throws Exception {
+        write(Map.of());
+    }
+
+    /**
+     * The same for a rebuilt state.
+     *
+     * @param newErasures by key, how far the erases reach that only this state has carried out
+     */
+    public void write(Map<TableKey, Long> newErasures) throws Exception {
         Map<String, TopicFacts> topics = Topics.prepare(job);
         Ledger ledger = saved.ledger();
         // An edit that is refused must cost nothing, so the plans are tried before any transaction is aborted.
@@ -156,6 +166,7 @@ public final class Repair {
                     Overlap.none(job),
                     null,
                     report.lister(plans, report::result).andThen(difference -> mender.mend(difference, writer)));
+            mender.unannounced(newErasures).forEach(erased -> mender.mend(erased, writer));
             writer.commit();
         }
         Map<String, RecordedTable> repaired = repaired(tables, plans, topics, agreed);

@@ -32,7 +32,12 @@ public final class MemoryRepair {
     }
 
     /** Hands on the records that a repair would write. */
-    public void run(Job job, Map<TableKey, PageStore> state, Revisions revisions, Consumer<OutputRecord> out) {
+    public void run(
+            Job job,
+            Map<TableKey, PageStore> state,
+            Map<TableKey, Long> newErasures,
+            Revisions revisions,
+            Consumer<OutputRecord> out) {
         List<Plan> plans = job.tables().stream()
                 .map(table -> Plan.of(
                         job, table, table.outputs().stream().map(Output::topic).toList()))
@@ -47,9 +52,10 @@ public final class MemoryRepair {
                 .collect(Collectors.groupingBy(Comparison::groupOf))
                 .values()
                 .forEach(ofKey -> new Comparison(false).mapPartition(ofKey, new ListCollector<>(differences)));
-        if (!differences.isEmpty()) {
+        if (!differences.isEmpty() || !newErasures.isEmpty()) {
             Mender mender = new Mender(plans, revisions, new Cause(Cause.Kind.REPAIR, ""));
             differences.forEach(difference -> mender.correct(difference, out));
+            mender.unannounced(newErasures).forEach(erased -> mender.correct(erased, out));
         }
     }
 

@@ -93,6 +93,11 @@ public final class KeyCheck implements SortedStep<KeyPart> {
             send();
             count(Tally.KEYS, 1);
             count(Tally.ERASED_KEYS, erases.wereGivenBefore() ? 1 : 0);
+            if (subject != null && subject.hasState()) {
+                erases.news(subject.table().rules()).ifPresent(erasure -> out.findings()
+                        .accept(Finding.of(
+                                Finding.Kind.NEW_ERASURE, new Finding.NewErasure(key.text(), erasure.reach()))));
+            }
             report(Finding.Kind.UNRECORDED_ERASE, erases.unrecorded(scope, key, orderId));
         }
 

@@ -15,6 +15,7 @@ import dev.retcon.job.ChangePacker;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -84,6 +85,15 @@ public final class KeyErases {
     boolean dropWaiting(Change change, Rules rules) {
         return Stream.concat(onRecord.stream(), carried.stream())
                 .anyMatch(erase -> Waiting.isDroppedBy(erase, change, rules));
+    }
+
+    /** What they erase, if the old state has not carried all of that out. An erase that has had to wait is left to the job. */
+    Optional<Erasure> news(Rules rules) {
+        Erasure known = Erasure.NONE.withErasesIn(carried);
+        Erasure all = known.withErasesIn(onRecord.stream()
+                .filter(erase -> !Waiting.hadToWait(erase, rules))
+                .toList());
+        return Optional.of(all).filter(any -> all.isNewsAfter(known));
     }
 
     /** The orders for the keys that a covered change had merged into this one. */
