@@ -300,6 +300,10 @@ public final class Model {
         erased.removeAll(kept);
         erased.removeAll(sentAgain);
         erased.removeIf(prunes::isHalfUndone);
+        if (prunes.any()
+                && facts.stream().anyMatch(fact -> fact.effect() == Effect.ERASE && fact.movedFrom() != null)) {
+            erased.clear(); // What moves the erase in the model may have been pruned.
+        }
         return new Folded(
                 spans,
                 new RowLayout(settings),

@@ -160,6 +160,13 @@ public final class Prunes {
                         .flatMap(column -> Stream.ofNullable(settings.nameOf(column)))
                         .forEach(row::remove);
                 row.remove(settings.keepFirst());
+                String validTo = settings.nameOf("valid_to");
+                if (settings.lastSeen()
+                        && validTo != null
+                        && row.hasNonNull(validTo)
+                        && settings.scale().step(row.get(validTo)) <= horizon.step()) {
+                    row.remove(validTo);
+                }
             }
             if (!valuesMayLack.contains(key)) {
                 left.add(Json.write(row));
