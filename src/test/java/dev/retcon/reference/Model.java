@@ -77,11 +77,14 @@ public final class Model {
         folded.clear();
     }
 
-    /** The keys of these records may lack values that a prune has dropped, since their other records now mean something else. */
-    public void loosenValuesOf(Predicate<Logged> records) {
+    /** After a rebuild that could not read these records again. Under an edit, their keys' other records may now mean something else. */
+    public void loosenKeysOf(Predicate<Logged> expired, boolean edited) {
         factsByKey.forEach((key, facts) -> {
-            if (facts.stream().anyMatch(fact -> records.test(fact.record()))) {
-                prunes.loosenValues(key);
+            if (facts.stream().anyMatch(fact -> expired.test(fact.record()))) {
+                prunes.loosenPrunedNotes(key);
+                if (edited) {
+                    prunes.loosenValues(key);
+                }
             }
         });
     }

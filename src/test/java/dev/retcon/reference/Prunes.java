@@ -39,6 +39,7 @@ public final class Prunes {
 
     private final Set<String> startMayDiffer = new HashSet<>();
     private final Set<String> valuesMayLack = new HashSet<>();
+    private final Set<String> valuesMayStay = new HashSet<>();
 
     /** The time up to which a prune reaches, and when it was given. */
     public record Horizon(long step, long given) {
@@ -98,13 +99,10 @@ public final class Prunes {
             // A truncate that a prune has met no longer moves.
             valuesMayLack.add(key);
         }
+        Set<Fact> seen = met.getOrDefault(key, Set.of());
         if (old.stream()
-                .anyMatch(late -> late.lastSeen() != null
-                        && !met.getOrDefault(key, Set.of()).contains(late)
-                        && old.stream()
-                                .anyMatch(other ->
-                                        !other.equals(late) && other.time().equals(late.time())))) {
-            // A prune may have dropped the row that revises this imported one, whose end then counts.
+                .anyMatch(
+                        late -> !seen.contains(late) && old.stream().anyMatch(other -> isBoundToPruned(late, other)))) {
             valuesMayLack.add(key);
         }
         Set<Fact> ends = endsMet.computeIfAbsent(key, first -> new HashSet<>());
@@ -137,10 +135,17 @@ public final class Prunes {
         }
     }
 
-    /** After a rebuild under other settings that could not read some of the key's records again. */
+    /** After a rebuild that may have made something else of the key's records. */
     void loosenValues(String key) {
         if (any()) {
             valuesMayLack.add(key);
+        }
+    }
+
+    /** After a rebuild that could not read all of the key's records again. What had replaced an old value may be gone. */
+    void loosenPrunedNotes(String key) {
+        if (any()) {
+            valuesMayStay.add(key);
         }
     }
 
@@ -178,7 +183,7 @@ public final class Prunes {
 
     /** The notes that a later note of the same source has replaced before the horizon. Imported rows and restores may keep more. */
     Set<String> replacedNotes(String key, List<Fact> surviving, Settings settings) {
-        if (!any() || valuesMayLack.contains(key)) {
+        if (!any() || valuesMayLack.contains(key) || valuesMayStay.contains(key)) {
             return Set.of();
         }
 
@@ -200,6 +205,20 @@ public final class Prunes {
         }
         replaced.removeAll(needed);
         return replaced;
+    }
+
+    /**
+     * Whether the late fact's effect rests on what a prune may have dropped. One of two imported rows can revise the other, and a
+     * row of an extract leaves the key to the ends of earlier extracts.
+     */
+    private static boolean isBoundToPruned(Fact late, Fact other) {
+        boolean revises = !other.equals(late)
+                && other.time().equals(late.time())
+                && (late.lastSeen() != null || other.lastSeen() != null);
+        return revises
+                || (late.effect() == Effect.LISTED
+                        && other.effect() == Effect.END
+                        && late.time().isAfter(other.time()));
     }
 
     private Set<Fact> reachingBack(List<Fact> facts) {

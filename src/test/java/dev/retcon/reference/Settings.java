@@ -131,7 +131,7 @@ public record Settings(JsonNode table) {
         return text.equals("none") ? Duration.ZERO : Duration.parse((text.endsWith("d") ? "P" : "PT") + text);
     }
 
-    boolean anySequenceWins() {
+    public boolean anySequenceWins() {
         return inputs().stream().anyMatch(input -> !sequenceWins(input).isZero());
     }
 

@@ -23,8 +23,13 @@ public final class Survivors {
         return of(key).stream().anyMatch(fact -> records.test(fact.record()));
     }
 
-    /** Whether erases have taken all that a record had said of its keys. */
-    public boolean hasErased(Logged record) {
+    /** Whether erases have taken all that a record had said, which {@code sequence_wins} might move if it came again. */
+    public boolean hasErasedMovable(Logged record) {
+        if (!settings.topics().contains(record.topic())
+                || settings.sequenceWins(settings.inputOf(record.topic())).isZero()
+                || record.json().contains("truncate")) {
+            return false;
+        }
         List<String> about = factsByKey.keySet().stream()
                 .filter(key ->
                         factsOf(key).stream().anyMatch(fact -> fact.record().equals(record)))
@@ -38,11 +43,11 @@ public final class Survivors {
                 .allMatch(fact -> saidOf(Json.write(fact.key())).takes(fact, List.of(), settings));
     }
 
-    /** Whether an erase has dropped a change of the key that was waiting, or in a table of numbers has barred a row. */
+    /** Whether an erase has dropped a change of the key that was waiting, or has barred a row that may lie after the present. */
     public boolean lostTrackOf(String key) {
         List<Fact> facts = unforgotten(key);
         return dated.kept(facts).size() < facts.size()
-                || (hasCommandsOnNumbers() && saidOf(key).hasBarred(factsOf(key), settings));
+                || ((hasCommandsOnNumbers() || settings.waits()) && saidOf(key).hasBarred(factsOf(key), settings));
     }
 
     /** Whether commands without a time have been given in a table of numbers, where their reach depends on what they meet. */

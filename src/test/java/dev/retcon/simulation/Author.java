@@ -95,8 +95,11 @@ public final class Author {
             if (roll == 0) {
                 records.add(new Sent(sent++, event.spoiled(random), true));
             } else {
-                // An erase also takes a rejected record that is dated ahead, which the model does not know.
-                Event sending = roll >= 15 && !input.has("include") && !settings.waits() ? ranked(event) : event;
+                // An erase also takes a rejected record that is dated ahead or would have moved, which the model does
+                // not know.
+                Event sending = roll >= 15 && !input.has("include") && !settings.waits() && !settings.anySequenceWins()
+                        ? ranked(event)
+                        : event;
                 if (ExpectedTable.hasRankAsText(sending.json())) {
                     fragile.add(sent);
                 }

@@ -4,6 +4,7 @@ import dev.retcon.engine.model.Refusal;
 import dev.retcon.job.settings.RecordedTable;
 import dev.retcon.job.settings.SettingsEdit;
 import dev.retcon.reference.Settings;
+import java.util.List;
 import java.util.Map;
 
 /** Gives a table other settings, and does what the product says that this needs: a restart or a rebuild. */
@@ -35,11 +36,15 @@ record EditTable(String table, Settings settings) implements Operation {
         }
     }
 
-    /** The model does not know how a new input of an old table omits the records that another table has erased. */
+    /** The model does not know how a new input of an old table omits the records that another table has erased, nor what a new table inherits from it. */
     private boolean wouldInherit(Simulation simulation, ExpectedTable expected) {
-        return simulation.tables.values().stream().anyMatch(other -> other.settings().topics().stream()
-                .anyMatch(topic -> settings.topics().contains(topic)
-                        && !expected.settings().topics().contains(topic)));
+        List<String> added = settings.topics().stream()
+                .filter(topic -> !expected.settings().topics().contains(topic))
+                .toList();
+        return !added.isEmpty()
+                && simulation.tables.values().stream()
+                        .anyMatch(other -> !other.hasRun()
+                                || other.settings().topics().stream().anyMatch(added::contains));
     }
 
     private RecordedTable recorded(Simulation simulation, Settings of) {

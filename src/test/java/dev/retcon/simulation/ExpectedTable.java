@@ -145,9 +145,7 @@ final class ExpectedTable {
         model.setClock(now);
         for (SentLog.Entry entry : log.entries()) {
             if (log.hasExpired(entry.logged())) {
-                if (old.hasMovingEnds()
-                        && !entry.logged().json().contains("truncate")
-                        && old.survivors().hasErased(entry.logged())) {
+                if (old.hasMovingEnds() && old.survivors().hasErasedMovable(entry.logged())) {
                     continue; // Read again, it might move past the erase. But the job has nothing left of it.
                 }
                 read.getOrDefault(entry, Optional.empty()).ifPresent(then -> add(entry, withoutRemovedColumns(then)));
@@ -156,9 +154,7 @@ final class ExpectedTable {
             }
         }
         model.addErasesOf(old, any -> true);
-        if (edited) {
-            model.loosenValuesOf(log::hasExpired);
-        }
+        model.loosenKeysOf(log::hasExpired, edited);
         model.meetCommands();
     }
 

@@ -271,4 +271,24 @@ class KnownScriptsTest extends WrittenScripts {
         assertThat(current()).singleElement().asString().contains("gold");
         assertThat(job.corrections()).contains(List.of());
     }
+
+    @Test
+    void aRebuildKeepsTheOrderOfAnExpiredArrayUnderSequenceWins() {
+        start(Settings.of("""
+                key: [id]
+                inputs: [{topic: in, time: t, sequence: [seq], sequence_wins: 1d}]
+                """));
+        String array =
+                "[{\"id\":1,\"t\":\"2020-03-01T00:00:01Z\",\"seq\":2},{\"id\":1,\"t\":\"2020-03-01T00:00:05Z\",\"seq\":1}]";
+        send(array, array);
+        simulation.run(new TakeBack(TakeBack.By.OFFSETS, 0, 0, null, null));
+        simulation.run(new Expire(1));
+
+        simulation.run(new RebuildTable("t"));
+
+        assertThat(simulation.tables.get("t").model().history())
+                .first()
+                .asString()
+                .contains("\"valid_from\":\"2020-03-01T00:00:01");
+    }
 }

@@ -115,7 +115,7 @@ public interface Operation {
         public void apply(Simulation simulation) {
             ExpectedTable expected = simulation.tables.get(table);
             if (expected != null
-                    && (expected.hasRun() || !simulation.blocksDiffer())
+                    && !simulation.blocksDiffer()
                     && simulation.log.entries().stream()
                             .noneMatch(
                                     entry -> simulation.log.hasExpired(entry.logged()) && !expected.hasRead(entry))) {

@@ -66,7 +66,7 @@ public final class Simulation {
         return tables.get(table).model().keys();
     }
 
-    /** The model does not know what a new table inherits if one table has unblocked a key and another has not. */
+    /** The model does not know what a new or returning table blocks if one table has unblocked a key and another has not. */
     boolean blocksDiffer() {
         return tables.values().stream().anyMatch(one -> tables.values().stream()
                 .anyMatch(other ->

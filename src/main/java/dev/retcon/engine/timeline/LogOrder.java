@@ -7,6 +7,7 @@ import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.rules.Reach;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,8 @@ final class LogOrder {
         logs.forEach((log, indexes) -> {
             Reach reach = reaches.get(log.getKey());
             if (reach != null) {
+                // A rebuild sorts only by offset, so the elements of one record may have changed places.
+                indexes.sort(Comparator.comparing(i -> batch.get(i).position().place()));
                 moveInLog(moved, indexes, reach, pages, undone);
             }
         });
