@@ -91,6 +91,11 @@ public final class Prunes {
                 // What a prune has dropped moves nothing, and a text diff that it has applied stays applied.
                 valuesMayLack.add(key);
             }
+            if (old.stream().filter(fact -> fact.effect() == Effect.END).count() > 1
+                    && facts.stream().anyMatch(fact -> fact.effect() == Effect.RESTORE)) {
+                // Only the last end is left to hide the values of a late change from a restore.
+                valuesMayLack.add(key);
+            }
         }
         if (facts.stream()
                 .anyMatch(fact -> fact.movedFrom() != null

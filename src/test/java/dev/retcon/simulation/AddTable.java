@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 record AddTable(String table, Settings settings, @Nullable String replacing) implements Operation {
     @Override
     public void apply(Simulation simulation) {
-        if (!simulation.tables.containsKey(table) && !simulation.blocksDiffer()) {
-            List<ExpectedTable> others = List.copyOf(simulation.tables.values());
+        List<ExpectedTable> others = List.copyOf(simulation.tables.values());
+        // The job never learns of an input that leaves the job file before its first start, but the model would.
+        boolean losesInput =
+                others.stream().anyMatch(other -> other.name.equals(replacing) && other.hasUnstartedInput());
+        if (!simulation.tables.containsKey(table) && !simulation.blocksDiffer() && !losesInput) {
             ExpectedTable heir = simulation.add(table, settings);
             others.forEach(heir::inherit);
             simulation.listed.removeIf(name -> name.equals(replacing));

@@ -44,6 +44,8 @@ record EditTable(String table, Settings settings) implements Operation {
         return !added.isEmpty()
                 && simulation.tables.values().stream()
                         .anyMatch(other -> !other.hasRun()
+                                || (other != expected
+                                        && other.model().survivors().hasCommandsOnNumbers())
                                 || other.settings().topics().stream().anyMatch(added::contains));
     }
 

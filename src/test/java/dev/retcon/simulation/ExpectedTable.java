@@ -32,6 +32,9 @@ final class ExpectedTable {
     /** Rejected records that an inherited erase takes. They stay out when a rebuild could read them. */
     private final Set<Logged> omitted = new HashSet<>();
 
+    /** The topics of its inputs when the job last ran. */
+    private final Set<String> ranWith = new HashSet<>();
+
     private boolean inherits;
     private boolean hasRun;
     private Settings settings;
@@ -89,6 +92,11 @@ final class ExpectedTable {
         return hasRun;
     }
 
+    /** Whether an edit has given it an input that the job has yet to start with. */
+    boolean hasUnstartedInput() {
+        return hasRun && !ranWith.containsAll(settings.topics());
+    }
+
     boolean wasEdited() {
         return edited;
     }
@@ -133,6 +141,7 @@ final class ExpectedTable {
         model.meetCommands();
         inherits = false;
         hasRun = true;
+        ranWith.addAll(settings.topics());
     }
 
     /**

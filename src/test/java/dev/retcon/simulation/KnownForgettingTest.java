@@ -148,6 +148,19 @@ class KnownForgettingTest extends WrittenScripts {
         assertThat(logged()).singleElement().asString().contains("\"ERASE\"", "\"valid_to\":7");
     }
 
+    @Test
+    void aNewTableInheritsHowFarARebuildHasMadeAnEraseReach() {
+        start(NUMBERS);
+        send("{\"id\":1,\"t\":9,\"tier\":\"secret\"}");
+        simulation.run(new AtOnce(List.of(new Forget("t", KEY, Kind.ALL), new RebuildTable("t"))));
+        simulation.run(new TakeBack(TakeBack.By.OFFSETS, 0, 0, null, null));
+        simulation.run(new AddTable("u", NUMBERS, null));
+
+        send("{\"id\":1,\"t\":8,\"tier\":\"secret\"}");
+
+        assertThat(simulation.tables.get("u").model().current()).isEmpty();
+    }
+
     /** What the job writes to the history's retract log from now on. */
     private List<String> logged() {
         return job.settle().records().stream()

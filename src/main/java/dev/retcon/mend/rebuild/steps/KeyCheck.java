@@ -109,6 +109,7 @@ public final class KeyCheck implements SortedStep<KeyPart> {
             if (undo != null) {
                 return;
             }
+            erases.meet(change);
             if (change.kind() == Change.Kind.ERASE) {
                 erases.add(kind, change);
             } else if (erases.cover(change, of.table().rules())) {

@@ -30,6 +30,10 @@ public final class KeyErases {
 
     private final List<Change> carried = new ArrayList<>(0);
     private Erasure erasure = Erasure.NONE;
+
+    /** What the commands say, as far as the key's changes have made them reach. No erase that may have to wait is in it. */
+    private Erasure reached = Erasure.NONE;
+
     private boolean erasedBefore;
 
     KeyErases() {}
@@ -66,9 +70,17 @@ public final class KeyErases {
     }
 
     void add(KeyPart.Kind kind, Change erase) {
-        erasure = erasure.and(Erasure.of(erase));
+        Erasure added = Erasure.of(erase);
+        erasure = erasure.and(added);
+        reached = added.saysOnlyTime() ? reached : reached.and(added);
         erasedBefore |= kind == KeyPart.Kind.CARRIED_ERASE || kind == KeyPart.Kind.ORDERED_ERASE;
         (kind == KeyPart.Kind.CARRIED_ERASE ? carried : onRecord).add(erase);
+    }
+
+    /** A command reaches as far as the newest change that it takes, which the old state may never have met. */
+    void meet(Change change) {
+        reached = reached.after(change);
+        erasure = erasure.after(change);
     }
 
     /** Whether the key had been erased before this rebuild, and not only by a record as it is read now. */
@@ -90,9 +102,10 @@ public final class KeyErases {
     /** What they erase, if the old state has not carried all of that out. An erase that has had to wait is left to the job. */
     Optional<Erasure> news(Rules rules) {
         Erasure known = Erasure.NONE.withErasesIn(carried);
-        Erasure all = known.withErasesIn(onRecord.stream()
-                .filter(erase -> !Waiting.hadToWait(erase, rules))
-                .toList());
+        Erasure all = known.and(reached)
+                .withErasesIn(onRecord.stream()
+                        .filter(erase -> !Waiting.hadToWait(erase, rules))
+                        .toList());
         return Optional.of(all).filter(any -> all.isNewsAfter(known));
     }
 
@@ -101,14 +114,20 @@ public final class KeyErases {
         return Erase.ofMerged(table, merge, erasure);
     }
 
-    /** The orders for the erases that only the old state knew. {@code explain} and a rebuild without state need them. */
+    /** The orders for what only the old state or this rebuild knows. {@code explain}, new tables and a rebuild without state need them. */
     List<Erase> unrecorded(Scope scope, TableKey key, String orderId) {
-        if (carried.isEmpty() || !scope.cleaned(key).equals(key)) {
+        if ((carried.isEmpty() && reached.equals(Erasure.NONE))
+                || !scope.cleaned(key).equals(key)) {
             return List.of();
         }
+        List<Change> erases = new ArrayList<>(carried);
+        erases.sort(Comparator.comparingLong(erase -> -erase.position().place().arrival()));
+        Erasure known = Erasure.NONE.withErasesIn(onRecord).withErasesIn(carried);
+        if (!known.and(reached).equals(known)) {
+            erases.add(reached.change(LogPlace.UNSTAMPED));
+        }
         List<Erase> orders = new ArrayList<>();
-        carried.sort(Comparator.comparingLong(erase -> -erase.position().place().arrival()));
-        for (Change erase : carried) {
+        for (Change erase : erases) {
             if (onRecord.stream().noneMatch(other -> standsFor(other, erase))) {
                 onRecord.add(erase);
                 orders.add(Erase.noting(
