@@ -7,7 +7,12 @@ import dev.retcon.reference.Model;
 record Forget(String table, String key, Kind kind) implements Operation {
     @Override
     public void apply(Simulation simulation) {
-        if (simulation.listed.contains(table) && isReachKnown(simulation, simulation.tables.get(table))) {
+        // The model has a new table inherit when it is added, and the job only at its first start.
+        boolean liftsForHeir =
+                kind == Kind.UNBLOCK && !simulation.listedTables().stream().allMatch(ExpectedTable::hasRun);
+        if (simulation.listed.contains(table)
+                && !liftsForHeir
+                && isReachKnown(simulation, simulation.tables.get(table))) {
             simulation.tick();
             simulation.product.erase(table, key, kind, null);
             Model model = simulation.tables.get(table).model();
