@@ -16,10 +16,6 @@ final class Merges {
         merges.add(tookIn);
     }
 
-    boolean any() {
-        return !merges.isEmpty();
-    }
-
     /** @param key the survivor; null for any */
     void undo(Predicate<Fact> covered, @Nullable String key) {
         merges.removeIf(merge -> covered.test(merge) && (key == null || key.equals(Json.write(merge.key()))));

@@ -37,6 +37,7 @@ public final class Model {
     private Settings settings;
     private int erasures;
     private boolean hasEnds;
+    private boolean hasMerges;
     private Instant now = Instant.MAX;
 
     public Model(Settings settings) {
@@ -142,8 +143,9 @@ public final class Model {
         return hasEnds && settings.anySequenceWins();
     }
 
+    /** Whether a merge may have passed an erase on, here or in a table whose erases this one has taken over. */
     public boolean hasMerges() {
-        return merges.any();
+        return hasMerges;
     }
 
     /** Takes over the other model's commands, and the erases that these records have given there, as far as they reach. */
@@ -156,7 +158,20 @@ public final class Model {
                 .toList()
                 .forEach(erase -> add(erase, Duration.ZERO));
         other.forgotten.forEach((key, said) -> forgotten.merge(key, said, Forgetting::and));
+        hasMerges |= other.hasMerges;
         folded.clear();
+    }
+
+    /** A rebuild may move a change back under an erase that had spared it. The retract log rightly has its note. */
+    public void excuseNotesKeptBy(Model old) {
+        if (settings.anySequenceWins()) {
+            Set<String> erased = erasedNotes();
+            old.folded()
+                    .flatMap(key -> key.keptNotes().stream())
+                    .filter(erased::contains)
+                    .forEach(sentAgain::add);
+            folded.clear();
+        }
     }
 
     /**
@@ -259,6 +274,7 @@ public final class Model {
         }
         if (sent.effect() == Effect.TOOK_IN) {
             merges.add(sent);
+            hasMerges = true;
             return;
         }
         if (sent.effect() == Effect.LISTED) {

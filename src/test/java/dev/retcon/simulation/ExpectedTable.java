@@ -165,6 +165,7 @@ final class ExpectedTable {
         model.addErasesOf(old, any -> true);
         model.loosenKeysOf(log::hasExpired, edited);
         model.meetCommands();
+        model.excuseNotesKeptBy(old);
     }
 
     private void read(SentLog.Entry entry, boolean reportsRejection) {
