@@ -110,6 +110,9 @@ public final class Prunes {
                         late -> !seen.contains(late) && old.stream().anyMatch(other -> isBoundToPruned(late, other)))) {
             valuesMayLack.add(key);
         }
+        if (dropsWaitingChangeOf(seen, facts, settings) || hasLateChangeBeforeListing(old, seen, facts)) {
+            valuesMayLack.add(key);
+        }
         Set<Fact> ends = endsMet.computeIfAbsent(key, first -> new HashSet<>());
         old.stream().filter(fact -> fact.effect() == Effect.END).forEach(ends::add);
         if (!old.containsAll(ends)) {
@@ -224,6 +227,33 @@ public final class Prunes {
                 || (late.effect() == Effect.LISTED
                         && other.effect() == Effect.END
                         && late.time().isAfter(other.time()));
+    }
+
+    /** A job that is far behind may have compacted a change which an erase then finds to have been waiting. */
+    private static boolean dropsWaitingChangeOf(Set<Fact> seen, List<Fact> facts, Settings settings) {
+        return settings.waits()
+                && facts.stream()
+                        .filter(erase -> erase.effect() == Effect.ERASE && !seen.contains(erase))
+                        .anyMatch(erase -> seen.stream()
+                                .anyMatch(old -> old.effect() != Effect.ERASE
+                                        && old.time().isAfter(erase.time())
+                                        && old.time().exact().toEpochMilli()
+                                                > erase.record().timestamp()));
+    }
+
+    /**
+     * Whether a late change lies before an extract that lacked the key, and a later one lists the key with a row from after
+     * the horizon. Only that one is left, so nothing ends the late change until that row.
+     */
+    private boolean hasLateChangeBeforeListing(Set<Fact> old, Set<Fact> seen, List<Fact> facts) {
+        return old.stream().filter(late -> !seen.contains(late)).anyMatch(late -> old.stream()
+                        .anyMatch(
+                                end -> end.effect() == Effect.END && end.time().isAfter(late.time())))
+                && old.stream()
+                        .filter(listed -> listed.effect() == Effect.LISTED)
+                        .anyMatch(listed -> facts.stream()
+                                .anyMatch(row -> row.record().equals(listed.record())
+                                        && row.time().step() > horizon.step()));
     }
 
     private Set<Fact> reachingBack(List<Fact> facts) {

@@ -1,5 +1,6 @@
 package dev.retcon.reference;
 
+import dev.retcon.reference.Fact.Effect;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -53,6 +54,17 @@ public final class Survivors {
     /** Whether commands without a time have been given in a table of numbers, where their reach depends on what they meet. */
     public boolean hasCommandsOnNumbers() {
         return settings.scale() == Scale.NUMBER && !forgotten.isEmpty();
+    }
+
+    /** Whether a key has erases that arrived at different times, each of which drops what was waiting then. */
+    public boolean hasRepeatedErases() {
+        return factsByKey.values().stream()
+                .anyMatch(facts -> facts.stream()
+                                .filter(fact -> fact.effect() == Effect.ERASE)
+                                .map(erase -> erase.record().timestamp())
+                                .distinct()
+                                .count()
+                        > 1);
     }
 
     /** Whether this table has unblocked a key that is still blocked or barred in the other. */
