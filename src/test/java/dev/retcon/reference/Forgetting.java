@@ -48,7 +48,8 @@ record Forgetting(
 
     /** Whether this table has ended a block or a bar that still holds in the other. */
     boolean lifts(Forgetting other) {
-        return other.erased > other.unblocked && unblocked > other.erased;
+        return (other.erased > other.unblocked && unblocked > other.erased)
+                || (other.isBlocked() && unblocked > other.blocked);
     }
 
     /** A block keeps later changes out without a word on their times, unless those are numbers, which have no present. */
