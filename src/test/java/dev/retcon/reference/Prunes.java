@@ -3,6 +3,7 @@ package dev.retcon.reference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.retcon.reference.Fact.Effect;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -237,8 +238,10 @@ public final class Prunes {
                         .anyMatch(erase -> seen.stream()
                                 .anyMatch(old -> old.effect() != Effect.ERASE
                                         && old.time().isAfter(erase.time())
-                                        && old.time().exact().toEpochMilli()
-                                                > erase.record().timestamp()));
+                                        && old.time()
+                                                .exact()
+                                                .isAfter(Instant.ofEpochMilli(
+                                                        erase.record().timestamp()))));
     }
 
     /**
