@@ -161,6 +161,24 @@ class KnownForgettingTest extends WrittenScripts {
         assertThat(simulation.tables.get("u").model().current()).isEmpty();
     }
 
+    @Test
+    void aPrunedRowStillShowsItsKeyToALateExtractOfJustItsTime() {
+        start(Settings.of("""
+                key: [id]
+                time_type: number
+                inputs:
+                  - {topic: in, time: t}
+                  - {topic: nightly, time: t, rows: extract, include: [], exclude: [taken]}
+                """));
+        send("{\"id\":1,\"t\":1,\"tier\":\"gold\"}");
+        sendTo("nightly", "{\"id\":1,\"t\":2,\"taken\":5}");
+        simulation.run(new PruneTable("t", 6));
+
+        sendTo("nightly", "{\"close\":1,\"taken\":2}");
+
+        assertThat(current()).singleElement().asString().contains("gold");
+    }
+
     /** What the job writes to the history's retract log from now on. */
     private List<String> logged() {
         return job.settle().records().stream()

@@ -3,7 +3,9 @@ package dev.retcon.engine.timeline.prune;
 import dev.retcon.engine.model.Change;
 import dev.retcon.engine.model.Edit;
 import dev.retcon.engine.model.Imported;
+import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.Literal;
+import dev.retcon.engine.model.Moment;
 import dev.retcon.engine.model.Patch;
 import dev.retcon.engine.model.Position;
 import dev.retcon.engine.model.Row;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -35,6 +38,9 @@ public final class Compaction {
     private final Set<Imported> awaited;
 
     private final Set<Imported> ended = new HashSet<>();
+
+    /** The times at which a later row of an extract's input has stayed. */
+    private final Set<Map.Entry<InputId, Moment>> listed = new HashSet<>();
 
     /** The only columns for which earlier changes still matter; null for all. */
     private @Nullable Set<String> open;
@@ -148,11 +154,11 @@ public final class Compaction {
                 : overwritten.strip(
                         change.patch(), change.kind(), column -> wasOpen == null || wasOpen.contains(column));
         // Without the row before it, a restore would bring back what an earlier delete has hidden.
-        boolean matters = !rowAhead
+        boolean matters = listsItsKey(change)
+                || !rowAhead
                 || restoreAhead
                 || change.kind() == Change.Kind.RESTORE
-                || change.imported() != null
-                || listsItsKey(change);
+                || change.imported() != null;
         rowAhead = true;
         restoreAhead = change.kind() == Change.Kind.RESTORE;
         if (full) {
@@ -164,9 +170,16 @@ public final class Compaction {
         return matters ? Optional.of(change.with(left, change.origin())) : Optional.empty();
     }
 
-    /** The closes of an extract with {@code include} all stay, and each would end the key without its row. */
+    /**
+     * The closes of an extract with {@code include} all stay, and each would end the key without its row. A row of another
+     * extract serves as well if it has just that time, so one row stays for each time.
+     */
     private boolean listsItsKey(Change change) {
-        return change.kind() == Change.Kind.COLUMNS && rules.listsKey(change);
+        Position position = change.position();
+        InputId input = position.place().input();
+        return change.kind() == Change.Kind.COLUMNS
+                && rules.extracts().containsKey(input)
+                && (listed.add(Map.entry(input, position.moment())) || rules.listsKey(change));
     }
 
     private static Set<String> columnsOf(Patch patch, Predicate<Edit> fits) {
