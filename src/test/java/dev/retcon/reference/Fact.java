@@ -195,12 +195,17 @@ record Fact(
         return NUMBER.matcher(text).matches() ? 1 : 2;
     }
 
-    /** The notes that these records have brought back after they had been erased. */
+    /**
+     * The notes that these records keep clear of an erase that covers a copy. Either that copy is erased already, or the record
+     * has been moved, so that a copy which comes later may stay behind.
+     */
     static Set<String> notesSentAgain(List<Fact> all, List<Fact> surviving, Predicate<Logged> records) {
-        Set<String> notes = notesOf(
-                surviving.stream().filter(fact -> records.test(fact.record())).toList());
-        notes.retainAll(
-                notesOf(all.stream().filter(fact -> !surviving.contains(fact)).toList()));
+        List<Fact> kept =
+                surviving.stream().filter(fact -> records.test(fact.record())).toList();
+        Set<String> notes = notesOf(kept);
+        notes.retainAll(notesOf(all.stream()
+                .filter(fact -> !surviving.contains(fact) || fact.movedFrom() != null)
+                .toList()));
         return notes;
     }
 }

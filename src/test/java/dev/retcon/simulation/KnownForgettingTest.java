@@ -51,6 +51,26 @@ class KnownForgettingTest extends WrittenScripts {
     }
 
     @Test
+    void aCopyOfAnUndoneChangeIsErasedIfNothingMovesItPastTheEraseAgain() {
+        start(Settings.of("""
+                key: [id]
+                inputs: [{topic: in, time: t, sequence: [seq], sequence_wins: 1d, erase_when: {op: erase}}]
+                """));
+        String early = "{\"id\":1,\"t\":\"2020-03-01T00:00:00Z\",\"seq\":2,\"note\":\"said at step %d, no. 1;\"}"
+                .formatted(Long.MAX_VALUE);
+        send("{\"id\":1,\"t\":\"2020-03-01T00:00:07Z\",\"seq\":1}");
+        simulation.run(new EraseKey("t", KEY, 2));
+        send(early);
+        assertThat(current()).anyMatch(row -> row.contains("said at"));
+        simulation.run(new TakeBack(TakeBack.By.OFFSETS, 0, 2, null, null));
+
+        send(early);
+
+        assertThat(current()).isEmpty();
+        assertThat(simulation.tables.get("t").model().erasedNotes()).isEmpty();
+    }
+
+    @Test
     void consumersHearOfAnEraseWhoseKeyAnUndoHasEmptied() {
         start(NUMBERS);
         send("{\"id\":1,\"t\":1,\"tier\":\"secret\"}");
