@@ -15,16 +15,21 @@ import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.jspecify.annotations.Nullable;
 
 /** A job on the local Flink: reports how it is doing, and can checkpoint or cancel it. */
 final class RunningJob {
     private static final Duration CANCELLING = Duration.ofSeconds(30);
+
+    /** A task manager that has only missed its heartbeats registers again well within this time. */
+    private static final Duration LONGEST_ABSENCE = Duration.ofSeconds(20);
 
     private final MiniCluster cluster;
     private final JobID id;
     private final Consumer<String> notices;
     private long lastFailureMillis;
     private int failures;
+    private @Nullable Long absentSinceNanos;
 
     /**
      * The job at one moment.
@@ -68,6 +73,7 @@ final class RunningJob {
         for (AccessExecutionVertex task : graph.getAllExecutionVertices()) {
             running &= task.getExecutionState() == ExecutionState.RUNNING;
         }
+        requireTaskManager();
         CheckpointStatsSnapshot statistics = graph.getCheckpointStatsSnapshot();
         return statistics == null
                 ? new Sight(false, 0, false)
@@ -98,5 +104,17 @@ final class RunningJob {
                 .orTimeout(CANCELLING.toSeconds(), TimeUnit.SECONDS)
                 .handle((result, failure) -> true)
                 .join();
+    }
+
+    /** Flink ends its task manager on a fatal error. Nothing here starts another, so the job would wait for good. */
+    private void requireTaskManager() {
+        if (cluster.getResourceOverview().join().getNumberTaskManagers() > 0) {
+            absentSinceNanos = null;
+        } else if (absentSinceNanos == null) {
+            absentSinceNanos = System.nanoTime();
+        } else if (System.nanoTime() - absentSinceNanos > LONGEST_ABSENCE.toNanos()) {
+            notices.accept("Flink's task manager has ended.");
+            throw givingUp();
+        }
     }
 }

@@ -15,9 +15,9 @@ import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
-import org.apache.flink.util.IOUtils;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -170,8 +170,10 @@ final class InputReader implements SourceReader<Fetched, KafkaPartitionSplit> {
         reader.notifyCheckpointComplete(checkpointId);
     }
 
+    /** Only logs a failure, for the reason that {@link PooledWriter#close} gives. */
     @Override
-    public void close() throws Exception {
-        IOUtils.closeAll(reader, log);
+    public void close() {
+        Utils.closeQuietly(reader, "the reader");
+        Utils.closeQuietly(log, "the reader's consumer");
     }
 }

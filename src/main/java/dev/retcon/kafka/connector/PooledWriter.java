@@ -14,6 +14,7 @@ import org.apache.flink.connector.kafka.sink.KafkaWriterState;
 import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
 import org.apache.flink.connector.kafka.sink.internal.CheckpointTransaction;
 import org.apache.flink.connector.kafka.sink.internal.TransactionOwnership;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * Wraps the connector's writer so that no transaction stays open across a restart, where it would block every reader.
@@ -74,9 +75,13 @@ final class PooledWriter implements PrecommittingStatefulSinkWriter<OutputRecord
         }
     }
 
+    /**
+     * Only logs a failure, such as that of a send in a transaction that is being given up. Flink ends the whole task
+     * manager if a task that has failed or was cancelled throws while it closes.
+     */
     @Override
-    public void close() throws Exception {
-        writer.close();
+    public void close() {
+        Utils.closeQuietly(writer, "the writer");
     }
 
     /**

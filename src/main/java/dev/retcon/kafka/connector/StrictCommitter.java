@@ -9,6 +9,7 @@ import java.util.List;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * Fails the task when a commit fails. The connector only logs a transaction that timed out or was fenced, and goes on
@@ -39,9 +40,10 @@ final class StrictCommitter implements Committer<KafkaCommittable> {
         }
     }
 
+    /** Only logs a failure, for the reason that {@link PooledWriter#close} gives. */
     @Override
-    public void close() throws Exception {
-        committer.close();
+    public void close() {
+        Utils.closeQuietly(committer, "the committer");
     }
 
     private void commit(CommitRequest<KafkaCommittable> request) throws IOException, InterruptedException {

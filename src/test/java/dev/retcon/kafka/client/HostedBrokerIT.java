@@ -1,11 +1,15 @@
 package dev.retcon.kafka.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.retcon.config.Job;
 import dev.retcon.config.file.JobFile;
 import dev.retcon.engine.model.Refusal;
+import dev.retcon.kafka.commits.CommitRecords;
+import dev.retcon.kafka.connector.OutputSink;
+import dev.retcon.output.OutputRecord;
 import dev.retcon.testkit.HostedPolicy;
 import dev.retcon.testkit.TestBroker;
 import dev.retcon.testkit.TestJob;
@@ -13,10 +17,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
+import org.apache.flink.connector.kafka.sink.KafkaCommittable;
+import org.apache.flink.streaming.api.connector.sink2.CommittableMessageTypeInfo;
+import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFactory;
+import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.message.ProduceResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,17 +83,39 @@ class HostedBrokerIT {
     @Test
     void aBrokerWithoutLz4IsToldFromOtherFaults() throws IOException {
         try (BrokerFront front = new BrokerFront()) {
-            front.editAnswers(
-                    ApiKeys.PRODUCE,
-                    answer -> ((ProduceResponseData) answer).responses().forEach(topic -> topic.partitionResponses()
-                            .forEach(partition ->
-                                    partition.setErrorCode(Errors.UNSUPPORTED_FOR_MESSAGE_FORMAT.code()))));
+            front.editAnswers(ApiKeys.PRODUCE, HostedBrokerIT::refuseFormat);
             TestJob job = front.job(folder, "");
             Path file = Files.writeString(folder.resolve("one.json"), RECORD.formatted("a"));
 
             assertThat(job.command("load", file.toString()).refused()).contains("LZ4", "compression.type");
             assertThat(job.command("run", "--once").refused()).contains("LZ4", "compression.type");
         }
+    }
+
+    /** Flink would end the task manager. */
+    @Test
+    void aSinkWhoseLastSendWasRefusedClosesWithoutThrowing() throws Exception {
+        try (BrokerFront front = new BrokerFront()) {
+            front.editAnswers(ApiKeys.PRODUCE, HostedBrokerIT::refuseFormat);
+            Job job = front.job(folder, "").job();
+            OutputSink sink = new OutputSink(job, Topics.prepare(job), restored -> {});
+            var task = new OneInputStreamOperatorTestHarness<>(
+                    new SinkWriterOperatorFactory<OutputRecord, KafkaCommittable>(sink));
+            task.setup(CommittableMessageTypeInfo.of(sink::getCommittableSerializer)
+                    .createSerializer(new SerializerConfigImpl()));
+            task.open();
+            task.processElement(CommitRecords.of(job, "any", "any"), 0);
+            Awaitility.await().until(() -> !task.getTaskMailbox().drain().isEmpty());
+
+            assertThatCode(task::close).doesNotThrowAnyException();
+        }
+    }
+
+    private static void refuseFormat(ApiMessage answer) {
+        ((ProduceResponseData) answer)
+                .responses().stream()
+                        .flatMap(topic -> topic.partitionResponses().stream())
+                        .forEach(partition -> partition.setErrorCode(Errors.UNSUPPORTED_FOR_MESSAGE_FORMAT.code()));
     }
 
     private Job jobUnder(String policy, String tableSettings) {
