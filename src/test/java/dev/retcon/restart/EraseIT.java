@@ -1,14 +1,19 @@
 package dev.retcon.restart;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retcon.kafka.client.Clients;
 import dev.retcon.testkit.Outcome;
 import dev.retcon.testkit.TestJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -130,6 +135,48 @@ class EraseIT {
         job.runOnce();
 
         assertThat(job.rows("addresses.current")).singleElement().asString().contains("bo@x");
+    }
+
+    @Test
+    void aTableWithAnotherKeyWaitsUntilAnEraseInATableOfNumbersHasItsTime() {
+        String numbers = """
+                  people:
+                    key: [id]
+                    time_type: number
+                    inputs: [{topic: "@NAME.in", time: ts}]
+                """;
+        String byMail = numbers.replace("people:", "mails:").replace("[id]", "[mail]");
+        job = new TestJob(folder, "tables:\n" + numbers);
+        job.send(person("ada", "9", "secret", "1"), person("bo", "1", "bo@x", "1"));
+        long before = System.currentTimeMillis();
+        out("erase", "--key=ada", "--write");
+        job.send(person("ada", "5", "secret-late", "1"));
+
+        job.edit("tables:\n" + numbers + byMail);
+        assertThat(job.command("check").refused()).contains("Run the job once with people");
+        assertThat(job.command("run", "--once").refused()).contains("Run the job once with people");
+
+        // A table with the same keys gets the erase as its own, and needs no such run.
+        String renamed = numbers.replace("people:", "folks:");
+        job.edit("tables:\n" + renamed);
+        job.runOnce();
+
+        // The order is carried out, but a change that had arrived before it is still unread.
+        try (KafkaProducer<byte[], byte[]> producer = Clients.producer(job.job().kafka())) {
+            byte[] unread = person("ada", "12", "secret-unread", "1").getBytes(UTF_8);
+            assertThat(producer.send(new ProducerRecord<>(job.topic("in"), 0, before, null, unread)))
+                    .succeedsWithin(Duration.ofMinutes(1));
+        }
+        job.edit("tables:\n" + renamed + byMail);
+        assertThat(job.command("check").refused()).contains("Run the job once with folks");
+        job.edit("tables:\n" + renamed);
+        job.runOnce();
+
+        job.send(person("ada", "11", "secret-later", "1"), person("ada", "13", "back@x", "1"));
+        job.edit("tables:\n" + renamed + byMail);
+        job.runOnce();
+
+        assertThat(everythingShown("mails")).contains("bo@x", "back@x").doesNotContain("secret");
     }
 
     private String everythingShown(String table) {

@@ -5,12 +5,14 @@ import dev.retcon.config.Job;
 import dev.retcon.config.Table;
 import dev.retcon.engine.model.InputId;
 import dev.retcon.engine.model.InputRecord;
+import dev.retcon.engine.model.Key;
 import dev.retcon.engine.model.Refusal;
 import dev.retcon.engine.orders.Erase;
 import dev.retcon.engine.orders.Inheritance;
 import dev.retcon.engine.orders.Order;
 import dev.retcon.engine.orders.OrderHistory;
 import dev.retcon.input.InputTopics;
+import dev.retcon.job.progress.JobProgress;
 import dev.retcon.job.settings.Mappings;
 import dev.retcon.job.settings.Mappings.Mapping;
 import dev.retcon.kafka.client.TopicHistory;
@@ -38,36 +40,43 @@ public final class Heirs {
     private final OrderHistory orders;
     private final InputTopics topics;
     private final Predicate<Table> hasOutput;
+    private final Predicate<OrderHistory.Entry> isSettled;
 
     /**
      * @param mappings by table, also of those that have left the job file
      * @param hasOutput tells a table that is new from one that a new commits topic has forgotten
+     * @param isSettled tells of an erase in a table of numbers whether the job has found out how far it reaches
      */
     public Heirs(
             Job job,
             Map<String, Mappings> mappings,
             OrderHistory orders,
             InputTopics topics,
-            Predicate<Table> hasOutput) {
+            Predicate<Table> hasOutput,
+            Predicate<OrderHistory.Entry> isSettled) {
         this.job = job;
         this.mappings = new TreeMap<>(mappings);
         this.orders = orders;
         this.topics = topics;
         this.hasOutput = hasOutput;
+        this.isSettled = isSettled;
     }
 
     /** On the job's broker. */
     public static Heirs of(Job job, Commits commits, OrderHistory orders) {
+        Map<String, Mappings> mappings = Mappings.byTable(job, commits, orders);
+        InputTopics topics = new BrokerInputs(job);
         return new Heirs(
                 job,
-                Mappings.byTable(job, commits, orders),
+                mappings,
                 orders,
-                new BrokerInputs(job),
+                topics,
                 table -> table.outputs().stream()
-                        .anyMatch(output -> TopicHistory.hasHadRecords(job.kafka(), output.topic())));
+                        .anyMatch(output -> TopicHistory.hasHadRecords(job.kafka(), output.topic())),
+                new EraseProgress(new JobProgress(commits), mappings, topics)::isSettled);
     }
 
-    /** Refuses a new input that an erase may concern which can no longer be followed to its records. It reads no record. */
+    /** Refuses a new input that an erase may concern which can no longer be followed to its records. */
     public void requireSure() {
         job.tables().forEach(table -> newInputs(table).forEach(this::requireSure));
     }
@@ -231,7 +240,34 @@ public final class Heirs {
                         "only its state knows what records had erased under an earlier release, and those may have expired",
                         "Run the job once as it was, and then add the new input.");
             }
+            if (!getsErasesAsItsOwn(name, heir) && !isHandedDown(name, heir) && hasUnsettledErase(name, heir)) {
+                throw refusal(
+                        heir,
+                        name,
+                        "its times are numbers, and the job has yet to find out up to which of them an erase reaches",
+                        "Run the job once with " + name + " and without the new input, and then add that.");
+            }
         }
+    }
+
+    /** Then the heir's own table finds out how far they reach. */
+    private boolean getsErasesAsItsOwn(String table, Mapping heir) {
+        boolean isOwn = table.equals(heir.table().name());
+        return Legacy.ways(mappings, table, heir).stream()
+                .allMatch(way -> Likeness.sameKeys(way, heir)
+                        && (isOwn || (isNew(heir.table()) && Likeness.sameTimes(way, heir))));
+    }
+
+    /** A running input keeps the erases that it has inherited at its start, so it would let late changes of such a key in. */
+    private boolean hasUnsettledErase(String table, Mapping heir) {
+        TableErasures inherited = Legacy.erasures(table, heir, orders, Long.MAX_VALUE);
+        return orders.entries().stream()
+                .filter(entry -> entry.order() instanceof Erase erase
+                        && erase.table().equals(table)
+                        && !erase.noted()
+                        && erase.erasure().timeless()
+                        && erase.keys().stream().map(Key::new).anyMatch(inherited.keys()::contains))
+                .anyMatch(isSettled.negate());
     }
 
     /** Whether an input that can still be decoded has inherited all of the table's erases on the heir's topic. */
