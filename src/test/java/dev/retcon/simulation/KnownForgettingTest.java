@@ -182,6 +182,19 @@ class KnownForgettingTest extends WrittenScripts {
     }
 
     @Test
+    void aNewTableInheritsAnExpiredEraseThatOnlyARebuildHasRead() {
+        start(NUMBERS);
+        send("{\"id\":2,\"t\":1}");
+        simulation.run(new AtOnce(List.of(sending("{\"id\":1,\"t\":9,\"op\":\"erase\"}"), new RebuildTable("t"))));
+        simulation.run(new Operation.Expire(Integer.MAX_VALUE));
+        simulation.run(new AddTable("u", NUMBERS, null));
+
+        send("{\"id\":1,\"t\":8,\"tier\":\"secret\"}");
+
+        assertThat(simulation.tables.get("u").model().current()).isEmpty();
+    }
+
+    @Test
     void aPrunedRowStillShowsItsKeyToALateExtractOfJustItsTime() {
         start(Settings.of("""
                 key: [id]

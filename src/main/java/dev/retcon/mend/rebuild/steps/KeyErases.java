@@ -30,6 +30,7 @@ public final class KeyErases {
 
     private final List<Change> carried = new ArrayList<>(0);
     private Erasure erasure = Erasure.NONE;
+    private Erasure ordered = Erasure.NONE;
 
     /** What the commands say, as far as the key's changes have made them reach. No erase that may have to wait is in it. */
     private Erasure reached = Erasure.NONE;
@@ -72,6 +73,7 @@ public final class KeyErases {
     void add(KeyPart.Kind kind, Change erase) {
         Erasure added = Erasure.of(erase);
         erasure = erasure.and(added);
+        ordered = kind == KeyPart.Kind.ORDERED_ERASE ? ordered.and(added) : ordered;
         reached = added.saysOnlyTime() ? reached : reached.and(added);
         erasedBefore |= kind == KeyPart.Kind.CARRIED_ERASE || kind == KeyPart.Kind.ORDERED_ERASE;
         (kind == KeyPart.Kind.CARRIED_ERASE ? carried : onRecord).add(erase);
@@ -112,6 +114,21 @@ public final class KeyErases {
     /** The orders for the keys that a covered change had merged into this one. */
     List<Erase> ofMerged(String table, Patch merge) {
         return Erase.ofMerged(table, merge, erasure);
+    }
+
+    /**
+     * The note that the job would have given, had it been the first to read these erases from their records. It will not
+     * read them again, and once they have expired, a new table learns of them from the orders alone.
+     */
+    List<Erase> ofRecords(TableKey key, Rules rules) {
+        List<Change> news = onRecord.stream()
+                .filter(erase -> !ordered.and(Erasure.of(erase)).equals(ordered) && !Waiting.hadToWait(erase, rules))
+                .toList();
+        return news.stream()
+                .map(erase -> erase.position().place())
+                .max(Comparator.comparingLong(LogPlace::arrival))
+                .map(last -> List.of(Erase.ofRecord(key.table(), key.key(), Erasure.NONE.withErasesIn(news), last)))
+                .orElse(List.of());
     }
 
     /** The orders for what only the old state or this rebuild knows. {@code explain}, new tables and a rebuild without state need them. */
