@@ -67,6 +67,13 @@ public final class Survivors {
                         > 1);
     }
 
+    /** Whether {@code sequence_wins} has moved an erase behind another change. */
+    public boolean hasMovedErases() {
+        return factsByKey.values().stream()
+                .flatMap(List::stream)
+                .anyMatch(fact -> fact.effect() == Effect.ERASE && fact.movedFrom() != null);
+    }
+
     /** Whether this table has unblocked a key that is still blocked or barred in the other. */
     public boolean liftsBlockOf(Survivors other) {
         return forgotten.keySet().stream().anyMatch(key -> saidOf(key).lifts(other.saidOf(key)));

@@ -166,6 +166,9 @@ final class TableReader {
         if (expected.settings().waits()) {
             return; // The model does not count when an erase that waits has its effect.
         }
+        if (expected.model().prunes().any() && expected.model().survivors().hasMovedErases()) {
+            return; // A pruned change moves no erase in the job, so there it may reach no further than an earlier one.
+        }
         List<String> log = valuesOf(topicOf("history.retract")::equals);
         long announced =
                 log.stream().filter(value -> value.contains("\"ERASE\"")).count();
