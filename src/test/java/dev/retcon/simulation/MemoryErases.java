@@ -82,6 +82,6 @@ final class MemoryErases {
         Map<String, Mappings> mappings = new HashMap<>();
         all.forEach((name, table) -> mappings.put(
                 name, new Mappings(Mappings.of(table).all(), List.of(), started.getOrDefault(name, Set.of()), false)));
-        return new Heirs(job, mappings, orders, topics, table -> false, erase -> true);
+        return new Heirs(job, mappings, orders, topics, table -> false, (table, erases) -> true);
     }
 }

@@ -56,7 +56,6 @@ final class TableReader {
     }
 
     void read(Product.Written news) {
-
         if (expected.validToWasEdited()) {
             outputs.values().forEach(OutputChecker::allowEitherValidTo);
         }
@@ -166,9 +165,6 @@ final class TableReader {
         if (expected.settings().waits()) {
             return; // The model does not count when an erase that waits has its effect.
         }
-        if (expected.model().prunes().any() && expected.model().survivors().hasMovedErases()) {
-            return; // A pruned change moves no erase in the job, so there it may reach no further than an earlier one.
-        }
         List<String> log = valuesOf(topicOf("history.retract")::equals);
         long announced =
                 log.stream().filter(value -> value.contains("\"ERASE\"")).count();
@@ -176,8 +172,12 @@ final class TableReader {
         // count.
         boolean isCounted =
                 !expected.model().hasMerges() && !expected.model().survivors().hasCommandsOnNumbers();
+        // A pruned change moves no erase in the job, so there the erase may reach no further than an earlier one.
+        boolean mayBeVoid =
+                expected.model().prunes().any() && expected.model().survivors().hasMovedErases();
+        int least = mayBeVoid ? 0 : Math.min(erasures, 1);
         require(
-                !isCounted || (announced >= Math.min(erasures, 1) && announced <= erasures),
+                !isCounted || (announced >= least && announced <= erasures),
                 announced + " ERASE records for " + erasures + " erases");
         if (erasures == 1 && oneChange) {
             require(

@@ -11,21 +11,22 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Tells whether the job has found out how far an erase reaches. In a table of numbers, that is up to the key's newest change
- * among those that had arrived. So the job must have carried the order out, and must have read all those changes.
+ * Tells whether the job has found out how far erases reach. In a table of numbers, that is up to the key's newest change
+ * among those that had arrived. So the job must have carried the orders out, and must have read all those changes.
  *
  * @param mappings by table
  */
 record EraseProgress(JobProgress progress, Map<String, Mappings> mappings, InputTopics topics) {
-    /** @param entry of an {@link Erase} */
-    boolean isSettled(OrderHistory.Entry entry) {
-        Erase erase = (Erase) entry.order();
-        boolean isDone = progress.orderProgress()
-                .filter(job -> job.hasDone(erase, entry.offset()))
+    /** @param erases entries of {@link Erase} orders for the table, at least one */
+    boolean hasSettled(String table, List<OrderHistory.Entry> erases) {
+        long arrivedBy = erases.stream()
+                .mapToLong(entry -> ((Erase) entry.order()).erasure().arrivedBy())
+                .max()
+                .orElseThrow();
+        boolean areDone = progress.orderProgress()
+                .filter(job -> erases.stream().allMatch(entry -> job.hasDone(entry.order(), entry.offset())))
                 .isPresent();
-        return isDone
-                && lastWays(erase.table()).stream()
-                        .allMatch(way -> hasRead(way, erase.erasure().arrivedBy()));
+        return areDone && lastWays(table).stream().allMatch(way -> hasRead(way, arrivedBy));
     }
 
     /** An input that was taken from a table will never read on. A table that has left the job file can be put back. */

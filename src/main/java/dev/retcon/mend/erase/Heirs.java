@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -40,12 +41,12 @@ public final class Heirs {
     private final OrderHistory orders;
     private final InputTopics topics;
     private final Predicate<Table> hasOutput;
-    private final Predicate<OrderHistory.Entry> isSettled;
+    private final BiPredicate<String, List<OrderHistory.Entry>> hasSettled;
 
     /**
      * @param mappings by table, also of those that have left the job file
      * @param hasOutput tells a table that is new from one that a new commits topic has forgotten
-     * @param isSettled tells of an erase in a table of numbers whether the job has found out how far it reaches
+     * @param hasSettled tells of a table of numbers and some of its erases whether the job has found out how far they reach
      */
     public Heirs(
             Job job,
@@ -53,13 +54,13 @@ public final class Heirs {
             OrderHistory orders,
             InputTopics topics,
             Predicate<Table> hasOutput,
-            Predicate<OrderHistory.Entry> isSettled) {
+            BiPredicate<String, List<OrderHistory.Entry>> hasSettled) {
         this.job = job;
         this.mappings = new TreeMap<>(mappings);
         this.orders = orders;
         this.topics = topics;
         this.hasOutput = hasOutput;
-        this.isSettled = isSettled;
+        this.hasSettled = hasSettled;
     }
 
     /** On the job's broker. */
@@ -73,7 +74,7 @@ public final class Heirs {
                 topics,
                 table -> table.outputs().stream()
                         .anyMatch(output -> TopicHistory.hasHadRecords(job.kafka(), output.topic())),
-                new EraseProgress(new JobProgress(commits), mappings, topics)::isSettled);
+                new EraseProgress(new JobProgress(commits), mappings, topics)::hasSettled);
     }
 
     /** Refuses a new input that an erase may concern which can no longer be followed to its records. */
@@ -261,13 +262,14 @@ public final class Heirs {
     /** A running input keeps the erases that it has inherited at its start, so it would let late changes of such a key in. */
     private boolean hasUnsettledErase(String table, Mapping heir) {
         TableErasures inherited = Legacy.erasures(table, heir, orders, Long.MAX_VALUE);
-        return orders.entries().stream()
+        List<OrderHistory.Entry> erases = orders.entries().stream()
                 .filter(entry -> entry.order() instanceof Erase erase
                         && erase.table().equals(table)
                         && !erase.noted()
                         && erase.erasure().timeless()
                         && erase.keys().stream().map(Key::new).anyMatch(inherited.keys()::contains))
-                .anyMatch(isSettled.negate());
+                .toList();
+        return !erases.isEmpty() && !hasSettled.test(table, erases);
     }
 
     /** Whether an input that can still be decoded has inherited all of the table's erases on the heir's topic. */

@@ -98,11 +98,6 @@ public final class KeyCheck implements SortedStep<KeyPart> {
                         .accept(Finding.of(
                                 Finding.Kind.NEW_ERASURE, new Finding.NewErasure(key.text(), erasure.reach()))));
             }
-            if (subject != null) {
-                report(
-                        Finding.Kind.UNRECORDED_ERASE,
-                        erases.ofRecords(key, subject.table().rules()));
-            }
             report(Finding.Kind.UNRECORDED_ERASE, erases.unrecorded(scope, key, orderId));
         }
 

@@ -116,27 +116,36 @@ public final class KeyErases {
         return Erase.ofMerged(table, merge, erasure);
     }
 
+    /** The orders that the orders topic lacks. {@code explain}, new tables and a rebuild without state need them. */
+    List<Erase> unrecorded(Scope scope, TableKey key, String orderId) {
+        List<Erase> orders = new ArrayList<>();
+        Scope.Subject subject = scope.subjects().get(key.table());
+        if (subject != null) {
+            ofRecords(key, subject.table().rules()).ifPresent(orders::add);
+        }
+        if ((!carried.isEmpty() || !reached.equals(Erasure.NONE))
+                && scope.cleaned(key).equals(key)) {
+            orders.addAll(ofState(key, orderId));
+        }
+        return orders;
+    }
+
     /**
      * The note that the job would have given, had it been the first to read these erases from their records. It will not
      * read them again, and once they have expired, a new table learns of them from the orders alone.
      */
-    List<Erase> ofRecords(TableKey key, Rules rules) {
+    private Optional<Erase> ofRecords(TableKey key, Rules rules) {
         List<Change> news = onRecord.stream()
                 .filter(erase -> !ordered.and(Erasure.of(erase)).equals(ordered) && !Waiting.hadToWait(erase, rules))
                 .toList();
         return news.stream()
                 .map(erase -> erase.position().place())
                 .max(Comparator.comparingLong(LogPlace::arrival))
-                .map(last -> List.of(Erase.ofRecord(key.table(), key.key(), Erasure.NONE.withErasesIn(news), last)))
-                .orElse(List.of());
+                .map(last -> Erase.ofRecord(key.table(), key.key(), Erasure.NONE.withErasesIn(news), last));
     }
 
-    /** The orders for what only the old state or this rebuild knows. {@code explain}, new tables and a rebuild without state need them. */
-    List<Erase> unrecorded(Scope scope, TableKey key, String orderId) {
-        if ((carried.isEmpty() && reached.equals(Erasure.NONE))
-                || !scope.cleaned(key).equals(key)) {
-            return List.of();
-        }
+    /** The orders for what only the old state or this rebuild knows. */
+    private List<Erase> ofState(TableKey key, String orderId) {
         List<Change> erases = new ArrayList<>(carried);
         erases.sort(Comparator.comparingLong(erase -> -erase.position().place().arrival()));
         Erasure known = Erasure.NONE.withErasesIn(onRecord).withErasesIn(carried);
