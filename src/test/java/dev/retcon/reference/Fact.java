@@ -203,8 +203,12 @@ record Fact(
         List<Fact> kept =
                 surviving.stream().filter(fact -> records.test(fact.record())).toList();
         Set<String> notes = notesOf(kept);
+        if (notes.isEmpty()) {
+            return notes;
+        }
+        Set<Fact> left = Set.copyOf(surviving);
         notes.retainAll(notesOf(all.stream()
-                .filter(fact -> !surviving.contains(fact) || fact.movedFrom() != null)
+                .filter(fact -> !left.contains(fact) || fact.movedFrom() != null)
                 .toList()));
         return notes;
     }

@@ -21,6 +21,9 @@ import picocli.CommandLine.Spec;
         description = "Kills, pauses and rescales real processes under load, checks each output record as it comes,"
                 + " and at the end compares the tables with a model's and with what repair derives.")
 public final class Chaos implements Callable<Integer> {
+    /** The load never stops, so each rebuild and each comparison of a job takes longer than the one before. */
+    private static final int MOST_FAULTS_OF_A_JOB = 20;
+
     @Option(names = "--seed", required = true, paramLabel = "N", description = "Picks the events and the faults.")
     private long seed;
 
@@ -73,22 +76,24 @@ public final class Chaos implements Callable<Integer> {
         Path folder = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "chaos-" + seed + "-");
         System.err.println("Logs and state are in " + folder + ", and stay there if the round fails.");
         Tally tally = new Tally();
-        List<Venue> failed = new ArrayList<>();
+        List<Path> failed = new ArrayList<>();
         for (Venue venue : venues) {
             // Each gets a share of the faults that goes by how many kinds it has.
             List<Fault> own = venue.kindsAmong(only);
-            List<Fault> plan = Venue.draw(own, Math.round((float) left * own.size() / Math.max(1, kinds)), random);
-            left -= plan.size();
+            int share = Math.round((float) left * own.size() / Math.max(1, kinds));
+            left -= share;
             kinds -= own.size();
-            try {
-                if (!plan.isEmpty()) {
-                    new Stage(venue, folder, new Random(random.nextLong()), tally).play(plan, sync);
-                    FileUtils.deleteDirectory(folder.resolve(venue.toString()).toFile());
+            for (int done = 0; done < share; done += MOST_FAULTS_OF_A_JOB) {
+                List<Fault> plan = Venue.draw(own, Math.min(MOST_FAULTS_OF_A_JOB, share - done), random);
+                Path home = folder.resolve(venue + "-" + (1 + done / MOST_FAULTS_OF_A_JOB));
+                try {
+                    new Stage(venue, home, new Random(random.nextLong()), tally).play(plan, sync);
+                    FileUtils.deleteDirectory(home.toFile());
+                } catch (AssertionError | RuntimeException failure) {
+                    // A long round goes on, since the other jobs do not depend on this one.
+                    failure.printStackTrace();
+                    failed.add(home.getFileName());
                 }
-            } catch (AssertionError | RuntimeException failure) {
-                // A long round goes on, since the other places have jobs of their own.
-                failure.printStackTrace();
-                failed.add(venue);
             }
         }
         tally.print(System.out);

@@ -114,7 +114,6 @@ final class Orders {
 
     /** The last one of a command. The job adds those that records have given. */
     private Erase lastErase() {
-
         try (Broker broker = Broker.open(JobFile.read(Path.of(job)), notice -> {})) {
             return OrderLog.read(broker.job()).all(Erase.class).stream()
                     .filter(erase -> !erase.noted())

@@ -46,11 +46,11 @@ final class Stage {
     private int probes;
     private int partitions;
 
-    Stage(Venue venue, Path round, Random random, Tally tally) throws IOException {
+    Stage(Venue venue, Path home, Random random, Tally tally) throws IOException {
         this.tally = tally;
         this.venue = venue;
         this.random = random;
-        jobFile = Files.createDirectories(round.resolve(venue.toString())).resolve("job.yaml");
+        jobFile = Files.createDirectories(home).resolve("job.yaml");
         settings = Load.table(venue.toString());
     }
 
